@@ -1,0 +1,17 @@
+from . import plot as plot
+from .association.inference import resolve as resolve
+from .association.posterior import Posterior as Posterior
+from .association.simulator import simulate as simulate
+from .data import Assumption as Assumption
+from .data import InputError as InputError
+from .data import Partition as Partition
+from .data import Scenario as Scenario
+from .dendrogram.agglomeration import agglomerate as agglomerate
+from .examples.scenarios import example as example
+from .experiments.metrics import score as score
+from .io.names import read_names as read_names
+from .io.scenario_file import write_scenario as write_scenario
+from .io.scenarios import read_scenario as read_scenario
+from .phylogeny.fitting import fit_phylogeny as fit_phylogeny
+from .phylogeny.model_file import read_phylogeny as read_phylogeny
+from .phylogeny.result import Phylogeny as Phylogeny

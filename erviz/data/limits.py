@@ -1,0 +1,26 @@
+"""Every limit on input. The pages, the command line and Python all enforce these."""
+
+from erviz.data.errors import InputError
+
+FILE_BYTES = 200_000_000  # unpacked, for xlsx
+ROWS = 2_000_000
+NAME_CHARACTERS = 500
+PHYLOGENY_NAMES = 200_000
+GROUP_ROWS = 5_000
+GROUP_PAIRS = 25_000_000  # pairs of rows that share a group, over a whole file
+POSITIONED_ALIASES = 2_000
+DENDROGRAM_ALIASES = 1_000
+EXACT_ALIASES = 14  # counting only aliases that can join another
+SQUARE_ALIASES = 2_000  # the side of `Posterior.pairs()`
+LISTED_PAIRS = 5_000_000
+JSON_DEPTH = 20
+LINK_CHARACTERS = 8_000
+SIMULATED_OBJECTS = 500
+SIMULATED_TRANSACTIONS = 100_000  # expected
+
+
+def enforce(found: float, limit: int, what: str, cure: str, place: str = "") -> None:
+    """Refuse `found` of `what` when that is more than `limit`."""
+    if found > limit:
+        where = f"{place}: " if place else ""
+        raise InputError(f"{where}{found:,.0f} {what} is past the limit of {limit:,}. {cure}")

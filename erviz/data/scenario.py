@@ -1,0 +1,147 @@
+"""Everything that a result depends on: data, parameters, assumptions, notes and seed."""
+
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from itertools import combinations
+from numbers import Integral
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from erviz.data import limits
+from erviz.data.assumption import Assumption
+from erviz.data.errors import InputError
+from erviz.data.mentions import Mentions
+from erviz.data.parameters import Parameters
+from erviz.data.partition import Partition
+from erviz.data.world import World
+
+LARGEST_COORDINATE = 1e15
+LARGEST_COUNT = 10**9
+
+
+class Transaction(NamedTuple):
+    """Two aliases that dealt with each other, and how often."""
+
+    source: str
+    target: str
+    times: int = 1
+
+
+@dataclass(frozen=True, eq=False)
+class Scenario:
+    """Aliases with positions and transactions, or a table of mentions by name.
+
+    Examples
+    --------
+    >>> Scenario(("a", "b"), [("a", "b", 2)], positions=[[0, 0], [1, 0]]).transactions
+    (Transaction(source='a', target='b', times=2),)
+    """
+
+    aliases: tuple[str, ...] = ()
+    transactions: tuple[Transaction, ...] = ()  # one a pair: repeats are added up
+    positions: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))  # (n_aliases, r)
+    mentions: Mentions | None = None  # set when names are the evidence
+    truth: Partition | None = None
+    world: World | None = None
+    parameters: Parameters = field(default_factory=Parameters)
+    assumptions: tuple[Assumption, ...] = ()
+    title: str = ""
+    notes: str = ""
+    uploaded: bool = False  # read from a user's table, so it never goes into a link
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "aliases", tuple(self.aliases))
+        object.__setattr__(self, "assumptions", tuple(self.assumptions))
+        if self.mentions is None:
+            self._check_aliases()
+            object.__setattr__(self, "positions", self._checked_positions())
+            object.__setattr__(self, "transactions", self._checked_transactions())
+
+    @classmethod
+    def from_mentions(cls, mentions: Mentions, **rest: Any) -> "Scenario":
+        """The scenario whose aliases are the table's spellings.
+
+        It has a `truth` if every row has a label and no spelling has two.
+        """
+        named = mentions.names != ""
+        aliases = tuple(sorted(set(mentions.names[named])))
+        truth = None
+        if aliases and (mentions.entities[named] != "").all():
+            labelled = set(zip(mentions.names[named], mentions.entities[named], strict=True))
+            if len(labelled) == len(aliases):
+                truth = Partition.from_labels(*zip(*labelled, strict=True))
+        return cls(aliases, mentions=mentions, truth=truth, **rest)
+
+    def replace(self, **changes: Any) -> "Scenario":
+        """A copy with some fields changed, checked again."""
+        return replace(self, **changes)
+
+    def links(self) -> tuple[Transaction, ...]:
+        """The transactions or, for names, each pair of spellings that share a group."""
+        if self.mentions is None:
+            return self.transactions
+        names, groups = self.mentions.names, self.mentions.groups
+        grouped = (names != "") & (groups >= 0)
+        shared: Counter[tuple[str, str]] = Counter()
+        for rows in pd.Series(groups).groupby(np.where(grouped, groups, np.nan)).indices.values():
+            times = int(self.mentions.counts[rows[0]]) if self.mentions.columns.ends else 1
+            shared.update(dict.fromkeys(combinations(sorted(set(names[rows])), 2), times))
+        return tuple(Transaction(a, b, times) for (a, b), times in sorted(shared.items()))
+
+    def _check_aliases(self) -> None:
+        cure = "Use part of the data, or names in place of positions."
+        limits.enforce(len(self.aliases), limits.POSITIONED_ALIASES, "aliases with positions", cure)
+        for alias, times in Counter(self.aliases).items():
+            if not isinstance(alias, str) or not alias.strip():
+                raise InputError(f"An alias is called {alias!r}. Give each one a name, as text.")
+            limits.enforce(
+                len(alias), limits.NAME_CHARACTERS, "characters in a name", "Shorten it."
+            )
+            if times > 1:
+                raise InputError(f"Two aliases are called {alias!r}. Rename one of them.")
+        if self.truth is not None and set(self.truth.labels) != set(self.aliases):
+            raise InputError("The truth lists other aliases than the scenario. List each one once.")
+
+    def _checked_positions(self) -> np.ndarray:
+        shape_error = InputError("Give every alias the same number of coordinates, as numbers.")
+        try:
+            positions = np.array(self.positions if self.aliases else np.empty((0, 2)), dtype=float)
+        except (TypeError, ValueError, OverflowError):
+            raise shape_error from None
+        if positions.ndim != 2 or len(positions) != len(self.aliases) or not positions.shape[1]:
+            raise shape_error
+        for alias, position in zip(self.aliases, positions, strict=True):
+            if not (np.abs(position) <= LARGEST_COORDINATE).all():
+                raise InputError(
+                    f"Alias {alias!r} is at {position.tolist()}. "
+                    f"Give it coordinates within ±{LARGEST_COORDINATE:g}."
+                )
+        positions.flags.writeable = False
+        return positions
+
+    def _checked_transactions(self) -> tuple[Transaction, ...]:
+        order = {alias: k for k, alias in enumerate(self.aliases)}
+        totals: Counter[tuple[str, str]] = Counter()
+        for number, given in enumerate(self.transactions, 1):
+            source, target, times = Transaction(*given)
+            for alias in (source, target):
+                if alias not in order:
+                    raise InputError(
+                        f"Transaction {number}: unknown alias {alias!r}. "
+                        "Add it to the aliases or remove this transaction."
+                    )
+            if source == target:
+                raise InputError(
+                    f"Transaction {number}: {source!r} deals with itself. "
+                    "Name two different aliases or remove this transaction."
+                )
+            if not isinstance(times, Integral) or not 1 <= times <= LARGEST_COUNT:
+                raise InputError(
+                    f"Transaction {number}: the count is {times!r}. "
+                    f"Make it a whole number from 1 to {LARGEST_COUNT:,}."
+                )
+            a, b = sorted((source, target), key=order.__getitem__)
+            totals[a, b] += int(times)
+        return tuple(Transaction(a, b, times) for (a, b), times in totals.items())

@@ -1,0 +1,1 @@
+"""Greedy agglomeration, after Bhattacharya and Getoor."""

@@ -1,0 +1,1 @@
+"""Built-in scenarios and name lists."""

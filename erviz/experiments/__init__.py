@@ -1,0 +1,1 @@
+"""Metrics, the slides' experiments and parameter sweeps."""

@@ -1,0 +1,1 @@
+"""Tables and scenario files in; tables, Newick and JSON out."""

@@ -1,0 +1,1 @@
+"""The name phylogenies of Andrews, Eisner and Dredze."""

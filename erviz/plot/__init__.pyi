@@ -1,0 +1,1 @@
+from .heatmap import pairs as pairs

@@ -1,0 +1,1 @@
+"""Names as text: normalising, language model, transducer, alignment and candidate pairs."""

@@ -1,0 +1,1 @@
+"""What the Streamlit pages share: state, jobs, the canvas and widgets."""
