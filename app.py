@@ -1,0 +1,22 @@
+"""The app's navigation. Start it with `erviz`, or with `streamlit run app.py`."""
+
+import streamlit as st
+
+from erviz.ui import problems, shell
+
+
+def main() -> None:
+    pages = [
+        st.Page("pages/home.py", title="Scenario", default=True),
+        st.Page("pages/associations.py", title="Associations"),
+        st.Page("pages/dendrograms.py", title="Dendrograms"),
+        st.Page("pages/phylogeny.py", title="Name trees"),
+        st.Page("pages/resolve.py", title="Resolve a file"),
+        st.Page("pages/lessons.py", title="Lessons"),
+        st.Page("pages/lab.py", title="Lab"),
+    ]
+    shell.run(st.navigation(pages, position="top"))
+
+
+# Without st.App, a cold link to a page would run that page alone, with no navigation.
+app = st.App(main, lifespan=shell.lifespan, on_script_error=problems.show_uncaught)

@@ -1,0 +1,40 @@
+"""Plotly figures on a page."""
+
+from collections.abc import Callable
+from typing import Any
+
+import plotly.graph_objects as go
+import streamlit as st
+
+from erviz.plot import style
+
+
+def show(
+    figure: go.Figure,
+    *,
+    alt: str,
+    key: str,
+    on_click: Callable[[Any], object] | None = None,
+    toolbar: bool = False,
+) -> None:
+    """Draw a figure, described by `alt` for those who cannot see it.
+
+    `on_click` gets the `customdata` of the marker or bar that was clicked, before the page runs
+    again. Heatmap cells and lines report no clicks, so figures lay clear markers over them.
+    `toolbar` offers zooming and saving as a picture.
+    """
+    config = style.CONFIG | {"displayModeBar": "hover" if toolbar else False}
+    if on_click is None:
+        st.plotly_chart(figure, key=key, alt=alt, config=config)
+        return
+
+    def report_click() -> None:
+        points = st.session_state[key].selection.points
+        if points and (data := points[-1].get("customdata")) is not None:
+            # A row of a typed array arrives as a mapping from column numbers.
+            is_row = isinstance(data, dict)
+            on_click([v for k, v in data.items() if k.isdigit()] if is_row else data)
+
+    st.plotly_chart(
+        figure, key=key, alt=alt, config=config, on_select=report_click, selection_mode="points"
+    )

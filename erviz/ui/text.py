@@ -1,0 +1,21 @@
+"""Users' text in Streamlit's Markdown, which labels, captions and alerts all use."""
+
+import re
+
+_PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
+WORD_JOINER = "\u2060"
+
+
+def literal(text: object) -> str:
+    """Markdown that shows `text` as it is written, on one line.
+
+    A backslash stops emphasis and links. Only the invisible word joiner stops Streamlit from
+    turning "www.x.org" into a link and "->" into an arrow.
+    """
+    line = " ".join(str(text).split())
+    return _PUNCTUATION.sub(lambda mark: f"{WORD_JOINER}\\{mark[0]}", line)
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """A number with its noun, as in "1 pair" and "5,017 pairs"."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

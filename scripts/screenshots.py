@@ -1,0 +1,70 @@
+"""Take pictures of the app.
+
+python -m scripts.screenshots                      the pictures in docs/images
+python -m scripts.screenshots /lab / -o /tmp/shots   those pages, light and dark, at two widths
+"""
+
+import argparse
+import re
+from contextlib import nullcontext
+from itertools import product
+from pathlib import Path
+
+from tests.browser.driver import ROOT, Visitor, chromium, serve
+
+DOCS = {
+    "scenario": "/",
+    "associations": "/associations",
+    "dendrograms": "/dendrograms",
+    "phylogeny": "/phylogeny",
+    "resolve": "/resolve",
+    "lessons": "/lessons",
+    "lab": "/lab",
+}
+
+
+def shoot(visitor: Visitor, file: Path, whole: bool = False) -> None:
+    """Save what the visitor sees, or with `whole` all that they could scroll to."""
+    page = visitor.page
+    if whole:
+        height = page.get_by_test_id("stMain").evaluate("main => main.scrollHeight")
+        page.set_viewport_size({"width": page.viewport_size["width"], "height": height})
+    page.wait_for_timeout(700)  # charts draw after the script has ended
+    page.screenshot(path=file)
+    print(file)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("paths", nargs="*", help="pages, each with any query")
+    parser.add_argument("-o", "--output", type=Path, default=ROOT / "docs" / "images")
+    parser.add_argument("--widths", type=int, nargs="+", default=[1024, 1440])
+    parser.add_argument("--themes", nargs="+", choices=["light", "dark"], default=["light", "dark"])
+    parser.add_argument("--height", type=int, default=768)
+    parser.add_argument("--whole", action="store_true", help="include what lies below the fold")
+    parser.add_argument("--url", help="a running app; otherwise one is started")
+    options = parser.parse_args()
+
+    shots = [(name, path, 1360, "light") for name, path in DOCS.items()]
+    if options.paths:
+        shots = [
+            (
+                f"{re.sub(r'[^a-z0-9]+', '-', path)[1:40] or 'home'}-{width}-{theme}",
+                path,
+                width,
+                theme,
+            )
+            for path, width, theme in product(options.paths, options.widths, options.themes)
+        ]
+    options.output.mkdir(parents=True, exist_ok=True)
+    with nullcontext(options.url) if options.url else serve() as url, chromium() as browser:
+        for name, path, width, theme in shots:
+            visitor = Visitor(browser, url, width=width, height=options.height, theme=theme)
+            shoot(visitor.open(path), options.output / f"{name}.png", options.whole)
+            visitor.context.close()
+
+
+if __name__ == "__main__":
+    main()

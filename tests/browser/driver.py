@@ -1,0 +1,175 @@
+"""A running app, a Chromium, and a visitor who drives one with the other.
+
+The browser tests, the screenshot script and the benchmarks all use these.
+"""
+
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+ROOT = Path(__file__).parents[2]
+BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+PATIENCE = 90_000  # milliseconds; a page's first visit may have to compile its kernels
+
+IDLE = (
+    '[data-testid="stApp"][data-test-connection-state="CONNECTED"]'
+    '[data-test-script-state="notRunning"]'
+)
+JOB = '[class*="st-key-job-"]'
+EXCEPTION = '[data-testid="stException"]'
+CHART = ".js-plotly-plot .main-svg"
+
+expect.set_options(timeout=PATIENCE)
+
+
+@contextmanager
+def serve(port=None, log=None):
+    """Run the app as a user would, and give its address."""
+    if port is None:
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+    command = [sys.executable, "-m", "streamlit", "run", "app.py", f"--server.port={port}"]
+    quiet = ["--server.headless=true", "--logger.hideWelcomeMessage=true", "--logger.level=warning"]
+    server = subprocess.Popen(command + quiet, cwd=ROOT, stdout=log, stderr=log)
+    try:
+        url = f"http://127.0.0.1:{port}"
+        _wait_until_healthy(url, server)
+        yield url
+    finally:
+        server.terminate()
+        try:
+            server.wait(10)
+        except subprocess.TimeoutExpired:
+            server.kill()
+
+
+def _wait_until_healthy(url, server):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + PATIENCE / 1000
+    while server.poll() is None and time.monotonic() < deadline:
+        try:
+            direct.open(f"{url}/_stcore/health", timeout=2).close()
+            return
+        except OSError:
+            time.sleep(0.1)
+    raise RuntimeError(f"The app did not start at {url}.")
+
+
+@contextmanager
+def chromium():
+    """The Chromium or Chrome on PATH, or else Playwright's own."""
+    path = next(filter(None, map(shutil.which, BROWSERS)), None)
+    with sync_playwright() as playwright:
+        if path is None and not Path(playwright.chromium.executable_path).exists():
+            raise FileNotFoundError("No Chromium on PATH. Try `playwright install chromium`.")
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield browser
+        browser.close()
+
+
+class Visitor:
+    """One person with a browser of their own. `page` is Playwright's."""
+
+    def __init__(self, browser, url, *, width=1280, height=900, theme="light", **options):
+        self.url = url
+        self.hosts = set()
+        self.context = browser.new_context(
+            viewport={"width": width, "height": height}, color_scheme=theme, **options
+        )
+        self.context.set_default_timeout(PATIENCE)
+        self.context.on("request", lambda request: self._note(request.url))
+        self.page = self.context.new_page()
+        self.page.on("websocket", lambda websocket: self._note(websocket.url))
+
+    def open(self, path="/"):
+        """Follow a cold link, and wait for the page's first chart."""
+        self.page.goto(path if path.startswith("http") else self.url + path)
+        self.page.locator(f"{CHART}, {EXCEPTION}").first.wait_for()
+        self.settle()
+        return self
+
+    def go_to(self, title):
+        """Change pages by the navigation bar, which keeps the session."""
+        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+        expect(self.page).to_have_title(re.compile(title))
+        self.settle()
+
+    def settle(self):
+        """Wait until no script or job is running, and fail if the page shows an exception.
+
+        Just after a click the old run still looks idle, so first wait for what should appear.
+        """
+        self.page.locator(f"{IDLE}:not(:has({JOB}))").wait_for()
+        assert not self.page.locator(EXCEPTION).all_inner_texts()
+
+    def see(self, text, within=None):
+        """Wait for `text`, a string or a pattern, anywhere or inside the element of that key."""
+        place = self.keyed(within) if within else self.page.get_by_test_id("stMain")
+        failure = self.page.locator(EXCEPTION)
+        if isinstance(text, str):  # literal text carries word joiners
+            text = re.compile("\u2060?".join(map(_escape, text)))
+        place.filter(has_text=text).or_(failure).first.wait_for()
+        self.settle()
+
+    def keyed(self, key):
+        """The element that was given this `key`."""
+        return self.page.locator(f".st-key-{key}")
+
+    def press(self, label):
+        """Click the button, tab or segment with this label."""
+        roles = [self.page.get_by_role(role, name=label) for role in ("button", "tab", "radio")]
+        roles[0].or_(roles[1]).or_(roles[2]).locator("visible=true").first.click()
+
+    def choose(self, key, option):
+        """Pick an option of a select box."""
+        self.keyed(key).get_by_role("combobox").click()
+        self.page.get_by_role("option", name=option).first.click()
+
+    def upload(self, key, *paths):
+        """Give files to the uploader of that key."""
+        self.keyed(key).locator("input[type=file]").set_input_files(paths)
+
+    def download(self, label):
+        """Press a download button, and give the path of the file."""
+        with self.page.expect_download() as download:
+            self.press(label)
+        return download.value.path()
+
+    def click_point(self, key, index, trace=-1):
+        """Click a marker of a chart with the mouse. `trace` counts the traces that have markers."""
+        traces = self.keyed(key).locator(".scatterlayer .trace:has(.point)")
+        point = traces.nth(trace).locator(".point").nth(index)
+        point.scroll_into_view_if_needed()
+        box = point.bounding_box()
+        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+        self.page.mouse.move(x, y, steps=2)
+        self.page.wait_for_timeout(100)  # Plotly clicks what it hovers, and hovers on a timer
+        self.page.mouse.click(x, y)
+
+    def traces(self, key):
+        """The data of a chart, as Plotly holds it."""
+        chart = self.keyed(key).locator(".js-plotly-plot:has(.main-svg)")
+        return chart.evaluate("chart => JSON.parse(JSON.stringify(chart.data))")
+
+    def strangers(self):
+        """The hosts that this browser contacted besides the app's."""
+        return self.hosts - {urlsplit(self.url).netloc}
+
+    def _note(self, url):
+        if not url.startswith(("data:", "blob:")):
+            self.hosts.add(urlsplit(url).netloc)
+
+
+def _escape(character):
+    """A character as a pattern that Python and JavaScript read alike."""
+    return character if character.isalnum() or ord(character) > 127 else f"\\x{ord(character):02x}"
