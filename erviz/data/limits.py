@@ -4,6 +4,10 @@ from erviz.data.errors import InputError
 
 FILE_BYTES = 200_000_000  # unpacked, for xlsx
 ROWS = 2_000_000
+LINES = 6_000_000  # counting empty ones
+LINE_CHARACTERS = 1_000_000
+COLUMNS = 2_000
+CELLS = 40_000_000
 NAME_CHARACTERS = 500
 PHYLOGENY_NAMES = 200_000
 GROUP_ROWS = 5_000
@@ -14,9 +18,16 @@ EXACT_ALIASES = 14  # counting only aliases that can join another
 SQUARE_ALIASES = 2_000  # the side of `Posterior.pairs()`
 LISTED_PAIRS = 5_000_000
 JSON_DEPTH = 20
+JSON_VALUES = 15_000_000
+JSON_CONTAINERS = 1_000_000  # lists and objects
 LINK_CHARACTERS = 8_000
+LINK_BYTES = 1_000_000  # unpacked
+XLSX_ROWS = 1_048_575  # the format's own limits, on writing
+XLSX_CELL_CHARACTERS = 32_767
 SIMULATED_OBJECTS = 500
 SIMULATED_TRANSACTIONS = 100_000  # expected
+SWEEP_SCENARIOS = 1_000_000
+SWEEP_OBJECTS = 100
 
 
 def enforce(found: float, limit: int, what: str, cure: str, place: str = "") -> None:

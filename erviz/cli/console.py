@@ -1,0 +1,63 @@
+"""What every command says on standard error: progress and warnings."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import TYPE_CHECKING
+
+from rich import progress as bars
+from rich.console import Console
+
+if TYPE_CHECKING:
+    from erviz.data import Progress
+
+# Users' names appear in messages, so nothing is read as markup.
+stderr = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+_QUIET_SECONDS = 2  # between lines, where there is no terminal to draw a bar on
+
+
+def warn(sentence: str) -> None:
+    """Tell the user something without disturbing the results on standard output."""
+    stderr.print(f"Note: {sentence}")
+
+
+def say_compiling() -> None:
+    """Explain the wait on a first start."""
+    stderr.print("Compiling kernels. Only the first use after installing takes this long.")
+
+
+@contextmanager
+def progress_bar(kernels: bool = True) -> Iterator[Progress]:
+    """A `Progress` that draws a bar, or in a log writes a line every few seconds.
+
+    With `kernels`, it also says when they are being compiled.
+    """
+    bar = bars.Progress(
+        bars.TextColumn("{task.description}", markup=False),
+        bars.BarColumn(),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+        console=stderr,
+        transient=True,
+        redirect_stdout=False,
+    )
+    task = bar.add_task("Starting", total=1)
+    logged = stderr.get_time()
+
+    def report(done: float, stage: str) -> None:
+        nonlocal logged
+        bar.update(task, completed=min(done, 0.999), description=stage)  # 1 would stop the clock
+        if not stderr.is_terminal and stderr.get_time() > logged + _QUIET_SECONDS:
+            logged = stderr.get_time()
+            stderr.print(f"{stage}: {done:.0%}")
+
+    with ExitStack() as stack:
+        if stderr.is_terminal:
+            stack.enter_context(bar)
+        if kernels:
+            from erviz.cli.compiling import on_first_compile
+
+            stack.enter_context(on_first_compile(say_compiling))
+        yield report

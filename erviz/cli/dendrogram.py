@@ -1,0 +1,41 @@
+"""`erviz dendrogram`: the merges of Bhattacharya and Getoor's greedy algorithm."""
+
+import json
+from typing import Annotated
+
+import typer
+
+from erviz.cli import options
+from erviz.cli.console import progress_bar, warn
+
+
+def dendrogram(
+    context: typer.Context,
+    file: options.InputFile,
+    aliases: options.Aliases = None,
+    alpha: Annotated[float, typer.Option(help="The weight of the network (α), 0 to 1.")] = 0.2,
+    as_json: options.Json = False,
+    name_column: options.NameColumn = None,
+    group_column: options.GroupColumn = None,
+    split: options.Split = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    decimal: options.Decimal = None,
+    header_line: options.HeaderLine = None,
+) -> None:
+    """List the merges that Bhattacharya and Getoor's greedy algorithm makes."""
+    from erviz.dendrogram.agglomeration import agglomerate
+    from erviz.io.scenarios import read_scenario
+
+    with progress_bar(kernels=False) as progress:
+        reading = options.reading(context)
+        scenario = read_scenario(file, aliases, **reading, notify=warn, progress=progress)
+        merges = agglomerate(scenario, alpha, progress=progress).merges
+    if as_json:
+        print(json.dumps({"merges": [{"cluster": m.cluster, "cost": m.cost} for m in merges]}))
+        return
+    print(f"{len(merges):,} merges of {len(scenario.aliases):,} aliases, at α = {alpha:g}\n")
+    print("  cost  height  cluster")
+    for merge in merges:
+        print(f"{merge.cost:.4f}  {merge.height:.4f}  {' | '.join(merge.cluster)}")

@@ -1,0 +1,68 @@
+"""The `erviz` command. Each subcommand imports what it needs only when it runs."""
+
+import io
+import os
+import sys
+import tempfile
+from importlib import metadata
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from erviz.cli.app import app
+from erviz.cli.console import stderr
+from erviz.cli.dendrogram import dendrogram
+from erviz.cli.resolve import TakesPairs, resolve
+from erviz.cli.score import score
+from erviz.cli.simulate import simulate
+
+cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+experiments = typer.Typer(help="Run an experiment, by name.", no_args_is_help=True)
+
+cli.command()(app)
+cli.command()(simulate)
+cli.command(cls=TakesPairs)(resolve)
+cli.command()(dendrogram)
+cli.command()(score)
+cli.add_typer(experiments, name="experiment")
+
+
+@cli.callback(invoke_without_command=True)
+def erviz(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """Which references are the same entity, how sure can anyone be, and why?
+
+    With no command, erviz opens the app.
+    """
+    if version:
+        print(f"erviz {metadata.version('erviz')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        app()
+
+
+def main(arguments: list[str] | None = None) -> None:
+    """Run a command. Bad input ends with its one sentence and exit status 2."""
+    _find_a_home_for_kernels()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a name's script
+    try:
+        cli(arguments, prog_name="erviz")
+    except ValueError as error:
+        from erviz.data import InputError
+
+        if not isinstance(error, InputError):
+            raise
+        stderr.print(f"Error: {error}")
+        sys.exit(2)
+
+
+def _find_a_home_for_kernels() -> None:
+    """numba caches beside the source or in the user's home, and will not start if it can't."""
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
+    places = (Path(__file__).parent, cache if os.access(cache, os.F_OK) else cache.parent)
+    if "NUMBA_CACHE_DIR" not in os.environ and not any(os.access(p, os.W_OK) for p in places):
+        os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(prefix="erviz-")

@@ -1,0 +1,229 @@
+"""`erviz resolve`: who is who in a file."""
+
+from __future__ import annotations
+
+import json
+from dataclasses import fields
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from typer.core import TyperCommand
+
+from erviz.cli import options
+from erviz.cli.console import progress_bar, warn
+from erviz.cli.options import OUTPUT, option
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from erviz.association.posterior import Posterior
+    from erviz.data import Progress, Scenario
+
+MODEL = "The model (each defaults to the scenario's own value)"
+WHAT_IF = "Why, and what if"
+_PAIR_OPTIONS = ("--same", "--different", "--explain")
+
+
+class TakesPairs(TyperCommand):
+    """Typer cannot repeat an option of two values, so `--same A B` becomes `--same A --same B`."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        rewritten, words = [], iter(args)
+        for word in words:
+            if word not in _PAIR_OPTIONS:
+                rewritten.append(word)
+                continue
+            for name in (next(words, "--"), next(words, "--")):
+                if name.startswith("--"):
+                    ctx.fail(f"{word} takes two names: {word} A B.")
+                rewritten += [word, name]
+        return super().parse_args(ctx, rewritten)
+
+
+def resolve(
+    context: typer.Context,
+    file: options.InputFile,
+    aliases: options.Aliases = None,
+    sigma: Annotated[float | None, option(MODEL, "The position noise (σ).")] = None,
+    concentration: Annotated[
+        float | None, option(MODEL, "The tendency to use new aliases (θ).")
+    ] = None,
+    discount: Annotated[float | None, option(MODEL, "The Pitman–Yor discount.")] = None,
+    mean_degree: Annotated[
+        float | None, option(MODEL, "The expected number of partners (δ).")
+    ] = None,
+    prior: Annotated[str | None, option(MODEL, "Of positions: gaussian or uniform.")] = None,
+    network: Annotated[
+        str | None,
+        option(MODEL, "The network term: paper, exact, known, degree-corrected or none."),
+    ] = None,
+    objects: Annotated[int | None, option(MODEL, "For known: the number of objects (n).")] = None,
+    edge_probability: Annotated[
+        float | None, option(MODEL, "For known: the edge probability (p).")
+    ] = None,
+    rate: Annotated[float | None, option(MODEL, "For known: the transaction rate (λ).")] = None,
+    newcomers: Annotated[
+        float | None, option(MODEL, "For degree-corrected: the weight of a new entity (α).")
+    ] = None,
+    namesakes: Annotated[bool | None, option(MODEL, "Let one spelling be several people.")] = None,
+    population: Annotated[
+        float | None, option(MODEL, "How many people the namesakes were drawn from.", metavar="N")
+    ] = None,
+    method: Annotated[str | None, option(MODEL, "auto, exact or sampled.")] = None,
+    effort: Annotated[float | None, option(MODEL, "Sample this many times as long.")] = None,
+    seed: options.Seed = None,
+    same: Annotated[
+        list[str] | None, option(WHAT_IF, "Assume that two are one entity.", metavar="A B")
+    ] = None,
+    different: Annotated[
+        list[str] | None, option(WHAT_IF, "Assume that two are not.", metavar="A B")
+    ] = None,
+    assumptions: Annotated[
+        Path | None,
+        option(
+            WHAT_IF, "Apply a saved session's assumptions and parameters.", metavar="SAVED.json"
+        ),
+    ] = None,
+    explain: Annotated[
+        list[str] | None, option(WHAT_IF, "Say why a pair has its probability.", metavar="A B")
+    ] = None,
+    questions: Annotated[
+        int,
+        typer.Option(min=0, help="List what to check next.", metavar="N", rich_help_panel=WHAT_IF),
+    ] = 0,
+    top: Annotated[
+        int,
+        typer.Option(
+            min=1, max=10_000, help="How many to list.", metavar="K", rich_help_panel=OUTPUT
+        ),
+    ] = 10,
+    as_json: options.Json = False,
+    output: Annotated[
+        Path | None,
+        option(
+            OUTPUT,
+            "Write your rows with their clusters.",
+            "--output",
+            "-o",
+            metavar="OUT.csv|.xlsx",
+        ),
+    ] = None,
+    raw: options.Raw = False,
+    report: Annotated[
+        Path | None, option(OUTPUT, "Write a self-contained report.", metavar="OUT.html")
+    ] = None,
+    save: Annotated[
+        Path | None, option(OUTPUT, "Save the whole session.", metavar="SCENARIO.json")
+    ] = None,
+    name_column: options.NameColumn = None,
+    group_column: options.GroupColumn = None,
+    split: options.Split = None,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+    separator: options.Separator = None,
+    decimal: options.Decimal = None,
+    header_line: options.HeaderLine = None,
+) -> None:
+    """Weigh the ways of grouping aliases or names into entities."""
+    from erviz.data import Assumption, Parameters
+    from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
+
+    for path, suffixes in (
+        (output, TABLE_SUFFIXES),
+        (report, (".html", ".htm")),
+        (save, (".json",)),
+    ):
+        if path:
+            check_target(path, suffixes)
+    settings = {field.name: context.params[field.name] for field in fields(Parameters)}
+    Parameters().updated(**settings)  # refused before a long read
+    assumed = [Assumption("same", a, b) for a, b in _pairs(same)]
+    assumed += [Assumption("different", a, b) for a, b in _pairs(different)]
+    reading = options.reading(context)
+    with progress_bar(kernels=False) as progress:
+        scenario = _scenario(file, aliases, assumptions, reading, progress)
+    scenario = scenario.replace(
+        parameters=scenario.parameters.updated(**settings),
+        assumptions=tuple(dict.fromkeys([*scenario.assumptions, *assumed])),
+    )
+
+    from erviz.association import inference
+    from erviz.cli import findings
+
+    # Nothing is written until everything has been worked out, so that a refusal changes no file.
+    files: dict[Path, bytes] = {}
+    with progress_bar() as progress:
+        posterior = inference.resolve(scenario, progress=progress)
+        progress(1, "Summing up")
+        asked = findings.Request(posterior, top, _pairs(explain), questions)
+        text = json.dumps(findings.document(asked)) if as_json else findings.summary(asked)
+        if output:
+            files[output] = table_bytes(_rows(posterior, aliases, reading), output, raw)
+        if report:
+            from erviz.plot.report import report as report_html
+
+            files[report] = report_html(posterior).encode()
+        if save:
+            from erviz.io.scenario_file import scenario_bytes
+
+            files[save] = scenario_bytes(scenario)
+    for path, data in files.items():
+        write_bytes(data, path)
+    print(text)
+    for warning in posterior.warnings:
+        warn(warning)
+
+
+def _pairs(names: list[str] | None) -> list[tuple[str, str]]:
+    if names and len(names) % 2:
+        raise typer.BadParameter("Give two names after each of " + ", ".join(_PAIR_OPTIONS) + ".")
+    return list(zip(names[::2], names[1::2], strict=True)) if names else []
+
+
+def _scenario(
+    file: Path,
+    aliases: Path | None,
+    session: Path | None,
+    reading: dict[str, Any],
+    progress: Progress,
+) -> Scenario:
+    from erviz.data.carry_over import carry_over
+    from erviz.data.scale import scale_warning
+    from erviz.io.scenarios import read_scenario
+
+    saved = None
+    if session:
+        from erviz.io.scenario_file import read_scenario_file
+
+        saved = read_scenario_file(session)
+        if saved.mentions and file.suffix.lower() != ".json":  # read the same columns as before
+            columns = saved.mentions.columns
+            before = {"name_column": columns.name, "group_column": columns.group}
+            if reading["split"]:
+                del before["group_column"]
+            reading = reading | {key: reading[key] or value for key, value in before.items()}
+    scenario = read_scenario(file, aliases, **reading, notify=warn, progress=progress)
+    if aliases and (unfit := scale_warning(scenario)):
+        warn(f"{aliases}: {unfit}")
+    if saved:
+        scenario, unmatched = carry_over(saved, scenario)
+        for assumption in unmatched:
+            warn(f"No longer matches a row of {file}, so switched off: {assumption}.")
+    return scenario
+
+
+def _rows(posterior: Posterior, aliases: Path | None, reading: dict[str, Any]) -> pd.DataFrame:
+    """The result table. A scenario keeps only positions, so an alias table is read again."""
+    from erviz.data.result_table import with_results
+    from erviz.io.scenarios import ALIAS_HEADERS
+    from erviz.io.tables import read_table
+
+    table = posterior.table()
+    if aliases is None or not aliases.is_file():
+        return table
+    like = {name: reading[name] for name in ("encoding", "separator")}
+    theirs = read_table(aliases, expected=ALIAS_HEADERS, **like).frame
+    return with_results(
+        theirs, {name: table[name] for name in ("cluster", "canonical", "confidence")}
+    )

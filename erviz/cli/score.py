@@ -1,0 +1,33 @@
+"""`erviz score`: a result table against its truth column."""
+
+import json
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from erviz.cli import options
+
+
+def score(
+    file: Annotated[
+        Path, typer.Argument(metavar="RESULT", help="A table with the columns cluster and entity.")
+    ],
+    as_json: options.Json = False,
+    sheet: options.Sheet = None,
+    encoding: options.Encoding = None,
+) -> None:
+    """Score a result's clusters against its entity column, over the rows that have one."""
+    from erviz.experiments import metrics
+    from erviz.io.results import read_labels
+
+    s = metrics.score(*read_labels(file, sheet=sheet, encoding=encoding))
+    if as_json:
+        print(json.dumps(asdict(s)))
+        return
+    print(f"{s.labelled_rows:,} labelled rows\n")
+    print("          precision  recall      F1")
+    print(f"pairwise  {s.pairwise_precision:9.4f}  {s.pairwise_recall:.4f}  {s.pairwise_f1:.4f}")
+    print(f"B-cubed   {s.b3_precision:9.4f}  {s.b3_recall:.4f}  {s.b3_f1:.4f}\n")
+    print(f"{s.wrong_pairs:,} pairs were wrongly joined, and {s.missed_pairs:,} were missed.")

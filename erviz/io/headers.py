@@ -1,0 +1,89 @@
+"""What column headers mean, and which line of a file holds them."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+# Headers are compared by `key`. These are the ones that the file formats define.
+DEFINED = frozenset({"name", "groupid", "recordid", "entity", "count", "iscanonical", "alias"})
+
+# Other headers that plainly mean the same.
+_BEARERS = (
+    "author inventor person company organisation organization customer client supplier vendor "
+    "contact employee member donor attendee participant applicant assignee owner business"
+)
+WHOLE_NAMES = frozenset(
+    {"names", "fullname", "displayname", "entityname", "people", "companies", "nom", "nombre"}
+    | {"nome", "naam", "namn", "navn", "имя", "фио", "姓名", "氏名"}
+    | {word + end for word in _BEARERS.split() for end in ("", "s", "name", "names")}
+)
+GIVEN_NAMES = frozenset({"first", "firstname", "given", "givenname", "givennames", "forename"})
+MIDDLE_NAMES = frozenset({"middle", "middlename", "middlenames", "middleinitial"})
+FAMILY_NAMES = frozenset({"last", "lastname", "family", "familyname", "surname"})
+ENDS = (("source", "target"), ("from", "to"), ("sender", "recipient"), ("payer", "payee"))
+GROUPS = frozenset(
+    word + end
+    for word in ["group", "paper", "article", "publication", "patent", "shipment", "document", "case", "meeting"]
+    for end in ("", "id", "no", "number")
+) | {"doi"}
+_LIKELY = WHOLE_NAMES | GIVEN_NAMES | FAMILY_NAMES | GROUPS | {"id", "x", "y", "cluster"}
+
+LINES_SEARCHED = 60
+_TITLE_LINES = 5  # more rows than this, as wide as the header and right above it, are data
+
+# A row's line in its file, and its cells.
+Record = tuple[int, list[str]]
+
+
+class Header(NamedTuple):
+    """A row's place among the first rows, and how strongly its words say that it is the header."""
+
+    row: int
+    strength: int
+
+
+def key(header: str) -> str:
+    """A header less its case, spacing, joining marks and a remark in brackets.
+
+    Examples
+    --------
+    >>> key(" Group ID"), key("x (m)")
+    ('groupid', 'x')
+    """
+    text = unicodedata.normalize("NFKC", header[:200]).casefold().strip()
+    text = re.sub(r"(?<=.)(\([^()]*\)|\[[^\[\]]*\])$", "", text)
+    return re.sub(r"^#(?=.)|[\s_.\-\ufeff\u200b]|[:*]$", "", text)
+
+
+def strength(cells: Iterable[str], expected: Collection[str] = ()) -> int:
+    """Above 0 if the cells look like headers, and 10 or more if one is defined or `expected`."""
+    keys = {key(cell) for cell in cells}
+    ends = sum(keys.issuperset(pair) for pair in ENDS)
+    wanted = len(keys & {key(header) for header in expected} - {""})
+    return 100 * wanted + 10 * (len(keys & DEFINED) + 2 * ends) + len(keys & _LIKELY)
+
+
+def find_header(records: Sequence[Record], expected: Collection[str] = ()) -> Header:
+    """The header among a file's first rows that are not empty, past any title and notes.
+
+    With no word to go by, it is the first row that is nearly as full as the usual row.
+    """
+    filled = [sum(1 for cell in cells if cell.strip()) for _, cells in records]
+    candidates = []
+    widest = block = 0
+    for row, (line, cells) in enumerate(records[:LINES_SEARCHED]):
+        if row and (line > records[row - 1][0] + 1 or filled[row] > widest):
+            block = row  # an empty line or a wider row starts something new
+        found = strength(cells, expected)
+        if found and (row == block or (found >= 10 and row - block <= _TITLE_LINES)):
+            candidates.append((found, filled[row], -row))
+        widest = max(widest, filled[row])
+    usual = sorted(filled)[len(filled) // 2] if filled else 0
+    full = next((row for row, n in enumerate(filled) if n > 0.6 * usual), 0)
+    if not candidates:
+        return Header(full, 0)
+    found, width, before = max(candidates)
+    if found < 10 and (2 * width <= usual or (width == 1 and -before > _TITLE_LINES)):
+        return Header(full, 0)  # a title such as "Authors", or a name that is a common word
+    return Header(-before, found)

@@ -1,0 +1,115 @@
+"""From a table and its chosen columns to checked mentions."""
+
+import hashlib
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from erviz.data import Columns, InputError, Mentions, limits
+from erviz.data.result_table import result_prefix
+from erviz.io.table import Table
+
+
+def build_mentions(table: Table, columns: Columns, split: str | None = None) -> Mentions:
+    """The table's mentions, within the limits. `split` divides cells that list a group's names."""
+    chosen = [*columns.name, *columns.ends]
+    others = [columns.group, columns.record, columns.count, columns.entity]
+    if bool(columns.name) == bool(columns.ends) or len(set(columns.ends)) not in (0, 2):
+        raise InputError(f"{table.name}: choose a name column, or a source and a target column.")
+    for header in chosen + others:
+        if header is not None and header not in table.frame.columns:
+            raise InputError(f"{table.name} has no column {header!r}. {table.listing()}")
+    if columns.group in chosen:
+        raise InputError(
+            f"{table.name}: {columns.group!r} is both the name and the group. Choose another group."
+        )
+    if split:
+        table, columns = _one_row_a_name(table, columns, split)
+    _check_names(table, [columns.name] if columns.name else [(end,) for end in columns.ends])
+    table.counts(columns.count)
+    if columns.group:
+        _check_groups(table, columns.group)
+    return Mentions(table.frame, columns)
+
+
+def _check_names(table: Table, names: list[tuple[str, ...]]) -> None:
+    longest = 0
+    for parts in names:
+        lengths = sum(table.frame[part].str.strip().str.len().to_numpy() for part in parts)
+        row = int(np.argmax(lengths))
+        cure = "Shorten it, or say what divides the names in a cell (--split)."
+        length = int(np.max(lengths))
+        limits.enforce(
+            length, limits.NAME_CHARACTERS, "characters in a name", cure, table.place(row)
+        )
+        longest = max(longest, length)
+    if not longest:
+        raise InputError(
+            f"{table.name}: the column {names[0][0]!r} is empty. Choose the one that holds names."
+        )
+
+
+def _check_groups(table: Table, header: str) -> None:
+    ids = table.frame[header].str.strip()
+    sizes = ids[ids != ""].value_counts()
+    if sizes.empty:
+        return
+    cure = "A group is one paper, patent or shipment: check that this is the group column."
+    place = table.place(int(np.argmax((ids == sizes.index[0]).to_numpy())))
+    what = f"rows in the group {sizes.index[0][:40]!r}"
+    limits.enforce(sizes.iloc[0], limits.GROUP_ROWS, what, cure, place)
+    pairs = (sizes * (sizes - 1) // 2).sum()
+    limits.enforce(pairs, limits.GROUP_PAIRS, "pairs of rows within groups", cure, table.name)
+
+
+def _one_row_a_name(table: Table, columns: Columns, split: str) -> tuple[Table, Columns]:
+    if len(columns.name) != 1:
+        raise InputError(f"{table.name}: only one name column can be split. Choose just one.")
+    [name], frame = columns.name, table.frame
+    pieces = sum(cell.count(split) + 1 for cell in frame[name])
+    limits.enforce(pieces, limits.ROWS, "rows, once split,", "Split the table.", table.name)
+    listed = [_pieces(cell, split) for cell in frame[name]]
+    rows = np.repeat(np.arange(len(frame)), [len(names) for names in listed])
+    size = sum(frame[h].str.len().to_numpy()[rows].sum() for h in frame.columns if h != name)
+    cure = "Drop the columns that you do not need."
+    limits.enforce(size, limits.FILE_BYTES, "bytes, once split,", cure, table.name)
+    limits.enforce(len(rows) * frame.shape[1], limits.CELLS, "cells, once split,", cure, table.name)
+
+    group, record, entity = columns.group, columns.record, columns.entity
+    if group is None and record and frame[record].str.strip().is_unique:
+        group = record
+    if group is None or (frame[group].str.strip() == "").any():
+        ids = _group_ids(frame[name])
+        if group is not None:
+            ids = frame[group].where(frame[group].str.strip() != "", ids)
+        group = result_prefix(frame.columns, ["group_id"]) + "group_id"
+        frame = frame.assign(**{group: ids})
+
+    divided = {name: listed}
+    if entity is not None:
+        labels = [_pieces(cell, split) for cell in frame[entity]]
+        if list(map(len, labels)) == list(map(len, listed)):
+            divided[entity] = labels
+        else:
+            entity = None  # one label for several people is not their truth
+    frame = (
+        frame.drop(columns=list(divided))
+        .take(rows)
+        .reset_index(drop=True)
+        .reindex(columns=frame.columns)
+    )
+    for header, lists in divided.items():
+        frame[header] = pd.array([text for texts in lists for text in texts], dtype="str")
+    columns = Columns((name,), group=group, entity=entity)
+    return replace(table, frame=frame, lines=table.lines[rows]), columns
+
+
+def _pieces(cell: str, split: str) -> list[str]:
+    return [piece.strip() for piece in cell.split(split) if piece.strip()] or [""]
+
+
+def _group_ids(cells: pd.Series) -> pd.Series:
+    """Made from each cell's text, so that neither row order nor a newer export changes them."""
+    digests = cells.map(lambda cell: "g" + hashlib.blake2s(cell.encode()).hexdigest()[:12])
+    return digests + "-" + (cells.groupby(cells).cumcount() + 1).astype("str")
