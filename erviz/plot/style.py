@@ -6,11 +6,14 @@ The first six follow Okabe and Ito's palette for colour-blind readers.
 
 import html
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import plotly.graph_objects as go
 
 from erviz.data import Partition
+
+if TYPE_CHECKING:
+    from erviz.association.posterior import Posterior
 
 BLUE, ORANGE, GREEN, PINK, RED, SKY = (
     "#2f7ed8",
@@ -22,6 +25,7 @@ BLUE, ORANGE, GREEN, PINK, RED, SKY = (
 )
 PALETTE = (BLUE, ORANGE, GREEN, PINK, RED, SKY, "#8f6fe0", "#a8a12a", "#a5714e", "#3fb8af")
 GREY = "#8591a3"  # links, guides and aliases that stand alone
+INK = "#667285"  # labels; on a page, app.css swaps it for the theme's text colour
 FAINT = "rgba(133,145,163,0.22)"
 CLEAR = "rgba(0,0,0,0)"  # for markers that only catch clicks
 SELECTED = RED
@@ -43,13 +47,28 @@ def figure(traces: Iterable[Any] = (), **layout: Any) -> go.Figure:
     Plotly's default template is slow to copy, and importing Streamlit replaces it with one whose
     colours mean nothing outside a page, so every figure gets this small one.
     """
+    drawn = go.Figure(list(traces), _house(layout))
+    for axis in ("xaxis", "yaxis"):  # Streamlit's theme overrides a template's font sizes
+        drawn.layout[axis].tickfont.size = drawn.layout[axis].tickfont.size or 12
+    return drawn
+
+
+def sketch(traces: Iterable[dict[str, Any]], **layout: Any) -> go.Figure:
+    """`figure` for views that are redrawn on every drag: several times as fast, and unchecked.
+
+    Traces and layout are plain nested dicts, with no shorthand such as `marker_color`.
+    """
+    return go.Figure({"data": list(traces), "layout": _house(layout)}, _validate=False)
+
+
+def _house(layout: dict[str, Any]) -> dict[str, Any]:
     house = {
         "template": _TEMPLATE,
         "paper_bgcolor": CLEAR,
         "plot_bgcolor": CLEAR,
         "margin": {"l": 8, "r": 8, "t": 36 if "title" in layout else 8, "b": 8},
     }
-    return go.Figure(list(traces), house | layout)
+    return house | layout
 
 
 def literal(text: str, width: int | None = None) -> str:
@@ -88,11 +107,19 @@ def percent(probability: float) -> str:
     return f"{probability:.0%}" if 0.0995 <= probability < 0.99 else f"{probability:.1%}"
 
 
+def leading_grouping(posterior: "Posterior") -> Partition:
+    """The grouping that sets every view's colours.
+
+    That is the most probable one. Samples may never repeat, so for them it is the reported one.
+    """
+    return posterior.best() if posterior.exact else posterior.grouping()
+
+
 def cluster_colours(grouping: Partition, reference: Partition | None = None) -> dict[str, str]:
     """The colour of each alias: one for each cluster, and grey for an alias alone.
 
     A cluster takes the colour of the cluster of `reference` that it overlaps most, so it can be
-    followed from view to view. Pages pass the posterior's most probable grouping.
+    followed from view to view. Pages pass the `leading_grouping`.
     """
     inherited = cluster_colours(reference) if reference is not None else {}
     clusters = [cluster for cluster in grouping.clusters if len(cluster) > 1]

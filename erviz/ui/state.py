@@ -34,11 +34,18 @@ class Workspace:
         self._future: list[Scenario] = []
         self._posteriors: OrderedDict[Hashable, Posterior] = OrderedDict()
 
-    def edit(self, scenario: Scenario | None = None, **changes: Any) -> None:
-        """Move on to `scenario`, or to the present one with some fields changed. Undoable."""
+    def edit(
+        self, scenario: Scenario | None = None, *, amend: bool = False, **changes: Any
+    ) -> None:
+        """Move on to `scenario`, or to the present one with some fields changed.
+
+        That is one step to undo or, with `amend`, part of the step before.
+        """
         edited = scenario or self.scenario.replace(**changes)
-        self._past.append(self.scenario)
+        if not amend:
+            self._past.append(self.scenario)
         self._future.clear()
+        self.grouping = None
         self._show(edited)
 
     def set_parameters(self, **changes: Any) -> None:

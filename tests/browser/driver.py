@@ -33,12 +33,12 @@ expect.set_options(timeout=PATIENCE)
 
 
 @contextmanager
-def serve(port=None, log=None):
+def serve(port=None, log=None, script="app.py"):
     """Run the app as a user would, and give its address."""
     if port is None:
         with socket.create_server(("127.0.0.1", 0)) as probe:
             port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "streamlit", "run", "app.py", f"--server.port={port}"]
+    command = [sys.executable, "-m", "streamlit", "run", str(script), f"--server.port={port}"]
     quiet = ["--server.headless=true", "--logger.hideWelcomeMessage=true", "--logger.level=warning"]
     server = subprocess.Popen(command + quiet, cwd=ROOT, stdout=log, stderr=log)
     try:
@@ -148,7 +148,14 @@ class Visitor:
     def click_point(self, key, index, trace=-1):
         """Click a marker of a chart with the mouse. `trace` counts the traces that have markers."""
         traces = self.keyed(key).locator(".scatterlayer .trace:has(.point)")
-        point = traces.nth(trace).locator(".point").nth(index)
+        self._click(traces.nth(trace).locator(".point").nth(index))
+
+    def click_bar(self, key, index, trace=-1):
+        """Click a bar of a chart with the mouse."""
+        traces = self.keyed(key).locator(".barlayer .trace")
+        self._click(traces.nth(trace).locator(".point").nth(index))
+
+    def _click(self, point):
         point.scroll_into_view_if_needed()
         box = point.bounding_box()
         x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2

@@ -1,0 +1,147 @@
+// Mouse, pen and touch. There are no modes: what a drag does depends on where it starts and ends.
+
+const SLOP = 5 // pixels that a click may wander
+const REST = 130 // milliseconds without moving, after which a drag is previewed
+
+class Gestures {
+  constructor(board) {
+    this.board = board
+    this.fingers = new Map()
+    const {svg, camera} = board
+    svg.onpointerdown = event => this.down(event, camera.pointer(event))
+    svg.onpointermove = event => this.moved(event, camera.pointer(event))
+    svg.onpointerup = event => this.up(event, camera.pointer(event))
+    svg.onpointercancel = () => this.cancel()
+    svg.onpointerleave = () => board.update({hovered: null})
+    svg.ondblclick = () => board.chosen && board.type()
+    svg.addEventListener("wheel", event => this.wheel(event), {passive: false})
+  }
+
+  down(event, pixel) {
+    if (event.button !== 0) return
+    const {svg, drawing, camera} = this.board
+    svg.setPointerCapture(event.pointerId)
+    this.fingers.set(event.pointerId, pixel)
+    if (this.fingers.size > 1) return this.abandon()
+    const item = this.board.itemOf(event.target)
+    this.drag = {item, start: pixel, last: pixel, wasChosen: this.board.chosen}
+    if (item?.alias !== undefined) {
+      this.drag.home = drawing.positions.get(item.alias)
+      this.drag.grip = minus(pixel, camera.pixels(this.drag.home))
+      this.drag.linking = event.shiftKey || Boolean(event.target.closest(".handle"))
+    }
+  }
+
+  moved(event, pixel) {
+    const {board, drag} = this
+    if (this.fingers.size > 1) return this.pinch(event.pointerId, pixel)
+    if (!drag) return this.hover(event, pixel)
+    drag.moving ||= distance(pixel, drag.start) > SLOP
+    if (!drag.moving) return
+    this.fingers.set(event.pointerId, pixel)
+    board.svg.classList.add("dragging")
+    if (drag.home) this.carry(event, pixel)
+    else board.camera.pan(minus(pixel, drag.last))
+    drag.last = pixel
+    board.update({chosen: null})
+  }
+
+  hover(event, pixel) {
+    const {board} = this
+    const hovered = board.itemOf(event.target)?.alias ?? null
+    if (board.band) board.update({band: {...board.band, to: pixel}, target: hovered})
+    else if (hovered !== board.hovered) board.update({hovered})
+  }
+
+  // Over another alias, the one being carried springs home and a link stretches out instead.
+  carry(event, pixel) {
+    const {board, drag} = this
+    const {drawing, camera} = board
+    const name = drag.item.alias
+    const target = event.altKey ? null : board.aliasNear(pixel, name)
+    const linking = drag.linking || target !== null
+    const inside = pixel.map((value, axis) => clamp(value, 0, camera.size[axis]))
+    const position = linking ? drag.home : camera.position(minus(inside, drag.grip), drag.home)
+    drawing.positions.set(name, position)
+    board.update({target, hovered: name, band: linking ? {from: name, to: pixel} : null})
+    clearTimeout(drag.timer)
+    if (!linking && drawing.data.quick) drag.timer = setTimeout(() => this.report(drag), REST)
+  }
+
+  report(drag) {
+    const {drawing} = this.board
+    const position = drawing.positions.get(drag.item.alias)
+    if (String(position) === String(drag.reported ?? drag.home)) return
+    drawing.move(drag.item.alias, position, Boolean(drag.reported))
+    drag.reported = position
+  }
+
+  up(event, pixel) {
+    const {board, drag} = this
+    const {drawing, camera, target} = board
+    this.fingers.delete(event.pointerId)
+    if (!drag) return
+    this.release()
+    if (!drag.moving) return this.click(event, drag, pixel)
+    if (drag.home) {
+      const name = drag.item.alias
+      const spot = camera.position(pixel)
+      this.report(drag)
+      if (target !== null) drawing.transact(name, target, Boolean(drag.reported))
+      else if (drag.linking && camera.sees(spot) && distance(pixel, drag.start) > 30) {
+        drawing.transact(name, drawing.add(spot), true)
+      }
+    }
+    board.update({band: null, target: null, hovered: null})
+  }
+
+  click(event, {item, wasChosen}, pixel) {
+    const {board} = this
+    const [alias, first] = [item?.alias, wasChosen?.alias]
+    if (board.band) return board.finishLink(alias)
+    if (event.shiftKey && alias !== undefined && first !== undefined) {
+      board.drawing.tell("pair", [first, alias])
+      return board.update({chosen: null})
+    }
+    if (!item && !wasChosen) board.drawing.add(board.camera.position(pixel))
+    board.update({chosen: item})
+  }
+
+  pinch(id, pixel) {
+    const {camera} = this.board
+    const before = this.fingers.get(id)
+    const [, other] = [...this.fingers].find(([finger]) => finger !== id)
+    if (!before) return
+    camera.zoom(Math.max(distance(pixel, other), 1) / Math.max(distance(before, other), 1), other)
+    this.fingers.set(id, pixel)
+    this.board.update()
+  }
+
+  // A plain wheel is left to scroll the page.
+  wheel(event) {
+    if (!event.ctrlKey && !event.metaKey) return
+    event.preventDefault()
+    const {camera} = this.board
+    camera.zoom(Math.exp(-clamp(event.deltaY, -30, 30) / 120), camera.pointer(event))
+    this.board.update()
+  }
+
+  cancel() {
+    this.fingers.clear()
+    this.abandon()
+  }
+
+  abandon() {
+    const {board, drag} = this
+    if (drag?.home) board.drawing.positions.set(drag.item.alias, drag.home)
+    if (drag?.reported) board.drawing.tell("undo")
+    this.release()
+    board.update({band: null, target: null})
+  }
+
+  release() {
+    clearTimeout(this.drag?.timer)
+    this.drag = null
+    this.board.svg.classList.remove("dragging")
+  }
+}

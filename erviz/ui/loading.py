@@ -1,0 +1,90 @@
+"""A visitor's own files as the explorer's scenario."""
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from erviz.data import Progress, Scenario
+from erviz.data.scale import scale_warning, standardise
+from erviz.io.scenarios import ALIAS_HEADERS, read_scenario
+from erviz.io.tables import TableSource, read_table, sheet_names
+from erviz.ui import jobs, problems
+from erviz.ui.state import Workspace
+from erviz.ui.text import literal
+
+TABLES = ["csv", "tsv", "txt", "xlsx"]
+
+
+def loader(space: Workspace) -> None:
+    """Upload a scenario file, or a transactions table with or without the aliases' positions."""
+    with st.container(horizontal=True, vertical_alignment="bottom", border=True):
+        main = st.file_uploader(
+            "Transactions (`source, target, count`) or a saved scenario",
+            [*TABLES, "json"],
+            key="upload",
+            help="A row for each two aliases that dealt with each other. `count` may be left out.",
+        )
+        aliases = st.file_uploader(
+            "Aliases (`alias, x, y, z, entity`)",
+            TABLES,
+            key="positions",
+            help="`y`, `z` and `entity`, the truth, may be left out. "
+            "With no aliases table, the names in the transactions are the evidence.",
+        )
+        pressed = st.button("Load", type="primary", key="load", disabled=main is None)
+    if main is None:
+        return
+    with problems.shown():
+        sheets = _sheet(main, "transactions"), aliases and _sheet(aliases, "aliases")
+        request = main.file_id, aliases and aliases.file_id, sheets
+        if pressed:
+            jobs.forget("load")
+            st.session_state["loading"] = request
+        if st.session_state.get("loading") == request:
+            read = jobs.run(
+                "load", request, lambda p: _read(main, aliases, *sheets, p), label="Reading"
+            )
+            if read is not None:
+                jobs.forget("load")
+                del st.session_state["loading"]
+                st.session_state["loaded"] = read
+                space.open(read[0])
+                st.rerun()
+    scenario, notes = st.session_state.get("loaded", (None, ()))
+    for note in notes if scenario is space.scenario else ():
+        st.info(literal(note), icon=":material/info:")
+
+
+def _sheet(file: UploadedFile, holding: str) -> str | None:
+    """The sheet to read, if the file is a workbook with a choice of them."""
+    known, names = st.session_state.get(f"sheets-of-{holding}", (None, []))
+    if known != file.file_id:
+        _, names = st.session_state[f"sheets-of-{holding}"] = file.file_id, sheet_names(file)
+    if len(names) < 2:
+        return None
+    return st.selectbox(f"Sheet with the {holding}", names, key=f"sheet-{holding}", width=320)
+
+
+def _read(
+    main: UploadedFile,
+    aliases: TableSource | None,
+    sheet: str | None,
+    alias_sheet: str | None,
+    progress: Progress,
+) -> tuple[Scenario, list[str]]:
+    notes: list[str] = []
+    if aliases is not None and alias_sheet is not None:
+        aliases = read_table(aliases, sheet=alias_sheet, expected=ALIAS_HEADERS).frame
+    scenario = read_scenario(main, aliases, sheet=sheet, notify=notes.append, progress=progress)
+    return scenario.replace(uploaded=True, title=scenario.title or main.name), notes
+
+
+def scale_notice(space: Workspace) -> None:
+    """Warn of positions that do not fit the priors, and offer to mend them."""
+    if warning := scale_warning(space.scenario):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(literal(warning), icon=":material/straighten:")
+            st.button(
+                "Standardise positions",
+                key="standardise",
+                on_click=lambda: space.edit(standardise(space.scenario)),
+            )

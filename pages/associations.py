@@ -1,0 +1,51 @@
+"""Which groupings are probable, which pairs, and why? What if I knew more?"""
+
+import streamlit as st
+
+from erviz.plot.entity_counts import entity_counts
+from erviz.ui import charts, loading, settings, state, toolbar, views
+
+HEIGHT = 385
+
+space = state.workspace()
+st.title("Which groupings are probable, and why?", anchor=False)
+toolbar.toolbar(space)
+settings.settings(space)
+
+with st.container():
+    loading.scale_notice(space)
+    posterior = views.posterior_or_hint(space)
+    if posterior is not None:
+        views.caveats(space, posterior)
+
+if posterior is not None:
+    ranked, picture, heatmap = st.columns([1.1, 1, 1])
+    with ranked:
+        st.markdown("**Groupings**, most probable first")
+        k = st.session_state.get("listed", 10)
+        with st.container(height=HEIGHT, border=False):
+            views.ranked_groupings(space, posterior, k)
+        st.caption(views.unlisted(posterior, k))
+    with picture:
+        chosen = (
+            "selected" if space.grouping else "most probable" if posterior.exact else "reported"
+        )
+        st.markdown(f"**The {chosen} grouping**")
+        views.scenario_picture(space, posterior, HEIGHT)
+        st.caption("Click a grouping to draw it here.")
+    with heatmap:
+        st.markdown("**Chance that two are the same** (%)")
+        views.pair_heatmap(space, posterior, HEIGHT)
+        st.caption("Click a cell to ask why. × is impossible.")
+
+    with st.container(horizontal=True, border=True, key="summary"):
+        views.summary(posterior)
+
+    pairs, counts = st.columns([1.1, 1], gap="medium")
+    with pairs:
+        st.markdown("**Pairs**, most probable first")
+        views.pair_table(space, posterior, 280)
+    with counts:
+        st.markdown("**How many entities are there?**")
+        figure = entity_counts(posterior, height=280)
+        charts.show(figure, alt="The probability of each number of entities", key="counts")

@@ -1,0 +1,62 @@
+"""What would a greedy algorithm say, and how probable is that?"""
+
+from functools import partial
+
+import streamlit as st
+
+from erviz.ui import jobs, state, toolbar, tree_panels, views
+
+ALPHAS = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
+ABREAST = 4
+
+space = state.workspace()
+st.title("What would a greedy algorithm say?", anchor=False)
+toolbar.toolbar(space)
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.markdown(
+        "Weight of the network (α)",
+        help="Bhattacharya and Getoor merge the cheapest two clusters, again and again. At 0 the "
+        "cost is their distance; at 1 it is how few partners they share. The last dendrogram "
+        "merges by the posterior's pair probabilities instead, at a cost of 1 − probability.",
+    )
+    picked = st.pills(
+        "Weight of the network (α)",
+        ALPHAS,
+        default=[0.1, 0.2, 0.3],
+        selection_mode="multi",
+        format_func="{:g}".format,
+        key="alpha",
+        label_visibility="collapsed",
+        bind="query-params",
+        persist_state="session",
+    )
+alphas = sorted(picked)
+
+posterior = views.posterior_or_hint(space)
+if posterior is None:
+    st.stop()
+work = partial(tree_panels.compare, space.scenario, posterior, alphas)
+comparison = jobs.run("dendrograms", (posterior, *alphas), work, label="Growing the dendrograms")
+if comparison is None:
+    st.stop()
+
+names = list(comparison.trees)
+for first in range(0, len(names), ABREAST):
+    columns = st.columns(min(len(names), ABREAST), border=True, gap="xsmall")
+    for column, name in zip(columns, names[first:], strict=False):
+        with column:
+            tree_panels.panel(space, comparison, name)
+st.caption(
+    "Click a dendrogram to cut it. Merges cost more to the right, blue bars show how probable "
+    "each cut is, and ◆ marks a cluster that another dendrogram never makes."
+)
+views.caveats(space, posterior)
+
+picture, table = st.columns([1, 1.25], gap="medium")
+with picture:
+    st.markdown("**The selected grouping**" if space.grouping else "**The posterior's own choice**")
+    views.scenario_picture(space, posterior, 340)
+with table:
+    st.markdown("**Where the dendrograms disagree**")
+    tree_panels.disputes(comparison, 340)

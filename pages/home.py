@@ -1,0 +1,81 @@
+"""What is my scenario? Draw, simulate, load or pick one, with the heatmap live beside it."""
+
+import streamlit as st
+
+from erviz.plot import style
+from erviz.plot.world import world
+from erviz.ui import charts, loading, sharing, sources, state, toolbar, views
+from erviz.ui.canvas.component import canvas
+from erviz.ui.scenario_tables import scenario_tables
+from erviz.ui.text import literal
+
+HEIGHT = 540
+
+space = state.workspace()
+st.title("Which of these aliases are the same object?", anchor=False)
+
+with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+    source = sources.chooser(space)
+    if source == "example":
+        sources.example_picker(space)
+    elif source == "simulate":
+        sources.another_world_button(space)
+    st.space("stretch")
+    known = space.scenario.world is not None
+    reveal = st.toggle("Truth", key="truth", disabled=not known, bind="query-params") and known
+    toolbar.save_button(space)
+    sharing.share_button()
+
+# One container, so that what follows keeps its place and the canvas is not built again.
+with st.container():
+    if source == "simulate":
+        sources.simulator(space)
+    elif source == "load":
+        loading.loader(space)
+    loading.scale_notice(space)
+
+scenario = space.scenario
+observed, *hidden, inferred = st.columns([1.15, 1, 1] if reveal else [1.45, 1])
+
+with inferred:
+    posterior = views.posterior_or_hint(space)
+    if posterior is not None:
+        about = "" if posterior.exact else ", estimated"
+        st.markdown(f"**Chance that two are the same** (%{about}; × is impossible)")
+        views.pair_heatmap(space, posterior, height=HEIGHT - 235)
+
+with observed:
+    st.markdown("**What is seen:** aliases at noisy positions, and who dealt with whom")
+    if scenario.mentions is None:
+        canvas(space, posterior, HEIGHT)
+    else:
+        views.scenario_picture(space, posterior, HEIGHT - 40)
+        st.caption("Names have no positions to drag. Lines join those that appeared together.")
+
+if posterior is not None:
+    with inferred:
+        st.markdown("**Most probable groupings**")
+        views.ranked_groupings(space, posterior, 3)
+    views.caveats(space, posterior)
+
+if reveal:
+    with hidden[0]:
+        st.markdown("**What really happened**")
+        leading = posterior and style.leading_grouping(posterior)
+        figure = world(scenario, reference=leading, height=HEIGHT - 70)
+        charts.show(figure, alt="The hidden objects, their aliases and their edges", key="world")
+        st.caption(
+            "Squares are objects, each tied to its aliases. "
+            "A dotted edge stayed silent, and a hollow object was never seen."
+        )
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.caption(literal(scenario.notes), width="stretch")
+    st.page_link(
+        "pages/associations.py", label="Ask why, and what if", icon=":material/arrow_forward:"
+    )
+
+tables = st.expander("Type it in tables", icon=":material/table:", key="tables", on_change="rerun")
+if tables.open:
+    with tables:
+        scenario_tables(space)

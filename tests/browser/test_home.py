@@ -1,0 +1,154 @@
+import pytest
+from playwright.sync_api import expect
+
+import erviz
+from tests.browser.drawing import Canvas, click_pair, middle, wait_for_pair
+
+MARKUP = "<b>Ann</b> *x* <img src=x>"
+
+
+def saved(visitor):
+    return erviz.read_scenario(visitor.download("Save"))
+
+
+def test_a_drawing_gets_the_probabilities_that_python_gives(visitor):
+    canvas = Canvas(visitor.open("/"))
+    wait_for_pair(visitor, "6", "7", 0.926, 0.928)
+    canvas.clear()
+    for across, down in (0.35, 0.4), (0.35, 0.55), (0.7, 0.5):
+        canvas.add(across, down)
+    visitor.see("Now drag one alias onto another")
+    canvas.link("1", "3")
+    canvas.link("2", "3")
+    canvas.link("2", "3")
+    near = wait_for_pair(visitor, "1", "2", 0.5, 1)
+    expect(canvas.paper.locator(".clusters path")).to_have_count(1)
+
+    canvas.drag(canvas.centre("2"), canvas.spot(0.1, 0.9))
+    far = wait_for_pair(visitor, "1", "2", 0, near - 0.2)
+    drawn = saved(visitor)
+    assert drawn.transactions == (("1", "3", 1), ("2", "3", 2))
+    assert erviz.resolve(drawn).pair("1", "2") == pytest.approx(far)
+
+    visitor.press("Undo")
+    wait_for_pair(visitor, "1", "2", 0.5, 1)
+    visitor.page.mouse.click(*middle(canvas.links.first.locator(".reach")))
+    visitor.press("One transaction more")
+    expect(canvas.links.first).to_have_accessible_name("Link between 1 and 3, count 2")
+    visitor.page.mouse.click(*canvas.centre("1"))
+    visitor.press("Delete")
+    expect(canvas.links).to_have_count(1)
+    visitor.page.wait_for_function(
+        "document.querySelectorAll('.st-key-heatmap .xtick').length == 2"
+    )
+    assert saved(visitor).aliases == ("2", "3")
+
+
+def test_a_resting_drag_is_previewed_and_still_undone_in_one_step(visitor):
+    canvas = Canvas(visitor.open("/"))
+    canvas.carry(canvas.centre("7"), canvas.spot(0.2, 0.2))
+    wait_for_pair(visitor, "6", "7", 0, 0.01)
+    visitor.page.mouse.move(*canvas.spot(0.3, 0.25))
+    visitor.page.mouse.up()
+    visitor.press("Undo")
+    wait_for_pair(visitor, "6", "7", 0.926, 0.928)
+    expect(visitor.page.get_by_role("button", name="Undo")).to_be_disabled()
+
+
+def test_the_keyboard_alone_can_add_link_and_rename_and_markup_stays_text(visitor):
+    canvas = Canvas(visitor.open("/"))
+    keyboard = visitor.page.keyboard
+    canvas.paper.focus()
+    for key in "n", "ArrowUp", "l", "Shift+Tab", "l", "Enter":
+        keyboard.press(key)
+    keyboard.insert_text("8")
+    keyboard.press("Enter")
+    visitor.see("An alias is already called '8'")
+    keyboard.press("Enter")
+    keyboard.insert_text(MARKUP)
+    keyboard.press("Enter")
+    wait_for_pair(visitor, MARKUP, "10", 0, 0)
+    assert (MARKUP, "10", 1) in saved(visitor).transactions
+
+    expect(canvas.alias(MARKUP)).to_contain_text("<b>Ann</b> *x*")
+    expect(visitor.keyed("heatmap").locator(".ytick", has_text="<b>Ann</b>")).to_have_count(1)
+    for page, chart in ("Associations", "network"), ("Dendrograms", "tree-0"):
+        visitor.go_to(page)
+        visitor.see("<b>Ann</b>", within=chart)
+        assert visitor.page.locator("img[src=x]").count() == 0
+
+
+def test_a_finger_can_draw(new_visitor):
+    visitor = new_visitor(has_touch=True).open("/")
+    canvas = Canvas(visitor)
+    visitor.page.touchscreen.tap(*canvas.spot(0.3, 0.25))
+    devtools = visitor.context.new_cdp_session(visitor.page)
+    ends = [[{"x": x, "y": y}] for x, y in map(canvas.centre, ("10", "2"))]
+    for kind, points in ("touchStart", ends[0]), ("touchMove", ends[1]), ("touchEnd", []):
+        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+    expect(canvas.paper.get_by_label("Link between 2 and 10, count 1")).to_be_attached()
+    wait_for_pair(visitor, "10", "2", 0, 0)
+
+
+def test_a_number_typed_into_the_table_moves_the_alias(visitor):
+    visitor.open("/")
+    visitor.page.get_by_text("Type it in tables").click()
+    grid = visitor.page.get_by_test_id("stDataFrame").first
+    grid.scroll_into_view_if_needed()
+    box = grid.bounding_box()
+    visitor.page.mouse.click(box["x"] + box["width"] * 0.55, box["y"] + 50, delay=50)
+    visitor.page.keyboard.press("Enter")
+    visitor.page.locator("#portal input").fill("-1.2")
+    visitor.page.keyboard.press("Enter")
+    wait_for_pair(visitor, "1", "5", 0.5, 1)
+    assert saved(visitor).positions[0, 0] == -1.2
+
+
+def test_simulating_shows_the_hidden_truth_beside_what_is_seen(visitor):
+    canvas = Canvas(visitor.open("/"))
+    visitor.press("Simulate")
+    visitor.see("Next seed (2)")
+    visitor.press("Next seed")
+    visitor.see("Next seed (3)")
+    expected = erviz.simulate(seed=2)
+    expect(canvas.aliases).to_have_count(len(expected.aliases))
+    objects = visitor.traces("world")[-2]
+    assert objects["x"] == [x for x, _ in expected.world.positions]
+
+
+def test_a_bad_upload_leaves_the_scenario_and_a_good_one_can_be_standardised(visitor, tmp_path):
+    links, places = tmp_path / "links.csv", tmp_path / "places.csv"
+    links.write_text("source,target\nann,cy\nbo,*dee*\n")
+    places.write_text("alias,x,y\nann,5000,100\nbo,5040,130\ncy,9000,700\n")
+    canvas = Canvas(visitor.open("/?source=load"))
+    visitor.upload("upload", links)
+    visitor.upload("positions", places)
+    load(visitor, 2)
+    visitor.see("links.csv, line 3")
+    visitor.see("'*dee*'")
+    expect(canvas.aliases).to_have_count(9)
+
+    mended = tmp_path / "mended.csv"
+    mended.write_text("source,target\nann,cy\nbo,cy\n")
+    visitor.upload("upload", mended)
+    expect(visitor.page.get_by_text("line 3")).to_have_count(0)
+    load(visitor, 2)
+    expect(canvas.aliases).to_have_count(3)
+    visitor.press("Standardise positions")
+    wait_for_pair(visitor, "ann", "bo", 0.5, 1)
+
+    click_pair(visitor, "ann", "bo")
+    expect(canvas.paper.locator(".paired")).to_have_count(2)
+    assert "ann" not in visitor.page.url
+    assert "scenario" not in visitor.page.url
+    with visitor.page.expect_event("dialog") as warning:
+        visitor.page.close(run_before_unload=True)
+    assert warning.value.type == "beforeunload"
+    warning.value.dismiss()
+
+
+def load(visitor, n_files):
+    expect(visitor.page.get_by_test_id("stFileChip")).to_have_count(n_files)
+    expect(visitor.page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)
+    visitor.settle()
+    visitor.keyed("load").get_by_role("button").click()
