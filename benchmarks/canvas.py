@@ -53,9 +53,7 @@ def lap(visitor: Visitor, start: tuple[float, float], end: tuple[float, float]) 
 def report(name: str, laps: list[float]) -> float:
     laps = sorted(laps[2:])  # the first laps warm the browser up
     median = statistics.median(laps)
-    print(
-        f"{name}: median {median:.0f} ms, best {laps[0]:.0f}, worst {laps[-1]:.0f} ({len(laps)} laps)"
-    )
+    print(f"{name}: median {median:.0f} ms, best {laps[0]:.0f}, worst {laps[-1]:.0f}")
     return median
 
 

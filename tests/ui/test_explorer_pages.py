@@ -1,0 +1,47 @@
+"""The explorer's pages on scenarios of every shape, without a browser."""
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+import erviz
+from erviz.ui.state import Workspace
+from tests.browser.driver import ROOT
+from tests.plot.test_scenario_figures import SCENARIOS
+
+PAGES = ["home", "associations", "dendrograms"]
+
+
+def navigation(root, first):
+    import streamlit as st
+
+    names = ["home", "associations", "dendrograms", "resolve"]
+    pages = [st.Page(root / "pages" / f"{name}.py", default=name == first) for name in names]
+    st.navigation(pages).run()
+
+
+def visit(page, scenario):
+    app = AppTest.from_function(navigation, args=(ROOT, page), default_timeout=120)
+    app.session_state["workspaces"] = {"explorer": Workspace("explorer", scenario)}
+    return app.run()
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    monkeypatch.setattr("erviz.ui.jobs.PATIENCE_SECONDS", 120)
+
+
+@pytest.mark.parametrize("page", PAGES)
+@pytest.mark.parametrize("name", ["line", "space", "one spot", "names"])
+def test_a_page_draws_charts_for_any_kind_of_scenario(page, name):
+    app = visit(page, SCENARIOS[name]())
+    assert not app.exception
+    assert not app.error
+    assert len(app.get("plotly_chart")) >= 2
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_an_empty_scenario_gets_a_hint_and_no_error(page):
+    app = visit(page, erviz.Scenario())
+    assert not app.exception
+    assert not app.error
+    assert "Link two aliases" in app.info[0].value
