@@ -22,11 +22,10 @@ GIVEN_NAMES = frozenset({"first", "firstname", "given", "givenname", "givennames
 MIDDLE_NAMES = frozenset({"middle", "middlename", "middlenames", "middleinitial"})
 FAMILY_NAMES = frozenset({"last", "lastname", "family", "familyname", "surname"})
 ENDS = (("source", "target"), ("from", "to"), ("sender", "recipient"), ("payer", "payee"))
+_GATHERINGS = "group paper article publication patent shipment document case meeting"
 GROUPS = frozenset(
-    word + end
-    for word in ["group", "paper", "article", "publication", "patent", "shipment", "document", "case", "meeting"]
-    for end in ("", "id", "no", "number")
-) | {"doi"}
+    {"doi"} | {word + end for word in _GATHERINGS.split() for end in ("", "id", "no", "number")}
+)
 _LIKELY = WHOLE_NAMES | GIVEN_NAMES | FAMILY_NAMES | GROUPS | {"id", "x", "y", "cluster"}
 
 LINES_SEARCHED = 60

@@ -167,8 +167,10 @@ def _scenario(document: _Document) -> Scenario:
     known = [field.name for field in fields(Parameters)]
     for name in document.parameters.keys() - known:
         raise InputError(f"There is no parameter {name[:40]!r}. Choose from {', '.join(known)}.")
+    # To JSON, 7.0 and 7 are one number.
+    whole = {n: int(v) for n, v in document.parameters.items() if type(v) is float and v % 1 == 0}
     session: dict[str, Any] = {
-        "parameters": Parameters(**document.parameters),
+        "parameters": Parameters(**document.parameters | whole),
         "assumptions": [Assumption(**dict(entry)) for entry in document.assumptions],
         "title": document.title,
         "notes": document.notes,

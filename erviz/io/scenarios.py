@@ -113,6 +113,6 @@ def _remarks(table: Table, columns: Columns, name_chosen: bool, split: bool) -> 
     if split:
         return
     if group := suggest_group(table, columns):
-        yield f"{table.name}: if {group!r} says who appeared together, choose it with --group-column."
+        yield f"{table.name}: if {group!r} says who appeared together, name it with --group-column."
     if table.frame[columns.name[0]].head(1000).str.contains(";", regex=False).mean() > 0.3:
         yield f"{table.name}: if the cells of {used} list several names, add --split ';'."

@@ -16,6 +16,8 @@ from erviz.data import InputError, limits
 # Told of whatever a reader skipped or assumed, in a sentence.
 Notify = Callable[[str], None]
 
+ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the likeliest first
+
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls), or one locked with a password",
     b"%PDF": "a PDF document",
@@ -91,11 +93,12 @@ def encoding_of(file: File, named: str | None = None) -> str:
         if file.data.startswith(magic):
             raise InputError(f"{file.name} is {kind}. Save the table as CSV or plain xlsx.")
     if named is None:
-        isolation = ["utf_8", "utf_16", "cp1252"]
-        match = charset_normalizer.from_bytes(file.data, cp_isolation=isolation).best()
-        if match is None:
+        # A table of names is not prose: by the library's own ranking and threshold, about one
+        # small UTF-8 file in fifty would be read as Windows-1252.
+        matches = charset_normalizer.from_bytes(file.data, cp_isolation=ENCODINGS, threshold=1)
+        if not matches:
             raise not_text(file)
-        named = match.encoding
+        named = min((e for m in matches for e in m.could_be_from_charset), key=ENCODINGS.index)
     try:
         io.TextIOWrapper(io.BytesIO(), named)  # also refuses codecs that are not for text
     except (LookupError, ValueError):

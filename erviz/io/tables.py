@@ -189,11 +189,10 @@ class _Rows:
                 for header, column in zip(distinct_headers(self.header), columns, strict=True)
             }
         )
-        unused = [
-            header
-            for header, written in zip(frame.columns, self.header, strict=True)
-            if not written.strip() and (frame[header].str.strip() == "").all()
-        ]
+        unnamed = [h for h, text in zip(frame, self.header, strict=True) if not text.strip()]
+        unused = [header for header in unnamed if (frame[header].str.strip() == "").all()]
+        if used := [header for header in unnamed if header not in unused]:
+            self.notes.append(f"{self.name}: {used[0]} has no header, and is only passed through.")
         return Table(
             self.name,
             frame.drop(columns=unused),

@@ -1,0 +1,55 @@
+import io
+import zipfile
+
+import pandas as pd
+import pytest
+
+from erviz.data import InputError, limits
+from erviz.io.names import read_names
+from erviz.io.scenarios import read_scenario
+from erviz.io.source import File
+
+TABLE = "name,group_id,year\nAnn,p,1\nBo,p,1\nCy,p,1\n"
+
+
+@pytest.mark.parametrize(
+    ("limit", "size"),
+    [
+        ("FILE_BYTES", len(TABLE)),
+        ("ROWS", 3),
+        ("LINES", 4),
+        ("LINE_CHARACTERS", 19),
+        ("COLUMNS", 3),
+        ("CELLS", 9),
+        ("NAME_CHARACTERS", 3),
+        ("GROUP_ROWS", 3),
+        ("GROUP_PAIRS", 3),
+    ],
+)
+def test_a_file_at_a_limit_is_read_and_one_past_it_is_refused(monkeypatch, limit, size):
+    monkeypatch.setattr(limits, limit, size)
+    assert len(read_scenario(io.StringIO(TABLE)).aliases) == 3
+    monkeypatch.setattr(limits, limit, size - 1)
+    with pytest.raises(InputError, match=f"past the limit of {size - 1}"):
+        read_scenario(io.StringIO(TABLE))
+
+
+def test_a_data_frame_has_the_same_limits():
+    with pytest.raises(InputError, match="row 2: 501 characters in a name"):
+        read_scenario(pd.DataFrame({"name": ["Ann", "x" * 501]}))
+
+
+def test_a_phylogeny_is_limited_by_distinct_names(monkeypatch):
+    monkeypatch.setattr(limits, "PHYLOGENY_NAMES", 2)
+    assert len(read_names(["Ann", "Bo", "Ann"])) == 3
+    with pytest.raises(InputError, match="3 distinct names"):
+        read_names(["Ann", "Bo", "Cy"])
+
+
+def test_a_workbook_is_measured_unpacked(monkeypatch):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", " " * 100_000)
+    monkeypatch.setattr(limits, "FILE_BYTES", 10_000)
+    with pytest.raises(InputError, match="100,000 bytes, unpacked"):
+        read_scenario(File("in.xlsx", stream.getvalue()))
