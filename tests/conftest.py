@@ -1,3 +1,4 @@
+import os
 from typing import NamedTuple
 
 import pytest
@@ -7,6 +8,14 @@ from erviz.cli.main import main
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
 settings.load_profile("seeded")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and os.environ.get("CI") and "browser" in item.fixturenames:
+        report.outcome = "failed"
+    return report
 
 
 class Finished(NamedTuple):

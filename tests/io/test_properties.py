@@ -24,12 +24,8 @@ CELLS = st.text(st.sampled_from([*"aZé欧07 ,;|\t\n\"'=-\\<", "\x07"]), max_siz
 NAMES = CELLS.filter(str.strip)
 HEADER = ["name", "group_id", "note"]
 ROWS = st.lists(st.tuples(NAMES, CELLS, CELLS).map(list), min_size=1, max_size=6)
-FRAGMENTS = st.sampled_from(
-    [
-        *['name', 'source', 'target', 'alias', 'x', 'y', 'count', 'entity', 'cluster', 'is_canonical', 'Total', 'sep=', '#', '"', '1', '1,234'],
-        *["Ann", "1e999", "-2", "é", ",", ",", ",", ";", "\t", "\n", "\n", "\r", " ", "\0", "{"],
-    ]
-)
+WORDS = "name source target alias x y count entity cluster is_canonical Total sep= Ann é"
+FRAGMENTS = st.sampled_from([*WORDS.split(), "1,234", "1e999", "-2", *'1#",,,;\t\n\n\r \0{'])
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["", "b", "name"]),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(NAMES, inner, max_size=2),
