@@ -52,7 +52,7 @@ def network(
 
     traces = [
         *(plane.blobs(grouping, where, colours, radius) if grouping is not None else ()),
-        *_lines(drawn, where, arched=dimensions == 1),
+        *_lines(drawn, where, 0.9 * radius, arched=dimensions == 1),
         *_highlight([where[alias] for alias in selected or () if alias in where]),
         _aliases(scenario, where, colours, idle, selected or ()),
     ]
@@ -91,9 +91,13 @@ def _ties(scenario: Scenario, grouping: Partition | None, shown: list[str]) -> l
     ]
 
 
-def _lines(links: Sequence[Transaction], where: Places, arched: bool) -> list[Trace]:
-    paths = [plane.path_between(where[a], where[b], arched) for a, b, _ in links]
+def _lines(links: Sequence[Transaction], where: Places, gap: float, arched: bool) -> list[Trace]:
     few = len(links) <= MOST_LABELS
+    if few and not arched:
+        points = np.array(list(where.values()))
+        paths = [plane.path_around(where[a], where[b], points, gap) for a, b, _ in links]
+    else:
+        paths = [plane.path_between(where[a], where[b], arched) for a, b, _ in links]
     weights = [min(link.times, 4) for link in links]
     traces = [
         plane.strokes(

@@ -15,6 +15,7 @@ from erviz.plot import style
 Places = Mapping[str, np.ndarray]
 Trace = dict[str, Any]
 
+_BENDS = np.array([0, 0.6, -0.6, 1.2, -1.2, 1.8, -1.8, 2.5, -2.5, 3.2, -3.2])
 _TURN = np.linspace(0, 2 * np.pi, 24, endpoint=False)
 _CIRCLE = np.column_stack([np.cos(_TURN), np.sin(_TURN)])
 
@@ -83,6 +84,20 @@ def path_between(start: np.ndarray, end: np.ndarray, arched: bool = False) -> np
     share = np.linspace(0, 1, 17 if arched else 3)[:, None]
     rise = arched * np.abs(end[0] - start[0]) * share * (1 - share) * [0, 1.3]
     return start + share * (end - start) + rise
+
+
+def path_around(start: np.ndarray, end: np.ndarray, others: np.ndarray, gap: float) -> np.ndarray:
+    """A path that bends no more than it must to keep `gap` from the other points, if it can."""
+    step = end - start
+    length = np.hypot(*step) or 1.0
+    normal = np.array([-step[1], step[0]]) / length
+    along, off = (others - start) @ step / length**2, (others - start) @ normal
+    beside = (along > 0.02) & (along < 0.98)
+    bends = gap * _BENDS[gap * np.abs(_BENDS) < length / 4]
+    clear = np.abs(off - 4 * bends[:, None] * along * (1 - along))[:, beside] > gap
+    bend = next(iter(bends[clear.all(axis=1)]), 0.0)
+    share = np.linspace(0, 1, 17 if bend else 3)[:, None]
+    return start + share * step + 4 * bend * share * (1 - share) * normal
 
 
 def blob(points: np.ndarray, radius: float) -> np.ndarray:

@@ -1,7 +1,7 @@
 """Plotly figures on a page."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 import plotly.graph_objects as go
 import streamlit as st
@@ -16,6 +16,7 @@ def show(
     key: str,
     on_click: Callable[[Any], object] | None = None,
     toolbar: bool = False,
+    height: int | Literal["content", "stretch"] = "content",
 ) -> None:
     """Draw a figure, described by `alt` for those who cannot see it.
 
@@ -25,7 +26,7 @@ def show(
     """
     config = style.CONFIG | {"displayModeBar": "hover" if toolbar else False}
     if on_click is None:
-        st.plotly_chart(figure, key=key, alt=alt, config=config)
+        st.plotly_chart(figure, key=key, alt=alt, config=config, height=height)
         return
 
     def report_click() -> None:
@@ -36,5 +37,11 @@ def show(
             on_click([v for k, v in data.items() if k.isdigit()] if is_row else data)
 
     st.plotly_chart(
-        figure, key=key, alt=alt, config=config, on_select=report_click, selection_mode="points"
+        figure,
+        key=key,
+        alt=alt,
+        config=config,
+        height=height,
+        on_select=report_click,
+        selection_mode="points",
     )

@@ -99,7 +99,7 @@ class Board {
       input.value = chosen.link ? this.drawing.link(...chosen.link)[2] : chosen.alias
       this.typedFor = chosen
     }
-    const ends = chosen.link?.map(name => painter.at.get(name))
+    const ends = chosen.link && this.drawing.link(...chosen.link).slice(0, 2).map(name => painter.at.get(name))
     const [x, y] = ends ? painter.span(...ends).middle : painter.at.get(chosen.alias)
     const [width, height] = [inspector.offsetWidth, inspector.offsetHeight]
     const top = y + 36 + height < camera.size[1] ? y + 36 : y - 30 - height

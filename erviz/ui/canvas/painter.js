@@ -2,6 +2,7 @@
 
 const CROWD = 45
 const MOST_MATCHES = 4
+const BENDS = [0, 10, -10, 20, -20, 30, -30, 42, -42, 56, -56] // pixels
 
 function shape(tag, attributes = {}, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag)
@@ -53,11 +54,23 @@ class Painter {
     this.guides()
   }
 
-  // A line from a to b and its middle. On a single axis it arches, or lines would hide each other.
+  // A curve from a to b, and its middle. It bends no more than it must to pass other aliases by.
+  // On a single axis it always arches, to one `side`, or the lines would hide each other.
   span(a, b, side = -1) {
-    const rise = this.board.camera.dimensions === 1 ? side * Math.abs(a[0] - b[0]) * 0.3 : 0
-    const [x, y] = [(a[0] + b[0]) / 2, (a[1] + b[1]) / 2]
-    return {d: `M${a} Q${x},${y + 2 * rise} ${b}`, middle: [x, y + rise]}
+    const [length, [dx, dy]] = [distance(a, b) || 1, minus(b, a)]
+    const bent = (x, y) => {
+      const middle = [(a[0] + b[0]) / 2 + x, (a[1] + b[1]) / 2 + y]
+      return {d: `M${a} Q${middle[0] + x},${middle[1] + y} ${b}`, middle}
+    }
+    if (this.board.camera.dimensions === 1) return bent(0, side * 0.3 * length)
+    const others = this.at.size > CROWD ? [] : [...this.at.values()].map(point => minus(point, a))
+    const beside = others
+      .map(([x, y]) => [(x * dx + y * dy) / length ** 2, (y * dx - x * dy) / length])
+      .filter(([along]) => along > 0.02 && along < 0.98)
+    const clears = bend =>
+      beside.every(([along, off]) => Math.abs(off - 4 * bend * along * (1 - along)) > this.radius + 5)
+    const bend = BENDS.find(bend => Math.abs(bend) < length / 4 && clears(bend)) ?? 0
+    return bent((-dy * bend) / length, (dx * bend) / length)
   }
 
   grid() {
@@ -91,8 +104,7 @@ class Painter {
     const {drawing, chosen} = this.board
     const create = key => shape(
       "g", {"data-key": key, class: "link", tabindex: 0, role: "button"},
-      shape("path", {class: "reach"}), shape("path"),
-      shape("g", {}, shape("circle", {r: 9}), shape("text")),
+      shape("path", {class: "reach"}), shape("path"), shape("text"),
     )
     const keys = drawing.links.map(([a, b]) => JSON.stringify([a, b].sort()))
     reconcile(this.layer("links"), keys, create).forEach((element, k) => {
@@ -107,7 +119,7 @@ class Painter {
       line.setAttribute("stroke-width", (0.8 + 0.8 * Math.min(times, 4)) / (crowded ? 2.5 : 1))
       badge.setAttribute("transform", `translate(${middle})`)
       badge.setAttribute("display", times > 1 && !crowded ? "inline" : "none")
-      badge.lastChild.textContent = times > 99 ? "99+" : times
+      badge.textContent = `×${times}`
     })
   }
 
