@@ -73,7 +73,7 @@ def simulate(
         rate=rate,
         seed=seed,
     )
-    _check(objects, edge_probability, rate, dimensions, graph)
+    check_world(objects, edge_probability, rate, dimensions, graph)
     rng = np.random.default_rng(seed)
     edges = _draw_edges(objects, edge_probability, rate, graph, rng)  # (1a), (1b)
     centres = rng.standard_normal((objects, int(dimensions)))  # (1c)
@@ -104,7 +104,10 @@ def simulate(
     )
 
 
-def _check(objects: int, edge_probability: float, rate: float, dimensions: int, graph: str) -> None:
+def check_world(
+    objects: int, edge_probability: float, rate: float, dimensions: int, graph: str
+) -> None:
+    """Refuse a world that is too large to draw, or too quiet ever to show a transaction."""
     if objects is None or edge_probability is None or rate is None:
         raise InputError("A simulation needs objects, edge_probability and rate. Give all three.")
     if dimensions not in DIMENSIONS:

@@ -43,6 +43,7 @@ class Scenario:
     transactions: tuple[Transaction, ...] = ()  # one a pair: repeats are added up
     positions: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))  # (n_aliases, r)
     mentions: Mentions | None = None  # set when names are the evidence
+    alias_table: pd.DataFrame | None = None  # the user's rows as written, one for each alias
     truth: Partition | None = None
     world: World | None = None
     parameters: Parameters = field(default_factory=Parameters)
@@ -76,6 +77,8 @@ class Scenario:
 
     def replace(self, **changes: Any) -> "Scenario":
         """A copy with some fields changed, checked again."""
+        if changes.keys() & {"aliases", "positions"}:
+            changes.setdefault("alias_table", None)  # it would describe other aliases
         return replace(self, **changes)
 
     def links(self) -> tuple[Transaction, ...]:
@@ -101,6 +104,8 @@ class Scenario:
             )
             if times > 1:
                 raise InputError(f"Two aliases are called {alias!r}. Rename one of them.")
+        if self.alias_table is not None and len(self.alias_table) != len(self.aliases):
+            raise InputError("The alias table has other rows than the aliases. Give one an alias.")
         if self.truth is not None and set(self.truth.labels) != set(self.aliases):
             raise InputError("The truth lists other aliases than the scenario. List each one once.")
 

@@ -1,0 +1,105 @@
+"""The posterior's factor for one cluster: its evidence times the alias prior."""
+
+from math import lgamma, log, log1p
+from typing import NamedTuple
+
+import numpy as np
+
+from erviz.association.kernel import RULED_OUT, kernel
+from erviz.association.spelling_evidence import Spellings, log_spelling_evidence
+
+# How a spelling that is several aliases behaves.
+WHOLE, CROWDED, REPEATED = range(3)
+
+
+class Factor(NamedTuple):
+    """What the cluster factor depends on. An item is a row of `positions` or of `spellings`."""
+
+    positions: np.ndarray  # (n_items, r), empty for names
+    sigma: float
+    gaussian: bool
+    spellings: Spellings
+    splitting: np.ndarray  # (n_spellings,) WHOLE, CROWDED or REPEATED
+    log_crowding: float  # ln of population / α
+    concentration: float
+    discount: float
+    log_newcomers: float  # ln α, or 0 under the paper's terms
+    with_evidence: bool = True  # explanations switch the evidence off,
+    unshared: bool = False  # and stand Γ(d) in for the degree-corrected Γ(g)
+
+
+class Workspace(NamedTuple):
+    """Room for one thread to compute factors in."""
+
+    items: np.ndarray  # the cluster's items go here
+    repeats: np.ndarray  # (n_spellings,) zero between calls
+    tally: np.ndarray
+
+
+def workspace(factor: Factor, n_items: int) -> Workspace:
+    """Room for clusters of up to `n_items`."""
+    return Workspace(
+        np.zeros(n_items, np.int64),
+        np.zeros(len(factor.splitting), np.int64),
+        np.zeros((2, n_items), np.int64),
+    )
+
+
+@kernel
+def log_position_evidence(
+    positions: np.ndarray, items: np.ndarray, sigma: float, gaussian: bool
+) -> float:
+    """ln of (14) or (15), less a constant for each alias.
+
+    The mean in (14) is |α|·z̄ / (|α| + σ²); the paper's "+ σ²" in the numerator is a misprint.
+    """
+    k, variance, total = len(items), sigma * sigma, 0.0
+    for axis in range(positions.shape[1]):
+        mean = 0.0
+        for item in items:
+            mean += positions[item, axis] / k
+        for item in items:
+            total -= (positions[item, axis] - mean) ** 2 / (2 * variance)
+        if gaussian:
+            total += (log(variance / (k + variance)) - k * mean * mean / (k + variance)) / 2
+        else:
+            total += log(variance / (2 * k)) / 2
+    return total
+
+
+@kernel
+def log_factor(factor: Factor, work: Workspace, n_items: int, degree: float) -> float:
+    """ln of the factor for the first `n_items` of `work.items`, with d = `degree`."""
+    theta = factor.concentration
+    total = factor.log_newcomers + lgamma(theta) - lgamma(theta + degree)
+    if factor.discount > 0:
+        for k in range(1, n_items):
+            total += log1p(k * factor.discount / theta)
+    if factor.unshared:
+        total += lgamma(degree)
+    items = work.items
+    if len(factor.positions):
+        if factor.with_evidence:
+            total += log_position_evidence(
+                factor.positions, items[:n_items], factor.sigma, factor.gaussian
+            )
+        return total
+
+    n_distinct = 0
+    for k in range(n_items):
+        spelling = items[k]
+        if work.repeats[spelling] == 0:
+            items[n_distinct] = spelling
+            n_distinct += 1
+        work.repeats[spelling] += 1
+    crowding = 0.0
+    for spelling in items[:n_distinct]:
+        if factor.splitting[spelling] == CROWDED:
+            total += lgamma(work.repeats[spelling])
+            crowding = factor.log_crowding
+        elif factor.splitting[spelling] == REPEATED:
+            total += RULED_OUT / 10  # no more entities than one group proves
+        work.repeats[spelling] = 0
+    if factor.with_evidence:
+        total += log_spelling_evidence(factor.spellings, items[:n_distinct], work.tally)
+    return total + crowding

@@ -1,0 +1,79 @@
+"""Which rows of a spelling may be different entities, and how many people share a name."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from erviz.association.factor import CROWDED, REPEATED, WHOLE
+from erviz.association.groups import circles
+from erviz.association.spelling_evidence import Spellings
+
+FEWEST_CIRCLES = 5
+MOST_UNITS = 400  # of one spelling; past this its smallest circles are kept together
+POPULATION = 3e6
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """A file's rows divided into units."""
+
+    unit_of_row: np.ndarray  # units are numbered in the order of their spellings
+    splitting: np.ndarray  # (n_spellings,)
+    population: float  # estimated
+    n_suspect: int  # spellings that look like several people
+    n_pooled: int  # spellings with more circles than MOST_UNITS
+
+
+def split_spellings(
+    spelling: np.ndarray,
+    groups: np.ndarray,
+    loose: np.ndarray,
+    evidence: Spellings,
+    namesakes: bool,
+) -> Split:
+    """Divide rows into units. The `loose` rows are to be told apart from their circles."""
+    n_spellings, rows = len(evidence.words), np.arange(len(spelling))
+    in_company = np.bincount(groups + 1)[groups + 1] * (groups >= 0) > 1
+    copies = pd.Series(rows).groupby(
+        np.where(in_company, groups * n_spellings + spelling, -1 - rows)
+    )
+    repeated = copies.transform("size").to_numpy() > 1
+    circle = circles(spelling, groups, ~repeated)
+    n_circles = np.bincount(spelling[(circle == rows) & in_company], minlength=n_spellings)
+    n_rows = np.bincount(spelling[in_company], minlength=n_spellings)
+
+    splitting = np.full(n_spellings, WHOLE)
+    splitting[spelling[repeated]] = REPEATED
+    if namesakes:
+        splitting[(n_circles >= FEWEST_CIRCLES) | (splitting == REPEATED)] = CROWDED
+    circle = np.where(splitting[spelling] == WHOLE, -1, circle)
+    circle[(splitting[spelling] == REPEATED) & ~in_company] = -1  # nothing tells these apart
+    circle, n_pooled = _pooled(spelling, circle, copies.cumcount().to_numpy())
+    if loose.any():
+        splitting[spelling[loose]] = CROWDED
+        circle[loose] = rows[loose]
+
+    _, unit_of_row = np.unique(spelling * 3 * len(rows) + circle, return_inverse=True)
+    population, n_suspect = _population(evidence, n_circles, n_rows)
+    return Split(unit_of_row, splitting, population, n_suspect, n_pooled)
+
+
+def _pooled(spelling: np.ndarray, circle: np.ndarray, copy: np.ndarray) -> tuple[np.ndarray, int]:
+    """Keep each spelling's largest circles. Pool the rest, but never two rows of one group."""
+    split = np.flatnonzero(circle >= 0)
+    leaders, inverse, sizes = np.unique(circle[split], return_inverse=True, return_counts=True)
+    ranks = pd.Series(-sizes).groupby(spelling[leaders]).rank(method="first").to_numpy()
+    pooled = split[ranks[inverse] > MOST_UNITS]
+    crowded = np.unique(spelling[pooled])
+    pooled = np.union1d(
+        pooled, np.flatnonzero(np.isin(spelling, np.intersect1d(crowded, spelling[copy > 0])))
+    )
+    circle[pooled] = -1 - copy[pooled]
+    return circle, len(crowded)
+
+
+def _population(
+    evidence: Spellings, n_circles: np.ndarray, n_rows: np.ndarray
+) -> tuple[float, int]:
+    return POPULATION, 0

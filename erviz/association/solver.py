@@ -1,0 +1,196 @@
+"""Run inference for one scenario under any assumptions, redoing as little as possible."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from erviz.association.constraints import Constraints
+from erviz.association.enumeration import Enumeration, affordable, enumerate_model
+from erviz.association.estimate import Estimate, summarise
+from erviz.association.from_names import name_problem
+from erviz.association.from_positions import position_problem
+from erviz.association.model import Model, focus
+from erviz.association.problem import Problem, components
+from erviz.association.references import References
+from erviz.association.sampler import ALLOWANCE, sample
+from erviz.data import Assumption, InputError, Progress, Scenario, limits
+
+LARGE = 100  # with more movable names than this, an assumption is worked out near where it acts
+HALO = 150  # the most units that are taken along from the blocks of its partners
+LOCAL_ALLOWANCE = ALLOWANCE / 8
+REMEMBERED = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """A problem under its assumptions, and what was found."""
+
+    problem: Problem
+    constraints: Constraints
+    estimate: Estimate
+    model: Model | None = None  # these two are set when every grouping was visited
+    enumeration: Enumeration | None = None
+
+    @property
+    def references(self) -> References:
+        """The user's names for the units."""
+        return self.constraints.references
+
+
+class Solver:
+    """A scenario's problem, with the results that later assumptions can start from."""
+
+    def __init__(
+        self, scenario: Scenario, progress: Progress, loose: frozenset[str] = frozenset()
+    ) -> None:
+        self.scenario, self.warnings = scenario, []
+        if scenario.mentions is None:
+            self.problem, self.references = position_problem(scenario)
+        else:
+            self.problem, self.references, self.warnings = name_problem(
+                scenario.mentions, scenario.parameters, loose, _part(progress, 0, 0.3)
+            )
+        _check_parameters(self.problem)
+        self._plain: Solution | None = None
+        self._local: dict[bytes, Estimate] = {}
+        self._loosened: tuple[frozenset[str], Solver] = (loose, self)
+
+    def solve(self, assumptions: Sequence[Assumption], progress: Progress) -> Solution:
+        """The result under the active assumptions. Their order does not matter."""
+        loose = self._records_to_loosen(assumptions)
+        if loose and loose != self._loosened[0]:
+            self._loosened = loose, Solver(self.scenario, progress, loose)
+        if self.scenario.mentions is not None:
+            progress = _part(progress, 0.3, 1)
+        return (self._loosened[1] if loose else self)._solve(assumptions, progress)
+
+    def _records_to_loosen(self, assumptions: Sequence[Assumption]) -> frozenset[str]:
+        """Records of one circle that are assumed to differ, and so need units of their own."""
+        mentions, units = self.scenario.mentions, self.references.units
+        if mentions is None or not self.problem.parameters.namesakes:
+            return frozenset()
+        return frozenset(
+            name
+            for x in assumptions
+            if x.active and x.kind == "different" and x.a != x.b
+            if np.array_equal(units(x.a), units(x.b))
+            for name in (x.a, x.b)
+        )
+
+    def _solve(self, assumptions: Sequence[Assumption], progress: Progress) -> Solution:
+        constraints = Constraints.of(self.references, assumptions)
+        if not constraints.pairs:
+            self._plain = self._plain or self._whole(constraints, progress)
+            return self._plain
+        movable = self.problem.movable(np.arange(len(self.problem)))
+        if self.scenario.mentions is None or np.count_nonzero(movable) <= LARGE:
+            return self._whole(constraints, progress)
+        problem, _ = constraints.apply(self.problem)
+        plain = self._solve((), progress).estimate
+        parts = [
+            (region, self._within(region, local, plain, progress))
+            for region, local in self._regions(constraints, movable)
+        ]
+        return Solution(problem, constraints, plain.spliced(parts))
+
+    def _whole(self, constraints: Constraints, progress: Progress) -> Solution:
+        problem, ties = constraints.apply(self.problem)
+        model, parameters = focus(problem, ties, problem.movable(ties)), problem.parameters
+        if parameters.method == "exact":
+            cure = "Choose the method 'auto' or 'sampled'."
+            limits.enforce(len(model), limits.EXACT_ALIASES, "aliases to enumerate", cure)
+        if {"exact": True, "sampled": not len(model), "auto": affordable(model)}[parameters.method]:
+            found = enumerate_model(model, progress=progress)
+            estimate = summarise(problem, model, ties, self.references.rows, found)
+            solution = Solution(problem, constraints, estimate, model, found)
+        else:
+            samples = sample(model, [parameters.seed], parameters.effort, progress)
+            estimate = summarise(problem, model, ties, self.references.rows, samples)
+            solution = Solution(problem, constraints, estimate)
+        _check_objects(problem, model, estimate)
+        return solution
+
+    def _regions(
+        self, constraints: Constraints, movable: np.ndarray
+    ) -> list[tuple[np.ndarray, Constraints]]:
+        """Masks of whole blocks that do not overlap, each with the assumptions that act in it."""
+        blocks, links = self.problem.blocks, self.problem.links
+        sizes = np.bincount(blocks, minlength=len(blocks))
+        links = links[movable[links[:, 0]] | movable[links[:, 1]]]
+        ends, reached = blocks[links.T], {}
+        for assumption, pairs in constraints.pairs.items():
+            own = np.zeros(len(blocks), bool)
+            own[blocks[pairs]] = True
+            halo = np.unique(np.concatenate([ends[0][own[ends[1]]], ends[1][own[ends[0]]]]))
+            halo = halo[(sizes[halo] > 1) & ~own[halo]]
+            halo = halo[np.argsort(sizes[halo], kind="stable")]
+            reached[assumption] = np.append(
+                np.flatnonzero(own), halo[np.cumsum(sizes[halo]) <= HALO]
+            )
+        joins = [(found[0], block) for found in reached.values() for block in found]
+        region = components(len(blocks), np.array(joins))
+        return [
+            (
+                region[blocks] == leader,
+                Constraints(
+                    self.references,
+                    {x: p for x, p in constraints.pairs.items() if region[reached[x][0]] == leader},
+                ),
+            )
+            for leader in np.unique(region[[found[0] for found in reached.values()]])
+        ]
+
+    def _within(
+        self, region: np.ndarray, constraints: Constraints, plain: Estimate, progress: Progress
+    ) -> Estimate:
+        """Infer one region again, with the rest held at the grouping found without assumptions."""
+        kinds = ("same", "different", "linked", "unlinked")
+        contents = b"|".join(constraints.of_kind(kind).tobytes() for kind in kinds)
+        if (estimate := self._local.get(contents)) is None:
+            problem, ties = constraints.apply(self.problem)
+            free = region & problem.movable(ties)
+            model = focus(problem, np.where(region, ties, plain.grouping), free)
+            seed, effort = (
+                [problem.parameters.seed, zlib.crc32(contents)],
+                problem.parameters.effort,
+            )
+            found = (
+                enumerate_model(model, progress=progress)
+                if affordable(model, share=0.1)
+                else sample(model, seed, effort, progress, LOCAL_ALLOWANCE)
+            )
+            estimate = summarise(problem, model, ties, self.references.rows, found)
+            self._local = dict([*self._local.items(), (contents, estimate)][-REMEMBERED:])
+        return estimate
+
+
+def _part(progress: Progress, start: float, end: float) -> Progress:
+    return lambda done, stage: progress(start + (end - start) * done, stage)
+
+
+def _check_parameters(problem: Problem) -> None:
+    p = problem.parameters
+    if p.network == "known" and None in (p.objects, p.edge_probability, p.rate):
+        raise InputError(
+            "The network term 'known' needs the number of objects, the edge probability and the "
+            "rate. Give all three, or choose another term."
+        )
+    if p.network == "exact":
+        cure = "Choose another network term."
+        limits.enforce(
+            len(problem), limits.POSITIONED_ALIASES, "aliases under the exact term", cure
+        )
+
+
+def _check_objects(problem: Problem, model: Model, estimate: Estimate) -> None:
+    objects = problem.parameters.objects
+    if problem.parameters.network == "known" and objects is not None:
+        drawn = estimate.draws[estimate.weights > 0]
+        n_clusters = (drawn == np.arange(len(model))).sum(axis=1).max()
+        if n_clusters + model.network.outside_clusters > objects:
+            raise InputError(
+                f"No way was found to group these aliases into {objects:,} objects without a "
+                "transaction inside one. Raise the number of objects, or choose another term."
+            )

@@ -1,0 +1,98 @@
+"""Turn a file's spellings into numbers: how common each word is, and which are variants."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from erviz.association.spelling_evidence import Spellings, log_pair_ratios
+from erviz.strings import lexicon
+from erviz.strings.blocking import alike_pairs
+from erviz.strings.name_parts import MARKS, SLOTS, NameParts
+from erviz.strings.word_variants import FAMILIAR, organisation_chance, personal_chance
+
+SMALLEST_FILE = 1000  # a smaller file is treated as part of one with this many spellings
+DISCOUNT = 0.9  # from each word's count, since a word seen once is rarer than that suggests
+ORGANISATION_RARITY = 1e-4  # firms, unlike people, choose names that no other has
+SURNAME, FORENAME, ORGANISATION = range(3)
+KIND_OF_SLOT = (SURNAME, FORENAME, FORENAME, FORENAME, ORGANISATION)
+
+Word = tuple[int, str]
+
+
+def number_spellings(
+    parts: Sequence[NameParts], pieces: set[tuple[str, str]]
+) -> tuple[Spellings, np.ndarray]:
+    """The evidence for sorted, distinct spellings, and the pairs it favours, the best first."""
+    shares = _shares(parts)
+    ids = {word: k for k, word in enumerate(shares)}
+    words = np.array(
+        [[ids.get(word, -1) for word in zip(KIND_OF_SLOT, p, strict=False)] for p in parts],
+        np.int64,
+    ).reshape(-1, len(SLOTS))
+    marks = np.array([p[len(SLOTS) : -1] for p in parts], object).reshape(-1, len(MARKS))
+    marks = np.where(marks == "", -1, pd.factorize(marks.ravel())[0].reshape(marks.shape))
+    initial = [ids[kind, text[0]] if kind == FORENAME else k for (kind, text), k in ids.items()]
+
+    pairs = alike_pairs(parts, pieces)
+    spellings = Spellings(
+        words,
+        marks,
+        np.array(list(shares.values()), float),
+        np.array(initial, np.int64),
+        *_variants(list(shares), words[pairs], pieces),
+    )
+    ratios = np.zeros(len(pairs))
+    log_pair_ratios(spellings, pairs, np.zeros((2, 2), np.int64), ratios)
+    order = np.argsort(-ratios, kind="stable")
+    return spellings, pairs[order[: np.count_nonzero(ratios > 0)]]
+
+
+def _shares(parts: Sequence[NameParts]) -> dict[Word, float]:
+    """P(w). Words are counted by the other words they go with, so no one person makes one common."""
+    people = [p for p in parts if p.surname]
+    surnames = Counter(surname for surname, _ in sorted({(p.surname, p.given[:1]) for p in people}))
+    borne = sorted({(word, p.surname) for p in people for word in p[1:4] if word})
+    forenames = Counter(word for word, _ in borne if len(word) > 1)
+    letters = Counter(
+        letter for letter, _ in sorted({(word[0], surname) for word, surname in borne})
+    )
+
+    shares: dict[Word, float] = {}
+    for kind, counts, listed in (
+        (SURNAME, surnames, lexicon.surname_share),
+        (FORENAME, forenames, lexicon.given_share),
+    ):
+        total = max(counts.total(), SMALLEST_FILE)
+        for word, count in counts.items():
+            shares[kind, word] = max((count - DISCOUNT) / total, listed(word))
+    total = letters.total() + 100
+    shares.update({(FORENAME, letter): (n + 5) / total for letter, n in letters.items()})
+    rare = ORGANISATION_RARITY / max(len(parts), SMALLEST_FILE)
+    shares.update({(ORGANISATION, p.organisation): rare for p in parts if p.organisation})
+    return shares
+
+
+def _variants(
+    vocabulary: list[Word], paired: np.ndarray, pieces: set[tuple[str, str]]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The sorted keys and the chances of the variants among the words of paired spellings."""
+    n, first, second = len(vocabulary), paired[:, 0].ravel(), paired[:, 1].ravel()
+    differ = (first != second) & (first >= 0) & (second >= 0)
+    first, second = first[differ], second[differ]
+    keys, chances = [], []
+    for key in np.unique(np.concatenate([first * n + second, second * n + first])).tolist():
+        (kind, shown), (_, hidden) = vocabulary[key // n], vocabulary[key % n]
+        if kind == ORGANISATION:
+            chance = organisation_chance(shown, hidden)
+        elif len(shown) == 1 or len(hidden) == 1:
+            continue
+        elif (shown, hidden) in pieces:
+            chance = FAMILIAR
+        else:
+            chance = personal_chance(shown, hidden, is_surname=kind == SURNAME)
+        if chance > 0:
+            keys.append(key)
+            chances.append(chance)
+    return np.array(keys, np.int64), np.array(chances, float)

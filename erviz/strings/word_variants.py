@@ -1,0 +1,103 @@
+"""The chance that a hidden word is shown as some other word."""
+
+import re
+from functools import lru_cache
+
+from rapidfuzz.distance import OSA
+
+from erviz.strings import lexicon
+
+FAMILIAR = 0.01  # a nickname, a short form, one piece of a compound or another way to spell it
+SLIP = 1e-3  # one slip of the pen
+FURTHER_SLIP = 0.01
+BOTH_ARE_WORDS = 0.05  # Maria is seldom a slip for Mario
+
+_SAME_SOUND = [
+    (re.compile(pattern), sound)
+    for pattern, sound in [
+        (r"ph|ff?$|w", "v"),
+        (r"(?<=[aou])e", ""),
+        (r"[yj]", "i"),
+        (r"ck|c(?![eih])|q|kh", "k"),
+        (r"x", "ks"),
+        (r"t?sch|tch", "ch"),
+        (r"(?<=[^csz])h", ""),
+        (r"(.)\1+", r"\1"),
+    ]
+]
+
+
+@lru_cache(maxsize=2**16)
+def _sound(word: str) -> str:
+    for pattern, sound in _SAME_SOUND:
+        word = pattern.sub(sound, word)
+    return word
+
+
+def personal_chance(shown: str, hidden: str, *, is_surname: bool) -> float:
+    """The chance of one full word of a person's name being shown as another."""
+    if not is_surname and (hidden.startswith(shown) or shown in lexicon.nicknames(hidden)):
+        return FAMILIAR
+    edits = OSA.distance(shown, hidden, score_cutoff=3)
+    if edits > 3 or max(len(shown), len(hidden)) < 4 or not shown.isascii():
+        return 0.0
+    if min(len(shown), len(hidden)) > 3 and _sound(shown) == _sound(hidden):
+        return FAMILIAR
+    share = lexicon.surname_share if is_surname else lexicon.given_share
+    chance = SLIP * FURTHER_SLIP ** (edits - 1)
+    return chance * BOTH_ARE_WORDS if share(shown) and share(hidden) else chance
+
+
+def organisation_chance(shown: str, hidden: str) -> float:
+    """The chance of one organisation's name being shown as another.
+
+    Only the words that differ count: a long shared tail does not make two firms alike.
+    """
+    if shown.replace(" ", "") == hidden.replace(" ", ""):
+        return 10 * FAMILIAR
+    shown_words, hidden_words = shown.split(), hidden.split()
+    if len(hidden_words) > 2 and shown.replace(" ", "") == acronym(hidden_words):
+        return SLIP / 2
+    added = [word for word in shown_words if word not in hidden_words]
+    dropped = [word for word in hidden_words if word not in shown_words]
+    if any(c.isdigit() for word in added + dropped for c in word):
+        return 0.0
+    if not added:
+        return _dropping_chance(shown_words, dropped)
+    if len(added) == len(dropped) and all(map(_abbreviates, added, dropped)):
+        return FAMILIAR if len(added) < len(shown_words) else 0.0
+    new, old = "".join(added), "".join(dropped)
+    edits, length = OSA.distance(new, old), max(len(new), len(old))
+    if not dropped or length < 4 * edits or not new.isascii():
+        return 0.0
+    chance = SLIP * min(1.0, length / edits / 6) ** 6 * 0.3 ** (edits - 1)
+    is_plural = {new, old} == {min(new, old), min(new, old) + "s"}
+    return chance * BOTH_ARE_WORDS if all(map(_is_word, (new, old))) and not is_plural else chance
+
+
+def acronym(words: list[str]) -> str:
+    """The first letter of each word."""
+    return "".join(word[0] for word in words)
+
+
+def _dropping_chance(kept: list[str], dropped: list[str]) -> float:
+    if not dropped:  # the same words in another order
+        return SLIP
+    if all(word in lexicon.COMPANY_WORDS for word in kept):
+        return 0.0
+    costs = [0.5 if word in lexicon.COMPANY_WORDS else 0.05 for word in dropped]
+    chance = 2 * SLIP
+    for cost in costs:
+        chance *= cost
+    return chance * 0.2 if all(map(_is_word, kept)) else chance
+
+
+def _abbreviates(short: str, word: str) -> bool:
+    letters = iter(word)
+    cut = 2 < len(short) < len(word) - 1 and short[0] == word[0] and not _is_word(short)
+    return cut and all(letter in letters for letter in short)
+
+
+def _is_word(word: str) -> bool:
+    tables = ("ordinary_words", "surnames", "given_names")
+    return word in lexicon.COMPANY_WORDS or any(word in lexicon.shares(t) for t in tables)
