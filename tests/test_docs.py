@@ -11,6 +11,8 @@ from pathlib import Path
 import plotly.graph_objects as go
 import pytest
 
+from erviz.data import limits
+
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
 BLOCK = re.compile(r"^( *)```(\w+) *(\S*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
@@ -47,3 +49,9 @@ def test_links_lead_to_files(page):
     prose = BLOCK.sub("", page.read_text("utf-8"))
     targets = re.findall(r"\]\((?!\w+:)([^)#\s]+)", prose)
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_page_of_limits_states_every_limit():
+    stated = re.findall(r"\| ([\d,]+) \| `(\w+)` \|", (ROOT / "docs/limits.md").read_text("utf-8"))
+    enforced = {name: f"{value:,}" for name, value in vars(limits).items() if name.isupper()}
+    assert {name: value for value, name in stated} == enforced

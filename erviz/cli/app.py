@@ -4,7 +4,6 @@ import socket
 import threading
 import time
 import webbrowser
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -22,25 +21,16 @@ def app(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
 ) -> None:
     """Open the explorer in a browser."""
-    from streamlit.web import cli as streamlit
-
     from erviz.cli.compiling import on_first_compile
     from erviz.data import InputError
+    from erviz.ui.launch import serve
 
     free = next(filter(_is_free, [port] if port else _USUAL_PORTS), None)
     if free is None:
         raise InputError(f"Port {port or _USUAL_PORTS[0]} is taken. Choose another with --port.")
     threading.Thread(target=_when_serving, args=(free, not no_browser), daemon=True).start()
-    flags = [f"--server.port={free}", "--server.headless=true", "--server.fileWatcherType=none"]
     with on_first_compile(say_compiling):
-        streamlit.main(["run", str(script()), *flags], prog_name="streamlit")
-
-
-def script() -> Path:
-    """Where app.py is: inside the package if that was installed, or beside it in a clone."""
-    package = Path(__file__).resolve().parents[1]
-    installed = package / "_app" / "app.py"
-    return installed if installed.exists() else package.parent / "app.py"
+        serve(free)
 
 
 def _is_free(port: int) -> bool:

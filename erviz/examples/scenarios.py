@@ -1,10 +1,11 @@
-"""Built-in scenarios with positions, each small enough to teach one thing."""
+"""Built-in scenarios with positions, each made to teach one thing."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from erviz.association.simulator import simulate
 from erviz.data import InputError, Parameters, Partition, Scenario, Transaction, World
 
 
@@ -23,7 +24,7 @@ def example(name: str = "paper") -> Scenario:
     Parameters
     ----------
     name
-        One of "paper", "shared-partner", "hub", "chain" and "line".
+        One of "paper", "shared-partner", "hub", "chain", "line" and "crowd".
 
     Examples
     --------
@@ -138,6 +139,10 @@ def _line() -> Scenario:
     )
 
 
+def _crowd() -> Scenario:
+    return simulate(objects=120, edge_probability=0.02, rate=2.5, sigma=0.05, seed=1)
+
+
 EXAMPLES = {
     "paper": Example(
         "The paper's nine aliases (a reconstruction)",
@@ -168,5 +173,11 @@ EXAMPLES = {
         "Each alias has one coordinate. C and D lie closest, yet they deal with each other, so "
         "they cannot be one object.",
         _line,
+    ),
+    "crowd": Example(
+        "A crowd",
+        "A simulated world of 120 objects, with far too many associations to list. "
+        "Its probabilities are estimated by sampling.",
+        _crowd,
     ),
 }

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import IO, Any
+from typing import IO, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -14,7 +14,7 @@ from erviz.data import InputError, Partition
 # Narrow at the ends, where nearly all the pairs of a real file lie.
 BINS = (0, 0.01, 0.1, 0.5, 0.9, 0.99, 1)
 
-Labels = Sequence[Any] | np.ndarray | pd.Series
+Labels: TypeAlias = Sequence[Any] | np.ndarray | pd.Series
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,9 @@ def find_names(table: Table, chosen: str | Sequence[str] | None = None) -> tuple
     )
     if name and not (table.headerless and not _holds_words(table, name)):
         return (name,)
-    options = [(h,) for h in table.matching(headers.WHOLE_NAMES) if _holds_words(table, h)]
+    options: list[tuple[str, ...]] = [
+        (h,) for h in table.matching(headers.WHOLE_NAMES) if _holds_words(table, h)
+    ]
     if len(given) == len(family) == 1:
         options.append(given + middle[:1] + family)
     if len(options) == 1:

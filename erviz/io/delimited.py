@@ -108,7 +108,7 @@ def open_text(
         return table, rows
 
     marks = [WHOLE_LINE, *SEPARATORS.values()] if separator is None else [_mark(separator)]
-    table, rows = max(map(fitted, marks), key=lambda option: _fit(*option, expected))
+    table, rows = max(map(fitted, marks), key=lambda option: _fit(option[0], option[1], expected))
     if not rows:
         rows = list(islice(table.records(), bool(hint), _SAMPLE_ROWS))  # says what is wrong
     if table.separator != WHOLE_LINE:

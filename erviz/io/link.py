@@ -15,7 +15,7 @@ def pack(scenario: Scenario) -> str:
     """The token of a drawn, simulated or built-in scenario. It needs no escaping in a URL."""
     if scenario.uploaded:
         raise InputError(f"Uploaded data never goes into a link. {_CURE}")
-    data = json.dumps(scenario_document(scenario), separators=",:", default=int).encode()
+    data = json.dumps(scenario_document(scenario), separators=(",", ":"), default=int).encode()
     limits.enforce(len(data), limits.LINK_BYTES, "bytes in a link", _CURE)
     token = base64.urlsafe_b64encode(zlib.compress(data, 9)).decode().rstrip("=")
     limits.enforce(len(token), limits.LINK_CHARACTERS, "characters in a link", _CURE)

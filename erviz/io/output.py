@@ -1,5 +1,6 @@
 """Tables and other results, as bytes and as files that are never left half written."""
 
+import codecs
 import io
 import os
 import re
@@ -30,7 +31,8 @@ def csv_bytes(table: pd.DataFrame, raw: bool = False) -> bytes:
         table = pd.concat([_defused(column) for _, column in table.items()], axis=1)
         table = table.set_axis(list(headers), axis=1)
     stream = io.BytesIO()
-    table.to_csv(stream, index=False, encoding="utf-8-sig", lineterminator="\r\n")
+    stream.write(codecs.BOM_UTF8)  # twice as fast as the codec that would add it
+    table.to_csv(stream, index=False, encoding="utf-8", lineterminator="\r\n")
     return stream.getvalue()
 
 
@@ -130,5 +132,5 @@ def _defused(column: pd.Series) -> pd.Series:
     if pd.api.types.is_numeric_dtype(column):
         return column
     text = column.astype("str")
-    runs = text.str.match(_FORMULA) & ~text.str.fullmatch(_HARMLESS)
-    return text.mask(runs, "'" + text) if runs.any() else text
+    runs = text.str.match(_FORMULA)
+    return text.mask(runs & ~text.str.fullmatch(_HARMLESS), "'" + text) if runs.any() else text

@@ -168,9 +168,12 @@ def _scenario(document: _Document) -> Scenario:
     for name in document.parameters.keys() - known:
         raise InputError(f"There is no parameter {name[:40]!r}. Choose from {', '.join(known)}.")
     # To JSON, 7.0 and 7 are one number.
-    whole = {n: int(v) for n, v in document.parameters.items() if type(v) is float and v % 1 == 0}
+    parameters: dict[str, Any] = {
+        name: int(value) if type(value) is float and value.is_integer() else value
+        for name, value in document.parameters.items()
+    }
     session: dict[str, Any] = {
-        "parameters": Parameters(**document.parameters | whole),
+        "parameters": Parameters(**parameters),
         "assumptions": [Assumption(**dict(entry)) for entry in document.assumptions],
         "title": document.title,
         "notes": document.notes,
