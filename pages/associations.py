@@ -6,6 +6,7 @@ from erviz.plot.entity_counts import entity_counts
 from erviz.ui import charts, loading, settings, state, toolbar, views
 
 HEIGHT = 385
+MOST_LISTED = 80
 
 space = state.workspace()
 st.title("Which groupings are probable, and why?", anchor=False)
@@ -19,12 +20,14 @@ with st.container():
         views.caveats(space, posterior)
 
 if posterior is not None:
-    ranked, picture, heatmap = st.columns([1.1, 1, 1])
+    ranked, picture, heatmap = st.columns([1, 1.15, 1])
     with ranked:
         st.markdown("**Groupings**, most probable first")
         k = st.session_state.get("listed", 10)
         with st.container(height=HEIGHT, border=False):
             views.ranked_groupings(space, posterior, k)
+            if len(posterior.top(k + 1)) > k and k < MOST_LISTED:
+                st.button("List more", on_click=st.session_state.update, kwargs={"listed": 2 * k})
         st.caption(views.unlisted(posterior, k))
     with picture:
         chosen = (

@@ -49,7 +49,7 @@ for first in range(0, len(names), ABREAST):
             tree_panels.panel(space, comparison, name)
 st.caption(
     "Click a dendrogram to cut it. Merges cost more to the right, blue bars show how probable "
-    "each cut is, and ◆ marks a cluster that another dendrogram never makes."
+    "each cut is, and ◆ marks a cluster that the posterior's dendrogram never makes."
 )
 views.caveats(space, posterior)
 

@@ -22,7 +22,9 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         sources.another_world_button(space)
     st.space("stretch")
     known = space.scenario.world is not None
-    reveal = st.toggle("Truth", key="truth", disabled=not known, bind="query-params") and known
+    reveal = (
+        st.toggle("Hidden truth", key="truth", disabled=not known, bind="query-params") and known
+    )
     toolbar.save_button(space)
     sharing.share_button()
 
@@ -42,7 +44,7 @@ with inferred:
     if posterior is not None:
         about = "" if posterior.exact else ", estimated"
         st.markdown(f"**Chance that two are the same** (%{about}; × is impossible)")
-        views.pair_heatmap(space, posterior, height=HEIGHT - 235)
+        views.pair_heatmap(space, posterior, height=HEIGHT - 255)
 
 with observed:
     st.markdown("**What is seen:** aliases at noisy positions, and who dealt with whom")
@@ -71,9 +73,8 @@ if reveal:
 
 with st.container(horizontal=True, vertical_alignment="center"):
     st.caption(literal(scenario.notes), width="stretch")
-    st.page_link(
-        "pages/associations.py", label="Ask why, and what if", icon=":material/arrow_forward:"
-    )
+    if st.button("Ask why, and what if", icon=":material/arrow_forward:", icon_position="right"):
+        st.switch_page("pages/associations.py")
 
 tables = st.expander("Type it in tables", icon=":material/table:", key="tables", on_change="rerun")
 if tables.open:

@@ -50,6 +50,7 @@ def pairs(
     moved = np.ix_(*[table.index.get_indexer(order)] * 2)
     probability = table.to_numpy()[moved]
     impossible = posterior.impossible(shown).to_numpy()[moved]
+    labels = list(map(posterior.label, order))
 
     traces = [
         _cells(probability, posterior.exact),
@@ -62,8 +63,8 @@ def pairs(
     if aliases is None and (left_out := len(posterior.distinct) - len(shown)):
         note = f"{left_out:,} aliases in less doubtful pairs are left out"
         layout["title"] = {"text": note, "font": {"size": 12, "weight": 400}}
-    axis = _axis(order)
-    upright = max(map(len, order), default=0) <= 2 and len(order) <= 20
+    axis = _axis(labels)
+    upright = max(map(len, labels), default=0) <= 2 and len(order) <= 20
     return style.sketch(
         traces,
         xaxis=axis | {"range": [-0.6, len(order) - 0.4], "tickangle": 0 if upright else -50},
@@ -94,16 +95,18 @@ def _block_order(leaves: Sequence[str], grouping: Partition) -> list[str]:
     return sorted(leaves, key=lambda alias: first[grouping.labels[alias]])
 
 
-def _axis(order: list[str]) -> dict[str, Any]:
-    labelled = order if len(order) <= MOST_LABELS else []
+def _axis(names: list[str]) -> dict[str, Any]:
+    labelled = names if len(names) <= MOST_LABELS else []
     return {
         "tickmode": "array",
         "tickvals": list(range(len(labelled))),
         "ticktext": [style.literal(alias, 18) for alias in labelled],
-        "tickfont": {"size": 13 if len(order) <= 18 else 9, "color": style.INK},
+        "tickfont": {"size": 13 if len(names) <= 18 else 9, "color": style.INK},
+        "ticks": "",
+        "ticklen": 0,
         "showgrid": False,
         "zeroline": False,
-        "fixedrange": len(order) <= MOST_LABELS,
+        "fixedrange": len(names) <= MOST_LABELS,
     }
 
 
@@ -192,7 +195,7 @@ def _click_targets(
         apart = np.where(np.eye(len(order), dtype=bool), -1, probability).ravel()
         cells = np.argsort(-apart, kind="stable")[:MOST_MARKERS]
     rows, columns = (part.tolist() for part in np.divmod(cells, max(len(order), 1)))
-    names = [style.literal(alias, 60) for alias in order]
+    names = [style.literal(posterior.label(alias), 60) for alias in order]
     about = "" if posterior.exact else "about "
 
     def describe(row: int, column: int) -> str:

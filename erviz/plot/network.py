@@ -47,12 +47,12 @@ def network(
     where = plane.places(scenario, shown, [*links, *_ties(scenario, reference or grouping, shown)])
     dimensions = 0 if scenario.mentions is not None else scenario.positions.shape[1]
     colours = style.cluster_colours(grouping, reference) if grouping is not None else {}
-    radius = plane.extent(where.values()) * (0.045 if len(shown) <= MOST_LABELS else 0.012)
+    radius = plane.extent(where.values()) * (0.055 if len(shown) <= MOST_LABELS else 0.012)
     drawn = sorted(links, key=lambda link: -link.times)[:MOST_LINKS]
 
     traces = [
         *(plane.blobs(grouping, where, colours, radius) if grouping is not None else ()),
-        *_lines(drawn, where, 0.9 * radius, arched=dimensions == 1),
+        *_lines(drawn, where, 0.7 * radius, arched=dimensions == 1),
         *_highlight([where[alias] for alias in selected or () if alias in where]),
         _aliases(scenario, where, colours, idle, selected or ()),
     ]
@@ -144,7 +144,7 @@ def _aliases(
     inside = few and max(map(len, shown), default=0) <= 2
     shades = [colours.get(alias, style.GREY) for alias in shown]
     hollow = [alias in idle for alias in shown]
-    size: Any = 22 if inside else 13 if few else 7
+    size: Any = 19 if inside else 13 if few else 7
     hover = [style.literal(alias, 80) for alias in shown]
     if scenario.mentions is None and shown:
         at = dict(zip(scenario.aliases, scenario.positions, strict=True))

@@ -133,6 +133,7 @@ def blobs(
 def frame(dimensions: int) -> dict[str, Any]:
     """The layout of a picture with equal scales. Names, with 0 dimensions, get no axes."""
     axis = {"showgrid": dimensions > 0, "zeroline": False, "tickfont": {"size": 11}}
+    axis |= {"ticklabelposition": "inside", "automargin": False}
     return {
         "xaxis": axis | {"visible": dimensions > 0},
         "yaxis": axis | {"visible": dimensions > 1, "scaleanchor": "x"},

@@ -11,7 +11,7 @@ from erviz.data import Partition
 from erviz.plot import plane, style
 from erviz.plot.plane import Trace
 
-ROW_PIXELS = 52
+ROW_PIXELS = 47
 MOST_PICTURED = 60  # aliases in a small picture
 # The bars span 0 to 1. The small pictures and the ranks lie to their left.
 PICTURE_LEFT, PICTURE_WIDTH, LEFT = -0.31, 0.25, -0.42

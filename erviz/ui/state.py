@@ -107,7 +107,7 @@ class Workspace:
 
             def work(progress: Progress) -> "tuple[Posterior, Posterior]":
                 plain = known or erviz.resolve(scenario.replace(assumptions=()), progress=progress)
-                return plain, plain.assuming(assumed) if assumed else plain
+                return plain, plain.assuming(assumed, progress) if assumed else plain
 
             slot = f"{self.name}-{slot}"
             found = jobs.run(slot, (data, assumed), work, label="Weighing the groupings")

@@ -16,7 +16,8 @@ def toolbar(space: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         size = counted(len(scenario.aliases), "alias", "aliases")
         st.markdown(f"**{literal(scenario.title or 'Your scenario')}** · {size}", width="stretch")
-        st.page_link("pages/home.py", label="Change", icon=":material/edit:")
+        if st.button("Change", icon=":material/edit:", key="change-scenario"):
+            st.switch_page("pages/home.py")
         history_buttons(space)
         save_button(space)
         sharing.share_button()

@@ -9,7 +9,13 @@ from streamlit import column_config
 from erviz.association.posterior import Posterior
 from erviz.data import Partition, Progress, Scenario
 from erviz.dendrogram.result import Dendrogram
-from erviz.experiments.cuts import best_cut, disputed_clusters, grow_trees, rate_cuts
+from erviz.experiments.cuts import (
+    FROM_POSTERIOR,
+    best_cut,
+    disputed_clusters,
+    grow_trees,
+    rate_cuts,
+)
 from erviz.experiments.metrics import score
 from erviz.plot import ranking, style
 from erviz.plot.dendrogram import dendrogram, middle
@@ -51,7 +57,7 @@ def panel(space: Workspace, comparison: Comparison, name: str) -> None:
 
     about = "" if posterior.exact else "about "
     covered = literal(style.percent(cuts["probability"].sum()))
-    st.markdown(f"**{name}**  \n:gray[Its {counted(len(cuts), 'cut')} cover {about}**{covered}**]")
+    st.markdown(f"**{name}**  \nIts {counted(len(cuts), 'cut')} hold {about}**{covered}** in all")
     tree = comparison.trees[name]
     figure = dendrogram(
         tree,
@@ -60,7 +66,7 @@ def panel(space: Workspace, comparison: Comparison, name: str) -> None:
         tallest=max(table["probability"].max() for table in comparison.cuts.values()),
         reference=style.leading_grouping(posterior),
         selected=space.pair,
-        disputed=set(comparison.disputes["cluster"]),
+        disputed={m.cluster for m in tree.disagreements(comparison.trees[FROM_POSTERIOR])},
         height=min(max(16 * len(tree.aliases) + 60, 310), 620),
     )
     alt = f"Dendrogram, {name}, under the probability of each cut"

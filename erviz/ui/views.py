@@ -171,6 +171,6 @@ def unlisted(posterior: Posterior, k: int) -> str:
     top = posterior.top(k)
     rest = literal(style.percent(1 - sum(probability for _, probability in top)))
     if posterior.n_compatible is None:
-        return f"Pale bars add up those above. Unlisted groupings hold about {rest}."
+        return f"Pale bars: running total. Others hold about {rest}."
     others = counted(posterior.n_compatible - len(top), "other")
-    return f"Pale bars add up those above. Unlisted: {others}, with {rest}."
+    return f"Pale bars: running total. {others} hold {rest}."

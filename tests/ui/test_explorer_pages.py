@@ -11,16 +11,8 @@ from tests.plot.test_scenario_figures import SCENARIOS
 PAGES = ["home", "associations", "dendrograms"]
 
 
-def navigation(root, first):
-    import streamlit as st
-
-    names = ["home", "associations", "dendrograms", "resolve"]
-    pages = [st.Page(root / "pages" / f"{name}.py", default=name == first) for name in names]
-    st.navigation(pages).run()
-
-
 def visit(page, scenario):
-    app = AppTest.from_function(navigation, args=(ROOT, page), default_timeout=120)
+    app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=120)
     app.session_state["workspaces"] = {"explorer": Workspace("explorer", scenario)}
     return app.run()
 

@@ -61,7 +61,7 @@ class Camera {
     const ends = [0, 1].map(axis => [Math.min(...along(axis)), Math.max(...along(axis))])
     const spans = ends.map(([low, high]) => high - low)
     const least = positions.length < 4 || !Math.max(...spans) ? 4 : 0
-    const room = [this.size[0] - 100, this.size[1] - 130].map(pixels => Math.max(pixels, 60))
+    const room = [this.size[0] - 84, this.size[1] - 130].map(pixels => Math.max(pixels, 60))
     this.scale = Math.min(...spans.map((span, axis) => room[axis] / Math.max(span, least)))
     this.centre = ends.map(([low, high]) => (low + high) / 2)
     this.centre[1] += (this.dimensions === 1 ? 50 : 10) / this.scale

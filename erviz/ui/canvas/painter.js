@@ -40,7 +40,7 @@ class Painter {
   }
 
   get radius() {
-    return this.board.drawing.positions.size > CROWD ? 5 : 13
+    return this.board.drawing.positions.size > CROWD ? 5 : 12
   }
 
   paint() {
