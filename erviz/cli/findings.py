@@ -26,7 +26,7 @@ def document(request: Request) -> dict[str, Any]:
     """The findings as JSON values, at full precision."""
     posterior = request.posterior
     found: dict[str, Any] = {
-        "method": "exact" if posterior.exact else "sampled",
+        "method": posterior.method,
         "network": posterior.network,
         "n_aliases": len(posterior.aliases),
         "n_compatible": posterior.n_compatible,
@@ -77,17 +77,18 @@ def _paragraphs(request: Request) -> Iterator[str]:
         )
         yield _listed("Most probable pairs", posterior.pair_table()[["probability", "a", "b"]], top)
     else:
-        entities = posterior.entities()[["confidence", "rows", "canonical", "spellings"]]
+        entities = posterior.entities()[["doubt", "rows", "canonical", "spellings"]]
         yield _listed("Entities, the most doubtful first", entities, top)
     for a, b in request.explained:
         why = posterior.explain(a, b)
         parts = [f"  {part:+8.2f}  {name}" for name, part in why.parts.items()]
-        total = f"  {why.log_odds:+8.2f}  log odds"
-        yield "\n".join([f"Why {a!r} and {b!r}?", f"  {why.sentence}", *parts, total])
+        if parts:
+            parts.append(f"  {why.log_odds:+8.2f}  log odds")
+        yield "\n".join([f"Why {a!r} and {b!r}?", f"  {why.sentence}", *parts])
     if request.questions:
-        yield _listed(
-            "What to check next", posterior.questions(request.questions), request.questions
-        )
+        questions = posterior.questions(request.questions)[["information", "probability", "a", "b"]]
+        questions[["a", "b"]] = questions[["a", "b"]].map(posterior.label)
+        yield _listed("What to check next (information is in bits)", questions, request.questions)
 
 
 def _headline(posterior: Posterior) -> str:

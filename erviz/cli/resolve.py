@@ -15,9 +15,6 @@ from erviz.cli.console import progress_bar, warn
 from erviz.cli.options import OUTPUT, option
 
 if TYPE_CHECKING:
-    import pandas as pd
-
-    from erviz.association.posterior import Posterior
     from erviz.data import Progress, Scenario
 
 MODEL = "The model (each defaults to the scenario's own value)"
@@ -116,6 +113,9 @@ def resolve(
     save: Annotated[
         Path | None, option(OUTPUT, "Save the whole session.", metavar="SCENARIO.json")
     ] = None,
+    standardise: Annotated[
+        bool, option(options.READING, "Centre positions and scale them to 1.", "--standardise")
+    ] = False,
     name_column: options.NameColumn = None,
     group_column: options.GroupColumn = None,
     split: options.Split = None,
@@ -126,7 +126,7 @@ def resolve(
     header_line: options.HeaderLine = None,
 ) -> None:
     """Weigh the ways of grouping aliases or names into entities."""
-    from erviz.data import Assumption, Parameters
+    from erviz.data import Parameters, scale
     from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
 
     for path, suffixes in (
@@ -138,15 +138,12 @@ def resolve(
             check_target(path, suffixes)
     settings = {field.name: context.params[field.name] for field in fields(Parameters)}
     Parameters().updated(**settings)  # refused before a long read
-    assumed = [Assumption("same", a, b) for a, b in _pairs(same)]
-    assumed += [Assumption("different", a, b) for a, b in _pairs(different)]
-    reading = options.reading(context)
     with progress_bar(kernels=False) as progress:
-        scenario = _scenario(file, aliases, assumptions, reading, progress)
-    scenario = scenario.replace(
-        parameters=scenario.parameters.updated(**settings),
-        assumptions=tuple(dict.fromkeys([*scenario.assumptions, *assumed])),
-    )
+        scenario = _scenario(file, aliases, assumptions, options.reading(context), progress)
+    if standardise:
+        scenario = scale.standardise(scenario)
+    elif aliases and (unfit := scale.scale_warning(scenario)):
+        warn(f"{aliases}: {unfit} --standardise does the first.")
 
     from erviz.association import inference
     from erviz.cli import findings
@@ -154,12 +151,14 @@ def resolve(
     # Nothing is written until everything has been worked out, so that a refusal changes no file.
     files: dict[Path, bytes] = {}
     with progress_bar() as progress:
-        posterior = inference.resolve(scenario, progress=progress)
+        posterior = inference.resolve(
+            scenario, **settings, same=_pairs(same), different=_pairs(different), progress=progress
+        )
         progress(1, "Summing up")
         asked = findings.Request(posterior, top, _pairs(explain), questions)
         text = json.dumps(findings.document(asked)) if as_json else findings.summary(asked)
         if output:
-            files[output] = table_bytes(_rows(posterior, aliases, reading), output, raw)
+            files[output] = table_bytes(posterior.table(), output, raw)
         if report:
             from erviz.plot.report import report as report_html
 
@@ -167,7 +166,7 @@ def resolve(
         if save:
             from erviz.io.scenario_file import scenario_bytes
 
-            files[save] = scenario_bytes(scenario)
+            files[save] = scenario_bytes(posterior.scenario)
     for path, data in files.items():
         write_bytes(data, path)
     print(text)
@@ -189,7 +188,6 @@ def _scenario(
     progress: Progress,
 ) -> Scenario:
     from erviz.data.carry_over import carry_over
-    from erviz.data.scale import scale_warning
     from erviz.io.scenarios import read_scenario
 
     saved = None
@@ -204,26 +202,8 @@ def _scenario(
                 del before["group_column"]
             reading = reading | {key: reading[key] or value for key, value in before.items()}
     scenario = read_scenario(file, aliases, **reading, notify=warn, progress=progress)
-    if aliases and (unfit := scale_warning(scenario)):
-        warn(f"{aliases}: {unfit}")
     if saved:
         scenario, unmatched = carry_over(saved, scenario)
         for assumption in unmatched:
             warn(f"No longer matches a row of {file}, so switched off: {assumption}.")
     return scenario
-
-
-def _rows(posterior: Posterior, aliases: Path | None, reading: dict[str, Any]) -> pd.DataFrame:
-    """The result table. A scenario keeps only positions, so an alias table is read again."""
-    from erviz.data.result_table import with_results
-    from erviz.io.scenarios import ALIAS_HEADERS
-    from erviz.io.tables import read_table
-
-    table = posterior.table()
-    if aliases is None or not aliases.is_file():
-        return table
-    like = {name: reading[name] for name in ("encoding", "separator")}
-    theirs = read_table(aliases, expected=ALIAS_HEADERS, **like).frame
-    return with_results(
-        theirs, {name: table[name] for name in ("cluster", "canonical", "confidence")}
-    )

@@ -11,10 +11,12 @@ def carry_over(saved: Scenario, newer: Scenario) -> tuple[Scenario, tuple[Assump
 
     An assumption that names something which `newer` lacks is kept, switched off.
     """
-    known = set(newer.aliases)
-    if newer.mentions is not None and any({x.a, x.b} - known for x in saved.assumptions):
-        known.update(newer.mentions.record_ids)
-    unmatched = tuple(x for x in saved.assumptions if {x.a, x.b} - known)
+    missing = {name for x in saved.assumptions for name in (x.a, x.b)} - set(newer.aliases)
+    if missing and newer.mentions is not None:
+        spellings = {alias.casefold() for alias in newer.aliases}
+        missing = {name for name in missing if name.casefold() not in spellings}
+        missing -= set(newer.mentions.record_ids)
+    unmatched = tuple(x for x in saved.assumptions if {x.a, x.b} & missing)
     carried = [replace(x, active=False) if x in unmatched else x for x in saved.assumptions]
     scenario = newer.replace(
         parameters=saved.parameters,

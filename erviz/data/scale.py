@@ -41,7 +41,8 @@ def standardise(scenario: Scenario) -> Scenario:
     if world is not None:
         moved = (np.array(world.positions) - centre) / spread
         world = replace(world, positions=tuple(map(tuple, moved.tolist())))
-    return scenario.replace(positions=(scenario.positions - centre) / spread, world=world)
+    positions = (scenario.positions - centre) / spread
+    return scenario.replace(positions=positions, world=world, alias_table=scenario.alias_table)
 
 
 def _centre_and_spread(positions: np.ndarray) -> tuple[np.ndarray, float]:

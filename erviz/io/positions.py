@@ -32,6 +32,7 @@ def positioned_scenario(
         transactions=_transactions(transactions, ends, names, aliases.name),
         truth=truth,
         uploaded=True,
+        alias_table=aliases.frame,
     )
 
 

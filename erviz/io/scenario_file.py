@@ -3,7 +3,7 @@
 import json
 import os
 from dataclasses import asdict, fields
-from typing import Annotated, Any, Literal, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -21,6 +21,7 @@ from erviz.data import (
     World,
     limits,
 )
+from erviz.io.gathering import check_size
 from erviz.io.json_file import read_json, validated
 from erviz.io.mentions import build_mentions
 from erviz.io.output import write_bytes
@@ -56,7 +57,7 @@ class _World(_Part):
 
 
 class _Assumption(_Part):
-    kind: Literal["same", "different"]
+    kind: str
     a: str
     b: str
     note: str = ""
@@ -91,6 +92,7 @@ class _Document(_Part):
     assumptions: Items[_Assumption] = []
     aliases: Items[_Alias] | None = None
     transactions: Items[_Transaction] = []
+    alias_table: Items[_Column] | None = None
     mentions: _Mentions | None = None
     truth: Items[Items[str]] | None = None
     world: _World | None = None
@@ -135,11 +137,12 @@ def scenario_document(scenario: Scenario) -> dict[str, Any]:
         document["transactions"] = [
             {"source": a, "target": b, "count": times} for a, b, times in scenario.transactions
         ]
+        if scenario.alias_table is not None:
+            document["alias_table"] = _columns(scenario.alias_table)
     else:
-        table = scenario.mentions.table
         document["mentions"] = {
             "columns": asdict(scenario.mentions.columns),
-            "table": [{"header": header, "cells": table[header].tolist()} for header in table],
+            "table": _columns(scenario.mentions.table),
         }
     if scenario.truth is not None and not (scenario.mentions and scenario.mentions.columns.entity):
         document["truth"] = scenario.truth.clusters
@@ -157,6 +160,10 @@ def read_scenario_file(source: FileSource, encoding: str | None = None) -> Scena
         return _scenario(document)
     except InputError as error:
         raise InputError(f"{file.name}: {error}") from None
+
+
+def _columns(table: pd.DataFrame) -> list[dict[str, Any]]:
+    return [{"header": header, "cells": cells.tolist()} for header, cells in table.items()]
 
 
 def _compact(value: Any) -> str:
@@ -193,6 +200,7 @@ def _scenario(document: _Document) -> Scenario:
         positions=positions,
         transactions=tuple(Transaction(t.source, t.target, t.count) for t in document.transactions),
         truth=truth,
+        alias_table=None if document.alias_table is None else _frame(document.alias_table),
         **session,
     )
     if document.world is None:
@@ -200,13 +208,17 @@ def _scenario(document: _Document) -> Scenario:
     return scenario.replace(world=_world(document.world, scenario))
 
 
-def _mentions(saved: _Mentions) -> Mentions:
-    cells = {column.header: column.cells for column in saved.table}
+def _frame(columns: list[_Column]) -> pd.DataFrame:
+    cells = {column.header: column.cells for column in columns}
     lengths = {len(column) for column in cells.values()}
-    if len(cells) < len(saved.table) or len(lengths) != 1 or lengths == {0}:
+    if len(cells) < len(columns) or len(lengths) != 1 or lengths == {0}:
         raise InputError("The table is uneven. Give each column its own header and a cell a row.")
-    frame = pd.DataFrame(cells, dtype="str")
-    limits.enforce(len(frame), limits.ROWS, "rows", "Split the table.")
+    check_size("The table", lengths.pop(), len(cells))
+    return pd.DataFrame(cells, dtype="str")
+
+
+def _mentions(saved: _Mentions) -> Mentions:
+    frame = _frame(saved.table)
     chosen = dict(saved.columns)
     columns = Columns(tuple(chosen.pop("name")), tuple(chosen.pop("ends")), **chosen)
     return build_mentions(Table("The table", frame, np.arange(1, len(frame) + 1), "row"), columns)

@@ -1,10 +1,12 @@
 """A table of text that remembers where each row came from."""
 
+import datetime
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import isclose
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -112,6 +114,21 @@ class Table:
             and all(readings(cell) for _, cell in filled[1:])
             and any(_adds_up(self.frame.iloc[:row, k], cell) for k, cell in filled[1:])
         )
+
+
+def cell_text(value: Any) -> str:
+    """A value as a person would type it: whole numbers have no point, and days no time."""
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return str(value).upper()
+    if isinstance(value, float) and value.is_integer() and abs(value) < 1e21:
+        return str(int(value))
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return str(value)
 
 
 def distinct_headers(written: Sequence[str]) -> list[str]:

@@ -12,8 +12,7 @@ from erviz.io import headers
 from erviz.io.delimited import WHOLE_LINE, open_text
 from erviz.io.gathering import Gatherer, check_size
 from erviz.io.source import File, FileSource, load
-from erviz.io.table import Table, distinct_headers
-from erviz.io.workbook import Workbook, cell_text
+from erviz.io.table import Table, cell_text, distinct_headers
 
 TableSource: TypeAlias = FileSource | pd.DataFrame
 
@@ -53,6 +52,8 @@ def read_table(
 
 def sheet_names(source: FileSource) -> list[str]:
     """The sheets of a workbook; none for any other file."""
+    from erviz.io.workbook import Workbook
+
     file = load(source)
     return Workbook(file).sheets if file.is_zip else []
 
@@ -83,6 +84,8 @@ def _from_workbook(
     expected: Collection[str],
     progress: Progress,
 ) -> Table:
+    from erviz.io.workbook import Workbook  # openpyxl is slow to load
+
     book = Workbook(file)
     titles = [book.sheet_called(sheet)] if sheet is not None else book.likely_sheets(expected)
     if not titles:

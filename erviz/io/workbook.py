@@ -1,6 +1,5 @@
 """The rows of an xlsx sheet, as text."""
 
-import datetime
 import io
 import re
 import warnings
@@ -18,24 +17,10 @@ from erviz.data import InputError, Progress, limits, silent
 from erviz.io import headers
 from erviz.io.headers import Record
 from erviz.io.source import File
+from erviz.io.table import cell_text
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"')
 _NEVER_CALCULATED = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
-
-
-def cell_text(value: Any) -> str:
-    """A value as a person would type it: whole numbers have no point, and days no time."""
-    if isinstance(value, str):
-        return value
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e21:
-        return str(int(value))
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return str(value)
 
 
 class Workbook:
