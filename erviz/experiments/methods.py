@@ -1,0 +1,90 @@
+"""The methods that experiments compare, and what is measured of each."""
+
+import re
+from math import nan
+from typing import Any
+
+from erviz.association.entropy import estimate_entropy
+from erviz.association.inference import resolve
+from erviz.association.posterior import Posterior
+from erviz.data import InputError, Partition, Scenario
+from erviz.data.parameters import RANGES
+from erviz.experiments.baselines import baseline_grouping
+from erviz.experiments.metrics import score
+from erviz.experiments.setting import Setting
+
+_NAMES = {
+    "known": "Known n, p, λ (9)",
+    "paper": "The paper's (13)",
+    "exact": "Exact sum (10)",
+    "degree-corrected": "Degree-corrected",
+    "none": "Positions alone",
+}
+NETWORK_TERMS = tuple(_NAMES)
+COMPARED = (*NETWORK_TERMS, "greedy-0.1", "greedy-0.2", "greedy-0.3", "threshold")
+MEASURES = (
+    "entropy_bits",
+    "truth_probability",
+    "collision",
+    "mass_above_truth",
+    "precision",
+    "recall",
+    "f1",
+)
+_GREEDY = re.compile(r"greedy-(0(\.[0-9]+)?|1(\.0+)?)")
+
+ENUMERATED_ALIASES = 12  # past this, a short sampled run is the quicker
+EFFORT = max(2e-4, RANGES["effort"][2])
+
+
+def check_method(method: str) -> None:
+    """Refuse a name that is no method's."""
+    if method not in COMPARED and not _GREEDY.fullmatch(method):
+        raise InputError(
+            f"Unknown method {method!r}. Choose from {', '.join(NETWORK_TERMS)}, threshold, and "
+            "greedy-ALPHA with an α from 0 to 1, such as greedy-0.2."
+        )
+
+
+def method_label(method: str) -> str:
+    """A method's name for readers. Numbers in brackets are the paper's equations."""
+    if greedy := _GREEDY.fullmatch(method):
+        return f"Greedy, α = {greedy[1]}"
+    return _NAMES.get(method, "Distance threshold")
+
+
+def judge(scenario: Scenario, method: str, setting: Setting) -> dict[str, Any]:
+    """Every measure of one method on a scenario of `setting`. Only posteriors have all of them."""
+    if method in NETWORK_TERMS:
+        posterior = resolve_quickly(scenario, method)
+        return {"entropy_bits": estimate_entropy(posterior)} | measures(posterior)
+    greedy = _GREEDY.fullmatch(method)
+    grouping = baseline_grouping(scenario, float(greedy[1]) if greedy else None, setting)
+    return dict.fromkeys(MEASURES, nan) | {"sampled": False} | _agreement(grouping, scenario)
+
+
+def resolve_quickly(scenario: Scenario, network: str, **assumed: Any) -> Posterior:
+    """Enumerate a small scenario, and sample a larger one briefly: errors average out."""
+    method = "exact" if len(scenario.aliases) <= ENUMERATED_ALIASES else "sampled"
+    return resolve(scenario, network=network, method=method, effort=EFFORT, **assumed)
+
+
+def measures(posterior: Posterior) -> dict[str, Any]:
+    """How the posterior of a simulated scenario, and its reported grouping, treat the truth."""
+    truth = posterior.scenario.truth
+    assert truth is not None
+    return {
+        "sampled": not posterior.exact,
+        "truth_probability": posterior.probability(truth),
+        "collision": posterior.collision,
+        "mass_above_truth": posterior.standing(truth)[1],
+    } | _agreement(posterior.grouping(), posterior.scenario)
+
+
+def _agreement(grouping: Partition, scenario: Scenario) -> dict[str, float]:
+    scores = score(grouping, scenario.truth)
+    return {
+        "precision": scores.pairwise_precision,
+        "recall": scores.pairwise_recall,
+        "f1": scores.pairwise_f1,
+    }

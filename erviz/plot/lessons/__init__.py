@@ -1,0 +1,1 @@
+"""The lessons' pictures, lettered for a projector."""

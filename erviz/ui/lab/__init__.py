@@ -1,0 +1,1 @@
+"""The lab's studies, and the controls that they share."""

@@ -1,0 +1,117 @@
+"""The controls that say which worlds a study simulates."""
+
+from collections.abc import Collection
+from typing import Any, NamedTuple
+
+import numpy as np
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from erviz.experiments.setting import LABELS, Setting
+
+
+class Dial(NamedTuple):
+    """A parameter's slider, and the range that a sweep over it opens on."""
+
+    low: float
+    high: float
+    step: float
+    sweep: tuple[float, float]
+
+
+DIALS = {
+    "sigma": Dial(0.05, 2.0, 0.05, (0.05, 0.8)),
+    "concentration": Dial(0.1, 5.0, 0.1, (0.1, 1.6)),
+    "rate": Dial(0.25, 8.0, 0.25, (0.5, 3.0)),
+    "edge_probability": Dial(0.05, 1.0, 0.05, (0.1, 0.6)),
+    "objects": Dial(2, 30, 1, (3, 8)),
+    "discount": Dial(0.0, 0.9, 0.05, (0.0, 0.75)),
+    "dimensions": Dial(1, 3, 1, (1, 3)),
+}
+GRAPH_NAMES = {"erdos-renyi": "Even (Erdős–Rényi)", "barabasi-albert": "Hubs (Barabási–Albert)"}
+SCENARIO_COUNTS = (10, 20, 30, 50, 100, 200, 300, 500)
+KEPT: dict[str, Any] = {"persist_state": "session"}
+
+
+def swept(
+    study: str, side: str, default: str | None, taken: str | None = None
+) -> dict[str, list[float]]:
+    """A parameter to vary and its values. With one already `taken`, there may be none."""
+    choices: list[Any] = (
+        [None, *(name for name in DIALS if name != taken)] if taken else list(DIALS)
+    )
+    name = st.selectbox(
+        side,
+        choices,
+        choices.index(default) if default in choices else 0,
+        format_func=lambda name: LABELS.get(name, "Nothing"),
+        key=f"{study}-{side.lower()}",
+        **KEPT,
+    )
+    if name is None:
+        return {}
+    low, high, step, opening = DIALS[name]
+    ends = st.slider(
+        f"Range of {LABELS[name]}",
+        low,
+        high,
+        opening,
+        step,
+        key=f"{study}-range-{name}",
+        label_visibility="collapsed",
+        **KEPT,
+    )
+    values = np.linspace(*ends, st.session_state.get(f"{study}-steps", 6))
+    return {name: (values.round().astype(int) if step == 1 else values.round(3)).tolist()}
+
+
+def steps(study: str) -> None:
+    """How many values each swept parameter takes."""
+    st.slider("Values of each", 2, 12, 6, key=f"{study}-steps", **KEPT)
+
+
+def amount(study: str, label: str, default: int) -> int:
+    """How many scenarios to draw."""
+    return st.select_slider(label, SCENARIO_COUNTS, default, key=f"{study}-scenarios", **KEPT)
+
+
+def worlds(study: str, default: Setting, varied: Collection[str] = ()) -> tuple[Setting, int]:
+    """The parameters that stay fixed, and the seed, folded away."""
+    values: dict[str, Any] = {}
+    folded = st.popover("The other parameters", icon=":material/tune:", width="stretch")
+    with folded.container(width=340, gap="xsmall"):
+        for name, (low, high, step, _) in DIALS.items():
+            if name not in varied:
+                start, key = getattr(default, name), f"{study}-{name}"
+                values[name] = st.slider(LABELS[name], low, high, start, step, key=key, **KEPT)
+        if "graph" not in varied:
+            values["graph"] = st.radio(
+                LABELS["graph"],
+                GRAPH_NAMES,
+                format_func=GRAPH_NAMES.__getitem__,
+                key=f"{study}-graph",
+                **KEPT,
+            )
+        seed = st.number_input("Seed", 0, 10**6, 0, key=f"{study}-seed", **KEPT)
+    setting = Setting(**values)
+    symbols = {
+        "objects": "n",
+        "edge_probability": "p",
+        "rate": "λ",
+        "concentration": "θ",
+        "sigma": "σ",
+    }
+    symbols |= {"discount": "discount", "dimensions": "r"}
+    fixed = [
+        f"{symbol}\u00a0=\u00a0{values[name]:g}"
+        for name, symbol in symbols.items()
+        if values.get(name)
+    ]
+    st.caption(", ".join(fixed) + (". With hubs." if setting.graph != "erdos-renyi" else "."))
+    return setting, seed
+
+
+def layout() -> tuple[DeltaGenerator, DeltaGenerator]:
+    """A narrow column for the controls and a wide one for the results."""
+    side, main = st.columns([1, 3], gap="medium")
+    return side.container(gap="xsmall"), main

@@ -1,0 +1,152 @@
+"""The two studies that are sweeps: the phase diagram, and the comparison of methods."""
+
+import threading
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from erviz.experiments.methods import COMPARED, ENUMERATED_ALIASES, NETWORK_TERMS, method_label
+from erviz.experiments.setting import Setting
+from erviz.experiments.summaries import typical_row
+from erviz.experiments.sweep import Batch, Rows, Sweep, run_sweep
+from erviz.plot.lab.sweeps import TITLES, method_ranking, phase_diagram, sweep_curves
+from erviz.ui import charts, jobs
+from erviz.ui.lab import controls, specimen
+from erviz.ui.lab.controls import KEPT
+
+KEPT_BATCHES = 8_000
+MEANINGS = {
+    "entropy_bits": "The yes-or-no questions still needed to learn the whole grouping. Near 0, "
+    "the data resolve the entities; each further bit doubles the plausible answers.",
+    "truth_probability": "What the posterior gives the one grouping that is true in every detail.",
+    "f1": "How well the reported grouping finds the pairs that are one object, from 0 to 1.",
+}
+
+
+class RecentBatches:
+    """The batches that any visitor finished lately. They hold simulations, and nobody's data."""
+
+    def __init__(self) -> None:
+        self._rows: dict[Batch, Rows] = {}
+        self._writing = threading.Lock()
+
+    def get(self, batch: Batch, /) -> Rows | None:
+        return self._rows.get(batch)
+
+    def __setitem__(self, batch: Batch, rows: Rows, /) -> None:
+        with self._writing:
+            self._rows[batch] = rows
+            if len(self._rows) > KEPT_BATCHES:
+                del self._rows[next(iter(self._rows))]
+
+
+_recent = RecentBatches()
+
+
+def limits_study() -> None:
+    """Sweep one or two parameters."""
+    side, main = controls.layout()
+    with side:
+        axes = controls.swept("sweep", "Across", "sigma")
+        axes |= controls.swept("sweep", "Up", "concentration", taken=next(iter(axes)))
+        controls.steps("sweep")
+        scenarios = controls.amount("sweep", "Scenarios at each point", 20)
+        term = st.selectbox(
+            "Network term", NETWORK_TERMS, format_func=method_label, key="sweep-term", **KEPT
+        )
+        setting, seed = controls.worlds("sweep", Setting(), axes)
+    sweep = Sweep(axes, setting, scenarios, (term,), seed)
+    with main:
+        with st.container(horizontal=True, horizontal_alignment="distribute"):
+            measure = _switch("Measure", TITLES)
+            views = {"grid": "Phase diagram", "curves": "Curves"}
+            as_grid = len(axes) == 2 and _switch("View", views) == "grid"
+
+        def draw(table: pd.DataFrame) -> None:
+            figure = (phase_diagram if as_grid else sweep_curves)(table, sweep, measure)
+            charts.show(
+                figure,
+                alt=f"{TITLES[measure]} at each point of the sweep",
+                key=specimen.chart_key("sweep"),
+                on_click=lambda point: _open(table, sweep, point, measure),
+            )
+            st.markdown(f"{MEANINGS[measure]} **Click a point** to open one of its scenarios.")
+
+        _run("sweep", sweep, draw)
+
+
+def methods_study() -> None:
+    """Compare methods on the same scenarios."""
+    side, main = controls.layout()
+    with side:
+        axes = controls.swept("methods", "Across", "sigma")
+        controls.steps("methods")
+        scenarios = controls.amount("methods", "Scenarios at each point", 30)
+        setting, seed = controls.worlds("methods", Setting(), axes)
+    sweep = Sweep(axes, setting, scenarios, COMPARED, seed)
+
+    def draw(table: pd.DataFrame) -> None:
+        ranking, curves = st.columns([4, 5])
+        with ranking:
+            charts.show(method_ranking(table, 470), alt="The methods by mean F1", key="ranking")
+        with curves:
+            charts.show(
+                sweep_curves(table, sweep, "f1", 470).update_layout(showlegend=False),
+                alt="Each method's F1 along the sweep",
+                key=specimen.chart_key("methods"),
+                on_click=lambda point: _open(table, sweep, point, "f1"),
+            )
+        st.markdown(
+            "Every method resolves the same scenarios. The posteriors know the true σ and θ. The "
+            "greedy trees and the threshold are cut where that worked best on other scenarios from "
+            "the same point. **Click a point** to open one of its scenarios."
+        )
+
+    with main:
+        _run("methods", sweep, draw)
+
+
+def _switch(label: str, options: dict[str, str]) -> str:
+    return st.segmented_control(
+        label,
+        options,
+        default=next(iter(options)),
+        required=True,
+        format_func=options.__getitem__,
+        key=f"sweep-{label.lower()}",
+        label_visibility="collapsed",
+        **KEPT,
+    )
+
+
+def _run(study: str, sweep: Sweep, draw: Callable[[pd.DataFrame], None]) -> None:
+    def so_far() -> None:
+        specimen.show_if_waiting()
+        draw(sweep.table({b: rows for b in sweep.batches() if (rows := _recent.get(b))}))
+
+    table = jobs.run(
+        "lab",
+        sweep,
+        lambda progress: run_sweep(sweep, saved=_recent, progress=progress),
+        label="Simulating",
+        meanwhile=so_far,
+    )
+    if table is None:
+        return
+    draw(table)
+    sampled = table.groupby([*sweep.axes, "seed"])["sampled"].any().sum()
+    st.caption(
+        f"Means over {len(sweep):,} scenarios of {table['aliases'].mean():.0f} aliases on average, "
+        f"± one standard error. None is left out: the {sampled:,} with over {ENUMERATED_ALIASES} "
+        "aliases were sampled, so their figures are estimates."
+    )
+    specimen.offer_table(table, study)
+
+
+def _open(table: pd.DataFrame, sweep: Sweep, point: list, measure: str) -> None:
+    *places, method = point
+    rows = table[table["method"] == method]
+    for (name, values), place in zip(sweep.axes.items(), places, strict=True):
+        rows = rows[rows[name] == values[int(place)]]
+    specimen.pick(typical_row(rows, measure))

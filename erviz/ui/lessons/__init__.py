@@ -1,0 +1,1 @@
+"""The lessons' words and controls, and the stage that shows them."""

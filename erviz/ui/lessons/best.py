@@ -1,0 +1,67 @@
+"""Lesson 2: the best answer is probably wrong."""
+
+from erviz.data import Progress, silent
+from erviz.plot.lessons.groupings import LEADERS, ranked
+from erviz.plot.style import percent
+from erviz.ui.lessons.lesson import Control, Lesson, Quiz, Screen, closest, numbered, shared
+from erviz.ui.lessons.paper import paper_posterior
+
+
+@shared
+def screen(revealed: bool, rank: int, sigma: float, _progress: Progress = silent) -> Screen:
+    posterior = paper_posterior(sigma)
+    grouping, probability = posterior.top(LEADERS)[rank - 1]
+    caption = f"{grouping} makes {len(grouping)} objects."
+    if revealed and posterior.scenario.truth is not None:
+        place, _ = posterior.standing(posterior.scenario.truth)
+        caption = f"{grouping} has **{percent(probability)}**. The truth has rank **{place:,}**."
+    return Screen(
+        f"These {len(posterior.aliases)} aliases, a reconstruction of the paper's example, can be "
+        f"grouped into objects in {posterior.n_compatible:,} ways. Bayes' rule weighs every one, "
+        "by where the aliases lie and who deals with whom. Look through the leaders.",
+        ranked(posterior, rank, revealed),
+        caption,
+        _quiz(),
+        posterior.scenario,
+    )
+
+
+@shared
+def _quiz() -> Quiz:
+    posterior = paper_posterior()
+    [(_, best)], truth = posterior.top(1), posterior.scenario.truth
+    assert truth is not None
+    return Quiz(
+        f"With σ = {posterior.scenario.parameters.sigma:g}, how likely is the most probable "
+        "grouping to be exactly right?",
+        *closest({"About 49%": 0.49, "About 25%": 0.25, "About 5%": 0.05, "Under 1%": 0.005}, best),
+        f"**{percent(best)}**, and here it is wrong. The truth has rank "
+        f"{posterior.standing(truth)[0]}, with {percent(posterior.probability(truth))}. Single "
+        f"pairs are safer: 6 and 7 are one object with {percent(posterior.pair('6', '7'))}.",
+    )
+
+
+LESSON = Lesson(
+    "Best answer",
+    "The best answer is probably wrong",
+    (
+        Control("rank", "Grouping, by rank", numbered(range(1, LEADERS + 1)), 1, plays=True),
+        Control("sigma", "Assumed noise (σ)", numbered((0.2, 0.3, 0.4, 0.5, 0.7, 1.0, 1.5)), 0.5),
+    ),
+    screen,
+    r"""
+Equation (13) of Ferry, Lo and Seaquist gives a grouping $A$ the probability
+
+$$
+\Pr(A \mid \text{data}) \propto \frac{\Phi\,\rho}{E_0^{\,t}}
+\prod_{\alpha \in A} \frac{\Gamma(\theta)}{\Gamma(\theta + d_\alpha)} \Pr(\mathbf z_\alpha).
+$$
+
+The first factor judges the network: $t$ transactions on $E_0$ linked pairs of clusters. Each
+cluster $\alpha$ then pays for its $d_\alpha$ transaction ends, and for how far its aliases
+$\mathbf z_\alpha$ are spread. Two aliases that deal with each other are never grouped.
+
+A pair's probability is the sum over all groupings that join it.
+""",
+    on_reveal={"rank": 1, "sigma": 0.5},
+)

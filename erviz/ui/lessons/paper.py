@@ -1,0 +1,12 @@
+"""The paper's example, which three lessons use."""
+
+from erviz.association.inference import resolve
+from erviz.association.posterior import Posterior
+from erviz.examples.scenarios import example
+from erviz.ui.lessons.lesson import shared
+
+
+@shared
+def paper_posterior(sigma: float | None = None) -> Posterior:
+    """The posterior of the nine aliases, by default with the paper's σ."""
+    return resolve(example(), sigma=sigma)

@@ -1,0 +1,159 @@
+"""One visitor's view of a lesson: the controls, the guess, the reveal and Play."""
+
+import time
+from dataclasses import dataclass, field
+from typing import Any
+
+import streamlit as st
+
+from erviz.data import Scenario
+from erviz.ui import state
+from erviz.ui.lessons.catalogue import LESSONS
+from erviz.ui.lessons.lesson import Control, Lesson, Quiz, Screen
+
+PLAY_SECONDS = 7.0  # from a control's first option to its last, but see BEATS
+BEATS = (0.4, 1.6)  # the least and most seconds on one option
+
+
+@dataclass
+class Stage:
+    """Where a visitor stands in one lesson. It outlives the widgets, so a return finds it again."""
+
+    number: str
+    lesson: Lesson
+    values: dict[str, Any] = field(default_factory=dict)
+    guess: int | None = None
+    revealed: bool = False
+    playing: Control | None = None
+
+    def __post_init__(self) -> None:
+        self.start_again()
+
+    def start_again(self) -> None:
+        """Hide the answer and put the controls back."""
+        self.values = {control.name: control.default for control in self.lesson.controls}
+        self.guess, self.revealed, self.playing = None, False, None
+
+    def reveal(self) -> None:
+        """Show the answer, with the controls where the question put them."""
+        self.revealed, self.playing = True, None
+        self.values |= self.lesson.on_reveal
+
+    def arguments(self) -> dict[str, Any]:
+        """What the lesson's `screen` takes."""
+        showing = self.lesson.showing(self.values)
+        return {"revealed": self.revealed} | {c.name: self.values[c.name] for c in showing}
+
+    def options(self, control: Control) -> list[Any]:
+        """The values that a control offers now."""
+        return [v for v in control.options if self.revealed or v not in control.spoilers]
+
+    def toggle_play(self, control: Control) -> None:
+        """Stop playing, or play a control from its first option."""
+        self.playing = None if self.playing else control
+        if self.playing:
+            self.values[control.name] = self.options(control)[0]
+
+
+def choose() -> Stage:
+    """Draw the row of lessons, and give the one that the link names."""
+    number = st.query_params.get("lesson", "1")
+    number = st.session_state["lesson"] = number if number in LESSONS else "1"
+    stages = st.session_state.setdefault("stages", {})
+
+    def go() -> None:
+        stages[number].playing = None
+        st.query_params["lesson"] = st.session_state["lesson"]
+
+    st.segmented_control(
+        "Lesson",
+        LESSONS,
+        format_func=lambda key: f"{key} · {LESSONS[key].short}",
+        required=True,
+        key="lesson",
+        on_change=go,
+        label_visibility="collapsed",
+        width="stretch",
+    )
+    if number not in stages:
+        stages[number] = Stage(number, LESSONS[number])
+    return stages[number]
+
+
+def controls(stage: Stage) -> None:
+    """Draw the lesson's controls in a row."""
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", wrap=False):
+        for control in stage.lesson.showing(stage.values):
+            if control.plays:
+                st.button(
+                    "Stop" if stage.playing else "Play",
+                    icon=":material/stop:" if stage.playing else ":material/play_arrow:",
+                    key="play",
+                    on_click=stage.toggle_play,
+                    args=(control,),
+                )
+            _control(stage, control)
+
+
+def _control(stage: Stage, control: Control) -> None:
+    key = f"lesson-{stage.number}-{control.name}"
+    st.session_state[key] = stage.values[control.name]
+
+    def move() -> None:
+        stage.values[control.name] = st.session_state[key]
+        stage.playing = None
+
+    common: dict[str, Any] = {"key": key, "format_func": control.options.get, "on_change": move}
+    if control.kind == "buttons":
+        st.segmented_control(control.label, stage.options(control), required=True, **common)
+    else:
+        st.select_slider(control.label, stage.options(control), **common)
+
+
+def quiz(stage: Stage, asked: Quiz) -> None:
+    """Ask for a guess or, after the reveal, judge it."""
+    st.markdown(f"**{'The answer' if stage.revealed else 'Guess first'}**")
+    st.markdown(asked.question)
+    if not stage.revealed:
+        stage.guess = st.radio(
+            asked.question,
+            range(len(asked.options)),
+            index=None,
+            format_func=asked.options.__getitem__,
+            key=f"guess-{stage.number}",
+            label_visibility="collapsed",
+        )
+        st.button("Reveal", type="primary", key="reveal", on_click=stage.reveal, width="stretch")
+        return
+    verdict = f":green-background[**✓ {asked.options[asked.right]}**]"
+    if stage.guess is not None:
+        missed = f"You said: {asked.options[stage.guess]}."
+        verdict += "  \n" + ("You had it." if stage.guess == asked.right else missed)
+    with st.container(key="answer"):
+        st.markdown(f"{verdict}\n\n{asked.answer}")
+    st.button(
+        "Hide the answer", type="tertiary", icon=":material/undo:", on_click=stage.start_again
+    )
+
+
+def further(stage: Stage, screen: Screen) -> None:
+    """Offer the mathematics, and the lesson's data in the explorer."""
+    with st.popover("The mathematics", icon=":material/function:", width="stretch"):
+        st.markdown(stage.lesson.mathematics, width=520)
+    if st.button("Open in the explorer", icon=":material/open_in_new:", width="stretch"):
+        stage.playing = None
+        if isinstance(screen.subject, Scenario):
+            state.open_in_explorer(screen.subject, stage.lesson.page, stage.lesson.pair)
+
+
+def play_on(stage: Stage) -> None:
+    """While Play is on, wait a beat and run the page again on the next option."""
+    if (control := stage.playing) is None:
+        return
+    options = stage.options(control)
+    following = options.index(stage.values[control.name]) + 1
+    time.sleep(min(max(PLAY_SECONDS / len(options), BEATS[0]), BEATS[1]))
+    if stage.playing is control:  # unless the visitor took over meanwhile
+        stage.values[control.name] = options[following]
+        stage.playing = control if following + 1 < len(options) else None
+        st.rerun()

@@ -1,0 +1,31 @@
+"""When can entities be resolved at all?"""
+
+import streamlit as st
+
+from erviz.ui.lab import specimen
+from erviz.ui.lab.honesty import approximation_study, calibration_study, hubs_study
+from erviz.ui.lab.sweeps import limits_study, methods_study
+
+STUDIES = {
+    "Sweep": ("When can entities be resolved at all?", limits_study),
+    "Methods": ("Which method finds them best?", methods_study),
+    "Calibration": ("Can the probabilities be trusted?", calibration_study),
+    "Approximation": ("How good is the paper's shortcut?", approximation_study),
+    "Hubs": ("What do hubs do?", hubs_study),
+}
+
+name = st.segmented_control(
+    "Study",
+    STUDIES,
+    default="Sweep",
+    required=True,
+    key="study",
+    bind="query-params",
+    persist_state="session",
+    label_visibility="collapsed",
+    width="stretch",
+)
+question, study = STUDIES[name]
+st.title(question, anchor=False)
+specimen.show()
+study()
