@@ -1,0 +1,177 @@
+"""From names to the trees on the page: the model's settings, the fit, and added names."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from erviz.data import NameList, Progress
+from erviz.experiments.metrics import Scores, score
+from erviz.experiments.slides import read_labelled
+from erviz.phylogeny.fitting import fit_phylogeny
+from erviz.phylogeny.result import Phylogeny
+from erviz.strings.name_model import MODELS
+from erviz.ui import jobs, problems
+from erviz.ui.loading import TABLES
+from erviz.ui.names.reading import Bag
+from erviz.ui.text import counted, literal
+
+
+class Settings(NamedTuple):
+    model: str
+    alpha: float | None
+    mu: float
+
+
+@dataclass(eq=False)
+class Grove:
+    """A phylogeny on the page, its tables worked out once, and the name whose edge is selected."""
+
+    bag: Bag
+    phylogeny: Phylogeny
+    trained: bool = False
+    original: "Grove | None" = None  # before names were added
+    selected: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.names = self.phylogeny.names().set_index("name")
+        self.trees = self.phylogeny.trees()
+        self.edges = self.phylogeny.edges()
+        if self.original:
+            self.selected = next(
+                name for name in self.phylogeny.rows.names if name in self.names.index
+            )
+        else:
+            self.select_tree(self.trees["cluster"].iloc[0])
+
+    @property
+    def cluster(self) -> int:
+        """The tree of the selected name."""
+        return int(self.names.at[self.selected, "cluster"])
+
+    def select(self, name: str) -> None:
+        """Select the edge into `name`. A click on an older picture may name a stranger."""
+        if name in self.names.index:
+            self.selected = name
+
+    def select_tree(self, cluster: int) -> None:
+        """Select the tree's surest mutation, which says more than its root or a mere copy."""
+        edges = self.edges[self.edges["cluster"] == cluster]
+        best_last = edges.sort_values("same_type", ascending=False, kind="stable")["name"]
+        self.selected = [self.trees.set_index("cluster").at[cluster, "root"], *best_last][-1]
+
+    @cached_property
+    def table(self) -> pd.DataFrame:
+        """The rows that were given last, with their results."""
+        return self.phylogeny.table()
+
+    @cached_property
+    def scores(self) -> Scores | None:
+        """Agreement with the list's own labels, if it has any."""
+        rows = self.bag.names
+        clusters = self.names["cluster"].reindex(rows.names)
+        known = clusters.notna().to_numpy()
+        if rows.entities is None or not any(truth := pd.Series(rows.entities)[known]):
+            return None
+        return score(clusters[known], truth)
+
+
+def settings() -> Settings:
+    """The choice of model, and a popover with the rest."""
+    kept: dict = {"bind": "query-params", "persist_state": "session"}
+    model = st.segmented_control(
+        "Model",
+        MODELS,
+        default=MODELS[0],
+        required=True,
+        key="model",
+        label_visibility="collapsed",
+        **kept,
+    )
+    with st.popover("Settings", icon=":material/tune:"):
+        st.caption(
+            "**paper** is the slides' model, which edits one character at a time. **extended** "
+            "also knows words, initials, nicknames, case, accents and scripts."
+        )
+        alpha = st.number_input(
+            "Weight of a new entity (α)",
+            min_value=1e-9,
+            max_value=1e9,
+            value=None,
+            step=1.0,
+            format="%g",
+            placeholder="Chosen for you",
+            key="weight",
+            help="Larger gives more and smaller trees.",
+            **kept,
+        )
+        mu = st.slider("Chance of a mutation (μ)", 0.01, 1.0, 0.1, key="mu", **kept)
+        st.file_uploader("Labelled names to learn from (`name, entity`)", TABLES, key="train")
+    return Settings(model, alpha, mu)
+
+
+def grove(source: str, bag: Bag, chosen: Settings) -> Grove | None:
+    """The trees of `bag`. While they grow, and if they cannot, those that were last on the page."""
+    with problems.shown():
+        if grown := _grown(source, bag, chosen):
+            st.session_state["grove"] = _with_added_names(grown) or grown
+    return st.session_state.get("grove")
+
+
+def add_names(to: Grove, names: NameList | None) -> None:
+    """Attach `names` to this list's trees, in place of any that were added before."""
+    st.session_state["added-names"] = to.bag, names
+
+
+def _grown(source: str, bag: Bag, chosen: Settings) -> Grove | None:
+    upload = st.session_state.get("train")
+
+    def work(progress: Progress) -> Grove:
+        if bag.saved:
+            return Grove(bag, bag.saved)
+        train = upload and read_labelled(upload, notify=lambda _: None, progress=progress)
+        fitted = fit_phylogeny(bag.names, **chosen._asdict(), train=train, progress=progress)
+        return Grove(bag, fitted, trained=train is not None)
+
+    key = bag if bag.saved else (bag, chosen, upload and upload.file_id)
+    # A slot for each source, so that a look at an example does not cost a large file's trees.
+    return jobs.run(f"trees-{source}", key, work, label="Growing the trees")
+
+
+def _with_added_names(grown: Grove) -> Grove | None:
+    bag, names = st.session_state.get("added-names", (None, None))
+    if bag is not grown.bag or names is None:
+        return None
+
+    def work(progress: Progress) -> Grove:
+        return Grove(bag, grown.phylogeny.attach(names, progress=progress), grown.trained, grown)
+
+    with problems.shown():
+        return jobs.run("attach", (grown, names), work, label="Attaching the names")
+    return None
+
+
+def summary(shown: Grove) -> None:
+    """What is on the page, in a line, and whatever was assumed or approximated."""
+    fitted = shown.phylogeny
+    facts = [
+        f"**{literal(shown.bag.title)}**",
+        f"{counted(len(shown.names), 'name')} in {counted(len(shown.trees), 'tree')}",
+        f"{fitted.model} model{', trained' * shown.trained}, α = {fitted.alpha:.3g}",
+    ]
+    if shown.original:
+        facts.append(f"{counted(len(fitted.rows), 'row')} added")
+    about = literal(shown.bag.description)
+    if scores := shown.scores:
+        facts.append(f"F1 {scores.pairwise_f1:.2f} against the labels")
+        about += (
+            f"\n\nOver {counted(scores.labelled_rows, 'labelled row')}: pairwise precision "
+            f"{scores.pairwise_precision:.3f}, recall {scores.pairwise_recall:.3f} and F1 "
+            f"{scores.pairwise_f1:.3f}; B³ F1 {scores.b3_f1:.3f}."
+        )
+    with st.container(key="summary"):
+        st.markdown(" · ".join(facts), help=about or None)
+    for note in (*shown.bag.notes, *fitted.warnings):
+        st.caption(f":material/info: {literal(note)}")
