@@ -1,7 +1,9 @@
 """The `erviz` command. Each subcommand imports what it needs only when it runs."""
 
+import atexit
 import io
 import os
+import shutil
 import sys
 import tempfile
 from importlib import metadata
@@ -13,9 +15,11 @@ import typer
 from erviz.cli.app import app
 from erviz.cli.console import stderr
 from erviz.cli.dendrogram import dendrogram
+from erviz.cli.phylogeny import phylogeny
 from erviz.cli.resolve import TakesPairs, resolve
 from erviz.cli.score import score
 from erviz.cli.simulate import simulate
+from erviz.cli.slides import EXPERIMENTS, slides
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 experiments = typer.Typer(help="Run an experiment, by name.", no_args_is_help=True)
@@ -24,7 +28,10 @@ cli.command()(app)
 cli.command()(simulate)
 cli.command(cls=TakesPairs)(resolve)
 cli.command()(dendrogram)
+cli.command()(phylogeny)
 cli.command()(score)
+for name, summary in EXPERIMENTS.items():
+    experiments.command(name, help=summary)(slides)
 cli.add_typer(experiments, name="experiment")
 
 
@@ -58,6 +65,9 @@ def main(arguments: list[str] | None = None) -> None:
             raise
         stderr.print(f"Error: {error}")
         sys.exit(2)
+    except MemoryError:
+        stderr.print("Error: out of memory. Use part of the file, or a machine with more.")
+        sys.exit(1)
 
 
 def _find_a_home_for_kernels() -> None:
@@ -65,4 +75,6 @@ def _find_a_home_for_kernels() -> None:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))  # noqa: PTH111
     places = (Path(__file__).parent, cache if os.access(cache, os.F_OK) else cache.parent)
     if "NUMBA_CACHE_DIR" not in os.environ and not any(os.access(p, os.W_OK) for p in places):
-        os.environ["NUMBA_CACHE_DIR"] = tempfile.mkdtemp(prefix="erviz-")
+        # A new private folder each time, since numba runs whatever it finds in its cache.
+        os.environ["NUMBA_CACHE_DIR"] = folder = tempfile.mkdtemp(prefix="erviz-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)

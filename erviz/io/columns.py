@@ -28,19 +28,24 @@ def find_names(table: Table, chosen: str | Sequence[str] | None = None) -> tuple
     if wanted := as_headers(chosen):
         return tuple(map(table.column, wanted))
     name = table.find("name")
-    given, middle, family = (
-        tuple(table.matching(keys))
-        for keys in (headers.GIVEN_NAMES, headers.MIDDLE_NAMES, headers.FAMILY_NAMES)
-    )
     if name and not (table.headerless and not _holds_words(table, name)):
         return (name,)
-    options: list[tuple[str, ...]] = [
-        (h,) for h in table.matching(headers.WHOLE_NAMES) if _holds_words(table, h)
-    ]
+    full, given, middle, family, others = (
+        tuple(header for header in table.matching(keys) if _holds_words(table, header))
+        for keys in (
+            headers.FULL_NAMES,
+            headers.GIVEN_NAMES,
+            headers.MIDDLE_NAMES,
+            headers.FAMILY_NAMES,
+            headers.WHOLE_NAMES,
+        )
+    )
+    if len(full) == 1:
+        return full
     if len(given) == len(family) == 1:
-        options.append(given + middle[:1] + family)
-    if len(options) == 1:
-        return options[0]
+        return given + middle[:1] + family
+    if len(only := others or family) == 1:
+        return only
     if table.matching(["alias"]) and table.matching(["x"]):
         raise InputError(
             f"{table.name} holds positions, and no names or transactions. Give a table with the "

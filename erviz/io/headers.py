@@ -13,20 +13,27 @@ _BEARERS = (
     "author inventor person company organisation organization customer client supplier vendor "
     "contact employee member donor attendee participant applicant assignee owner business"
 )
-WHOLE_NAMES = frozenset(
-    {"names", "fullname", "displayname", "entityname", "people", "companies", "nom", "nombre"}
-    | {"nome", "naam", "namn", "navn", "имя", "фио", "姓名", "氏名"}
-    | {word + end for word in _BEARERS.split() for end in ("", "s", "name", "names")}
+FULL_NAMES = frozenset({"names", "fullname", "displayname", "entityname", "фио", "姓名", "氏名"})
+WHOLE_NAMES = FULL_NAMES.union(
+    {"people", "companies", "nom", "nombre", "nome", "naam", "namn", "navn", "имя"},
+    {word + end for word in _BEARERS.split() for end in ("", "s", "name", "names")},
 )
-GIVEN_NAMES = frozenset({"first", "firstname", "given", "givenname", "givennames", "forename"})
+GIVEN_NAMES = frozenset(
+    {"first", "firstname", "given", "givenname", "givennames", "forename"}
+    | {"vorname", "voornaam", "prénom", "prenom", "nombre", "nome", "имя"}
+)
 MIDDLE_NAMES = frozenset({"middle", "middlename", "middlenames", "middleinitial"})
-FAMILY_NAMES = frozenset({"last", "lastname", "family", "familyname", "surname"})
+FAMILY_NAMES = frozenset(
+    {"last", "lastname", "family", "familyname", "surname"}
+    | {"nachname", "achternaam", "nom", "apellido", "apellidos", "cognome", "фамилия"}
+)
 ENDS = (("source", "target"), ("from", "to"), ("sender", "recipient"), ("payer", "payee"))
 _GATHERINGS = "group paper article publication patent shipment document case meeting"
 GROUPS = frozenset(
     {"doi"} | {word + end for word in _GATHERINGS.split() for end in ("", "id", "no", "number")}
 )
 _LIKELY = WHOLE_NAMES | GIVEN_NAMES | FAMILY_NAMES | GROUPS | {"id", "x", "y", "cluster"}
+_ALSO_NAMES = {"alias", "case", "count", "entity", "family", "first", "given", "last", "x", "y"}
 
 LINES_SEARCHED = 60
 _TITLE_LINES = 5  # more rows than this, as wide as the header and right above it, are data
@@ -60,6 +67,9 @@ def strength(cells: Iterable[str], expected: Collection[str] = ()) -> int:
     keys = {key(cell) for cell in cells}
     ends = sum(keys.issuperset(pair) for pair in ENDS)
     wanted = len(keys & {key(header) for header in expected} - {""})
+    known = keys & (DEFINED | _LIKELY)
+    if len(known) == 1 and known <= _ALSO_NAMES:  # as in a list that begins "Case, Steve"
+        keys = set()
     return 100 * wanted + 10 * (len(keys & DEFINED) + 2 * ends) + len(keys & _LIKELY)
 
 

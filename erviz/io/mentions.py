@@ -25,7 +25,7 @@ def build_mentions(table: Table, columns: Columns, split: str | None = None) -> 
             f"{table.name}: {columns.group!r} is both the name and the group. Choose another group."
         )
     if split:
-        table, columns = _one_row_a_name(table, columns, split)
+        table, columns = _one_row_a_name(table, columns, split.replace("\\n", "\n"))
     _check_names(table, [columns.name] if columns.name else [(end,) for end in columns.ends])
     table.counts(columns.count)
     if columns.group:

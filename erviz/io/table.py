@@ -17,7 +17,8 @@ from erviz.io.headers import key
 
 _TOTAL = re.compile(r"\s*((grand |sub)?totals?|sum|summe|gesamt)\s*:?\s*", re.IGNORECASE)
 _FOOTNOTE = re.compile(
-    r"\s*(# |\*|(notes?|sources?)\s*:|(exported|generated|printed)\b|\(\d+ rows?\b)", re.IGNORECASE
+    r"\s*([#*]+ |(notes?|sources?) ?:|(exported|generated|printed)(:| (on|at|by|from) )|\(\d+ row)",
+    re.IGNORECASE,
 )
 
 
@@ -55,7 +56,7 @@ class Table:
             if len(plain) > 1:
                 raise InputError(
                     f"{self.name}: the columns {plain[0]!r} and {plain[1]!r} both read as "
-                    f"{wanted!r}. Rename one of them."
+                    f"{wanted!r}. Rename one, or choose a name with --name-column."
                 )
             if plain:
                 return plain[0]

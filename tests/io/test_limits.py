@@ -34,6 +34,13 @@ def test_a_file_at_a_limit_is_read_and_one_past_it_is_refused(monkeypatch, limit
         read_scenario(io.StringIO(TABLE))
 
 
+def test_empty_lines_do_not_count_as_rows(monkeypatch):
+    monkeypatch.setattr(limits, "ROWS", 10)
+    assert len(read_scenario(io.StringIO(TABLE + ",,\n" * 200)).aliases) == 3
+    with pytest.raises(InputError, match="rows or more is past the limit of 10"):
+        read_scenario(io.StringIO(TABLE + "Di,,\n" * 200))
+
+
 def test_a_data_frame_has_the_same_limits():
     with pytest.raises(InputError, match="row 2: 501 characters in a name"):
         read_scenario(pd.DataFrame({"name": ["Ann", "x" * 501]}))

@@ -96,6 +96,27 @@ def test_a_plain_synonym_for_name_is_used_and_said():
     assert "--group-column" in notes[1]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Company,Last name,First name\nEni,Lee,Ann\n",
+        "Company,Full name\nEni,Ann Lee\n",
+        "Nom;Prénom\nLee;Ann\n",
+        "Last, First\nLee, Ann\n",
+        "author,author name\n17,Ann Lee\n",
+    ],
+)
+def test_the_likeliest_name_columns_win(text):
+    assert read(text).aliases == ("Ann Lee",)
+
+
+def test_rows_swallowed_by_two_stray_quotes_are_noted():
+    notes = []
+    read('id,name\n1,"Ann\n2,Bo"\n', notes=notes)
+    assert "line 2: a name runs over several lines" in notes[0]
+    assert read('name\n"Ann\r\nBo"\n', split="\\n").aliases == ("Ann", "Bo")
+
+
 def test_the_guess_for_a_preview_finds_names_under_any_header():
     table = read_table(File("in.csv", b"nr,wie,doi\n1,Ann Lee,10.1\n2,Bo Wu,10.1\n"))
     assert guess_columns(table) == Columns(("wie",), group="doi")

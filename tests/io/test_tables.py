@@ -92,9 +92,10 @@ def test_in_one_column_the_whole_line_is_the_name(header):
     ]
 
 
-def test_a_list_with_a_comma_in_every_name_is_still_a_list():
-    table = text_table("Lee, Ann\nWu, Bo\n")
-    assert rows(table) == [["name"], ["Lee, Ann"], ["Wu, Bo"]]
+@pytest.mark.parametrize("first", ["Lee, Ann", "Case, Steve", "Last, James", "Count", "X"])
+def test_a_list_with_no_header_keeps_its_first_line(first):
+    table = text_table(f"{first}\nWu, Bo\n")
+    assert rows(table) == [["name"], [first], ["Wu, Bo"]]
     assert "no header" in table.notes[0]
 
 
@@ -123,6 +124,11 @@ def test_places_are_the_files_own_lines():
 def test_a_total_is_dropped_only_if_it_adds_up():
     assert text_table("name,n\nShell,2\nEni,3\nTotal,5\n").cells("name") == ["Shell", "Eni"]
     assert text_table("name,n\nShell,2\nEni,3\nTotal,4\n").cells("name")[-1] == "Total"
+
+
+@pytest.mark.parametrize("name", ["Printed Circuits Ltd", "*NSYNC", "Source Foods"])
+def test_a_last_row_with_only_a_name_is_not_a_footnote(name):
+    assert text_table(f"name,city\nAnn,Oslo\n\n{name},\n").cells("name") == ["Ann", name]
 
 
 def test_whatever_is_skipped_or_padded_is_noted():

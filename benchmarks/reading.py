@@ -1,0 +1,72 @@
+"""Reading a large table, beside pandas, and refusing files that are past a limit.
+
+python -m benchmarks.reading DATA_FOLDER
+"""
+
+import resource
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+import pandas as pd
+
+import erviz
+from erviz.data import limits
+
+COPIES = 10
+
+# What each file begins with, what follows it, and how many times.
+PAST_A_LIMIT = {
+    "bytes": (b"name\n", b"x" * 99 + b"\n", limits.FILE_BYTES // 100),
+    "rows": (b"name,note\n", b"Ann Lee," + b"x" * 88 + b"\n", limits.ROWS + 1),
+    "lines": (b"name\n", b"a\n", 90_000_000),
+    "one line": (b"name\n", b"ab,", 60_000_000),
+    "group": (b"name,group_id\n", b"Ann Lee,g\n", 500_000),
+    "nesting": (b'{"format_version": 1, "notes": ', b"[", 500_000),
+}
+
+
+def with_pandas(path: Path) -> object:
+    return pd.read_csv(path, dtype=str, keep_default_na=False)
+
+
+def timed(read: Callable[[Path], object], path: Path) -> tuple[float, int, bool]:
+    """Processor seconds, peak megabytes (as Linux counts them), and whether it was refused."""
+    start, refused = time.process_time(), False
+    try:
+        read(path)
+    except erviz.InputError:
+        refused = True
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
+    return time.process_time() - start, peak, refused
+
+
+def measured(label: str, read: Callable[[Path], object], path: Path) -> float:
+    with ProcessPoolExecutor(1, get_context("forkserver")) as alone:
+        seconds, peak, refused = alone.submit(timed, read, path).result()
+    print(f"{label:32} {seconds:5.1f} s {peak:6,} MB  {'refused' if refused else 'read'}")
+    return seconds
+
+
+def main(folder: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        path = Path(scratch) / "table"
+        table = pd.read_csv(folder / "patents.csv", dtype=str, keep_default_na=False)
+        for copy in range(COPIES):
+            ids = {header: table[header] + f"-{copy}" for header in ("record_id", "group_id")}
+            table.assign(**ids).to_csv(path, mode="a", index=False, header=not copy)
+        print(f"{COPIES * len(table):,} rows")
+        theirs = measured("pandas.read_csv", with_pandas, path)
+        ours = measured("erviz.read_scenario", erviz.read_scenario, path)
+        print(f"erviz takes {ours / theirs:.1f} times as long\n")
+        for limit, (head, filler, times) in PAST_A_LIMIT.items():
+            path.write_bytes(head + filler * times)
+            measured(f"past the limit: {limit}", erviz.read_scenario, path)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
