@@ -5,7 +5,7 @@ import streamlit as st
 from erviz.plot import style
 from erviz.plot.world import world
 from erviz.ui import charts, loading, sharing, sources, state, toolbar, views
-from erviz.ui.canvas.component import canvas
+from erviz.ui.canvas.component import canvas, is_in_use
 from erviz.ui.scenario_tables import scenario_tables
 from erviz.ui.text import literal
 
@@ -44,7 +44,7 @@ with inferred:
     if posterior is not None:
         about = "" if posterior.exact else ", estimated"
         st.markdown(f"**Chance that two are the same** (%{about}; × is impossible)")
-        views.pair_heatmap(space, posterior, height=HEIGHT - 255)
+        views.pair_heatmap(space, posterior, height=HEIGHT - 255, live=is_in_use())
 
 with observed:
     st.markdown("**What is seen:** aliases at noisy positions, and who dealt with whom")
@@ -57,7 +57,7 @@ with observed:
 if posterior is not None:
     with inferred:
         st.markdown("**Most probable groupings**")
-        views.ranked_groupings(space, posterior, 3)
+        views.ranked_groupings(space, posterior, 3, live=is_in_use())
     views.caveats(space, posterior)
 
 if reveal:

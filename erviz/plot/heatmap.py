@@ -64,7 +64,11 @@ def pairs(
         note = f"{left_out:,} aliases in less doubtful pairs are left out"
         layout["title"] = {"text": note, "font": {"size": 12, "weight": 400}}
     axis = _axis(labels)
-    upright = max(map(len, labels), default=0) <= 2 and len(order) <= 20
+    upright = max(map(len, labels), default=0) <= 2 and len(order) <= MOST_NUMBERED and not layout
+    # Plotly draws again to fit a margin to its labels, so where they are short, say the size.
+    if upright:
+        axis["automargin"] = False
+        layout["margin"] = {"l": 26, "r": 2, "t": 2, "b": 24}
     return style.sketch(
         traces,
         xaxis=axis | {"range": [-0.6, len(order) - 0.4], "tickangle": 0 if upright else -50},
@@ -104,6 +108,7 @@ def _axis(names: list[str]) -> dict[str, Any]:
         "tickfont": {"size": 13 if len(names) <= 18 else 9, "color": style.INK},
         "ticks": "",
         "ticklen": 0,
+        "ticklabelstandoff": 4,
         "showgrid": False,
         "zeroline": False,
         "fixedrange": len(names) <= MOST_LABELS,

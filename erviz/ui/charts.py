@@ -1,12 +1,15 @@
 """Plotly figures on a page."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Literal
 
 import plotly.graph_objects as go
 import streamlit as st
 
 from erviz.plot import style
+
+_LIVE_CHART = (Path(__file__).parent / "static" / "live_chart.js").read_text(encoding="utf-8")
 
 
 def show(
@@ -17,14 +20,21 @@ def show(
     on_click: Callable[[Any], object] | None = None,
     toolbar: bool = False,
     height: int | Literal["content", "stretch"] = "content",
+    live: bool = False,
 ) -> None:
     """Draw a figure, described by `alt` for those who cannot see it.
 
     `on_click` gets the `customdata` of the marker or bar that was clicked, before the page runs
     again. Heatmap cells and lines report no clicks, so figures lay clear markers over them.
     `toolbar` offers zooming and saving as a picture.
+
+    Streamlit builds a changed chart anew and draws it twice. A `live` one is redrawn in place,
+    which needs a browser that has already loaded Plotly for an ordinary chart.
     """
     config = style.CONFIG | {"displayModeBar": "hover" if toolbar else False}
+    if live:
+        _show_live(figure, alt, key, on_click, config)
+        return
     if on_click is None:
         st.plotly_chart(figure, key=key, alt=alt, config=config, height=height)
         return
@@ -45,3 +55,15 @@ def show(
         on_select=report_click,
         selection_mode="points",
     )
+
+
+def _show_live(
+    figure: go.Figure, alt: str, key: str, on_click: Callable[[Any], object] | None, config: dict
+) -> None:
+    def report_click() -> None:
+        if on_click is not None and (data := st.session_state[key].get("click")) is not None:
+            on_click(data)
+
+    spec = {"figure": figure.to_json(validate=False), "config": config, "alt": alt}
+    mount = st.components.v2.component("erviz_live_chart", js=_LIVE_CHART, isolate_styles=False)
+    mount(key=key, data=spec | {"height": figure.layout.height}, on_click_change=report_click)

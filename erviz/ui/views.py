@@ -31,7 +31,11 @@ def posterior_or_hint(space: Workspace) -> Posterior | None:
 
 
 def pair_heatmap(
-    space: Workspace, posterior: Posterior, height: int, aliases: Sequence[str] | None = None
+    space: Workspace,
+    posterior: Posterior,
+    height: int,
+    aliases: Sequence[str] | None = None,
+    live: bool = False,
 ) -> None:
     """Pair probabilities. Clicking a cell selects its pair."""
     charts.show(
@@ -40,10 +44,13 @@ def pair_heatmap(
         key="heatmap",
         on_click=lambda pair: space.select_pair(*pair),
         toolbar=len(aliases or posterior.distinct) > heatmap.MOST_LABELS,
+        live=live,
     )
 
 
-def ranked_groupings(space: Workspace, posterior: Posterior, k: int, characters: int = 36) -> None:
+def ranked_groupings(
+    space: Workspace, posterior: Posterior, k: int, characters: int = 36, live: bool = False
+) -> None:
     """The most probable associations. Clicking one selects it, and clicking again lets it go."""
 
     def select(clicked: list[int]) -> None:
@@ -56,6 +63,7 @@ def ranked_groupings(space: Workspace, posterior: Posterior, k: int, characters:
         alt="The most probable groupings, each with its probability and the running total",
         key="ranking",
         on_click=select,
+        live=live,
     )
 
 

@@ -46,6 +46,11 @@ def canvas(space: Workspace, posterior: "Posterior | None", height: int = 500) -
     mount(key=KEY, data=data, on_edits_change=lambda: _receive(space))
 
 
+def is_in_use() -> bool:
+    """Whether the visitor has begun to draw, in a browser that can show live charts."""
+    return st.session_state.get("canvas-has-plotly", False)
+
+
 @cache
 def _sources() -> dict[str, Any]:
     def read(name: str) -> str:
@@ -77,6 +82,7 @@ def _receive(space: Workspace) -> None:
     for edit in st.session_state[KEY].edits or ():
         if edit["serial"] > st.session_state.get("canvas-seen", 0):
             st.session_state["canvas-seen"] = edit["serial"]
+            st.session_state["canvas-has-plotly"] = edit["hasPlotly"]
             try:
                 apply(space, edit["kind"], edit["values"], edit["amend"])
             except InputError as error:

@@ -35,7 +35,7 @@ class Drawing {
 
   // `amend` joins an edit to the one before it, so that one undo takes back a whole gesture.
   tell(kind, values = [], amend = false) {
-    this.queue.push({serial: ++this.serial, kind, values, amend})
+    this.queue.push({serial: ++this.serial, kind, values, amend, hasPlotly: "Plotly" in window})
     this.send(structuredClone(this.queue))
   }
 
