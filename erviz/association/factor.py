@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from erviz.association.kernel import RULED_OUT, kernel
+from erviz.association.kernel import RULED_OUT, inner
 from erviz.association.spelling_evidence import Spellings, log_spelling_evidence
 
 # How a spelling that is several aliases behaves.
@@ -41,11 +41,11 @@ def workspace(factor: Factor, n_items: int) -> Workspace:
     return Workspace(
         np.zeros(n_items, np.int64),
         np.zeros(len(factor.splitting), np.int64),
-        np.zeros((2, n_items), np.int64),
+        np.zeros((3, n_items), np.int64),
     )
 
 
-@kernel
+@inner
 def log_position_evidence(
     positions: np.ndarray, items: np.ndarray, sigma: float, gaussian: bool
 ) -> float:
@@ -67,7 +67,7 @@ def log_position_evidence(
     return total
 
 
-@kernel
+@inner
 def log_factor(factor: Factor, work: Workspace, n_items: int, degree: float) -> float:
     """ln of the factor for the first `n_items` of `work.items`, with d = `degree`."""
     theta = factor.concentration
@@ -94,8 +94,8 @@ def log_factor(factor: Factor, work: Workspace, n_items: int, degree: float) -> 
         work.repeats[spelling] += 1
     crowding = 0.0
     for spelling in items[:n_distinct]:
+        total += lgamma(work.repeats[spelling])  # Γ(h): a person with many circles gains more
         if factor.splitting[spelling] == CROWDED:
-            total += lgamma(work.repeats[spelling])
             crowding = factor.log_crowding
         elif factor.splitting[spelling] == REPEATED:
             total += RULED_OUT / 10  # no more entities than one group proves

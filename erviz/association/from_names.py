@@ -31,7 +31,7 @@ def name_problem(
     spelling = np.array([number[p] for p in parts], np.int64)[written]
 
     progress(0.5, "Comparing the spellings")
-    evidence, alike = number_spellings(spellings, pieces)
+    evidence, alike = number_spellings(spellings, np.bincount(spelling), pieces)
 
     progress(0.8, "Following the groups")
     # From here on the rows are in an order that does not depend on the file's.

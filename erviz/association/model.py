@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from erviz.association.factor import Factor, Workspace, log_factor, workspace
-from erviz.association.kernel import kernel
+from erviz.association.kernel import by_reference, inner, kernel
 from erviz.association.network import (
     CORRECTED,
     FLAT,
@@ -98,8 +98,8 @@ class Model:
         order = np.argsort(labels, kind="stable")
         labels = np.append(labels, np.arange(len(self), len(self.graph.unseen)))
         network, strength = self.private_network(), np.zeros(len(labels))
-        score = log_network(self.graph, network, labels, order, self.edges(), strength)
-        return score + _log_factors(self.graph, self.factor, labels, order, self.workspace())
+        room = self.edges(), strength, self.workspace()
+        return _log_score(self.graph, self.factor, network, labels, order, *room)
 
 
 def focus(problem: Problem, labels: np.ndarray, free: np.ndarray) -> Model:
@@ -165,7 +165,7 @@ def adjacency(n: int, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.nda
     return np.searchsorted(here[order], np.arange(n + 1)), here[order ^ 1], order >> 1
 
 
-@kernel
+@inner
 def add_links(graph: Graph, labels: np.ndarray, node: int, edges: Edges, n_touched: int) -> int:
     """Add a node's links to `edges`. Return how many clusters are now touched."""
     for link in range(graph.link_start[node], graph.link_start[node + 1]):
@@ -180,7 +180,7 @@ def add_links(graph: Graph, labels: np.ndarray, node: int, edges: Edges, n_touch
     return n_touched
 
 
-@kernel
+@inner
 def add_items(graph: Graph, node: int, items: np.ndarray, n_items: int) -> int:
     """Append a node's items. Return how many there now are."""
     for k in range(graph.item_start[node], graph.item_start[node + 1]):
@@ -189,7 +189,7 @@ def add_items(graph: Graph, node: int, items: np.ndarray, n_items: int) -> int:
     return n_items
 
 
-@kernel
+@inner
 def cluster_graph(
     graph: Graph, labels: np.ndarray, order: np.ndarray, edges: Edges, strength: np.ndarray
 ) -> tuple[int, int, float]:
@@ -202,7 +202,7 @@ def cluster_graph(
         strength[node] = 0.0
     for node in range(len(labels)):
         strength[labels[node]] += graph.unseen[node]
-    n_clusters, n_edges, total, n_touched, valid = 0, 0, 0.0, 0, True
+    n_clusters, n_edges, total, n_touched, valid = 0, 0, 0.0, np.int64(0), True
     for k in range(n_free):
         node, cluster = order[k], labels[order[k]]
         for link in range(graph.link_start[node], graph.link_start[node + 1]):
@@ -217,11 +217,11 @@ def cluster_graph(
                     total += mean
                     n_edges += 1
                 edges.count[other] = 0
-            n_clusters, n_touched = n_clusters + 1, 0
+            n_clusters, n_touched = n_clusters + 1, np.int64(0)
     return (n_clusters, n_edges, total) if valid else (-1, -1, -1.0)
 
 
-@kernel
+@inner
 def log_network(
     graph: Graph,
     network: Network,
@@ -244,14 +244,23 @@ def log_network(
 
 
 @kernel
-def _log_factors(
-    graph: Graph, factor: Factor, labels: np.ndarray, order: np.ndarray, work: Workspace
+def _log_score(
+    graph: Graph,
+    factor: Factor,
+    network: Network,
+    labels: np.ndarray,
+    order: np.ndarray,
+    edges: Edges,
+    strength: np.ndarray,
+    work: Workspace,
 ) -> float:
-    total, n_items, degree = 0.0, 0, 0.0
+    graph, factor, work = by_reference(graph), by_reference(factor), by_reference(work)
+    total = log_network(graph, by_reference(network), labels, order, by_reference(edges), strength)
+    n_items, degree = np.int64(0), 0.0
     for k in range(len(order)):
         n_items = add_items(graph, order[k], work.items, n_items)
         degree += graph.degree[order[k]]
         if k + 1 == len(order) or labels[order[k + 1]] != labels[order[k]]:
             total += log_factor(factor, work, n_items, degree)
-            n_items, degree = 0, 0.0
+            n_items, degree = np.int64(0), 0.0
     return total

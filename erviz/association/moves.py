@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from erviz.association.kernel import kernel
-from erviz.association.state import State, detach, gain, load, merge
+from erviz.association.kernel import by_reference, inner, kernel
+from erviz.association.state import N_CLUSTERS, State, begin, detach, gain, load, merge
 
 PAIR_MOVES = 0.3  # for each node and sweep
 EASY_SIZE = 12  # splits and merges of more nodes cost more, and are tried less often
@@ -22,7 +22,7 @@ class Proposals(NamedTuple):
     odds: np.ndarray  # (n_free,)
 
 
-@kernel
+@inner
 def _gibbs(state: State, proposals: Proposals, node: int) -> None:
     """Draw a node's cluster from those that hold one of its candidates, or leave it alone."""
     candidates = proposals.candidate[proposals.start[node] : proposals.start[node + 1]]
@@ -53,7 +53,7 @@ def _gibbs(state: State, proposals: Proposals, node: int) -> None:
             return
 
 
-@kernel
+@inner
 def _split_or_merge(state: State, proposals: Proposals, i: int, j: int) -> None:
     """Propose to part i and j, or to join their clusters, by sequential allocation."""
     labels, clusters, others = state.labels, state.clusters, proposals.listed
@@ -95,7 +95,7 @@ def _split_or_merge(state: State, proposals: Proposals, i: int, j: int) -> None:
         merge(state, labels[j])
 
 
-@kernel
+@inner
 def _place(state: State, i: int, cluster_i: int, j: int, cluster_j: int) -> float:
     """Put lone nodes i and j in two clusters (−1: none), where allowed. Return the log odds."""
     total = 0.0
@@ -108,7 +108,7 @@ def _place(state: State, i: int, cluster_i: int, j: int, cluster_j: int) -> floa
     return total
 
 
-@kernel
+@inner
 def _swap(state: State, i: int, j: int) -> None:
     """Propose that i and j trade clusters, which linked nodes cannot do one at a time."""
     if state.labels[i] == state.labels[j]:
@@ -126,6 +126,9 @@ def _swap(state: State, i: int, j: int) -> None:
 @kernel
 def run_sweeps(state: State, proposals: Proposals, seed: int, samples: np.ndarray) -> None:
     """Sweep once for each row of `samples`, and write there each node's lowest cluster mate."""
+    state, proposals = by_reference(state), by_reference(proposals)
+    if state.counts[N_CLUSTERS] == 0:
+        begin(state)
     np.random.seed(seed)
     n_free = len(state.clusters)
     for sweep in range(len(samples)):

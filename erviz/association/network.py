@@ -10,8 +10,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from erviz.association.kernel import RULED_OUT, kernel
-from erviz.association.series import Arguments, inner, log_rising, peak_of, sum_of
+from erviz.association.kernel import RULED_OUT, inner, kernel
+from erviz.association.series import Arguments, log_rising, peak_of, sum_of
 from erviz.data import Parameters
 
 PAPER, EXACT, KNOWN, CORRECTED, FLAT = range(5)
@@ -105,20 +105,27 @@ _sum_f = sum_of(_log_f, far=1e14)
 
 
 @kernel
-def log_term(network: Network, clusters: float, edges: float) -> float:
+def log_term(
+    kind: int,
+    clusters: float,
+    edges: float,
+    t: float,
+    delta: float,
+    n: float,
+    p: float,
+    rate: float,
+) -> float:
     """ln of the `paper` (13), `exact` (10) or `known` (9) term, up to a constant."""
-    t, delta = network.transactions, network.mean_degree
-    if network.kind == FLAT or edges == 0:
+    if kind == FLAT or edges == 0:
         return 0.0
-    if network.kind == KNOWN:
-        n, p, rate = network.objects, network.edge_probability, network.rate
+    if kind == KNOWN:
         log_q = max(log1p(expm1(-rate) * p), log(p) - rate)
         excess = max(clusters - n, 0)
         # Each cluster too many costs more than any evidence, which leads a chain to n₀ ≤ n.
         ways = log_rising(n - clusters + excess + 1, clusters - excess) + 1e5 * RULED_OUT * excess
         return ways + edges * (log(p) - rate - log_q)
     args = (clusters, edges, delta, t)
-    if network.kind == EXACT:
+    if kind == EXACT:
         if clusters == 2 * t:  # the sum diverges, and in the limit this grouping takes all
             return -RULED_OUT
         return _sum_f(clusters, args) - t * log(edges)
@@ -128,16 +135,21 @@ def log_term(network: Network, clusters: float, edges: float) -> float:
     return _sum_phi(clusters, args) + log_rho - t * log(edges)
 
 
-@kernel
+@inner
 def tabulated(network: Network, clusters: int, edges: int) -> float:
     """`log_term` for the model's own clusters and edges, computed on first use."""
     slot = (clusters * TABLE_WIDTH + edges) & (len(network.table) - 1)
     key = clusters * 2.0**30 + edges + 1
     if network.table[slot, 0] != key:
         network.table[slot, 1] = log_term(
-            network,
+            network.kind,
             float(clusters + network.outside_clusters),
             float(edges + network.outside_edges),
+            network.transactions,
+            network.mean_degree,
+            network.objects,
+            network.edge_probability,
+            network.rate,
         )
         network.table[slot, 0] = key
     return network.table[slot, 1]

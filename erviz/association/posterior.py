@@ -14,7 +14,15 @@ from erviz.association.neighbourhood import Neighbourhood, neighbourhood
 from erviz.association.questions import questions
 from erviz.association.sensitivity import sensitivity
 from erviz.association.solver import Solution, Solver
-from erviz.data import Assumption, Parameters, Partition, Progress, Scenario, limits, silent
+from erviz.data import (
+    Assumption,
+    Parameters,
+    Partition,
+    Progress,
+    Scenario,
+    limits,
+    silent,
+)
 
 Pairs = Iterable[tuple[str, str]]
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from math import exp, inf, lgamma, log, log1p
 
 import numpy as np
-from numba import njit
+
+from erviz.association.kernel import inner
 
 HEAD = 150
 NEGLIGIBLE = -40.0
@@ -12,9 +13,6 @@ NODES, WEIGHTS = np.polynomial.legendre.leggauss(10)
 
 Arguments = tuple[float, float, float, float]
 Term = Callable[[float, Arguments], float]
-
-# Closures cannot be cached, but they are linked into the cached kernel that calls them.
-inner = njit(nogil=True, error_model="numpy", _nrt=False)
 
 
 @inner

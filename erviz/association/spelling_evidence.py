@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from erviz.association.kernel import RULED_OUT, kernel
+from erviz.association.kernel import RULED_OUT, by_reference, inner, kernel
+from erviz.strings.word_variants import FAMILIAR
 
 STRAY = 1e-3  # the chance that a word has nothing to do with the hidden one
 
@@ -40,6 +41,7 @@ class Spellings(NamedTuple):
 
     words: np.ndarray  # (n_spellings, n_slots)
     marks: np.ndarray  # (n_spellings, n_marks)
+    rows: np.ndarray  # (n_spellings,)
     share: np.ndarray  # (n_words,) P(w)
     initial: np.ndarray  # (n_words,) the word's initial, as a word; an initial is its own
     variant_keys: np.ndarray  # sorted, shown * n_words + hidden
@@ -49,10 +51,10 @@ class Spellings(NamedTuple):
 def no_spellings() -> Spellings:
     """What a model of positions has in place of spellings."""
     table, ids, numbers = np.empty((0, 0), np.int64), np.empty(0, np.int64), np.empty(0)
-    return Spellings(table, table, numbers, ids, ids, numbers)
+    return Spellings(table, table, ids, numbers, ids, ids, numbers)
 
 
-@kernel
+@inner
 def _chance(spellings: Spellings, shown: int, hidden: int) -> float:
     """m(shown | hidden). The chance of cutting a word to its initial is the same throughout."""
     initial = spellings.initial
@@ -72,9 +74,11 @@ def _chance(spellings: Spellings, shown: int, hidden: int) -> float:
     return stray + spellings.variant_chances[low] if low < len(keys) and keys[low] == key else stray
 
 
-@kernel
-def _distinct(table: np.ndarray, column: int, rows: np.ndarray, tally: np.ndarray) -> int:
-    """Put a column's distinct values in `tally[0]` and their counts in `tally[1]`."""
+@inner
+def _distinct(
+    table: np.ndarray, column: int, rows: np.ndarray, uses: np.ndarray, tally: np.ndarray
+) -> int:
+    """Fill `tally` with a column's distinct values, their spellings and their rows in the file."""
     n = 0
     for row in rows:
         value = table[row, column]
@@ -83,13 +87,14 @@ def _distinct(table: np.ndarray, column: int, rows: np.ndarray, tally: np.ndarra
             while k < n and tally[0, k] != value:
                 k += 1
             if k == n:
-                tally[0, k], tally[1, k] = value, 0
+                tally[0, k], tally[1, k], tally[2, k] = value, 0, 0
                 n += 1
             tally[1, k] += 1
+            tally[2, k] += uses[row]
     return n
 
 
-@kernel
+@inner
 def _log_slot(spellings: Spellings, tally: np.ndarray, n: int) -> float:
     """ln Σ_w P(w) ∏ m(o | w), where w runs over the n words seen."""
     if n == 1:
@@ -101,7 +106,10 @@ def _log_slot(spellings: Spellings, tally: np.ndarray, n: int) -> float:
         for s in range(n):
             shown = tally[0, s]
             if s != h:
-                likelihood += tally[1, s] * log(_chance(spellings, shown, hidden))
+                chance = _chance(spellings, shown, hidden)
+                likelihood += tally[1, s] * log(chance)
+                if chance < FAMILIAR and spellings.initial[shown] != hidden:
+                    likelihood -= log(tally[2, s])  # a slip is seldom made again and again
                 if spellings.initial[shown] == hidden:  # an initial stands for unseen words
                     prior -= spellings.share[shown]
         if prior > 0:
@@ -110,13 +118,13 @@ def _log_slot(spellings: Spellings, tally: np.ndarray, n: int) -> float:
     return total
 
 
-@kernel
+@inner
 def log_spelling_evidence(spellings: Spellings, rows: np.ndarray, tally: np.ndarray) -> float:
     """ln of the evidence for a cluster of distinct spellings. `tally` is working space."""
     total = 0.0
     for slot in range(len(PRESENCE)):
         has, omits = PRESENCE[slot, 0], PRESENCE[slot, 1]
-        n = _distinct(spellings.words, slot, rows, tally)
+        n = _distinct(spellings.words, slot, rows, spellings.rows, tally)
         if n == 0:
             total += log(1 - has + has * omits ** len(rows))
             continue
@@ -126,7 +134,8 @@ def log_spelling_evidence(spellings: Spellings, rows: np.ndarray, tally: np.ndar
         total += log(has) + absent * log(omits) + (len(rows) - absent) * log1p(-omits)
         total += _log_slot(spellings, tally, n)
     for mark in range(len(MARK_CONFLICT)):
-        total += MARK_CONFLICT[mark] * max(_distinct(spellings.marks, mark, rows, tally) - 1, 0)
+        n = _distinct(spellings.marks, mark, rows, spellings.rows, tally)
+        total += MARK_CONFLICT[mark] * max(n - 1, 0)
     return total
 
 
@@ -135,6 +144,7 @@ def log_pair_ratios(
     spellings: Spellings, pairs: np.ndarray, tally: np.ndarray, ratios: np.ndarray
 ) -> None:
     """Fill `ratios` with ln evidence(a, b) / (evidence(a) · evidence(b)) for each pair."""
+    spellings = by_reference(spellings)
     for k in range(len(pairs)):
         ratios[k] = log_spelling_evidence(spellings, pairs[k], tally)
         ratios[k] -= log_spelling_evidence(spellings, pairs[k][:1], tally)

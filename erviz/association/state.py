@@ -6,8 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from erviz.association.factor import Factor, Workspace, log_factor
-from erviz.association.kernel import kernel
-from erviz.association.model import Edges, Graph, Model, add_items, add_links, cluster_graph
+from erviz.association.kernel import inner
+from erviz.association.model import (
+    Edges,
+    Graph,
+    Model,
+    add_items,
+    add_links,
+    cluster_graph,
+)
 from erviz.association.network import CORRECTED, Network, tabulated
 
 # A cluster is called after its first node, and its entries stand at that node's index.
@@ -41,12 +48,12 @@ class State(NamedTuple):
 
 
 def singletons(model: Model) -> State:
-    """The state in which every node is alone."""
+    """The state in which every node is alone. It has no clusters until `begin`."""
     m, labels = len(model), np.arange(len(model.graph.unseen))
     clusters = np.zeros(m, CLUSTER)
     clusters["next"], clusters["size"] = -1, 1
     clusters["key"] = clusters["own_key"] = np.random.default_rng(0).integers(1, 2**62, m)
-    state = State(
+    return State(
         model.graph,
         model.factor,
         model.private_network(),
@@ -59,20 +66,15 @@ def singletons(model: Model) -> State:
         model.workspace(),
         np.zeros(2 ** max(16, (8 * m).bit_length()), REMEMBERED),
     )
-    state.counts[:2] = cluster_graph(model.graph, labels, labels[:m], state.loaded, state.strength)[
-        :2
-    ]
-    _fill_factors(state)
-    return state
 
 
-@kernel
+@inner
 def _union_factor(state: State, a: int, b: int) -> float:
     """ln of the factor of clusters a and b as one; b may be −1."""
     key = state.clusters[a].key ^ (state.clusters[b].key if b >= 0 else 0)
     entry = state.memory[key & (len(state.memory) - 1)]
     if entry.key != key:
-        n_items, degree = 0, 0.0
+        n_items, degree = np.int64(0), 0.0
         for node in (a, b):
             while node >= 0:
                 n_items = add_items(state.graph, node, state.work.items, n_items)
@@ -82,13 +84,17 @@ def _union_factor(state: State, a: int, b: int) -> float:
     return entry.log_factor
 
 
-@kernel
-def _fill_factors(state: State) -> None:
+@inner
+def begin(state: State) -> None:
+    """Work out the counts and factors of `singletons`."""
+    order = state.labels[: len(state.clusters)]
+    found = cluster_graph(state.graph, state.labels, order, state.loaded, state.strength)
+    state.counts[N_CLUSTERS], state.counts[N_EDGES], _ = found
     for node in range(len(state.clusters)):
         state.clusters[node].log_factor = _union_factor(state, node, np.int64(-1))
 
 
-@kernel
+@inner
 def load(state: State, a: int) -> None:
     """Make cluster a the one that `gain` and `merge` act on."""
     for other in state.loaded.touched[: state.counts[N_LOADED]]:
@@ -100,7 +106,7 @@ def load(state: State, a: int) -> None:
     state.counts[LOADED], state.counts[N_LOADED] = a, n_touched
 
 
-@kernel
+@inner
 def _find_shared(state: State, b: int) -> int:
     """List the clusters that b and the loaded one both link to; −1 if the two may not merge.
 
@@ -127,7 +133,7 @@ def _find_shared(state: State, b: int) -> int:
     return -1 if barred else n_shared
 
 
-@kernel
+@inner
 def gain(state: State, b: int) -> float:
     """The log odds of merging the loaded cluster with b, given all the others."""
     n_shared, a = _find_shared(state, b), state.counts[LOADED]
@@ -148,7 +154,7 @@ def gain(state: State, b: int) -> float:
     return odds + lgamma(g[a] + g[b] - saved) - lgamma(g[a]) - lgamma(g[b])
 
 
-@kernel
+@inner
 def _fuse_edges(state: State, b: int, sign: int) -> float:
     """Account for the edges that the loaded cluster and b share, or with sign −1 stop sharing."""
     n_shared, saved = _find_shared(state, b), 0.0
@@ -160,7 +166,7 @@ def _fuse_edges(state: State, b: int, sign: int) -> float:
     return saved
 
 
-@kernel
+@inner
 def merge(state: State, b: int) -> None:
     """Move the loaded cluster into b."""
     a, clusters = state.counts[LOADED], state.clusters
@@ -176,7 +182,7 @@ def merge(state: State, b: int) -> None:
     clusters[node].next, clusters[b].next = clusters[b].next, a
 
 
-@kernel
+@inner
 def detach(state: State, node: int) -> int:
     """Leave a node alone, and loaded. Return the cluster of those it left, or −1."""
     clusters, old = state.clusters, state.labels[node]

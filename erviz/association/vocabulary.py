@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import log
 
 import numpy as np
 import pandas as pd
@@ -22,7 +23,7 @@ Word = tuple[int, str]
 
 
 def number_spellings(
-    parts: Sequence[NameParts], pieces: set[tuple[str, str]]
+    parts: Sequence[NameParts], rows: np.ndarray, pieces: set[tuple[str, str]]
 ) -> tuple[Spellings, np.ndarray]:
     """The evidence for sorted, distinct spellings, and the pairs it favours, the best first."""
     shares = _shares(parts)
@@ -39,14 +40,17 @@ def number_spellings(
     spellings = Spellings(
         words,
         marks,
+        rows,
         np.array(list(shares.values()), float),
         np.array(initial, np.int64),
         *_variants(list(shares), words[pairs], pieces),
     )
     ratios = np.zeros(len(pairs))
-    log_pair_ratios(spellings, pairs, np.zeros((2, 2), np.int64), ratios)
+    log_pair_ratios(spellings, pairs, np.zeros((3, 2), np.int64), ratios)
     order = np.argsort(-ratios, kind="stable")
-    return spellings, pairs[order[: np.count_nonzero(ratios > 0)]]
+    # The larger the file, the more a name must say before it is worth weighing.
+    hurdle = log(max(len(parts) / SMALLEST_FILE, 1))
+    return spellings, pairs[order[: np.count_nonzero(ratios > hurdle)]]
 
 
 def _shares(parts: Sequence[NameParts]) -> dict[Word, float]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from erviz.association.factor import Factor, Workspace, log_factor
-from erviz.association.kernel import kernel
+from erviz.association.kernel import by_reference, inner, kernel
 from erviz.association.model import Edges, Graph, add_items, log_network
 from erviz.association.network import CORRECTED, Network, tabulated
 
@@ -55,8 +55,9 @@ class Sums(NamedTuple):
 @kernel
 def tabulate(graph: Graph, factor: Factor, work: Workspace, subsets: Subsets) -> None:
     """Fill in the cluster factor of every set that may be a cluster."""
+    graph, factor, work = by_reference(graph), by_reference(factor), by_reference(work)
     for subset in range(1, len(subsets.log_factor)):
-        n_items, degree, barred = 0, 0.0, 0
+        n_items, degree, barred = np.int64(0), 0.0, 0
         for node in range(len(subsets.barred)):
             if subset >> node & 1:
                 n_items = add_items(graph, node, work.items, n_items)
@@ -66,7 +67,7 @@ def tabulate(graph: Graph, factor: Factor, work: Workspace, subsets: Subsets) ->
             subsets.log_factor[subset] = log_factor(factor, work, n_items, degree)
 
 
-@kernel
+@inner
 def _rescale(sums: Sums, scale: float) -> None:
     totals = sums.totals
     if totals[MASS] > 0:
@@ -82,7 +83,7 @@ def _rescale(sums: Sums, scale: float) -> None:
     totals[SCALE] = scale
 
 
-@kernel
+@inner
 def _log_corrected(graph: Graph, network: Network, path: Path, edges: Edges) -> float:
     m, k, cluster = len(path.order), 0, 0
     while k < m:
@@ -105,6 +106,8 @@ def walk(
     pause_at: int,
 ) -> bool:
     """Walk until done, until `pause_at` groupings are seen or until the kept ones fill up."""
+    graph, network, path = by_reference(graph), by_reference(network), by_reference(path)
+    edges, sums = by_reference(edges), by_reference(sums)
     labels, members, adjacent, leaves = path.labels, path.members, path.adjacent, path.leaves
     totals, counts, factors, fixed = (
         sums.totals,

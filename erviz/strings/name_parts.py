@@ -15,7 +15,9 @@ from erviz.strings.personal_names import PersonalName, read_personal_name
 
 MANY_ORGANISATIONS = 0.25  # past this share, a name is one unless it looks like a person's
 UNLISTED_SHARE = 2e-6
-_UNSPACED = re.compile(r"(?<=[\u3040-\u9fff\uac00-\ud7af])\s+(?=[\u3040-\u9fff\uac00-\ud7af])")
+_EAST_ASIAN = r"[\u3040-\u9fff\uac00-\ud7af]"
+# The number of a list's item, and the optional spaces in Chinese, Japanese and Korean names.
+_IGNORED = re.compile(rf"^\d{{1,4}} ?[.)] +(?=\D)|(?<={_EAST_ASIAN})\s+(?={_EAST_ASIAN})")
 
 
 class NameParts(NamedTuple):
@@ -38,7 +40,7 @@ SLOTS, MARKS = NameParts._fields[:5], NameParts._fields[5:9]
 
 def read_parts(names: Sequence[str]) -> tuple[list[NameParts], set[tuple[str, str]]]:
     """The parts of each distinct name, and each (piece, whole) of the compound words."""
-    texts = [name if name.isascii() else _UNSPACED.sub("", name) for name in names]
+    texts = [_IGNORED.sub("", name) for name in names]
     people = {k: read_personal_name(text) for k, text in enumerate(texts)}
     parts: dict[int, NameParts] = {}
     for k, name in _organisations(texts, people).items():
@@ -183,12 +185,17 @@ def _person(words: tuple[str, ...], name: PersonalName, order: str, script: str)
 
 
 def _with_middle_names_in_use(parts: list[NameParts]) -> list[NameParts]:
-    """Read "Oscar Pogo" as a middle name and a surname where the file has "A. Oscar Pogo"."""
-    in_use = {(p.middle, p.surname) for p in parts if len(p.given) == 1 and len(p.middle) > 1}
-    bearers = Counter((p.given, p.surname) for p in set(parts) if (p.given, p.surname) in in_use)
+    """Read "Oscar Pogo" and "Oscar A. Pogo" in the order of an "A. Oscar Pogo" in the file."""
+    initials = {
+        (p.middle, p.surname): p.given
+        for p in sorted(p for p in parts if len(p.given) == 1 and len(p.middle) > 1)
+    }
+    for p in parts:
+        if p.middle and initials.get((p.given, p.surname), p.middle) != p.middle:
+            del initials[p.given, p.surname]  # someone else bears it as a given name
     return [
-        p._replace(given="", middle=p.given)
-        if not p.middle and bearers.get((p.given, p.surname)) == 1
+        p._replace(given=p.middle, middle=p.given, order="turned" if p.middle else p.order)
+        if (p.given, p.surname) in initials
         else p
         for p in parts
     ]

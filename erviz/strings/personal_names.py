@@ -35,6 +35,9 @@ def read_personal_name(text: str) -> PersonalName:
     if not any(map(str.isalpha, rest)):
         rest, aside = text, []
     has_lower = rest != rest.upper()
+    name, _, note = rest.rpartition(",")
+    if note.islower() and " " in name.strip() and not name.islower():  # "Ann Lee, retired"
+        rest, aside = name, aside + romanise(note).split()
     parts = [_words(part, has_lower) for part in rest.split(",")]
     for part in reversed(parts):
         while part and _is_suffix(part[-1], sum(map(len, parts))):

@@ -10,6 +10,7 @@ from erviz.strings import lexicon
 FAMILIAR = 0.01  # a nickname, a short form, one piece of a compound or another way to spell it
 SLIP = 1e-3  # one slip of the pen
 FURTHER_SLIP = 0.01
+FIRST_LETTER = 0.1  # people look at the start of a word
 BOTH_ARE_WORDS = 0.05  # Maria is seldom a slip for Mario
 
 _SAME_SOUND = [
@@ -44,7 +45,7 @@ def personal_chance(shown: str, hidden: str, *, is_surname: bool) -> float:
     if min(len(shown), len(hidden)) > 3 and _sound(shown) == _sound(hidden):
         return FAMILIAR
     share = lexicon.surname_share if is_surname else lexicon.given_share
-    chance = SLIP * FURTHER_SLIP ** (edits - 1)
+    chance = SLIP * FURTHER_SLIP ** (edits - 1) * (1 if shown[0] == hidden[0] else FIRST_LETTER)
     return chance * BOTH_ARE_WORDS if share(shown) and share(hidden) else chance
 
 
