@@ -20,6 +20,7 @@ from erviz.cli.resolve import TakesPairs, resolve
 from erviz.cli.score import score
 from erviz.cli.simulate import simulate
 from erviz.cli.slides import EXPERIMENTS, slides
+from erviz.cli.sweep import sweep
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 experiments = typer.Typer(help="Run an experiment, by name.", no_args_is_help=True)
@@ -32,6 +33,7 @@ cli.command()(phylogeny)
 cli.command()(score)
 for name, summary in EXPERIMENTS.items():
     experiments.command(name, help=summary)(slides)
+experiments.command()(sweep)
 cli.add_typer(experiments, name="experiment")
 
 

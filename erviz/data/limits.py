@@ -11,6 +11,7 @@ CELLS = 40_000_000
 NAME_CHARACTERS = 500
 PHYLOGENY_NAMES = 200_000
 GENERATED_MENTIONS = 2_000  # of a generated list of names
+RANKED_PAIRS = 50_000_000  # canonical names × aliases, in the ranking experiment
 GROUP_ROWS = 5_000
 GROUP_PAIRS = 15_000_000  # pairs of rows that share a group, over a whole file
 POSITIONED_ALIASES = 2_000
