@@ -18,6 +18,11 @@ stderr = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_w
 _QUIET_SECONDS = 2  # between lines, where there is no terminal to draw a bar on
 
 
+def printable(text: str) -> str:
+    """A user's text with its control characters blanked, so that it cannot steer a terminal."""
+    return "".join(c if c.isprintable() else " " for c in text)
+
+
 def warn(sentence: str) -> None:
     """Tell the user something without disturbing the results on standard output."""
     stderr.print(f"Note: {sentence}")

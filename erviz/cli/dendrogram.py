@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from erviz.cli import options
-from erviz.cli.console import progress_bar, warn
+from erviz.cli.console import printable, progress_bar, warn
 
 
 def dendrogram(
@@ -38,4 +38,4 @@ def dendrogram(
     print(f"{len(merges):,} merges of {len(scenario.aliases):,} aliases, at α = {alpha:g}\n")
     print("  cost  height  cluster")
     for merge in merges:
-        print(f"{merge.cost:.4f}  {merge.height:.4f}  {' | '.join(merge.cluster)}")
+        print(f"{merge.cost:.4f}  {merge.height:.4f}  {printable(' | '.join(merge.cluster))}")

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from erviz.association.posterior import Posterior
+from erviz.cli.console import printable
 
 _MOST_LISTED_ALIASES = 30  # past this a whole grouping no longer fits on a line or two
 _CELL_WIDTH = 70
@@ -70,9 +71,9 @@ def _paragraphs(request: Request) -> Iterator[str]:
     posterior, top = request.posterior, request.top
     yield _headline(posterior)
     if len(posterior.aliases) <= _MOST_LISTED_ALIASES and posterior.scenario.mentions is None:
-        truth = posterior.scenario.truth
+        marks = {posterior.scenario.truth: "  (the truth)"}
         yield "Most probable associations\n" + "\n".join(
-            f"  {probability:.3f}  {partition}{'  (the truth)' if partition == truth else ''}"
+            f"  {probability:.3f}  {printable(str(partition))}{marks.get(partition, '')}"
             for partition, probability in posterior.top(top)
         )
         yield _listed("Most probable pairs", posterior.pair_table()[["probability", "a", "b"]], top)
@@ -84,7 +85,7 @@ def _paragraphs(request: Request) -> Iterator[str]:
         parts = [f"  {part:+8.2f}  {name}" for name, part in why.parts.items()]
         if parts:
             parts.append(f"  {why.log_odds:+8.2f}  log odds")
-        yield "\n".join([f"Why {a!r} and {b!r}?", f"  {why.sentence}", *parts])
+        yield "\n".join([f"Why {a!r} and {b!r}?", f"  {printable(why.sentence)}", *parts])
     if request.questions:
         questions = posterior.questions(request.questions)[["information", "probability", "a", "b"]]
         questions[["a", "b"]] = questions[["a", "b"]].map(posterior.label)
@@ -124,5 +125,5 @@ def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.3f}"
     text = " | ".join(value) if isinstance(value, list | tuple) else str(value)
-    text = "".join(c if c.isprintable() else " " for c in text)  # a name must not steer a terminal
+    text = printable(text)
     return text if len(text) <= _CELL_WIDTH else text[: _CELL_WIDTH - 1] + "…"
