@@ -6,6 +6,8 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
+from erviz.data.numbers import whole_count
+
 
 @dataclass(frozen=True)
 class Columns:
@@ -59,7 +61,8 @@ class Mentions:
     @cached_property
     def counts(self) -> np.ndarray:
         """How many times each mention occurred."""
-        return np.array([int(n or 1) for n in self._cells(self.columns.count)], int)[self.rows]
+        codes, texts = pd.factorize(self._cells(self.columns.count))
+        return np.array([whole_count(text) for text in texts], int)[codes][self.rows]
 
     @cached_property
     def entities(self) -> np.ndarray:

@@ -21,7 +21,7 @@ RANGES: dict[str, tuple[str, type, float, float]] = {
     "rate": ("The transaction rate (λ)", Real, 1e-6, 1e6),
     "newcomers": ("The weight of a new entity (α)", Real, 1e-3, 1e12),
     "population": ("The population", Real, 1, 1e12),
-    "effort": ("The sampling effort", Real, 0.01, 1000),
+    "effort": ("The sampling effort", Real, 1e-4, 1000),
     "seed": ("The seed", Integral, 0, 2**63 - 1),
 }
 
