@@ -22,6 +22,7 @@ def pairs(
     posterior: Posterior,
     aliases: Sequence[str] | None = None,
     *,
+    grouping: Partition | None = None,
     selected: Sequence[str] | None = None,
     height: int = 420,
 ) -> go.Figure:
@@ -36,6 +37,8 @@ def pairs(
         The result of `erviz.resolve`.
     aliases
         Those to draw. By default all of them or, past 300, those in the most doubtful pairs.
+    grouping
+        The clusters to outline, covering those aliases. By default the most probable ones.
     selected
         A pair to highlight.
     height
@@ -44,7 +47,7 @@ def pairs(
     shown = (
         list(aliases) if aliases is not None else most_doubtful(posterior, MOST_ALIASES, selected)
     )
-    leading = style.leading_grouping(posterior)
+    leading = grouping or style.leading_grouping(posterior)
     table = posterior.pairs(shown)
     order = _block_order(from_pairs(table).leaves, leading)
     moved = np.ix_(*[table.index.get_indexer(order)] * 2)

@@ -62,6 +62,12 @@ DIALS = {
         "In the hub-aware model, more favours more entities. Left empty, erviz chooses.",
         (),
     ),
+    "population": Dial(
+        "Population",
+        "How many people the names were drawn from. More makes namesakes likelier. "
+        "Left empty, erviz estimates it.",
+        (),
+    ),
     "effort": Dial(
         "Sampling effort",
         "Multiplies the length of a sampled run. Four times the effort halves the error.",
@@ -104,14 +110,14 @@ def settings(space: Workspace) -> None:
         for name in dials:
             value = getattr(scenario.parameters, name)
             if value is not None:
-                slider(name, value, **_binding(space, name, name, value))
+                slider(name, value, **binding(space, name, name, value))
         more = st.popover("More", key="more-settings", on_change="rerun")
     if more.open:
         with more:
             _choice(space, "method", "Method", METHODS, scenario.parameters.method, None, 220)
             of_network = ["newcomers"] * (network == "degree-corrected")
             for name in (*dials, *of_network, "discount", "effort", "seed"):
-                _typed(space, name)
+                typed(space, name)
     problems.show_kept("settings")
 
 
@@ -131,13 +137,13 @@ def _choice(
     explanation: str | None,
     width: int = 125,
 ) -> None:
-    binding = _binding(space, name, name, value)
+    widget = binding(space, name, name, value)
     st.selectbox(
-        label, options, format_func=options.__getitem__, help=explanation, width=width, **binding
+        label, options, format_func=options.__getitem__, help=explanation, width=width, **widget
     )
 
 
-def _typed(space: Workspace, name: str) -> None:
+def typed(space: Workspace, name: str) -> None:
     """Any value at all; the sliders stop only at round ones."""
     whole = RANGES[name][1].__name__ == "Integral"
     value = getattr(space.scenario.parameters, name)
@@ -147,11 +153,11 @@ def _typed(space: Workspace, name: str) -> None:
         step=1 if whole else 0.1,
         format="%d" if whole else "%g",
         help=DIALS[name].help,
-        **_binding(space, name, f"typed-{name}", value),
+        **binding(space, name, f"typed-{name}", value),
     )
 
 
-def _binding(space: Workspace, name: str, key: str, value: object) -> dict[str, Any]:
+def binding(space: Workspace, name: str, key: str, value: object) -> dict[str, Any]:
     """Widget arguments that show `value`, and write a change into the scenario."""
     key = f"setting-{key}"
     st.session_state[key] = value

@@ -101,13 +101,13 @@ class Workspace:
         """
         scenario = scenario or self.scenario
         data = _identity(scenario)
-        assumed = scenario.assumptions
+        assumed = tuple((x.kind, x.a, x.b) for x in scenario.assumptions if x.active)
         if (data, assumed) not in self._posteriors:
             known = self._posteriors.get((data, ()))
 
             def work(progress: Progress) -> "tuple[Posterior, Posterior]":
                 plain = known or erviz.resolve(scenario.replace(assumptions=()), progress=progress)
-                return plain, plain.assuming(assumed, progress) if assumed else plain
+                return plain, plain.assuming(scenario.assumptions, progress) if assumed else plain
 
             slot = f"{self.name}-{slot}"
             found = jobs.run(slot, (data, assumed), work, label="Weighing the groupings")

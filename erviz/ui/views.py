@@ -6,7 +6,7 @@ import streamlit as st
 from streamlit import column_config
 
 from erviz.association.posterior import Posterior
-from erviz.data import limits
+from erviz.data import Partition, limits
 from erviz.data.parameters import RANGES
 from erviz.plot import heatmap, network, ranking, style
 from erviz.ui import charts, problems
@@ -35,11 +35,12 @@ def pair_heatmap(
     posterior: Posterior,
     height: int,
     aliases: Sequence[str] | None = None,
+    grouping: Partition | None = None,
     live: bool = False,
 ) -> None:
     """Pair probabilities. Clicking a cell selects its pair."""
     charts.show(
-        heatmap.pairs(posterior, aliases, selected=space.pair, height=height),
+        heatmap.pairs(posterior, aliases, grouping=grouping, selected=space.pair, height=height),
         alt="The probability that two aliases are one object, for each pair",
         key="heatmap",
         on_click=lambda pair: space.select_pair(*pair),
