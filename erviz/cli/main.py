@@ -6,7 +6,6 @@ import os
 import shutil
 import sys
 import tempfile
-from importlib import metadata
 from pathlib import Path
 from typing import Annotated
 
@@ -47,7 +46,9 @@ def erviz(
     With no command, erviz opens the app.
     """
     if version:
-        print(f"erviz {metadata.version('erviz')}")
+        from erviz.data.version import VERSION
+
+        print(f"erviz {VERSION}")
         raise typer.Exit
     if context.invoked_subcommand is None:
         app()

@@ -7,6 +7,7 @@ from numba import njit
 
 import erviz
 from erviz.cli.console import progress_bar
+from erviz.data.version import VERSION
 
 MENTIONS = """record_id,paper,Author,entity,cluster
 01,p1,Ottoline Marsh,a,=1+1
@@ -152,3 +153,15 @@ def test_compiling_is_announced_only_when_it_happens(capsys):
         with progress_bar():
             kernel(1)
         assert capsys.readouterr().err.count("Compiling") == announcements
+
+
+def test_the_report_shows_markup_in_a_name_as_text(command, folder):
+    (folder / "names.csv").write_text("name\n<b>Ann</b>\nBo Wu\n")
+    assert command("resolve", "names.csv", "--report", "report.html").status == 0
+    report = (folder / "report.html").read_text("utf-8")
+    assert "&lt;b&gt;Ann&lt;/b&gt;" in report
+    assert "<b>Ann" not in report
+
+
+def test_the_version_needs_no_installed_metadata(command):
+    assert command("--version").out == f"erviz {VERSION}\n"
