@@ -12,12 +12,13 @@ from math import log
 
 import numpy as np
 
+from erviz.association.effort import effort_for
 from erviz.association.enumeration import enumerate_model
 from erviz.association.model import Model, focus
 from erviz.association.posterior import Posterior
-from erviz.association.sampler import sample
+from erviz.association.sampler import CHAINS, sample
 
-SCORED_DRAWS = 100
+SCORED_DRAWS = 60
 SMALLEST_SHARE = 0.15  # a smaller one would be too noisy, and flattered by having been picked
 ENUMERATED_NODES = 10
 
@@ -27,7 +28,7 @@ def estimate_entropy(posterior: Posterior) -> float:
     if posterior.entropy_bits is not None:
         return posterior.entropy_bits
     problem, estimate = posterior._solution.problem, posterior._solution.estimate
-    seed, effort = problem.parameters.seed, problem.parameters.effort
+    seed, sweeps = problem.parameters.seed, posterior.n_samples / CHAINS
     free, labels = problem.movable(estimate.ties), estimate.ties.copy()
     whole = focus(problem, labels, free)
 
@@ -39,7 +40,7 @@ def estimate_entropy(posterior: Posterior) -> float:
             chosen, settled, share = found.labels[0], np.full(len(model), True), found.log_prob[0]
         else:
             if len(model) < len(whole):
-                draws = sample(model, [seed, len(model)], effort).labels
+                draws = sample(model, [seed, len(model)], effort_for(sweeps, len(model))).labels
             chosen, settled, share = _common_clusters(draws)
         log_p += share
         units = np.flatnonzero(free)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import coo_array, csr_array
 
 from erviz.association.enumeration import Enumeration
@@ -119,11 +120,14 @@ def summarise(
     repeated = np.zeros(0, np.int64)
     if len(problem.splitting):
         repeated = model.node_of[problem.splitting[problem.items] == REPEATED]
-    for block in np.unique(model.blocks[repeated[repeated >= 0]]):
-        nodes = np.flatnonzero(model.blocks == block)
-        inside = model.blocks[pairs[:, 0]] == block
-        local = np.searchsorted(nodes, pairs[inside])
-        chosen[nodes] = best_draw(draws[:, nodes], sizes[nodes], local, probability[inside])
+    holding = np.flatnonzero(np.isin(chosen, chosen[repeated[repeated >= 0]]))
+    inside = np.flatnonzero(np.isin(pairs, holding).all(axis=1))
+    within = pd.Series(inside).groupby(model.blocks[pairs[inside, 0]]).indices
+    for block, places in pd.Series(holding).groupby(model.blocks[holding]).indices.items():
+        nodes, own = holding[places], inside[within.get(block, [])]
+        local = np.searchsorted(nodes, pairs[own])
+        draw = best_draw(draws[:, nodes], sizes[nodes], local, probability[own])
+        chosen[nodes] = nodes[lowest_members(draw)]
 
     grouping, alone = np.arange(len(ties)), np.ones(len(ties))
     grouping[columns], alone[columns] = columns[chosen], lonely

@@ -9,7 +9,6 @@ from erviz.association.references import References
 from erviz.association.spelling_evidence import no_spellings
 from erviz.data import Scenario
 
-NEWCOMERS = 2.0  # α of the degree-corrected term
 NEAREST = 20  # every alias may be offered to this many, however far away they are
 FAR = 8  # in σ
 
@@ -18,7 +17,8 @@ def position_problem(scenario: Scenario) -> tuple[Problem, References]:
     """Each alias is one unit, and all may join each other."""
     given, n = scenario.parameters, len(scenario.aliases)
     parameters = given.updated(
-        network=given.network or "paper", newcomers=given.newcomers or NEWCOMERS
+        network=given.network or "paper",
+        newcomers=given.newcomers or default_newcomers(n, given.concentration),
     )
     index = {alias: k for k, alias in enumerate(scenario.aliases)}
     transactions = () if parameters.network == "none" else scenario.transactions
@@ -41,6 +41,11 @@ def position_problem(scenario: Scenario) -> tuple[Problem, References]:
     aliases = np.array(scenario.aliases, object)
     merit = problem.degrees - np.arange(n) / max(n, 1)
     return problem, References(scenario.aliases, np.arange(n), aliases, aliases, merit, np.ones(n))
+
+
+def default_newcomers(n_aliases: int, concentration: float) -> float:
+    """α of the degree-corrected term for positions, a rule chosen by simulation."""
+    return max(n_aliases / (3 * (1 + concentration)), 0.1)
 
 
 def _candidates(positions: np.ndarray, sigma: float) -> np.ndarray:

@@ -5,7 +5,8 @@ import numpy as np
 from erviz.association.problem import components
 from erviz.data import limits
 
-HUB_GROUPS = 20  # a spelling in this many groups, and in most groups, joins no rows into a circle
+# A spelling in this many groups, and this share of all, is a hub and joins no rows into a circle.
+HUB_GROUPS, HUB_SHARE = 20, 0.1
 
 
 def check_group_sizes(groups: np.ndarray) -> None:
@@ -57,7 +58,7 @@ def circles(spellings: np.ndarray, groups: np.ndarray, wanted: np.ndarray) -> np
     n = int(spellings.max(initial=0)) + 1
     appearances = np.bincount(spellings[groups >= 0], minlength=n)
     n_groups = np.count_nonzero(np.bincount(groups[groups >= 0]) > 1)
-    telling = (appearances < HUB_GROUPS) | (2 * appearances < n_groups)
+    telling = (appearances < HUB_GROUPS) | (appearances < HUB_SHARE * n_groups)
     first, second = row_pairs(np.where(appearances[spellings] > 1, groups, -1))
     row, partner = np.concatenate([first, second]), spellings[np.concatenate([second, first])]
     useful = wanted[row] & telling[partner] & (partner != spellings[row])

@@ -44,20 +44,21 @@ def network_term(
     name: str, parameters: Parameters, transactions: float, clusters: int, edges: int
 ) -> Network:
     """The term called `name`, with `clusters` and `edges` held fixed outside the model."""
+    known = name == "known"  # the other terms leave n, p and λ out, and so share more tables
     constants = (
         KINDS[name],
         float(transactions),
         parameters.mean_degree,
-        float(parameters.objects or 0),
-        parameters.edge_probability or 0.0,
-        parameters.rate or 0.0,
+        known * float(parameters.objects or 0),
+        known * (parameters.edge_probability or 0.0),
+        known * (parameters.rate or 0.0),
         int(clusters),
         int(edges),
     )
     return Network(*constants, _shared_table(constants))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _shared_table(constants: tuple[float, ...]) -> np.ndarray:
     return np.zeros((TABLE_HEIGHT * TABLE_WIDTH, 2))
 

@@ -16,6 +16,7 @@ from erviz.association.problem import Problem, components
 from erviz.association.references import References
 from erviz.association.sampler import ALLOWANCE, sample
 from erviz.data import Assumption, InputError, Progress, Scenario, limits
+from erviz.data.progress import part
 
 LARGE = 100  # with more movable names than this, an assumption is worked out near where it acts
 HALO = 150  # the most units that are taken along from the blocks of its partners
@@ -50,7 +51,7 @@ class Solver:
             self.problem, self.references = position_problem(scenario)
         else:
             self.problem, self.references, self.warnings = name_problem(
-                scenario.mentions, scenario.parameters, loose, _part(progress, 0, 0.3)
+                scenario.mentions, scenario.parameters, loose, part(progress, 0, 0.3)
             )
         _check_parameters(self.problem)
         self._plain: Solution | None = None
@@ -63,7 +64,7 @@ class Solver:
         if loose and loose != self._loosened[0]:
             self._loosened = loose, Solver(self.scenario, progress, loose)
         if self.scenario.mentions is not None:
-            progress = _part(progress, 0.3, 1)
+            progress = part(progress, 0.3, 1)
         return (self._loosened[1] if loose else self)._solve(assumptions, progress)
 
     def _records_to_loosen(self, assumptions: Sequence[Assumption]) -> frozenset[str]:
@@ -164,10 +165,6 @@ class Solver:
             estimate = summarise(problem, model, ties, self.references.rows, found)
             self._local = dict([*self._local.items(), (contents, estimate)][-REMEMBERED:])
         return estimate
-
-
-def _part(progress: Progress, start: float, end: float) -> Progress:
-    return lambda done, stage: progress(start + (end - start) * done, stage)
 
 
 def _check_parameters(problem: Problem) -> None:

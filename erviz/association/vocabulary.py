@@ -56,7 +56,9 @@ def number_spellings(
 def _shares(parts: Sequence[NameParts]) -> dict[Word, float]:
     """P(w). Words are counted by the other words they go with, so no one person makes one common."""
     people = [p for p in parts if p.surname]
-    surnames = Counter(surname for surname, _ in sorted({(p.surname, p.given[:1]) for p in people}))
+    starts = {(p.surname, p.given[:3]) for p in people}
+    starts -= {(surname, start[:k]) for surname, start in starts for k in range(len(start))}
+    surnames = Counter(surname for surname, _ in sorted(starts))
     borne = sorted({(word, p.surname) for p in people for word in p[1:4] if word})
     forenames = Counter(word for word, _ in borne if len(word) > 1)
     letters = Counter(
@@ -69,8 +71,9 @@ def _shares(parts: Sequence[NameParts]) -> dict[Word, float]:
         (FORENAME, forenames, lexicon.given_share),
     ):
         total = max(counts.total(), SMALLEST_FILE)
+        unseen = SMALLEST_FILE / (SMALLEST_FILE + counts.total())  # the lexicon's weight
         for word, count in counts.items():
-            shares[kind, word] = max((count - DISCOUNT) / total, listed(word))
+            shares[kind, word] = max((count - DISCOUNT) / total, unseen * listed(word))
     total = letters.total() + 100
     shares.update({(FORENAME, letter): (n + 5) / total for letter, n in letters.items()})
     rare = ORGANISATION_RARITY / max(len(parts), SMALLEST_FILE)

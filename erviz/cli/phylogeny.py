@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from erviz.cli import options
-from erviz.cli.console import progress_bar, warn
+from erviz.cli.console import printable, progress_bar, warn
 from erviz.cli.options import OUTPUT, option
 
 if TYPE_CHECKING:
@@ -187,13 +187,13 @@ def _outline(tree: pd.DataFrame) -> Iterator[str]:
     for row in tree.to_dict("records"):
         count = f" (×{row['count']:,})" if row["count"] != 1 else ""
         indent = "  " * row["depth"]
-        yield f"{row['parent_probability']:4.0%}  {indent}{_printable(row['name'])}{count}"
+        yield f"{row['parent_probability']:4.0%}  {indent}{printable(row['name'])}{count}"
 
 
 def _attachments(names: pd.DataFrame) -> Iterator[str]:
     for row in names.to_dict("records"):
-        source = f"from {_printable(row['parent'])}" if row["parent"] else "new"
-        name = _printable(row["name"])
+        source = f"from {printable(row['parent'])}" if row["parent"] else "new"
+        name = printable(row["name"])
         yield f"{row['parent_probability']:4.0%}  {name}: {source} (tree {row['cluster']})"
 
 
@@ -203,9 +203,5 @@ def _alignment(fitted: Phylogeny, parent: str, child: str) -> str:
     aligned = fitted.align(parent, child)
     steps = aligned.table()[["operation", "parent_written", "child_written", "probability", "note"]]
     steps.columns = ["step", "parent", "child", "probability", "note"]
-    return f"{describe(aligned)}\n{steps.to_string(index=False, float_format='{:.3g}'.format)}"
-
-
-def _printable(name: str) -> str:
-    """A name must not break the line or send commands to the terminal."""
-    return "".join(character if character.isprintable() else " " for character in name)
+    lines = steps.to_string(index=False, float_format="{:.3g}".format).splitlines()
+    return "\n".join([describe(aligned), *(printable(line).rstrip() for line in lines)])

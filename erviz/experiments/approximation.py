@@ -8,9 +8,10 @@ import pandas as pd
 
 from erviz.association.inference import resolve
 from erviz.data import Progress, silent
-from erviz.experiments.methods import ENUMERATED_ALIASES
+from erviz.experiments.methods import ENUMERATED
 from erviz.experiments.setting import Setting, small_scenarios
 
+LARGEST = ENUMERATED["exact"]  # aliases
 RATES = (0.5, 1.0, 2.0, 4.0, 8.0)
 
 
@@ -29,7 +30,7 @@ def approximation_gaps(
     alias has just one transaction. Scenarios too large to enumerate quickly have no row.
     """
     cells = [replace(setting, rate=rate) for rate in rates]
-    drawn = small_scenarios(cells, scenarios, seed, ENUMERATED_ALIASES)
+    drawn = small_scenarios(cells, scenarios, seed, LARGEST)
     rows: list[dict[str, object]] = []
     for cell, scenario in drawn:
         progress(len(rows) / len(drawn), "Resolving scenarios")

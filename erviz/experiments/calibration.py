@@ -9,10 +9,11 @@ import pandas as pd
 
 from erviz.association.posterior import Posterior
 from erviz.data import Progress, silent
-from erviz.experiments.methods import ENUMERATED_ALIASES, measures, resolve_quickly
+from erviz.experiments.methods import ENUMERATED, measures, resolve_quickly
 from erviz.experiments.metrics import reliability
 from erviz.experiments.setting import Setting, small_scenarios
 
+EXACT_FOR_ALL = min(ENUMERATED.values())
 TENTHS = tuple(np.linspace(0, 1, 11))
 LEVELS = (0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.99)
 
@@ -68,7 +69,7 @@ def forecast(
     *,
     scenarios: int = 200,
     seed: int = 0,
-    largest: float = ENUMERATED_ALIASES,
+    largest: float = EXACT_FOR_ALL,
     progress: Progress = silent,
     **assumed: Any,
 ) -> Forecasts:

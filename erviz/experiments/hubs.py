@@ -7,8 +7,8 @@ import pandas as pd
 
 from erviz.association.simulator import GRAPHS
 from erviz.data import Progress, silent
+from erviz.data.progress import part
 from erviz.experiments.calibration import forecast, share_error
-from erviz.experiments.progress import part_of
 from erviz.experiments.setting import Setting
 
 # Hubs need room to grow: about 25 aliases, and as many edges as the sparsest such network has.
@@ -41,7 +41,7 @@ def study_hubs(
             scenarios=scenarios,
             seed=seed,
             largest=inf,
-            progress=part_of(progress, k, len(GRAPHS)),
+            progress=part(progress, k / len(GRAPHS), (k + 1) / len(GRAPHS)),
         )
         tables.append(found.scenarios.assign(graph=graph))
         degree = pd.cut(found.pairs["partner_degree"], [1, *DEGREES.values()], labels=list(DEGREES))

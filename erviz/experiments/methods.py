@@ -1,14 +1,15 @@
 """The methods that experiments compare, and what is measured of each."""
 
 import re
+from functools import partial
 from math import nan
 from typing import Any
 
+from erviz.association.effort import effort_for
 from erviz.association.entropy import estimate_entropy
 from erviz.association.inference import resolve
 from erviz.association.posterior import Posterior
 from erviz.data import InputError, Partition, Scenario
-from erviz.data.parameters import RANGES
 from erviz.experiments.baselines import baseline_grouping
 from erviz.experiments.metrics import score
 from erviz.experiments.setting import Setting
@@ -33,8 +34,10 @@ MEASURES = (
 )
 _GREEDY = re.compile(r"greedy-(0(\.[0-9]+)?|1(\.0+)?)")
 
-ENUMERATED_ALIASES = 12  # past this, a short sampled run is the quicker
-EFFORT = max(2e-4, RANGES["effort"][2])
+# Past this many aliases a short sampled run is quicker. The last two terms cannot be tabulated.
+ENUMERATED = {"known": 12, "paper": 12, "exact": 12, "degree-corrected": 10, "none": 10}
+SWEEPS = 60  # of each chain, in that run
+RETRY = 30  # times as many, for chains that have not yet found room for every alias
 
 
 def check_method(method: str) -> None:
@@ -65,8 +68,13 @@ def judge(scenario: Scenario, method: str, setting: Setting) -> dict[str, Any]:
 
 def resolve_quickly(scenario: Scenario, network: str, **assumed: Any) -> Posterior:
     """Enumerate a small scenario, and sample a larger one briefly: errors average out."""
-    method = "exact" if len(scenario.aliases) <= ENUMERATED_ALIASES else "sampled"
-    return resolve(scenario, network=network, method=method, effort=EFFORT, **assumed)
+    aliases = len(scenario.aliases)
+    method = "exact" if aliases <= ENUMERATED[network] else "sampled"
+    run = partial(resolve, scenario, network=network, method=method, **assumed)
+    try:
+        return run(effort=effort_for(SWEEPS, aliases))
+    except InputError:  # under "known", a short chain may still have more clusters than objects
+        return run(effort=effort_for(RETRY * SWEEPS, aliases))
 
 
 def measures(posterior: Posterior) -> dict[str, Any]:

@@ -11,8 +11,8 @@ import numpy as np
 import pandas as pd
 
 from erviz.data import InputError, NameList, Progress, limits, silent
+from erviz.data.progress import part
 from erviz.examples.name_lists import train_and_test
-from erviz.experiments.progress import part_of
 from erviz.io.names import read_names
 from erviz.io.source import FileSource, load
 from erviz.phylogeny.evaluation import attachment_curve, gold_pairs, learning_curves
@@ -61,7 +61,11 @@ def likelihood(
     """
     curves = {
         model: learning_curves(
-            train, test, model=model, seed=seed, progress=part_of(progress, k, len(models))
+            train,
+            test,
+            model=model,
+            seed=seed,
+            progress=part(progress, k / len(models), (k + 1) / len(models)),
         )
         for k, model in enumerate(models)
     }
@@ -176,8 +180,8 @@ def _fits(
     """Each model with and without labels, and the rest of its share of the progress."""
     methods = list(product(models, (train, None)))  # a faulty train list is then met at once
     for k, (model, labelled) in enumerate(methods):
-        share = part_of(progress, k, len(methods))
+        share = part(progress, k / len(methods), (k + 1) / len(methods))
         fitted = fit_phylogeny(
-            names, model=model, train=labelled, seed=seed, progress=part_of(share, 0, 2)
+            names, model=model, train=labelled, seed=seed, progress=part(share, 0, 0.5)
         )
-        yield model if labelled is None else f"{model}, trained", fitted, part_of(share, 1, 2)
+        yield model if labelled is None else f"{model}, trained", fitted, part(share, 0.5, 1)

@@ -11,46 +11,91 @@ from numba import njit
 
 from erviz.data import Progress, silent
 from erviz.phylogeny.blocks import Edges, dense_blocks, join_blocks
+from erviz.strings.conflicts import conflict
 
 _MARGIN = 3.0  # a pair this far under the threshold is as bad as no candidate
-_WEAKEST = -8.0
-_THRESHOLDS = (-5.0, 8.0)
+_LOWEST, _HIGHEST = -4.0, 8.0  # thresholds
+_LEAST_LOG_ODDS = 2.0  # in a short list, where ln N asks for almost nothing
+_RULE = (-1.5, 3.5, 1.0)
+_CONFLICT = 3.0  # the strength that a conflict costs in a long list
+_LONG_LIST = 1_000  # types
+_FADE = 3.0
 _CERTAIN = 1e9  # the affinity of two names that are labelled as one entity
 
 
 class Linkage:
-    """The clusters of one list, at any threshold t on the strength of a pair."""
+    """The clusters of one list, at any threshold t on the strength of a pair.
+
+    The affinity of two types is max(0, s - t + 3), with s taken the stronger way round, and
+    groups merge while their mean affinity is at least 3.
+    """
 
     def __init__(
-        self, texts: Sequence[str], strengths: Edges, entities: np.ndarray | None = None
+        self,
+        texts: Sequence[str],
+        strengths: Edges,
+        entities: np.ndarray | None = None,
+        progress: Progress = silent,
     ) -> None:
         """`entities` numbers the types whose entity is known, with -1 for the rest."""
         self._n = len(texts)
-        edges = strengths.where(strengths.values > _WEAKEST)
-        self.blocks = join_blocks(self._n, edges)
-        self._edges = edges
-        self._dense = list(dense_blocks(self.blocks, edges))
+        self._entities = entities
+        pairs = _undirected(strengths, self._n)
+        if entities is not None:
+            labelled = entities[pairs.parents]
+            pairs.values[(labelled >= 0) & (labelled == entities[pairs.children])] = _CERTAIN
+        # Relatives are rare among the pairs of a long list, and common in one that someone picked.
+        doubt = _FADE * max(0.0, np.log(_LONG_LIST / self._n))
+        if not doubt:
+            pairs = pairs.where(pairs.values > _LOWEST - _MARGIN)
+        conflicts = _conflicts(texts, pairs, progress) * (pairs.values < _CERTAIN)
+        self._strengths = pairs.values - np.array([0, _CONFLICT, np.inf])[conflicts]
+        self._against = doubt * (conflicts > 0)
+        useful = pairs.valued(self._strengths).where(self._strengths > _LOWEST - _MARGIN)
+        self.blocks = join_blocks(self._n, useful)
+        self._dense = list(dense_blocks(self.blocks, pairs))
 
     def clusters(self, threshold: float) -> np.ndarray:
         """Each type's cluster, named after its first type."""
         labels = np.arange(self._n)
-        affinities = np.maximum(self._edges.values - threshold + _MARGIN, 0)
+        affinities = np.maximum(self._strengths - threshold + _MARGIN, 0) - self._against
         for names, numbers, cells in self._dense:
             affinity = np.zeros((len(names), len(names)))
-            affinity[cells] = affinities[numbers]
-            labels[names] = names[average_linkage(np.maximum(affinity, affinity.T), _MARGIN)]
+            affinity[cells] = affinity.T[cells] = affinities[numbers]
+            if self._entities is not None:
+                known = self._entities[names]
+                affinity[np.outer(known >= 0, known >= 0) & (known != known[:, None])] = -np.inf
+            labels[names] = names[average_linkage(affinity, _MARGIN)]
         return labels
 
     def threshold(self, progress: Progress = silent) -> float:
-        """A list with few variants needs more evidence for each: iterate from the share found."""
-        threshold = 0.0
+        """Iterate from the share of types that start a cluster: few variants call for caution."""
+        offset, slope, pseudocount = _RULE
+        threshold, lowest = 0.0, max(_LOWEST, _LEAST_LOG_ODDS - np.log(self._n))
         for step in range(5):
             progress(step / 5, "Grouping names")
             found = len(np.unique(self.clusters(threshold)))
-            threshold = float(
-                np.clip(3 * np.log((found + 1) / (self._n - found + 1)), *_THRESHOLDS)
-            )
+            odds = (found + pseudocount) / (self._n - found + pseudocount)
+            threshold = float(np.clip(offset + slope * np.log(odds), lowest, _HIGHEST))
         return threshold
+
+
+def _undirected(edges: Edges, n: int) -> Edges:
+    """Each pair once, with the larger of its two values."""
+    keys = np.minimum(edges.parents, edges.children) * n + np.maximum(edges.parents, edges.children)
+    keys, pair = np.unique(keys, return_inverse=True)
+    values = np.full(len(keys), -np.inf)
+    np.maximum.at(values, pair, edges.values)
+    return Edges(keys // n, keys % n, values)
+
+
+def _conflicts(texts: Sequence[str], pairs: Edges, progress: Progress) -> np.ndarray:
+    found = np.zeros(len(pairs), dtype=int)
+    for k, (a, b) in enumerate(zip(pairs.parents.tolist(), pairs.children.tolist(), strict=True)):
+        found[k] = conflict(texts[a], texts[b])
+        if k % 5_000 == 0:
+            progress(k / len(pairs), "Looking for namesakes and relatives")
+    return found
 
 
 @njit(nogil=True, cache=True)

@@ -1,16 +1,22 @@
 """Fit a phylogeny to a list of names."""
 
-from erviz.data import Progress, silent
+from numbers import Integral, Real
+
+import numpy as np
+
+from erviz.data import InputError, Progress, silent
 from erviz.phylogeny.blocks import Edges
 from erviz.phylogeny.clusters import Linkage
-from erviz.phylogeny.em import expectation_maximisation
+from erviz.phylogeny.em import expectation_maximisation, learning_prior
 from erviz.phylogeny.forest import grow_forest
 from erviz.phylogeny.name_types import Names, as_name_list, group_types
 from erviz.phylogeny.result import Phylogeny
-from erviz.phylogeny.supervision import labelled_counts
+from erviz.phylogeny.supervision import labelled_counts, with_pairs_within
 from erviz.phylogeny.weights import Prior, strengths
 from erviz.strings.candidates import candidate_pairs
 from erviz.strings.name_model import NameModel, check_kind
+
+_ITERATIONS = {"extended": 3, "paper": 10}
 
 
 def fit_phylogeny(
@@ -24,38 +30,96 @@ def fit_phylogeny(
     seed: int = 0,
     progress: Progress = silent,
 ) -> Phylogeny:
-    """Arrange names in family trees, one for each entity."""
+    """Arrange names in family trees, one for each entity.
+
+    Follows "Name Phylogeny" by Andrews, Eisner and Dredze: EM learns how the names mutate, the
+    Matrix-Tree theorem gives the probability of each edge, and the result holds the best tree.
+
+    Parameters
+    ----------
+    names
+        A list of strings, or what `read_names` returns. Its `entity` column is never read.
+    model
+        "paper" is the slides' model: character edits on the text as written. "extended" adds
+        moves on whole words, folds case, accents and script, and cuts the trees by linkage.
+    train
+        Names with an `entity` column. Their edits are learnt, and under "extended" those that
+        are also in `names` keep their grouping.
+    alpha
+        α, the weight of a new entity. Larger means more and smaller trees. By default it is 1
+        under "paper", and chosen from the list under "extended".
+    mu
+        μ, the probability that a mention mutates. Only α / μ changes the result.
+    iterations
+        Of EM: by default 10 under "paper" and 3 under "extended". 0 keeps the start values.
+    seed
+        Picks the part of a long list that EM learns from.
+
+    Raises
+    ------
+    InputError
+        If there is no name, a limit is passed, or a parameter is out of range.
+
+    Examples
+    --------
+    >>> names = ["John Smith", "Jon Smith", "John Brown", "Smith, John"]
+    >>> fit_phylogeny(names).table()["cluster"].tolist()
+    [1, 1, 2, 1]
+    """
     check_kind(model)
+    iterations = _ITERATIONS[model] if iterations is None else iterations
+    _check("The weight of a new entity (α)", 1 if alpha is None else alpha, Real, 1e-9, 1e9)
+    _check("The probability of a mutation (μ)", mu, Real, 1e-6, 1)
+    _check("The number of iterations", iterations, Integral, 0, 100)
+    _check("The seed", seed, Integral, 0, 2**63 - 1)
     rows = as_name_list(names)
-    types = group_types(rows, model)
+    types = group_types(rows, model, _part(progress, 0, 0.03))
     n = len(types)
-    fitted = NameModel.start(types.texts, model)
-    if train is not None:
-        fitted = fitted.trained(labelled_counts(as_name_list(train), model, seed))
+    parents, children = candidate_pairs(types.texts, model, progress=_part(progress, 0.03, 0.1))
+    fitted, entities = NameModel.start(types.texts, model), None
     texts = fitted.pack(types.texts)
-    parents, children = candidate_pairs(types.texts, model)
-    edges = Edges(parents, children, fitted.log_odds(texts, parents, children, progress))
-    paper = model == "paper"
-    prior = Prior(alpha or 1.0, mu) if paper else Prior.at_threshold(6, n, mu)
+    if train is not None:
+        labelled = as_name_list(train)
+        fitted = fitted.trained(labelled_counts(labelled, model, seed, _part(progress, 0.1, 0.15)))
+        entities = types.entities(labelled, model)
+        parents, children = with_pairs_within(entities, parents, children)
+
+    log_odds = fitted.log_odds(texts, parents, children, _part(progress, 0.15, 0.35))
+    edges = Edges(parents, children, log_odds)
+    prior = Prior(float(alpha or 1), float(mu))
     curve = []
     for fit in expectation_maximisation(
         fitted,
         texts,
         types.counts,
         edges,
-        prior,
-        (10 if paper else 3) if iterations is None else iterations,
+        prior if model == "paper" else learning_prior(model, n),
+        iterations,
         seed,
-        progress,
+        _part(progress, 0.35, 0.6),
     ):
         curve.append(fit.log_likelihood)
-    fitted = fit.model
-    edges = edges.valued(fitted.log_odds(texts, parents, children, progress))
+        fitted = fit.model
+    if iterations:
+        edges = edges.valued(fitted.log_odds(texts, parents, children, _part(progress, 0.6, 0.8)))
+
     clusters = None
-    if not paper:
-        linkage = Linkage(types.texts, strengths(edges, n))
-        prior = Prior(alpha, mu) if alpha else Prior.at_threshold(linkage.threshold(), n, mu)
+    if model == "extended":
+        linkage = Linkage(types.texts, strengths(edges, n), entities, _part(progress, 0.8, 0.9))
+        if alpha is None:
+            prior = Prior.at_threshold(linkage.threshold(_part(progress, 0.9, 0.93)), n, prior.mu)
         clusters = linkage.clusters(prior.threshold(n))
-    forest = grow_forest(types, prior.log_weights(edges, types.counts), clusters, progress)
+    weights = prior.log_weights(edges, types.counts)
+    forest = grow_forest(types, weights, clusters, _part(progress, 0.93, 1))
     progress(1.0, "Done")
     return Phylogeny(rows, forest, fitted, prior, tuple(curve))
+
+
+def _check(what: str, value: float, kind: type, low: float, high: float) -> None:
+    if not (isinstance(value, kind) and low <= value <= high):
+        number = "a whole number" if kind is Integral else "a number"
+        raise InputError(f"{what} is {value!r}. Make it {number} from {low:g} to {high:g}.")
+
+
+def _part(progress: Progress, start: float, end: float) -> Progress:
+    return lambda done, stage: progress(start + done * (end - start), stage)

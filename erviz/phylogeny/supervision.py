@@ -46,3 +46,12 @@ def pairs_within(entities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     b = np.concatenate([order[gap:] for gap in range(1, _MOST_PARTNERS + 1)])
     same = entities[a] == entities[b]
     return np.append(a[same], b[same]), np.append(b[same], a[same])
+
+
+def with_pairs_within(
+    entities: np.ndarray, parents: np.ndarray, children: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The given pairs, and those of `pairs_within`."""
+    a, b = pairs_within(entities)
+    n = len(entities)
+    return np.divmod(np.union1d(parents * n + children, a * n + b), n)

@@ -49,7 +49,7 @@ class _Cell(NamedTuple):
     width: float
 
 
-def alignment(aligned: Alignment, *, columns: int = 28) -> go.Figure:
+def edit_alignment(aligned: Alignment, *, columns: int = 28) -> go.Figure:
     """Draw the parent over the child, one tile a step, with its probability underneath.
 
     Parameters

@@ -14,7 +14,7 @@ from erviz.plot import style
 MOST_NAMES = 40  # in one column of a picture
 
 # Pixels.
-_ROW, _SECOND_LINE, _GAP, _GUTTER, _INDENT, _LETTER = 21, 15, 7, 46, 28, 6.4
+_ROW, _NEXT_LINE, _GAP, _GUTTER, _INDENT, _LETTER = 21, 18, 7, 46, 28, 6.4
 _NARROWEST_COLUMN, _NARROWEST_LABEL = 300, 130
 _BEND = np.linspace(0, np.pi / 2, 7)
 
@@ -33,7 +33,7 @@ class _Node(NamedTuple):
     height: float
 
 
-def forest(
+def name_trees(
     phylogeny: Phylogeny,
     clusters: Sequence[int] | None = None,
     *,
@@ -72,7 +72,7 @@ def forest(
 def outlines(
     trees: Sequence[pd.DataFrame], *, selected: str | None = None, width: int = 700, note: str = ""
 ) -> go.Figure:
-    """`forest` for any trees, each a table like that of `Phylogeny.tree`."""
+    """`name_trees` for any trees, each a table like that of `Phylogeny.tree`."""
     columns = max(1, min(len(trees), width // _NARROWEST_COLUMN))
     span, ends = width / columns, [0.0] * columns
     nodes: list[_Node] = []
@@ -118,8 +118,8 @@ def _place(tree: pd.DataFrame, left: float, top: float, span: float) -> Iterator
     columns = ["name", "parent", "parent_probability", "count", "depth"]
     for name, parent, probability, count, depth in tree[columns].itertuples(index=False):
         x = _GUTTER + (depth + 1) * indent
-        lines = textwrap.wrap(name, int((span - x - 10) / _LETTER), max_lines=2, placeholder="…")
-        height = _ROW + _SECOND_LINE * (len(lines) - 1)
+        lines = textwrap.wrap(name, int((span - x - 10) / _LETTER), max_lines=3, placeholder="…")
+        height = _ROW + _NEXT_LINE * (len(lines) - 1)
         label = "<br>".join(map(style.literal, lines))
         place = left, left + x - indent, left + x, top + height / 2, height
         yield _Node(name, parent, probability, count, colour, label, *place)

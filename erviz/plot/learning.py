@@ -53,7 +53,11 @@ def edits(phylogeny: Phylogeny, most: int = 15, *, height: int = 380) -> go.Figu
         barmode="overlay",
         showlegend=False,
         xaxis_title=f"Expected count ({len(table)} of {len(every):,} edits)",
-        yaxis={"tickvals": table.index.tolist(), "ticktext": ticks, "range": [most - 0.5, -0.5]},
+        yaxis={
+            "tickvals": table.index.tolist(),
+            "ticktext": ticks,
+            "range": [max(len(table), 6) - 0.5, -0.5],
+        },
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from erviz.data import Progress, silent
 from erviz.strings import lexicon
-from erviz.strings.texts import is_light
+from erviz.strings.texts import are_light
 from erviz.strings.trigrams import nearest, trigram_vectors
 
 _ALL_PAIRS = 60  # names
@@ -54,7 +54,7 @@ def _acronym_pairs(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
         spelt_from = (
             words,
             [word for word in words if word not in lexicon.PARTICLES],
-            [word for word in words if not is_light(word)],
+            [word for word, light in zip(words, are_light(words), strict=True) if not light],
         )
         for acronym in {"".join(word[0] for word in part) for part in spelt_from if len(part) > 1}:
             long[acronym].append(k)

@@ -13,24 +13,28 @@ from erviz.strings.texts import SPACE, code_points
 
 HISTORY = 5  # characters
 _BACKOFF = 50.0  # the pseudocount that a history gives to the next shorter one
-_LEXICON_PEOPLE = 5_000  # the lexicon weighs as much as a list of so many names
+_LEXICON_WORDS = 12_000  # among the n-grams, the lexicon weighs as much as so many of the list's
+_FROM_LEXICON = 0.3  # the chance that a word is drawn whole from the lexicon
 _REMEMBERED = 20_000  # histories, for drawing names
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # n-grams are held as 64-bit hashes
 
-Tally = tuple[pd.Series, pd.Series]  # counts of n-grams, and of their histories
+Keys = tuple[np.ndarray, np.ndarray]  # for each character: its history with it, and without
+Tally = tuple[pd.Series, pd.Series]  # the counts of those two
 
 
 class LanguageModel:
     """q(c | h) = (#hc + 50 q(c | shorter h)) / (#h + 50), down to a uniform distribution.
 
-    A text of the list is scored without its own counts, or every name would look common.
+    A text of the list is scored without its own counts, or every name would look common. With
+    the lexicon, its words add to the counts, and a word may also be drawn from it whole.
     """
 
     def __init__(self, texts: Sequence[str], with_lexicon: bool) -> None:
         self.texts = frozenset(texts)
         self.alphabet = sorted({*"".join(texts), " ", *(ascii_lowercase if with_lexicon else "")})
-        self._own = _tally(texts, np.ones(len(texts)))
-        self._background = _lexicon_tally() if with_lexicon else None
+        codes, starts = code_points(texts)
+        self._tallies = [_tally(keys, np.ones(len(codes))) for keys in _ngrams(codes, starts)]
+        self._with_lexicon = with_lexicon
         self._next: dict[str, np.ndarray] = {}
 
     def conditionals(self, texts: Sequence[str], history: int = HISTORY) -> np.ndarray:
@@ -40,22 +44,22 @@ class LanguageModel:
         owner = np.repeat(np.arange(len(texts), dtype=np.uint64), lengths)
         counted = np.repeat([text in self.texts for text in texts], lengths)
         q = np.full(len(codes), 1 / len(self.alphabet))
-        for order, keys in zip(range(history + 1), _keys(codes, starts), strict=False):
-            totals = []
-            for part, key in enumerate(keys):
+        for order, keys in zip(range(history + 1), _ngrams(codes, starts), strict=False):
+            counts = _look_up(self._tallies[order], keys)
+            for count, key in zip(counts, keys, strict=True):
                 same_text = pd.factorize(key * _MULTIPLIER + owner)[0]
-                total = _look_up(self._own[order][part], key)
-                total -= counted * np.bincount(same_text)[same_text]
-                if self._background:
-                    total += _look_up(self._background[order][part], key)
-                totals.append(total)
-            q = (totals[0] + _BACKOFF * q) / (totals[1] + _BACKOFF)
-        return q
+                count -= counted * np.bincount(same_text)[same_text]
+            if self._with_lexicon:
+                counts += _LEXICON_WORDS * _look_up(_lexicon_tallies()[order], keys)
+            q = (counts[0] + _BACKOFF * q) / (counts[1] + _BACKOFF)
+        return _mix_whole_words(q, codes, starts) if self._with_lexicon and history else q
 
     def next_character(self, text: str, with_history: bool = True) -> np.ndarray:
         """q of each character of the alphabet after `text`."""
-        # The padding is what a short history has anyway, and no text of the list starts so.
-        history = f" {text[-HISTORY:]:>{HISTORY}}" if with_history else " "
+        # Only this word and the few characters before it matter. Padding is what a short history
+        # has anyway, and no text of the list starts with it.
+        start = max(text.rfind(" ") + 1 - HISTORY, 0)
+        history = " " + (text[start:] if with_history else "")
         if history not in self._next:
             texts = [history + character for character in self.alphabet]
             q = self.conditionals(texts, HISTORY * with_history)
@@ -65,8 +69,17 @@ class LanguageModel:
         return self._next[history]
 
 
-def _keys(codes: np.ndarray, starts: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """For each length of history, the hashes of each n-gram and of its history."""
+def _mix_whole_words(q: np.ndarray, codes: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    """Weigh the lexicon against q by how well each explains the word so far."""
+    firsts = _word_starts(codes, starts)
+    going_on, so_far = _look_up(_lexicon_tallies()[-1], _prefixes(codes, firsts))
+    log_q = pd.Series(np.log(q)).groupby(firsts).cumsum().to_numpy() - np.log(q)
+    spelt = (1 - _FROM_LEXICON) * np.exp(np.maximum(log_q, -600))
+    return (_FROM_LEXICON * going_on + spelt * q) / (_FROM_LEXICON * so_far + spelt)
+
+
+def _ngrams(codes: np.ndarray, starts: np.ndarray) -> Iterator[Keys]:
+    """Keys for each length of history, shortest first."""
     characters = codes.astype(np.uint64)
     position = np.arange(len(codes)) - np.repeat(starts[:-1], np.diff(starts))
     history = np.zeros_like(characters)
@@ -76,33 +89,46 @@ def _keys(codes: np.ndarray, starts: np.ndarray) -> Iterator[tuple[np.ndarray, n
         history = (history + earlier) * _MULTIPLIER
 
 
-def _tally(texts: Sequence[str], weights: np.ndarray) -> list[Tally]:
-    codes, starts = code_points(texts)
-    each = pd.Series(np.repeat(weights, np.diff(starts)))
-    return [
-        (each.groupby(ngrams, sort=False).sum(), each.groupby(histories, sort=False).sum())
-        for ngrams, histories in _keys(codes, starts)
-    ]
+def _word_starts(codes: np.ndarray, starts: np.ndarray) -> np.ndarray:
+    is_first = np.roll(codes, 1) == SPACE
+    is_first[starts[starts < len(codes)]] = True
+    return np.maximum.accumulate(np.arange(len(codes)) * is_first)
 
 
-def _look_up(counts: pd.Series, keys: np.ndarray) -> np.ndarray:
-    found = counts.index.get_indexer(keys)
-    return counts.to_numpy()[found] * (found >= 0) if len(counts) else np.zeros(len(keys))
+def _prefixes(codes: np.ndarray, firsts: np.ndarray) -> Keys:
+    """Keys whose history is the word so far."""
+    position = np.arange(len(codes)) - firsts
+    terms = codes.astype(np.uint64) * _MULTIPLIER ** (position.astype(np.uint64) + np.uint64(1))
+    before = np.cumsum(terms) - terms
+    return before - before[firsts] + terms, before - before[firsts]
+
+
+def _tally(keys: Keys, weights: np.ndarray) -> Tally:
+    each = pd.Series(weights)
+    return each.groupby(keys[0], sort=False).sum(), each.groupby(keys[1], sort=False).sum()
+
+
+def _look_up(tally: Tally, keys: Keys) -> np.ndarray:
+    found = (counts.index.get_indexer(key) for counts, key in zip(tally, keys, strict=True))
+    return np.array([counts.to_numpy()[at] * (at >= 0) for counts, at in zip(tally, found, strict=True)])
 
 
 @cache
-def _lexicon_tally() -> list[Tally]:
-    """Counts as if from a long list, each of whose names has a given name and a surname."""
+def _lexicon_tallies() -> list[Tally]:
+    """Expected counts in one word of the lexicon: of each order of n-gram, then of prefixes."""
     shares: Counter[str] = Counter()
     for table, weight in (("given_names", 1.0), ("surnames", 1.0), ("ordinary_words", 0.3)):
         shares.update({word: weight * share for word, share in lexicon.shares(table).items()})
     for words, weight in (
         (lexicon.TITLES, 0.05),
         (lexicon.PARTICLES, 0.05),
-        (lexicon.LEGAL_FORMS, 0.05),
-        (lexicon.COMPANY_WORDS, 0.1),
-        ([*lexicon.GENERATIONS, *lexicon.HONOURS], 0.05),
+        ({*lexicon.LEGAL_FORMS, *lexicon.LEGAL_WORDS}, 0.2),
+        (lexicon.COMPANY_WORDS, 0.2),
+        ({*lexicon.GENERATIONS, *lexicon.HONOURS}, 0.05),
         (ascii_lowercase, 0.05),
     ):
         shares.update(dict.fromkeys(sorted(words), weight / len(words)))
-    return _tally([f"{word} " for word in shares], _LEXICON_PEOPLE * np.array([*shares.values()]))
+    codes, starts = code_points([f"{word} " for word in shares])
+    weights = np.repeat(list(shares.values()), np.diff(starts)) / shares.total()
+    all_keys = (*_ngrams(codes, starts), _prefixes(codes, _word_starts(codes, starts)))
+    return [_tally(keys, weights) for keys in all_keys]

@@ -12,6 +12,8 @@ from erviz.strings.texts import SPACE, Texts, pack_plain, pack_words
 from erviz.strings.transducer import Counts, Transducer
 
 MODELS = ("extended", "paper")
+_ONE_WORD = 0.1  # the chance that a new name has a single word
+_ANOTHER_WORD = 0.4  # and of each word after the second
 
 
 def letters(name: str, kind: str) -> list[Letter]:
@@ -31,7 +33,7 @@ def check_kind(kind: str) -> None:
 
 @dataclass(frozen=True, eq=False)
 class NameModel:
-    """p(y | ◇) = 2^-words ∏ q, and p(y | x)."""
+    """p(y | ◇) = P(number of words) ∏ q, and p(y | x)."""
 
     language: LanguageModel
     transducer: Transducer
@@ -60,13 +62,15 @@ class NameModel:
     ) -> np.ndarray:
         """ln p(child | parent) - ln p(child | ◇) for each pair."""
         ratios = self.transducer.log_ratios(texts, parents, children, progress)
-        return ratios + _log_halvings(texts)[children]
+        return ratios - _log_length(texts)[children]
 
 
 def log_new(texts: Texts) -> np.ndarray:
     """ln p(y | ◇) for each text."""
-    return np.add.reduceat(np.log(texts.root), texts.starts[:-1]) - _log_halvings(texts)
+    return np.add.reduceat(np.log(texts.root), texts.starts[:-1]) + _log_length(texts)
 
 
-def _log_halvings(texts: Texts) -> np.ndarray:
-    return np.add.reduceat(texts.codes == SPACE, texts.starts[:-1], dtype=int) * np.log(2)
+def _log_length(texts: Texts) -> np.ndarray:
+    words = np.add.reduceat(texts.codes == SPACE, texts.starts[:-1], dtype=int)
+    several = np.log((1 - _ONE_WORD) * (1 - _ANOTHER_WORD)) + (words - 2) * np.log(_ANOTHER_WORD)
+    return np.where(words == 1, np.log(_ONE_WORD), several)

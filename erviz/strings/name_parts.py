@@ -11,7 +11,7 @@ from erviz.strings.organisation_names import (
     is_marked_as_organisation,
     read_organisation_name,
 )
-from erviz.strings.personal_names import PersonalName, read_personal_name
+from erviz.strings.personal_names import PersonalName, plain_words, read_personal_name
 
 MANY_ORGANISATIONS = 0.25  # past this share, a name is one unless it looks like a person's
 UNLISTED_SHARE = 2e-6
@@ -79,7 +79,7 @@ def _organisations(
     marked = {
         k: read_organisation_name(text)
         for k, text in enumerate(texts)
-        if not people[k].words or is_marked_as_organisation(text)
+        if not plain_words(text) and (not people[k].words or is_marked_as_organisation(text))
     }
     many = len(marked) >= MANY_ORGANISATIONS * len(texts)
     known = {"".join(name.words) for name in marked.values()}

@@ -11,6 +11,10 @@ _TOKEN = re.compile(r"[^\s.,;:/()\[\]]+")
 _ASIDE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]|[\"“„«]([^\"“”„«»]*)[\"”“»]|(?<=\s)'(\w+)'(?=\s)")
 _GENDERS = {"mr": "m", "sir": "m", "herr": "m", "mrs": "f", "ms": "f", "miss": "f", "frau": "f"}
 _ADDRESSES = {*_GENDERS, "dr", "prof", "mx"}
+_PLAIN = re.compile(r"(?:[A-Z](?:[a-z]+|\.?) )+[A-Z][a-z]+")
+_SPECIAL = frozenset(
+    (*_ADDRESSES, *lexicon.TITLES, *lexicon.HONOURS, *lexicon.GENERATIONS, "the", "and")
+).union(lexicon.LEGAL_FORMS, lexicon.COMPANY_WORDS)
 _SECOND = {"ii": "jr"}
 
 
@@ -30,6 +34,8 @@ def read_personal_name(text: str) -> PersonalName:
     >>> read_personal_name("Kettle-Wright, Dr. Ambrose J., Jr.")[:3]
     (('ambrose', 'j', 'kettle wright'), True, 'jr')
     """
+    if words := plain_words(text):
+        return PersonalName(words, len(words[0]) == 1, "", "", ())
     aside = [word for found in _ASIDE.finditer(text) for word in romanise(found[0]).split()]
     rest = _ASIDE.sub(" ", text) if aside else text
     if not any(map(str.isalpha, rest)):
@@ -58,6 +64,15 @@ def read_personal_name(text: str) -> PersonalName:
     gender = next((_GENDERS[word] for word in aside if word in _GENDERS), "")
     aside = sorted(word for word in aside if word not in lexicon.GENERATIONS)
     return PersonalName(tuple(words), shown, generation, gender, tuple(aside))
+
+
+def plain_words(text: str) -> tuple[str, ...]:
+    """The words of a name as plain as "Ann B. Lee", which most are, and otherwise none."""
+    if _PLAIN.fullmatch(text):
+        words = tuple(text.replace(".", "").lower().split())
+        if _SPECIAL.isdisjoint(words):
+            return words
+    return ()
 
 
 def _is_initial(word: str) -> bool:

@@ -1,5 +1,6 @@
 """The text that the mutation model reads for a name, and where each character of it came from."""
 
+import unicodedata
 from functools import cache
 from typing import NamedTuple
 
@@ -38,6 +39,8 @@ def text_of(letters: list[Letter]) -> str:
 def _pieces(written: str) -> tuple[Letter, ...]:
     # Between two letters, what a character folds to keeps its spaces.
     folded = romanise(f"0{written}0")[1:-1]
+    if unicodedata.name(written, "").startswith(("CJK", "HANGUL SYLLABLE")):
+        folded += " "  # each is a word: a surname, or half of a given name
     first = len(folded) - len(folded.lstrip()) if folded.strip() else 0
     return tuple(Letter(c, written if k == first else "") for k, c in enumerate(folded))
 
@@ -45,7 +48,7 @@ def _pieces(written: str) -> tuple[Letter, ...]:
 def _words(name: str) -> list[Word]:
     words: list[Word] = []
     word: Word = []
-    opening = ""  # punctuation before the first letter
+    opening = ""  # what folds to nothing before a word's first letter
     for written in name:
         for letter in _pieces(written) or [Letter("", written)]:
             if letter.character not in " ":
@@ -56,10 +59,12 @@ def _words(name: str) -> list[Word]:
             elif word and letter.character:
                 words.append([*word, letter])
                 word = []
-            elif last := word or (words[-1] if words else None):
+            elif last := word or (words[-1] if words and not (opening or written.isalpha()) else None):
                 last[-1] = Letter(last[-1].character, last[-1].written + letter.written)
             else:
                 opening += letter.written
+    if opening and words:
+        words[-1][-1] = Letter(" ", words[-1][-1].written + opening)
     return [*words, [*word, Letter(" ", "")]] if word else words
 
 

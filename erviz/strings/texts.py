@@ -71,9 +71,18 @@ def pack_words(texts: Sequence[str], root: np.ndarray) -> Texts:
     return plain._replace(variants=variants)
 
 
-def is_light(word: str) -> bool:
-    """Whether a word comes and goes without changing who is meant."""
-    return word in _light_words()
+def is_company(words: list[str]) -> bool:
+    return words[-1] in lexicon.LEGAL_FORMS or any(word in lexicon.COMPANY_WORDS for word in words)
+
+
+def are_light(words: list[str]) -> list[bool]:
+    """For each word of a name, whether it comes and goes without changing who is meant.
+
+    A title is a name proper at the end, as in Stephen King, or in a company, as in General Mills.
+    """
+    titled = len(words) - 1 if words and not is_company(words) else 0
+    light = _light_words()
+    return [word in light or (k < titled and word in lexicon.TITLES) for k, word in enumerate(words)]
 
 
 def variants_of(word: str) -> list[str]:
@@ -82,14 +91,14 @@ def variants_of(word: str) -> list[str]:
 
 
 def _word_places(words: list[str]) -> list[int]:
-    return [_word_place(word, k == len(words) - 1) for k, word in enumerate(words)]
+    light = are_light(words)
+    return [_word_place(word, light[k], k == len(words) - 1) for k, word in enumerate(words)]
 
 
-def _word_place(word: str, is_last: bool) -> int:
+def _word_place(word: str, is_light: bool, is_last: bool) -> int:
     if len(word) == 1:
         return Place.INITIAL
-    # At the end of a name, King and Pope are surnames.
-    if is_light(word) and not (is_last and word in lexicon.TITLES):
+    if is_light:
         place = Place.LIGHT_WORD
     elif word in lexicon.COMPANY_WORDS:
         place = Place.TRADE_WORD
@@ -100,8 +109,8 @@ def _word_place(word: str, is_last: bool) -> int:
 
 @cache
 def _light_words() -> frozenset[str]:
-    kinds = (lexicon.HONOURS, lexicon.PARTICLES, lexicon.GENERATIONS, lexicon.LEGAL_FORMS)
-    return lexicon.TITLES.union(*kinds)
+    kinds = (lexicon.PARTICLES, lexicon.GENERATIONS, lexicon.LEGAL_FORMS)
+    return lexicon.HONOURS.union(*kinds, lexicon.LEGAL_WORDS)
 
 
 @cache

@@ -7,7 +7,7 @@ from erviz.association.inference import resolve
 from erviz.data import InputError, Partition
 from erviz.experiments.baselines import baseline_grouping, tuned_height
 from erviz.experiments.journal import Journal
-from erviz.experiments.methods import COMPARED, ENUMERATED_ALIASES, NETWORK_TERMS
+from erviz.experiments.methods import COMPARED, ENUMERATED, NETWORK_TERMS
 from erviz.experiments.metrics import score
 from erviz.experiments.setting import TUNING_SEEDS, Setting
 from erviz.experiments.summaries import rank_methods, scenario_of, summarise, typical_row
@@ -47,7 +47,7 @@ def test_large_scenarios_are_sampled_and_never_dropped():
     rows = run_sweep(Sweep({"objects": [9]}, scenarios=4))
     assert len(rows) == 4
     assert rows["sampled"].any()
-    assert rows["sampled"].equals(rows["aliases"] > ENUMERATED_ALIASES)
+    assert rows["sampled"].equals(rows["aliases"] > ENUMERATED["known"])
     assert rows.notna().all(axis=None)
 
 

@@ -58,7 +58,7 @@ def phase_diagram(table: pd.DataFrame, sweep: Sweep, measure: str, height: int =
         ],
         "textfont": {
             "size": 13,
-            "color": np.where(cells["mean"] > 0.7 * top, "#fff", style.INK).tolist(),
+            "color": np.where(cells["mean"] > 0.65 * top, "#fff", style.INK).tolist(),
         },
         **_pointing(cells, sweep),
     }

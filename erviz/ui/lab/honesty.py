@@ -8,10 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from erviz.data import Progress
-from erviz.experiments.approximation import RATES, approximation_gaps
-from erviz.experiments.calibration import Forecasts, forecast
+from erviz.experiments.approximation import LARGEST, RATES, approximation_gaps
+from erviz.experiments.calibration import EXACT_FOR_ALL, Forecasts, forecast
 from erviz.experiments.hubs import HUB_SETTING, study_hubs
-from erviz.experiments.methods import ENUMERATED_ALIASES, NETWORK_TERMS, method_label
+from erviz.experiments.methods import NETWORK_TERMS, method_label
 from erviz.experiments.metrics import calibration_error
 from erviz.experiments.setting import Setting
 from erviz.plot.lab.honesty import approximation_plot, coverage_plot, hub_plot, reliability_plot
@@ -49,7 +49,7 @@ def calibration_study() -> None:
         st.table(_report_card(found))
         st.caption(
             f"Exact posteriors of {scenarios - found.left_out:,} scenarios, ± one standard error. "
-            f"The {found.left_out:,} with over {ENUMERATED_ALIASES} aliases are left out, which "
+            f"The {found.left_out:,} with over {EXACT_FOR_ALL} aliases are left out, which "
             "cannot make a calibrated term look otherwise."
         )
         specimen.offer_table(found.scenarios, "calibration")
@@ -80,7 +80,7 @@ def approximation_study() -> None:
         )
         st.caption(
             f"Left out: {scenarios * len(RATES) - len(gaps):,} scenarios with over "
-            f"{ENUMERATED_ALIASES} aliases, and {len(gaps) - len(table):,} in which every alias "
+            f"{LARGEST} aliases, and {len(gaps) - len(table):,} in which every alias "
             "has just one transaction. There (10) diverges, and keeps all aliases apart."
         )
         specimen.offer_table(gaps, "approximation")
@@ -111,8 +111,8 @@ def hubs_study() -> None:
             scores.unstack(sort=False).rename(index=method_label, columns=names).rename_axis(None)
         )
         st.caption(
-            f"All {2 * scenarios:,} scenarios count, ± one standard error. Those with over "
-            f"{ENUMERATED_ALIASES} aliases were sampled, so the claims are estimates."
+            f"All {2 * scenarios:,} scenarios count, ± one standard error. All but the "
+            "smallest were sampled, so the claims are estimates."
         )
         specimen.offer_table(study.scenarios, "hubs")
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from erviz.experiments.methods import COMPARED, ENUMERATED_ALIASES, NETWORK_TERMS, method_label
+from erviz.experiments.methods import COMPARED, NETWORK_TERMS, method_label
 from erviz.experiments.setting import Setting
 from erviz.experiments.summaries import typical_row
 from erviz.experiments.sweep import Batch, Rows, Sweep, run_sweep
@@ -82,7 +82,7 @@ def methods_study() -> None:
     with side:
         axes = controls.swept("methods", "Across", "sigma")
         controls.steps("methods")
-        scenarios = controls.amount("methods", "Scenarios at each point", 30)
+        scenarios = controls.amount("methods", "Scenarios at each point", 20)
         setting, seed = controls.worlds("methods", Setting(), axes)
     sweep = Sweep(axes, setting, scenarios, COMPARED, seed)
 
@@ -138,8 +138,8 @@ def _run(study: str, sweep: Sweep, draw: Callable[[pd.DataFrame], None]) -> None
     sampled = table.groupby([*sweep.axes, "seed"])["sampled"].any().sum()
     st.caption(
         f"Means over {len(sweep):,} scenarios of {table['aliases'].mean():.0f} aliases on average, "
-        f"± one standard error. None is left out: the {sampled:,} with over {ENUMERATED_ALIASES} "
-        "aliases were sampled, so their figures are estimates."
+        f"± one standard error. None is left out: the {sampled:,} largest were sampled, so "
+        "their figures are estimates."
     )
     specimen.offer_table(table, study)
 

@@ -37,11 +37,11 @@ def screen(
             f"**{_duration(listing_seconds(aliases))}**."
         )
     else:
-        visits = walk.visits(steps)
+        visits, error = walk.visits(steps), 100 * walk.worst_pair_error(steps)
         figure = walking(walk.exact, walk.visited[steps - 1], visits)
         caption = (
             f"{counted(len(visits), 'grouping')} visited, of {walk.exact.n_compatible:,} allowed. "
-            f"The worst pair's estimate is off by **{100 * walk.worst_pair_error(steps):.1f} points**."
+            f"No pair is off by more than **{error:.1f} points**."
         )
     return Screen(
         "So far we have weighed every grouping, but their number explodes. A sampler wanders from "

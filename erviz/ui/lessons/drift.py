@@ -99,6 +99,5 @@ $$
 **E step:** the Matrix-Tree theorem sums over all trees, and gives each edge its probability.
 **M step:** the edit model $p(y \mid x)$ is fitted again to those weighted edges.
 """,
-    page="phylogeny",
     on_reveal={"stage": "find", "rounds": ROUNDS},
 )

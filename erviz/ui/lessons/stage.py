@@ -10,6 +10,7 @@ from erviz.data import Scenario
 from erviz.ui import state
 from erviz.ui.lessons.catalogue import LESSONS
 from erviz.ui.lessons.lesson import Control, Lesson, Quiz, Screen
+from erviz.ui.names.sources import open_names
 
 PLAY_SECONDS = 7.0  # from a control's first option to its last, but see BEATS
 BEATS = (0.4, 1.6)  # the least and most seconds on one option
@@ -144,6 +145,8 @@ def further(stage: Stage, screen: Screen) -> None:
         stage.playing = None
         if isinstance(screen.subject, Scenario):
             state.open_in_explorer(screen.subject, stage.lesson.page, stage.lesson.pair)
+        else:
+            open_names(screen.subject, title=stage.lesson.title)
 
 
 def play_on(stage: Stage) -> None:

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from erviz.data import limits
-from erviz.plot.alignment import alignment, describe
+from erviz.plot.alignment import describe, edit_alignment
 from erviz.plot.style import percent
 from erviz.strings.alignment import Alignment
 from erviz.ui import charts, problems
-from erviz.ui.names import browsing
-from erviz.ui.names.growing import Grove
+from erviz.ui.names.grove import Grove
+from erviz.ui.names.widgets import picker, stepper
 from erviz.ui.text import literal
 
 NEW = "◇ a new entity"
@@ -17,16 +17,16 @@ NEW = "◇ a new entity"
 def edge(grove: Grove) -> None:
     """The selected name's edge or, once one is picked from the table, that from a rival parent."""
     child, fitted = grove.selected, grove.phylogeny
-    shown = grove.trees["cluster"] if len(grove.names) <= browsing.MOST_NAMES else [grove.cluster]
-    order = [name for cluster in shown for name in fitted.tree(cluster)["name"]]
-    browsing.stepper("edge", order, child, grove.select)
+    stepper("edge", grove.names_in_view(), child, grove.select)
 
     parents = fitted.parents(child)
     about, rival = st.session_state.get("rival", (None, None))
     is_shown = parents["parent"] == rival if about == (grove, child) else parents["chosen"]
     row = parents[is_shown].iloc[0]
     verdict = percent(row["probability"]) + ("" if row["chosen"] else ", not in the tree")
-    st.markdown(f"**{literal(row['parent'] or NEW)}** → **{literal(child)}** · {verdict}")
+    if grove.truly_one(row["parent"], child) is False:
+        verdict += " :orange-badge[labelled as two entities]"
+    st.markdown(f"**{literal(row['parent'] or NEW)}** → **{literal(child)}**&nbsp;·&nbsp;{verdict}")
     if row["parent"]:
         _aligned(fitted.align(row["parent"], child), "alignment", columns=18)
     else:
@@ -47,12 +47,11 @@ def edge(grove: Grove) -> None:
         "mark": st.column_config.TextColumn("Chosen", width=58),
     }
 
-    def picked(choice: dict) -> None:
-        st.session_state["rival"] = (grove, child), choice["parent"]
+    def picked(parent: str) -> None:
+        st.session_state["rival"] = (grove, child), parent
 
-    # A key for each child, since a table keeps its selected cell when its rows change.
-    key = f"parents-{grove.names.index.get_loc(child)}"
-    browsing.picker(table, columns, key, "The name's possible parents", picked, most=232)
+    alt = "The name's possible parents"
+    picker(table, columns, "parents", alt, picked, about=(grove, child), gives="parent", rows=7)
     st.caption("Click a parent to see its edits. Any under 0.1% are left out.")
 
 
@@ -80,5 +79,5 @@ def any_two(grove: Grove) -> None:
 def _aligned(aligned: Alignment, key: str, columns: int) -> None:
     edits = [step.operation for step in aligned.steps if step.parent != step.child]
     alt = f"Parent over child. Edits: {', '.join(edits) or 'none'}."
-    charts.show(alignment(aligned, columns=columns), alt=alt, key=key)
+    charts.show(edit_alignment(aligned, columns=columns), alt=alt, key=key)
     st.caption(f"Parent over child, with each step's probability below. {describe(aligned)}")

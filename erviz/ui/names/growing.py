@@ -1,21 +1,17 @@
 """From names to the trees on the page: the model's settings, the fit, and added names."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import NamedTuple
 
-import pandas as pd
 import streamlit as st
 
 from erviz.data import NameList, Progress
-from erviz.experiments.metrics import Scores, score
 from erviz.experiments.slides import read_labelled
 from erviz.phylogeny.fitting import fit_phylogeny
-from erviz.phylogeny.result import Phylogeny
 from erviz.strings.name_model import MODELS
 from erviz.ui import jobs, problems
 from erviz.ui.loading import TABLES
-from erviz.ui.names.reading import Bag
+from erviz.ui.names.grove import Grove
+from erviz.ui.names.reading import Bag, as_file
 from erviz.ui.text import counted, literal
 
 
@@ -23,59 +19,6 @@ class Settings(NamedTuple):
     model: str
     alpha: float | None
     mu: float
-
-
-@dataclass(eq=False)
-class Grove:
-    """A phylogeny on the page, its tables worked out once, and the name whose edge is selected."""
-
-    bag: Bag
-    phylogeny: Phylogeny
-    trained: bool = False
-    original: "Grove | None" = None  # before names were added
-    selected: str = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.names = self.phylogeny.names().set_index("name")
-        self.trees = self.phylogeny.trees()
-        self.edges = self.phylogeny.edges()
-        if self.original:
-            self.selected = next(
-                name for name in self.phylogeny.rows.names if name in self.names.index
-            )
-        else:
-            self.select_tree(self.trees["cluster"].iloc[0])
-
-    @property
-    def cluster(self) -> int:
-        """The tree of the selected name."""
-        return int(self.names.at[self.selected, "cluster"])
-
-    def select(self, name: str) -> None:
-        """Select the edge into `name`. A click on an older picture may name a stranger."""
-        if name in self.names.index:
-            self.selected = name
-
-    def select_tree(self, cluster: int) -> None:
-        """Select the tree's surest mutation, which says more than its root or a mere copy."""
-        edges = self.edges[self.edges["cluster"] == cluster]
-        best_last = edges.sort_values("same_type", ascending=False, kind="stable")["name"]
-        self.selected = [self.trees.set_index("cluster").at[cluster, "root"], *best_last][-1]
-
-    @cached_property
-    def table(self) -> pd.DataFrame:
-        """The rows that were given last, with their results."""
-        return self.phylogeny.table()
-
-    @cached_property
-    def scores(self) -> Scores | None:
-        """Agreement with the list's own labels, if it has any."""
-        rows = self.bag.names
-        clusters = self.names["cluster"].reindex(rows.names)
-        known = clusters.notna().to_numpy()
-        if rows.entities is None or not any(truth := pd.Series(rows.entities)[known]):
-            return None
-        return score(clusters[known], truth)
 
 
 def settings() -> Settings:
@@ -116,7 +59,10 @@ def grove(source: str, bag: Bag, chosen: Settings) -> Grove | None:
     """The trees of `bag`. While they grow, and if they cannot, those that were last on the page."""
     with problems.shown():
         if grown := _grown(source, bag, chosen):
-            st.session_state["grove"] = _with_added_names(grown) or grown
+            last = st.session_state.get("grove")
+            shown = st.session_state["grove"] = _with_added_names(grown) or grown
+            if last and last.bag is bag and not shown.original:  # to compare settings on one edge
+                shown.select(last.selected)
     return st.session_state.get("grove")
 
 
@@ -131,9 +77,12 @@ def _grown(source: str, bag: Bag, chosen: Settings) -> Grove | None:
     def work(progress: Progress) -> Grove:
         if bag.saved:
             return Grove(bag, bag.saved)
-        train = upload and read_labelled(upload, notify=lambda _: None, progress=progress)
+        train, notes = None, list[str]()
+        if upload:
+            train = read_labelled(as_file(upload), notify=notes.append, progress=progress)
+            notes.append(f"Also learnt from the labelled names of {upload.name}.")
         fitted = fit_phylogeny(bag.names, **chosen._asdict(), train=train, progress=progress)
-        return Grove(bag, fitted, trained=train is not None)
+        return Grove(bag, fitted, tuple(notes))
 
     key = bag if bag.saved else (bag, chosen, upload and upload.file_id)
     # A slot for each source, so that a look at an example does not cost a large file's trees.
@@ -146,7 +95,7 @@ def _with_added_names(grown: Grove) -> Grove | None:
         return None
 
     def work(progress: Progress) -> Grove:
-        return Grove(bag, grown.phylogeny.attach(names, progress=progress), grown.trained, grown)
+        return Grove(bag, grown.phylogeny.attach(names, progress=progress), grown.notes, grown)
 
     with problems.shown():
         return jobs.run("attach", (grown, names), work, label="Attaching the names")
@@ -159,7 +108,7 @@ def summary(shown: Grove) -> None:
     facts = [
         f"**{literal(shown.bag.title)}**",
         f"{counted(len(shown.names), 'name')} in {counted(len(shown.trees), 'tree')}",
-        f"{fitted.model} model{', trained' * shown.trained}, α = {fitted.alpha:.3g}",
+        f"{fitted.model} model, α = {fitted.alpha:.3g}",
     ]
     if shown.original:
         facts.append(f"{counted(len(fitted.rows), 'row')} added")
@@ -173,5 +122,5 @@ def summary(shown: Grove) -> None:
         )
     with st.container(key="summary"):
         st.markdown(" · ".join(facts), help=about or None)
-    for note in (*shown.bag.notes, *fitted.warnings):
+    for note in (*shown.bag.notes, *shown.notes, *fitted.warnings):
         st.caption(f":material/info: {literal(note)}")

@@ -5,20 +5,21 @@ import streamlit as st
 from erviz.io.output import csv_bytes, xlsx_bytes
 from erviz.plot import learning
 from erviz.ui import charts, problems
-from erviz.ui.names import browsing, growing, reading
+from erviz.ui.names import growing, reading
 from erviz.ui.names.edges import NEW
-from erviz.ui.names.growing import Grove
+from erviz.ui.names.grove import Grove
+from erviz.ui.names.widgets import chance, picker
 
 _ADDING = {"added-text": "Type", "added-file": "Upload"}
 
 
 def downloads(grove: Grove) -> None:
     """Every export. Each is made only when its button is pressed."""
-    rows, fitted = grove.original or grove, grove.phylogeny
+    rows, fitted = (grove.original or grove).phylogeny, grove.phylogeny
     files = {
-        "Your rows with their parents, CSV": ("names.csv", lambda: csv_bytes(rows.table)),
-        "Your rows with their parents, Excel": ("names.xlsx", lambda: xlsx_bytes(rows.table)),
-        "The added rows, CSV": ("added-names.csv", lambda: csv_bytes(grove.table)),
+        "Your rows with their parents, CSV": ("names.csv", lambda: csv_bytes(rows.table())),
+        "Your rows with their parents, Excel": ("names.xlsx", lambda: xlsx_bytes(rows.table())),
+        "The added rows, CSV": ("added-names.csv", lambda: csv_bytes(fitted.table())),
         "The trees, Newick": ("trees.nwk", lambda: fitted.newick().encode()),
         "One row a tree, CSV": ("trees.csv", lambda: csv_bytes(grove.trees)),
         "One row an edge, CSV": ("edges.csv", lambda: csv_bytes(grove.edges)),
@@ -85,19 +86,19 @@ def adding(grove: Grove) -> None:
 
 
 def _added(grove: Grove) -> None:
-    def show(row: dict) -> None:
-        grove.select(row["name"])
+    def show(name: str) -> None:
+        grove.select(name)
         st.session_state["view"] = "Trees"
 
     added = grove.names[grove.names.index.isin(grove.phylogeny.rows.names)].reset_index()
     columns = {
         "name": st.column_config.TextColumn("Added name"),
         "parent": st.column_config.TextColumn("Parent"),
-        "parent_probability": browsing.chance("Chance", "The probability of that parent."),
+        "parent_probability": chance("Chance", "The probability of that parent."),
         "cluster": st.column_config.NumberColumn("Tree", width=50),
     }
     added["parent"] = added["parent"].replace("", NEW)
-    browsing.picker(added, columns, "added", "The added names and their parents", show, most=320)
+    picker(added, columns, "added", "The added names and their parents", show, about=grove)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.caption("Click a name to see it in its tree.", width="stretch")
         st.button("Remove them", on_click=growing.add_names, args=(grove, None))

@@ -8,7 +8,7 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from erviz.data import NameList, Progress
 from erviz.io.names import read_names
-from erviz.io.source import File, load
+from erviz.io.source import File
 from erviz.io.tables import read_table, sheet_names
 from erviz.phylogeny.model_file import read_phylogeny
 from erviz.phylogeny.result import Phylogeny
@@ -62,15 +62,20 @@ def uploaded(key: str, label: str, models: bool = False) -> Bag | None:
     return jobs.run(
         key,
         (upload.file_id, *options.values()),
-        lambda progress: _read(load(upload), progress, models, **options),
+        lambda progress: _read(as_file(upload), progress, models, **options),
         label="Reading",
     )
 
 
+def as_file(upload: UploadedFile) -> File:
+    """An upload that several jobs can read at once."""
+    return File(upload.name, upload.getvalue())
+
+
 def _options(key: str, upload: UploadedFile) -> dict[str, Any] | None:
     """How to read a table, or None while its headers are still being read."""
-    own = f"{key}-{upload.file_id}"
-    sheets = jobs.run(f"{key}-sheets", own, lambda _: sheet_names(upload), label="Opening")
+    own, file = f"{key}-{upload.file_id}", as_file(upload)
+    sheets = jobs.run(f"{key}-sheets", own, lambda _: sheet_names(file), label="Opening")
     if sheets is None:
         return None
     layout: dict[str, Any] = {"sheet": None}
@@ -86,7 +91,7 @@ def _options(key: str, upload: UploadedFile) -> dict[str, Any] | None:
     headers = jobs.run(
         f"{key}-headers",
         (own, *layout.values()),
-        lambda progress: list(read_table(upload, **layout, progress=progress).frame.columns),
+        lambda progress: list(read_table(file, **layout, progress=progress).frame.columns),
         label="Opening",
     )
     if headers is None:
@@ -106,7 +111,9 @@ def _options(key: str, upload: UploadedFile) -> dict[str, Any] | None:
 def _read(file: File, progress: Progress, models: bool = False, **options: Any) -> Bag:
     if models and file.is_json:
         saved = read_phylogeny(file)
-        return Bag(file.name, saved.rows, "A saved model.", saved=saved)
+        return Bag(
+            file.name, saved.rows, notes=("A saved model keeps its own settings.",), saved=saved
+        )
     notes: list[str] = []
     names = read_names(file, **options, notify=notes.append, progress=progress)
     return Bag(file.name, names, notes=tuple(notes))

@@ -1,0 +1,58 @@
+"""Time a 10 × 10 sweep with 50 scenarios a cell, from the command line, on all local cores.
+
+    python -m benchmarks.sweep
+
+The baseline is a loop that calls `erviz.resolve` with its defaults on a sample of those scenarios.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import pandas as pd
+
+import erviz
+from erviz.experiments.methods import resolve_quickly
+from erviz.experiments.summaries import scenario_of
+
+COMMAND = "experiment sweep --sigma 0.1:1:10 --rate 0.5:5:10 --scenarios 50"
+LOOPED = 40
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("data", nargs="?", help="unused: this benchmark needs no data folder")
+    parser.parse_args()
+    for objects in (3, 10):  # compile the kernels of both methods, if that is still to do
+        resolve_quickly(erviz.simulate(objects), "known")
+
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder) / "sweep.csv"
+        start = time.perf_counter()
+        erviz_command = [sys.executable, "-c", "from erviz.cli.main import main; main()"]
+        subprocess.run(
+            [*erviz_command, *COMMAND.split(), "-o", output], check=True, capture_output=True
+        )
+        seconds = time.perf_counter() - start
+        table = pd.read_csv(output)
+    print(
+        f"{len(table):,} scenarios of {table['aliases'].mean():.1f} aliases on average "
+        f"({table['aliases'].min()} to {table['aliases'].max()}; {table['sampled'].sum():,} "
+        f"sampled): {seconds:.1f} s on {os.cpu_count()} cores. Target: 60 s."
+    )
+
+    start = time.perf_counter()
+    for _, row in table.sample(LOOPED, random_state=0).iterrows():
+        erviz.resolve(scenario_of(row))
+    looped = (time.perf_counter() - start) * len(table) / LOOPED
+    print(
+        f"A plain loop, scaled up from {LOOPED}: {looped:.0f} s, {looped / seconds:.0f} times as long."
+    )
+
+
+if __name__ == "__main__":
+    main()

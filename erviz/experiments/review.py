@@ -1,0 +1,91 @@
+"""What an analyst reviews in a result: its size, its doubts and what they hang on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from erviz.association.neighbourhood import Neighbourhood
+from erviz.association.posterior import Posterior
+from erviz.data import Progress, silent
+
+DOUBTFUL = 0.05  # an entity's doubt, or a pair's distance from certainty, that is worth a look
+INTERVAL = 0.9
+
+
+@dataclass(frozen=True)
+class Overview:
+    """A result in counts. `low` to `high` entities hold 90% of the probability."""
+
+    rows: int
+    aliases: int
+    entities: int  # in the reported grouping
+    low: int
+    high: int
+    doubtful: int  # entities
+
+    @property
+    def interval(self) -> str:
+        """The interval in words."""
+        return f"{self.low:,}" if self.low == self.high else f"{self.low:,} to {self.high:,}"
+
+
+def overview(posterior: Posterior, entities: pd.DataFrame) -> Overview:
+    """Count a result, given its `entities()`."""
+    scenario = posterior.scenario
+    rows = len(scenario.aliases if scenario.mentions is None else scenario.mentions.table)
+    total = posterior.entity_counts().sort_index().cumsum()
+    tail = (1 - INTERVAL) / 2
+    low, high = (int(total.index[total >= share][0]) for share in (tail, 1 - tail))
+    doubtful = int((entities["doubt"] >= DOUBTFUL).sum())
+    return Overview(rows, len(scenario.aliases), len(entities), low, high, doubtful)
+
+
+def doubtful_pairs(posterior: Posterior) -> pd.DataFrame:
+    """The rows of `pair_table()` that are in doubt, those nearest to even odds first."""
+    pairs = posterior.pair_table()
+    lean = (pairs["probability"] - 0.5).abs().sort_values(kind="stable")
+    return pairs.loc[lean.index[lean <= 0.5 - DOUBTFUL]].reset_index(drop=True)
+
+
+def closest_call(posterior: Posterior, near: Neighbourhood) -> tuple[str, str] | None:
+    """The pair nearest to even odds that has an alias of the neighbourhood's first entity.
+
+    An entity with one alias and no rival is paired with a partner, if it has one.
+    """
+    aliases = near.aliases if len(near.aliases) > 1 else (*near.aliases, *near.partners[:1])
+    if len(aliases) < 2:
+        return None
+    lean = np.abs(posterior.pairs(aliases).to_numpy() - 0.5) + np.eye(len(aliases))
+    lean[[not near.grouping.together(aliases[0], alias) for alias in aliases]] = np.inf
+    a, b = np.unravel_index(lean.argmin(), lean.shape)
+    return aliases[a], aliases[b]
+
+
+def flips(
+    posterior: Posterior, pairs: Iterable[tuple[str, str]], progress: Progress = silent
+) -> pd.DataFrame:
+    """Those of `pairs` whose conclusion a plausible parameter would reverse.
+
+    There is a row for each such pair and parameter: `a`, `b`, `parameter`, its `present` value,
+    the nearest `value` that flips the pair, and the pair's `probability` there.
+    """
+    listed, found = list(pairs), []
+    for k, (a, b) in enumerate(listed):
+        curves = posterior.sensitivity(
+            a, b, lambda done, stage, k=k: progress((k + done) / len(listed), stage)
+        )
+        found += [(a, b, *flip) for flip in nearest_flips(curves)]
+    return pd.DataFrame(found, columns=["a", "b", "parameter", "present", "value", "probability"])
+
+
+def nearest_flips(curves: pd.DataFrame) -> list[tuple[str, float, float, float]]:
+    """From `sensitivity`: each parameter that flips the pair, its value now, and where it does."""
+    found = []
+    for parameter, curve in curves.groupby("parameter", sort=False):
+        present, flipped = curve["value"][curve["present"]].iloc[0], curve[curve["flips"]]
+        if len(flipped):
+            nearest = flipped.loc[np.log(flipped["value"] / present).abs().idxmin()]
+            found.append((parameter, present, nearest["value"], nearest["probability"]))
+    return found

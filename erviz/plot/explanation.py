@@ -1,0 +1,159 @@
+"""Why the odds are what they are, and how far they depend on the parameters."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from scipy.special import expit
+
+from erviz.association.explanation import Explanation
+from erviz.plot import style, wording
+from erviz.plot.plane import Trace
+
+PANEL_GAP = 0.05
+
+
+def waterfall(
+    explanation: Explanation,
+    *,
+    sides: tuple[str, str] = ("different", "the same"),
+    height: int = 230,
+) -> go.Figure:
+    """Draw log odds as steps: each bar starts where the one above ends, and the last is their sum.
+
+    On the right stands the probability reached after each step. `sides` names what negative and
+    positive log odds favour. A certain or impossible answer has no parts, and so no bars.
+    """
+    names = [name.capitalize() for name in explanation.parts]
+    steps = list(explanation.parts.values())
+    reached = np.cumsum(steps).tolist()
+    if steps:
+        names, steps = [*names, "<b>Together</b>"], [*steps, explanation.log_odds]
+        reached.append(explanation.log_odds)
+    starts = [end - step for end, step in zip(reached, steps, strict=True)]
+    rows = list(range(len(steps)))
+    low, high = min([*reached, -0.5]), max([*reached, 0.5])
+    room = 0.22 * (high - low)
+    colours = [style.BLUE if step >= 0 else style.RED for step in steps]
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": steps,
+        "base": starts,
+        "y": rows,
+        "width": 0.6,
+        "marker": {"color": [style.translucent(c, 0.65) for c in colours[:-1]] + colours[-1:]},
+        "text": [f"{step:+.2f}".replace("-", "−") for step in steps],
+        "textposition": "outside",
+        "textfont": {"size": 13, "color": style.INK},
+        "constraintext": "none",
+        "cliponaxis": False,
+        "hovertext": [
+            f"Multiplies the odds by {np.exp(np.clip(step, -700, 700)):.3g}" for step in steps
+        ],
+        "hoverinfo": "text",
+    }
+    joins = {
+        "type": "scatter",
+        "mode": "lines",
+        "x": [v for end in reached[:-1] for v in (end, end, None)],
+        "y": [v for row in rows[:-1] for v in (row + 0.3, row + 0.7, None)],
+        "line": {"color": style.GREY, "width": 1},
+        "hoverinfo": "skip",
+        "yaxis": "y2",
+    }
+    down = {"range": [len(rows) - 0.5, -0.5], "tickvals": rows, "fixedrange": True}
+    down |= {"showgrid": False, "zeroline": False, "automargin": True}
+    down |= {"tickfont": {"size": 13, "color": style.INK}}
+    chances = [style.literal(style.percent(np.clip(expit(v), 1e-9, 1 - 1e-9))) for v in reached]
+    corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "showarrow": False}
+    return style.sketch(
+        [bars, joins],
+        xaxis={
+            "range": [low - room, high + room],
+            "title": {"text": f"← {sides[0]}   ·   log odds   ·   {sides[1]} →"},
+            "tickfont": {"size": 12},
+            "zerolinecolor": style.GREY,
+            "fixedrange": True,
+        },
+        yaxis=down | {"ticktext": names},
+        yaxis2=down | {"ticktext": chances, "side": "right", "overlaying": "y"},
+        annotations=[corner | {"text": "so far", "xanchor": "left", "yanchor": "bottom"}],
+        margin={"l": 8, "r": 56, "t": 20, "b": 8},
+        barcornerradius=3,
+        showlegend=False,
+        height=height,
+    )
+
+
+def sensitivity(curves: pd.DataFrame, *, height: int = 250) -> go.Figure:
+    """Draw `Posterior.sensitivity`, a panel for each parameter.
+
+    A ring marks the value in use, and a red diamond each value that reverses the conclusion. A
+    point's `customdata` is `[parameter, value]`.
+    """
+    panels = list(curves.groupby("parameter", sort=False))
+    width = (1 + PANEL_GAP) / len(panels)
+    traces: list[Trace] = []
+    axes: dict[str, Any] = {}
+    for k, (parameter, curve) in enumerate(panels):
+        number = str(k + 1) if k else ""
+        traces += [trace | {"xaxis": f"x{number}"} for trace in _curve(parameter, curve)]
+        ticks = curve["value"].iloc[[0, len(curve) // 2, -1]].tolist()
+        axes[f"xaxis{number}"] = {
+            "type": "log",
+            "anchor": "y",
+            "domain": [k * width, min((k + 1) * width - PANEL_GAP, 1)],
+            "title": {"text": wording.PARAMETERS[parameter], "font": {"size": 12}},
+            "tickvals": ticks,
+            "ticktext": [f"{v / 1e6:.3g}M" if v >= 1e5 else wording.value(v) for v in ticks],
+            "tickfont": {"size": 12},
+            "tickangle": 0,
+            "fixedrange": True,
+        }
+    even = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": 0.5, "y1": 0.5}
+    return style.sketch(
+        traces,
+        yaxis={
+            "range": [-0.06, 1.06],
+            "tickvals": [0, 0.5, 1],
+            "tickformat": ".0%",
+            "title": {"text": "The same", "font": {"size": 12}},
+            "tickfont": {"size": 12},
+            "fixedrange": True,
+        },
+        shapes=[even | {"line": {"color": style.GREY, "dash": "dash", "width": 1}}],
+        showlegend=False,
+        hovermode="closest",
+        height=height,
+        **axes,
+    )
+
+
+def _curve(parameter: str, curve: pd.DataFrame) -> list[Trace]:
+    def points(rows: pd.DataFrame) -> Trace:
+        return {"type": "scatter", "x": rows["value"].tolist(), "y": rows["probability"].tolist()}
+
+    ring = {"size": 17, "color": style.CLEAR, "line": {"color": style.BLUE, "width": 2}}
+    return [
+        points(curve[curve["present"]]) | {"mode": "markers", "marker": ring, "hoverinfo": "skip"},
+        points(curve)
+        | {
+            "mode": "lines+markers",
+            "line": {"color": style.BLUE, "width": 2},
+            "marker": {
+                "color": np.where(curve["flips"], style.RED, style.BLUE).tolist(),
+                "symbol": np.where(curve["flips"], "diamond", "circle").tolist(),
+                "size": np.where(curve["flips"], 12, 7).tolist(),
+                "opacity": 1,
+                "line": {"width": 0},
+            },
+            "customdata": [[parameter, value] for value in curve["value"]],
+            "hovertext": [
+                f"At {wording.value(value)}: {style.literal(style.percent(probability))}"
+                for value, probability in zip(curve["value"], curve["probability"], strict=True)
+            ],
+            "hoverinfo": "text",
+        },
+    ]

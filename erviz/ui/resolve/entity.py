@@ -1,0 +1,175 @@
+"""One entity, opened: its network, heatmap, groupings, spellings and rows."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from erviz.association.neighbourhood import Neighbourhood
+from erviz.association.posterior import Posterior
+from erviz.data.carry_over import carry_over
+from erviz.experiments import records
+from erviz.phylogeny.fitting import fit_phylogeny
+from erviz.plot import style
+from erviz.plot.alignment import describe, edit_alignment
+from erviz.plot.neighbourhood import groupings, neighbourhood
+from erviz.ui import charts, derived, state, views
+from erviz.ui.resolve.entity_list import open_entity
+from erviz.ui.state import Workspace
+from erviz.ui.text import counted, literal
+
+TABS = ["Neighbourhood", "Groupings", "Spellings", "Rows"]
+PAGES = {"home": "Scenario", "associations": "Associations", "dendrograms": "Dendrograms"}
+MOST_ROWS = 500
+MOST_SPELLINGS = 60
+ALIGNED = 3
+
+
+def entity(
+    space: Workspace,
+    posterior: Posterior,
+    near: Neighbourhood,
+    pair: tuple[str, str] | None,
+    height: int,
+) -> None:
+    """The entity of the neighbourhood's first alias, with `pair` marked."""
+    alias = near.aliases[0]
+    rows = derived.remembered(
+        posterior, ("rows", near), lambda: records.rows_around(posterior, near)
+    )
+    with st.container(horizontal=True, vertical_alignment="center", key="entity"):
+        size = counted(rows.own, "row")
+        st.markdown(
+            f"**{literal(rows.canonical)}** :gray[· cluster {rows.cluster} · {size}]",
+            width="stretch",
+        )
+        _send(space, near, pair)
+    pictures, ranked, spellings, table = st.tabs(TABS, key="entity-tab", on_change="rerun")
+    if pictures.open:
+        with pictures:
+            _pictures(space, posterior, near, pair, height)
+    if ranked.open:
+        with ranked:
+            _groupings(posterior, near)
+    if spellings.open:
+        with spellings:
+            _spellings(posterior, alias, rows)
+    if table.open:
+        with table:
+            _rows(posterior, rows.table, height)
+
+
+def _send(space: Workspace, near: Neighbourhood, pair: tuple[str, str] | None) -> None:
+    page = st.menu_button(
+        "Explore in",
+        PAGES,
+        format_func=PAGES.__getitem__,
+        key="send",
+        help="Make this neighbourhood the scenario of the other pages. Weighed without the rest "
+        "of the file, its probabilities will differ somewhat.",
+    )
+    if page:
+        scenario, unmatched = carry_over(space.scenario, near.scenario)
+        outside = {replace(x, active=False) for x in unmatched}
+        kept = [x for x in scenario.assumptions if x not in outside]
+        scenario = near.scenario.replace(assumptions=kept)
+        inside = pair is not None and set(pair) <= set(scenario.aliases)
+        state.open_in_explorer(scenario, page, pair if inside else None)
+
+
+def _pictures(
+    space: Workspace,
+    posterior: Posterior,
+    near: Neighbourhood,
+    pair: tuple[str, str] | None,
+    height: int,
+) -> None:
+    links, cells = st.columns([1.3, 1])
+    with links:
+        charts.show(
+            neighbourhood(posterior, near, selected=pair, height=height),
+            alt="The entity's spellings and their rivals, linked to those they appear with",
+            key="neighbourhood",
+            on_click=lambda clicked: open_entity(space, clicked[0]),
+        )
+        unseen = {"spelling": near.aliases_left_out, "partner": near.partners_left_out}
+        left_out = [counted(number, noun) for noun, number in unseen.items() if number]
+        st.caption(
+            "Its spellings and their rivals, one colour an entity"
+            + (", and who they appear with. Click a dot to open it." if near.partners else ".")
+            + " They appear with nobody." * (not near.partners)
+            + f" Left out: {' and '.join(left_out)}." * bool(left_out)
+        )
+    with cells:
+        if len(near.aliases) == 1:
+            st.success("No other spelling comes close, so there is nothing to weigh.")
+            return
+        tall = min(height, 130 + 50 * len(near.aliases))
+        views.pair_heatmap(space, posterior, tall, near.aliases, grouping=near.grouping)
+        st.caption("The chance that two are the same, in percent. Click one to ask why, below.")
+
+
+def _groupings(posterior: Posterior, near: Neighbourhood) -> None:
+    figure = groupings(near.associations, posterior.label, reference=near.grouping)
+    charts.show(figure, alt="The most probable groupings of these spellings", key="groupings")
+    rest = literal(style.percent(1 - sum(chance for _, chance in near.associations)))
+    st.caption(
+        "Each column is one way to group these spellings, the most probable first. One letter is "
+        f"one entity, and a small dot stands alone. Unlisted groupings hold {rest}."
+    )
+
+
+def _spellings(posterior: Posterior, alias: str, rows: records.Rows) -> None:
+    name = rows.canonical
+    others = [spelling for spelling in rows.spellings if spelling != name][:MOST_SPELLINGS]
+    if not others:
+        st.info("It is written in just one way, and has no rival spelling.")
+        return
+    model = derived.worked_out(
+        posterior,
+        ("aligner", name, *others),
+        lambda progress: fit_phylogeny([name, *others], progress=progress),
+        label="Aligning the spellings",
+    )
+    if model is None:
+        return
+    chosen = st.multiselect(
+        f"How {literal(name)} becomes", others, others[:ALIGNED], key=f"aligned-{alias}"
+    )
+    for k, other in enumerate(chosen):
+        aligned = model.align(name, other)
+        figure = edit_alignment(aligned, columns=26)
+        charts.show(figure, alt="One spelling turned into another, step by step", key=f"edits-{k}")
+        st.caption(describe(aligned))
+    st.caption(
+        "These edits come from the model behind **Name trees**. They show how the spellings "
+        "differ; the weight that they get here is under **Why?**"
+    )
+
+
+def _rows(posterior: Posterior, rows: pd.DataFrame, height: int) -> None:
+    mentions = posterior.scenario.mentions
+    assert mentions is not None
+    columns, shown = mentions.columns, records.with_company(posterior, rows.head(MOST_ROWS))
+    results = [header for header in rows if header not in mentions.table]
+    clusters = [header for header in results if header.endswith("cluster")]
+    st.dataframe(
+        shown[[*clusters, *(header for header in shown if header not in clusters)]],
+        column_config={
+            header: st.column_config.NumberColumn(format="%.2f")
+            for header in results
+            if header.endswith("confidence")
+        },
+        hide_index=True,
+        row_height=30,
+        height=min(height, 30 * len(shown) + 48),
+        alt="The rows of this entity, and then of its rivals",
+    )
+    evidence = {*columns.name, *columns.ends, columns.group, columns.count}
+    unused = [f"“{literal(header)}”" for header in mentions.table if header not in evidence]
+    rest = len(rows) - len(shown)
+    st.caption(
+        "This entity's rows, then its rivals'."
+        + f" Left out: {counted(rest, 'row')}." * bool(rest)
+        + f" **Not used as evidence:** {', '.join(unused[:20])}." * bool(unused)
+    )

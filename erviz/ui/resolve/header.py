@@ -1,0 +1,134 @@
+"""What stands above a file's result: its name, downloads, settings, counts and caveats."""
+
+import pandas as pd
+import streamlit as st
+
+from erviz.association.posterior import Posterior
+from erviz.data import limits
+from erviz.data.parameters import RANGES
+from erviz.experiments import review
+from erviz.io.output import csv_bytes, xlsx_bytes
+from erviz.plot import wording
+from erviz.ui import derived, problems, settings, toolbar
+from erviz.ui.resolve.hints import reworded
+from erviz.ui.state import Workspace
+from erviz.ui.text import counted, literal
+from erviz.ui.whatif import handover
+
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+NAMESAKES = (
+    "Lets one spelling be several people, told apart by whom they appear with. "
+    "Without it, rows with one spelling are one entity."
+)
+
+
+def file_bar(space: Workspace, posterior: Posterior | None) -> None:
+    """The file's name, with undo, save and the downloads."""
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown(f"**{literal(space.scenario.title)}**", width="stretch")
+        toolbar.history_buttons(space)
+        toolbar.save_button(space)
+        with st.popover("Export", icon=":material/table:", disabled=posterior is None):
+            if posterior is not None:
+                _downloads(space, posterior)
+
+
+def _downloads(space: Workspace, posterior: Posterior) -> None:
+    st.markdown("Your own rows, in order, with `cluster`, `canonical` and `confidence`.")
+    stem, mentions = handover.file_stem(space.scenario), space.scenario.mentions
+    too_long = mentions is not None and len(mentions.table) > limits.XLSX_ROWS
+    with st.container(horizontal=True, gap="xsmall"):
+        for label, suffix, kind, write, barred in (
+            ("CSV", "csv", "text/csv", csv_bytes, False),
+            ("Excel", "xlsx", XLSX, xlsx_bytes, too_long),
+        ):
+            st.download_button(
+                label,
+                lambda write=write: write(posterior.table()),
+                f"{stem}-resolved.{suffix}",
+                kind,
+                icon=":material/download:",
+                on_click="ignore",
+                disabled=barred,
+                help="There are more rows than a workbook can hold." if barred else None,
+            )
+        handover.report_button(space, posterior, key="export-report")
+    st.caption("Confidence is the expected share of a row's cluster that is really its entity.")
+
+
+def counts(posterior: Posterior, entities: pd.DataFrame) -> None:
+    """Rows, spellings, entities with their interval, and how many need a look."""
+    found = derived.remembered(
+        posterior, ("overview",), lambda: review.overview(posterior, entities)
+    )
+    st.metric("Rows", f"{found.rows:,}", width="content")
+    st.metric("Spellings", f"{found.aliases:,}", width="content")
+    st.metric(
+        "Entities",
+        f"{found.entities:,} :small[:gray[90%: {found.interval}]]",
+        help="In the reported grouping, which is expected to get the fewest pairs wrong. "
+        "The true number lies in the interval with 90% probability, if the model holds.",
+        width="content",
+    )
+    st.metric(
+        "In doubt",
+        f"{found.doubtful:,}",
+        help="Entities with at least a 5% chance of holding a wrong row, or of lacking one.",
+        width="content",
+    )
+
+
+def switches(space: Workspace, posterior: Posterior | None) -> bool:
+    """The namesakes switch and its population. True if the other settings are asked for."""
+    parameters = space.scenario.parameters
+    switch = settings.binding(space, "namesakes", "namesakes", parameters.namesakes)
+    st.toggle("Namesakes", help=NAMESAKES, **switch)
+    if parameters.namesakes:
+        estimate = posterior and posterior.parameters.population
+        st.number_input(
+            "Population",
+            value=None,
+            step=1000.0,
+            format="%.0f",
+            placeholder=f"≈ {wording.value(estimate)}" if estimate else "Estimated",
+            help="How many people the names were drawn from. The more there are, the likelier it "
+            "is that two share a name. Left empty, it is estimated from the file.",
+            width=170,
+            **settings.binding(space, "population", "people", parameters.population),
+        )
+    return st.toggle("More settings", key="show-settings")
+
+
+def model_settings(space: Workspace, shown: bool) -> None:
+    """The model's parameters, or only what was wrong with one."""
+    if shown:
+        settings.settings(space)
+    else:
+        problems.show_kept("settings")
+
+
+def caveats(space: Workspace, posterior: Posterior) -> None:
+    """The warnings, with a button for the one that a switch mends, and the sampling error."""
+    for warning in posterior.warnings:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.warning(literal(reworded(warning)), icon=":material/warning:")
+            if "--namesakes" in warning and not space.scenario.parameters.namesakes:
+                st.button(
+                    "Switch namesakes on",
+                    type="primary",
+                    on_click=lambda: space.set_parameters(namesakes=True),
+                )
+    if posterior.exact:
+        st.caption("Every possible grouping was weighed, so these probabilities are exact.")
+        return
+    longer = min(4 * space.scenario.parameters.effort, RANGES["effort"][3])
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.caption(
+            f"Probabilities are **estimates** from {counted(posterior.n_samples, 'sample')}. "
+            f"The largest standard error is {100 * posterior.standard_error:.1f} percentage "
+            f"points; on a doubtful pair, chains differ by {100 * posterior.disagreement:.1f}.",
+            width="stretch",
+        )
+        st.button(
+            "Run 4× longer", type="tertiary", on_click=lambda: space.set_parameters(effort=longer)
+        )

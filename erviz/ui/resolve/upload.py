@@ -1,0 +1,178 @@
+"""From an uploaded file to a scenario. Nothing replaces the present one until it is confirmed."""
+
+import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
+
+from erviz.data import Progress, Scenario
+from erviz.examples.mentions import authors
+from erviz.io.scenario_file import read_scenario_file
+from erviz.io.scenarios import scenario_from_table
+from erviz.io.source import File, load
+from erviz.io.table import Table
+from erviz.io.tables import read_table, sheet_names
+from erviz.ui import jobs, problems, state
+from erviz.ui.loading import TABLES
+from erviz.ui.resolve.columns import confirm_columns
+from erviz.ui.resolve.hints import for_page
+from erviz.ui.state import Workspace
+from erviz.ui.text import counted, literal
+from erviz.ui.whatif import handover
+
+AUTOMATIC = "Automatic"
+ENCODINGS = [AUTOMATIC, "utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030"]
+SEPARATORS = {
+    AUTOMATIC: None,
+    "Comma": ",",
+    "Semicolon": ";",
+    "Tab": "\t",
+    "Bar": "|",
+    "None": "none",
+}
+
+
+def opener(space: Workspace) -> bool:
+    """The uploader and, once it holds a file, the steps to open it. True while they are shown."""
+    round_ = st.session_state.setdefault("uploads", 0)  # a new key is the only way to empty it
+    with st.container(horizontal=True, vertical_alignment="center", key="resolve-upload"):
+        upload = st.file_uploader(
+            "A table of names, or a saved session",
+            [*TABLES, "json"],
+            key=f"file-{round_}",
+            label_visibility="collapsed",
+        )
+        if upload is None:
+            st.caption(
+                "Drop in a spreadsheet of names, or a saved session. A column that says who "
+                "appeared together helps. No labels or thresholds are needed.",
+                width="stretch",
+            )
+            if space.scenario.uploaded:
+                st.button("Back to the example", on_click=lambda: space.open(authors()))
+            return False
+        st.button("Keep what was open", key="drop-upload", on_click=_close)
+    with st.container(border=True, key="confirm"), problems.shown(), for_page():
+        file = _loaded(upload)
+        if file is not None and file.is_json:
+            _open_session(space, file, upload.file_id)
+        elif file is not None:
+            _open_table(space, file, upload.file_id)
+        return True
+    st.caption("Nothing was changed. What you had open is below.")
+    return False
+
+
+def _close() -> None:
+    st.session_state["uploads"] += 1
+    for slot in ("file", "sheets", "table", "session", "scenario"):
+        jobs.forget(f"upload-{slot}")
+
+
+def _loaded(upload: UploadedFile) -> File | None:
+    return jobs.run("upload-file", upload.file_id, lambda _: load(upload), label="Reading")
+
+
+def _open_session(space: Workspace, file: File, identity: str) -> None:
+    saved = jobs.run(
+        "upload-session", identity, lambda _: read_scenario_file(file), label="Opening the session"
+    )
+    if saved is None:
+        return
+    if saved.mentions is None:
+        st.info("This session has positions, not names. The other pages show those.")
+        if st.button("Open it under Associations", type="primary"):
+            _close()
+            state.open_in_explorer(saved, "associations")
+        return
+    if _warn_of_unsaved_work(space) and not st.button("Open it anyway", type="primary"):
+        return
+    space.open(saved.replace(uploaded=True, title=saved.title or file.name))
+    _close()
+    st.rerun()
+
+
+def _warn_of_unsaved_work(space: Workspace) -> bool:
+    if unsaved := space.unsaved and space.scenario.uploaded:
+        title = literal(space.scenario.title)
+        st.warning(f"Your work on **{title}** is not saved. **Save** it first, to keep it.")
+    return unsaved
+
+
+def _open_table(space: Workspace, file: File, identity: str) -> None:
+    table = _table(file, identity)
+    if table is None:
+        return
+    present = space.scenario
+    earlier = present.mentions.columns if present.uploaded and present.mentions else None
+    columns, split = confirm_columns(table, earlier)
+    _warn_of_unsaved_work(space)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        pressed = st.button(
+            f"Resolve {counted(len(table.frame), 'row')}",
+            type="primary",
+            key="confirm-columns",
+            disabled=not (columns.name or columns.ends),
+        )
+        carry = bool(present.uploaded and (present.assumptions or present.notes)) and st.checkbox(
+            f"This is a newer export: keep my {counted(len(present.assumptions), 'assumption')}, "
+            "settings and notes",
+            value=columns == earlier,
+            key="carry-over",
+        )
+    request = table, columns, split
+    if pressed:
+        jobs.forget("upload-scenario")
+        st.session_state["confirmed"] = request
+    if st.session_state.get("confirmed") != request:
+        return
+
+    def build(progress: Progress) -> Scenario:
+        return scenario_from_table(table, columns, split).replace(title=file.name)
+
+    if scenario := jobs.run("upload-scenario", request, build, label="Reading the names"):
+        del st.session_state["confirmed"]
+        space.open(scenario)
+        if carry:
+            handover.apply_saved(space, present, amend=True)
+        _close()
+        st.rerun()
+
+
+def _table(file: File, identity: str) -> Table | None:
+    """The file's table, under controls for what may have been misread."""
+    sheets = jobs.run("upload-sheets", identity, lambda _: sheet_names(file), label="Reading")
+    if sheets is None:
+        return None
+    how: dict = {}
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.markdown("#### Confirm the columns", width="stretch", anchors=False)
+        if len(sheets) > 1:
+            how["sheet"] = st.selectbox(
+                "Sheet", sheets, index=None, placeholder=AUTOMATIC, key="sheet", width=200
+            )
+        if not file.is_zip:
+            encoding = st.selectbox(
+                "Encoding",
+                ENCODINGS,
+                accept_new_options=True,
+                help="Change it if accents look wrong in the preview. You may type any other.",
+                key="encoding",
+                width=150,
+            )
+            how["encoding"] = None if encoding == AUTOMATIC else encoding
+            separator = st.selectbox("Separator", SEPARATORS, key="separator", width=150)
+            how["separator"] = SEPARATORS[separator]
+        how["header_line"] = st.number_input(
+            "Header line",
+            min_value=0,
+            value=None,
+            placeholder=AUTOMATIC,
+            help="The line that names the columns. 0 is a plain list with no header.",
+            key="header-line",
+            width=170,
+        )
+    return jobs.run(
+        "upload-table",
+        (identity, *how.items()),
+        lambda progress: read_table(file, **how, progress=progress),
+        label="Reading the table",
+    )

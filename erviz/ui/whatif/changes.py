@@ -1,0 +1,124 @@
+"""Before and after: the present result against a pinned baseline, or against the one before."""
+
+from collections.abc import Iterator
+from dataclasses import fields
+from weakref import ref
+
+import streamlit as st
+
+from erviz.association.changes import Changes
+from erviz.association.posterior import Posterior
+from erviz.data import Scenario
+from erviz.data.edits import EDITED
+from erviz.plot import difference, wording
+from erviz.ui import charts, derived, problems
+from erviz.ui.state import Workspace
+from erviz.ui.text import counted, literal
+
+MOST_ENTITIES = 6
+MOST_NAMES = 5
+MOST_CAUSES = 4
+
+
+def what_changed(space: Workspace, posterior: Posterior) -> None:
+    """The pairs that moved and the entities that merged or split."""
+    before = _previous(space, posterior)
+    pinned = space.baseline is not None
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        since = "since the baseline" if pinned else "in the last step"
+        st.markdown(f"**What changed** {since}", width="stretch")
+        st.button(
+            "Pin this instead" if pinned else "Pin this as the baseline",
+            icon=":material/keep:",
+            key="pin",
+            help="Compare every later result with the present one.",
+            on_click=lambda: setattr(space, "baseline", space.scenario),
+        )
+        if pinned:
+            st.button("Unpin", key="unpin", on_click=setattr, args=(space, "baseline", None))
+    with problems.shown():
+        if pinned and (before := space.posterior(space.baseline, slot="baseline")) is None:
+            return
+        if before is None or before is posterior:
+            st.caption("Nothing yet. Assume something, or change the data or a parameter.")
+        else:
+            _compare(space, before, posterior)
+
+
+def _previous(space: Workspace, posterior: Posterior) -> Posterior | None:
+    """The result that this panel showed before the present one, if it was of the same data."""
+    before, last = st.session_state.get(f"{space.name}-results", (None, None))
+    if last is not posterior:
+        before = last if last is not None and _related(last.scenario, posterior.scenario) else None
+        st.session_state[f"{space.name}-results"] = before, posterior
+    return before
+
+
+def _related(one: Scenario, other: Scenario) -> bool:
+    titles = {scenario.title.removesuffix(EDITED) for scenario in (one, other)}
+    return one.mentions is other.mentions and (one.mentions is not None or len(titles) == 1)
+
+
+def _compare(space: Workspace, before: Posterior, after: Posterior) -> None:
+    changes = derived.remembered(after, ("changes", ref(before)), lambda: after.changes(before))
+    causes = list(_causes(before.scenario, after.scenario))
+    more = [f"{len(causes) - MOST_CAUSES} more"] * (len(causes) > MOST_CAUSES)
+    st.caption(literal("; ".join(causes[:MOST_CAUSES] + more) or "Nothing that matters") + ".")
+    if changes.pairs.empty and not changes.merged and not changes.split:
+        noise = "" if after.exact and before.exact else ", or by more than the sampling error"
+        st.markdown(f"No pair moved by half a percentage point{noise}.")
+        return
+    cells, pairs, entities = st.columns([1, 1.2, 0.9], gap="medium")
+    with entities:
+        _entities(after, changes)
+    if changes.pairs.empty:
+        pairs.markdown("No pair moved by more than the sampling error.")
+        return
+
+    def select(pair: list[str]) -> None:
+        space.select_pair(*pair)
+
+    with cells:
+        st.markdown("**Change**, in percentage points")
+        figure = difference.difference(changes, after.label)
+        alt = "The change in each pair's probability"
+        charts.show(figure, alt=alt, key="difference", on_click=select)
+    with pairs:
+        shown, moved = min(len(changes.pairs), difference.MOST_PAIRS), len(changes.pairs)
+        st.markdown(
+            f"**{counted(moved, 'pair')} moved**" + f", these {shown} most" * (moved > shown)
+        )
+        alt = "The pairs that moved most, from before to after"
+        charts.show(difference.moves(changes, after.label), alt=alt, key="moves", on_click=select)
+
+
+def _causes(before: Scenario, after: Scenario) -> Iterator[str]:
+    was, now = ([str(x) for x in s.assumptions if x.active] for s in (before, after))
+    yield from (f"Assumed that {claim}" for claim in now if claim not in was)
+    yield from (f"No longer assumed that {claim}" for claim in was if claim not in now)
+    for field in fields(after.parameters):
+        old, new = (getattr(s.parameters, field.name) for s in (before, after))
+        if old != new:
+            name = wording.PARAMETERS.get(field.name, field.name)
+            yield f"{name}: {wording.value(old)} → {wording.value(new)}"
+    if before.transactions != after.transactions:
+        yield "The transactions changed"
+    if before.positions.tolist() != after.positions.tolist():
+        yield "The positions changed"
+
+
+def _entities(posterior: Posterior, changes: Changes) -> None:
+    def named(aliases: tuple[str, ...]) -> str:
+        names = ", ".join(literal(posterior.label(alias)) for alias in aliases[:MOST_NAMES])
+        return names + f" and {len(aliases) - MOST_NAMES:,} more" * (len(aliases) > MOST_NAMES)
+
+    for verb, entities, joint in (("merged", changes.merged, "+"), ("split", changes.split, "│")):
+        lines = [f"**{counted(len(entities), 'entity', 'entities')} {verb}**"]
+        for parts in entities[:MOST_ENTITIES]:
+            rest = [f"{len(parts) - MOST_NAMES} more"] * (len(parts) > MOST_NAMES)
+            lines.append(
+                "- " + f" :blue[**{joint}**] ".join([*map(named, parts[:MOST_NAMES]), *rest])
+            )
+        if len(entities) > MOST_ENTITIES:
+            lines.append(f"- :gray[and {len(entities) - MOST_ENTITIES:,} more]")
+        st.markdown("\n".join(lines))

@@ -1,0 +1,111 @@
+"""Trying other data: a transaction more or less, or an alias somewhere else."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from erviz.association.posterior import Posterior
+from erviz.data import edits
+from erviz.ui import derived, problems
+from erviz.ui.state import Workspace
+from erviz.ui.whatif.assumptions import assume
+from erviz.ui.whatif.picker import alias_picker
+
+
+def data_edits(
+    space: Workspace, posterior: Posterior, pair: tuple[str, str], options: Sequence[str]
+) -> None:
+    """Each change can be undone, and one to the transactions joins the assumptions."""
+    _add(space, posterior, pair, options)
+    _remove(space, posterior, pair)
+    if space.scenario.mentions is None:
+        _move(space, pair)
+    else:
+        st.caption(
+            "Two names deal with each other when they share a group. Your rows stay as they are."
+        )
+    st.caption(
+        "To change a parameter, use the settings above or click a curve under **Parameters**."
+    )
+
+
+def _row() -> st.delta_generator.DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="bottom")
+
+
+def _assume(space: Workspace, pair: tuple[str, str], kind: str, a: str, b: str) -> None:
+    space.select_pair(*pair)
+    assume(space, kind, a, b)
+
+
+def _add(
+    space: Workspace, posterior: Posterior, pair: tuple[str, str], options: Sequence[str]
+) -> None:
+    chosen = st.session_state.setdefault(f"{space.name}-new-transaction", {})
+    for end, alias in list(chosen.items()):
+        if not derived.knows(posterior, alias):
+            del chosen[end]
+    a, b = chosen.get("source", pair[0]), chosen.get("target")
+    st.markdown("**Add a transaction** between")
+    with _row():
+        for end, alias in (("source", a), ("target", b)):
+            alias_picker(
+                posterior,
+                f"The new transaction's {end}",
+                options,
+                alias,
+                key=f"new-{end}",
+                on_pick=lambda picked, end=end: chosen.update({end: picked}),
+            )
+        st.button(
+            "Add",
+            key="add-transaction",
+            disabled=b in (None, a),
+            on_click=_assume,
+            args=(space, pair, "linked", a, b),
+            width=90,
+        )
+
+
+def _remove(space: Workspace, posterior: Posterior, pair: tuple[str, str]) -> None:
+    near = derived.neighbourhood(posterior, *pair)
+    links = sorted(near.links.to_numpy().tolist(), key=lambda link: -len({*link} & {*pair}))
+    named = {f"{posterior.label(a)} and {posterior.label(b)}": (a, b) for a, b in links}
+    st.markdown("**Remove the transactions** between")
+    with _row():
+        chosen = st.selectbox(
+            "Transactions around this pair",
+            named,
+            placeholder="There are none around this pair",
+            label_visibility="collapsed",
+            key="old-transaction",
+        )
+        st.button(
+            "Remove",
+            key="remove-transaction",
+            disabled=chosen is None,
+            on_click=_assume,
+            args=(space, pair, "unlinked", *named.get(chosen, pair)),
+            width=90,
+        )
+
+
+def _move(space: Workspace, pair: tuple[str, str]) -> None:
+    scenario = space.scenario
+    st.markdown("**Move an alias**")
+    with _row():
+        start = scenario.aliases.index(pair[0])
+        alias = st.selectbox("Alias", scenario.aliases, start, key=f"moved-alias-{start}")
+        position = scenario.positions[scenario.aliases.index(alias)].tolist()
+        keys = [f"coordinate-{axis}" for axis in range(len(position))]
+
+        def moved() -> None:
+            with problems.kept("move"):
+                space.edit(edits.move_alias(scenario, alias, [st.session_state[k] for k in keys]))
+                space.select_pair(*pair)
+
+        for axis, (key, value) in enumerate(zip(keys, position, strict=True)):
+            st.session_state[key] = value
+            name = "xyz"[axis] if len(keys) <= 3 else f"x{axis + 1}"
+            st.number_input(name, step=0.1, format="%g", key=key, on_change=moved)
+    problems.show_kept("move")

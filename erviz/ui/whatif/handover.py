@@ -1,0 +1,87 @@
+"""Notes, the report, and a saved session's assumptions applied to this data."""
+
+import re
+from dataclasses import replace
+
+import streamlit as st
+
+from erviz.association.posterior import Posterior
+from erviz.data import Scenario
+from erviz.data.carry_over import carry_over
+from erviz.io.scenario_file import read_scenario_file
+from erviz.plot.report import report
+from erviz.ui import problems
+from erviz.ui.state import Workspace
+from erviz.ui.text import counted, literal
+
+MOST_UNMATCHED = 10
+
+
+def file_stem(scenario: Scenario) -> str:
+    """What the names of this scenario's downloads start with."""
+    title = re.sub(r"\.(csv|tsv|txt|xlsx|json)$", "", scenario.title, flags=re.IGNORECASE)
+    return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "scenario"
+
+
+def report_button(space: Workspace, posterior: Posterior, key: str = "report") -> None:
+    """Download the HTML report, which is written only when it is asked for."""
+    scenario = space.scenario  # its notes may be newer than the posterior's
+    st.download_button(
+        "Report",
+        lambda: report(replace(posterior, scenario=scenario)),
+        f"{file_stem(scenario)}-report.html",
+        "text/html",
+        key=key,
+        icon=":material/description:",
+        help="One HTML file with the inputs, assumptions, results and charts. It opens offline.",
+        on_click="ignore",
+    )
+
+
+def notes(space: Workspace) -> None:
+    """Free text that is saved with the session and heads the report."""
+    st.session_state["notes"] = space.scenario.notes
+    st.text_area(
+        "Notes, kept in the saved file and the report",
+        key="notes",
+        on_change=lambda: space.edit(notes=st.session_state["notes"]),
+    )
+
+
+def saved_work_uploader(space: Workspace) -> None:
+    """Take the assumptions, parameters and notes of a saved session."""
+
+    def uploaded() -> None:
+        if file := st.session_state["saved-work"]:
+            with problems.kept("saved-work"):
+                apply_saved(space, read_scenario_file(file))
+
+    st.file_uploader(
+        "Apply a saved session's assumptions and settings to this data",
+        ["json"],
+        key="saved-work",
+        on_change=uploaded,
+    )
+    problems.show_kept("saved-work")
+
+
+def apply_saved(space: Workspace, saved: Scenario, *, amend: bool = False) -> None:
+    """Carry `saved`'s work over to the present data, and note what no longer matches."""
+    scenario, unmatched = carry_over(saved, space.scenario)
+    space.edit(scenario, amend=amend)
+    st.session_state[f"{space.name}-carried"] = scenario, len(saved.assumptions), unmatched
+
+
+def carried_notice(space: Workspace) -> None:
+    """Say what `apply_saved` did, until the next change."""
+    scenario, total, unmatched = st.session_state.get(f"{space.name}-carried", (None, 0, ()))
+    if scenario is not space.scenario:
+        return
+    done = f"Carried over the settings and {counted(total - len(unmatched), 'assumption')}."
+    if not unmatched:
+        st.success(done)
+        return
+    lines = [f"- {literal(assumption)}" for assumption in unmatched[:MOST_UNMATCHED]]
+    if rest := len(unmatched) - len(lines):
+        lines.append(f"- and {rest:,} more, marked in the list of assumptions")
+    st.warning(f"{done} These no longer match a row, and are switched off:\n" + "\n".join(lines))

@@ -1,0 +1,126 @@
+"""The panel as a whole, for drawn scenarios and real files alike."""
+
+from collections.abc import Sequence
+
+import streamlit as st
+
+from erviz.association.posterior import Posterior
+from erviz.experiments import review
+from erviz.ui import derived, problems
+from erviz.ui.state import Workspace
+from erviz.ui.whatif import handover
+from erviz.ui.whatif.assumptions import assume, assumption_list
+from erviz.ui.whatif.changes import what_changed
+from erviz.ui.whatif.contrast import contrast
+from erviz.ui.whatif.data_edits import data_edits
+from erviz.ui.whatif.picker import alias_picker
+from erviz.ui.whatif.questions import questions
+from erviz.ui.whatif.sensitivity import sensitivity
+from erviz.ui.whatif.why import why
+
+TABS = ["Why?", "What to check next", "Two groupings", "Parameters", "Change the data"]
+MOST_OPTIONS = 2_000  # past this a picker lists the pair's neighbourhood, and the rest is typed
+
+
+def panel(
+    space: Workspace, posterior: Posterior | None, suggested: tuple[str, str] | None = None
+) -> None:
+    """Ask about the selected pair, or else the `suggested` one, or else the most doubtful.
+
+    With no posterior the assumptions are still listed, since the fault may lie with one of them.
+    """
+    if posterior is None and not space.scenario.assumptions:
+        return
+    st.subheader("Why, and what if?", anchor=False)
+    asking, knowing = st.columns([1.75, 1], border=True)
+    with asking:
+        if posterior is None:
+            st.caption("This comes back with the result.")
+        elif pair := _pair(space, posterior, suggested):
+            _ask(space, posterior, pair)
+        else:
+            st.caption("There is just one alias, so there is no pair to ask about.")
+    with knowing:
+        _knowledge(space, posterior)
+    if posterior is not None:
+        with st.container(border=True, key="changes"):
+            what_changed(space, posterior)
+
+
+def _pair(
+    space: Workspace, posterior: Posterior, suggested: tuple[str, str] | None
+) -> tuple[str, str] | None:
+    if space.pair and derived.knows(posterior, *space.pair):
+        return space.pair
+    if suggested or len(posterior.distinct) < 2:
+        return suggested
+    doubtful = derived.remembered(posterior, ("doubts",), lambda: review.doubtful_pairs(posterior))
+    a, b = doubtful.iloc[0][["a", "b"]] if len(doubtful) else posterior.distinct[:2]
+    return a, b
+
+
+def _options(posterior: Posterior, pair: tuple[str, str]) -> Sequence[str]:
+    if posterior.scenario.mentions is None:
+        return posterior.distinct
+    near = derived.neighbourhood(posterior, *pair)
+    everyone = posterior.distinct if len(posterior.distinct) <= MOST_OPTIONS else ()
+    return [*near.aliases, *near.partners, *everyone]
+
+
+def _ask(space: Workspace, posterior: Posterior, pair: tuple[str, str]) -> None:
+    options = _options(posterior, pair)
+    tabs = st.tabs(TABS, key="whatif-tab", on_change="rerun")
+    views = [
+        lambda: why(posterior, *pair),
+        lambda: questions(space, posterior),
+        lambda: contrast(space, posterior, *pair),
+        lambda: sensitivity(space, posterior, *pair),
+        lambda: data_edits(space, posterior, pair, options),
+    ]
+    for name, tab, view in zip(TABS, tabs, views, strict=True):
+        if tab.open:
+            with tab, st.container(key="asked"), problems.shown():
+                if name in ("Why?", "Parameters"):
+                    _pair_row(space, posterior, pair, options)
+                problems.show_kept("picker")
+                view()
+
+
+def _pair_row(
+    space: Workspace, posterior: Posterior, pair: tuple[str, str], options: Sequence[str]
+) -> None:
+    a, b = pair
+
+    def decide(kind: str) -> None:
+        space.select_pair(a, b)  # or the next most doubtful pair would take its place
+        assume(space, kind, a, b)
+
+    # Picking the other one's alias swaps the two.
+    picks = {
+        "first": (a, lambda picked: space.select_pair(picked, a if picked == b else b)),
+        "second": (b, lambda picked: space.select_pair(b if picked == a else a, picked)),
+    }
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        for side, (alias, pick) in picks.items():
+            label = f"The {side} alias of the pair"
+            alias_picker(posterior, label, options, alias, key=f"pair-{side}", on_pick=pick)
+        for kind in ("same", "different"):
+            st.button(f"Assume {kind}", key=f"assume-{kind}", on_click=decide, args=(kind,))
+
+
+def _knowledge(space: Workspace, posterior: Posterior | None) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.markdown("**Assumptions**", width="stretch")
+        for label, step, possible in (
+            ("Undo", space.undo, space.can_undo),
+            ("Redo", space.redo, space.can_redo),
+        ):
+            st.button(label, key=f"whatif-{label.lower()}", on_click=step, disabled=not possible)
+    handover.carried_notice(space)
+    assumption_list(space, posterior)
+    handover.notes(space)
+    with st.container(horizontal=True, gap="xsmall"):
+        if posterior is not None:
+            handover.report_button(space, posterior)
+        with st.popover("Apply saved work", key="apply-saved"):
+            handover.saved_work_uploader(space)

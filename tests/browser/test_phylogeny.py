@@ -1,0 +1,121 @@
+import pandas as pd
+from Bio import Phylo
+from playwright.sync_api import expect
+
+from erviz.examples.name_lists import name_list
+from erviz.phylogeny.fitting import fit_phylogeny
+
+
+def drawn(visitor):
+    return [name for (name,) in visitor.traces("forest")[0]["customdata"]]
+
+
+def click_edge(visitor, name):
+    """Click the stroke that leads into the name's dot."""
+    dots = visitor.keyed("forest").locator(".scatterlayer .trace").last.locator(".point")
+    dot = dots.nth(drawn(visitor).index(name))
+    dot.scroll_into_view_if_needed()
+    box = dot.bounding_box()
+    x, y = box["x"] - 7, box["y"] + box["height"] / 2
+    visitor.page.mouse.move(x, y, steps=2)
+    visitor.page.wait_for_timeout(100)  # Plotly clicks what it hovers, and hovers on a timer
+    visitor.page.mouse.click(x, y)
+
+
+def click_row(visitor, table, row):
+    grid = visitor.keyed(f"picker-{table}")
+    grid.locator("canvas td").first.wait_for(state="attached")
+    grid.locator(".dvn-scroller").click(position={"x": 40, "y": 50 + 28 * row}, delay=50)
+
+
+def enter(visitor, key, text):
+    box = visitor.keyed(key).locator("input, textarea")
+    box.fill(text)
+    box.blur()
+
+
+def test_a_click_on_an_edge_shows_its_edits_and_the_other_parents(visitor):
+    fitted = fit_phylogeny(name_list("slides"))
+    visitor.open("/phylogeny")
+    assert set(drawn(visitor)) == set(fitted.names()["name"])
+
+    click_edge(visitor, "Mitt rommney")
+    parents = fitted.parents("Mitt rommney")
+    visitor.see(f"{parents['parent'][0]} → Mitt rommney", within="edge")
+    visitor.see("edit region", within="alignment")
+    click_row(visitor, "parents", 1)
+    visitor.see(f"{parents['parent'][1]} → Mitt rommney", within="edge")
+    visitor.see("not in the tree", within="edge")
+
+    click_edge(visitor, "barack obama")
+    visitor.see("differ only in case", within="edge")
+    order = drawn(visitor)
+    visitor.keyed("previous-edge").get_by_role("button").press("Enter")
+    visitor.see(f"→ {order[order.index('barack obama') - 1]}", within="edge")
+
+    visitor.press("Any two strings")
+    enter(visitor, "parent", "Щукин")
+    enter(visitor, "child", "Shchukin")
+    visitor.see("transliterated", within="any-two")
+
+
+def test_an_uploaded_list_is_explored_saved_and_added_to(visitor, tmp_path):
+    table = name_list("companies").table
+    table.to_csv(tmp_path / "firms.csv", index=False)
+    fitted = fit_phylogeny(name_list("companies"))
+    visitor.open("/phylogeny?names=upload")
+    visitor.upload("names-file", tmp_path / "firms.csv")
+    visitor.see(f"Tree 1 of {len(fitted.trees())}")
+
+    visitor.press("Doubtful edges")
+    click_row(visitor, "edges", 0)
+    weakest = fitted.edges().iloc[0]
+    visitor.see(f"{weakest['parent']} → {weakest['name']}", within="edge")
+    sought = fitted.tree(9)["name"].iloc[-1]
+    enter(visitor, "find", sought.upper())
+    visitor.see(f"Tree {fitted.search(sought)['cluster'][0]} of")
+
+    visitor.press("Download")
+    rows = pd.read_csv(visitor.download("Your rows with their parents, CSV"))
+    assert rows["cluster"].tolist() == fitted.table()["cluster"].tolist()
+    with visitor.download("Newick").open(encoding="utf-8") as stream:
+        labels = {clade.name for clade in Phylo.read(stream, "newick").find_clades()}
+    assert labels == {None, *table["name"]}
+    model = tmp_path / "model.json"
+    model.write_bytes(visitor.download("The model").read_bytes())
+
+    visitor.open("/phylogeny?names=upload")
+    visitor.upload("names-file", model)
+    visitor.see("model.json", within="summary")
+    visitor.press("Add names")
+    enter(visitor, "added-text", f"{sought} Ltd")
+    visitor.press("Attach")
+    visitor.see("1 row added", within="summary")
+    click_row(visitor, "added", 0)
+    visitor.see(f"→ {sought} Ltd", within="edge")
+
+
+def test_markup_stays_text_and_bad_input_loses_nothing(visitor, tmp_path):
+    names = ["<b>Ann</b> **Lee** <img src=x>", "<b>Anne</b> **Lee** <img src=x>"]
+    visitor.open("/phylogeny?names=paste")
+    enter(visitor, "pasted", "\n".join(names))
+    visitor.press("Grow trees")
+    visitor.see("2 names in 1 tree", within="summary")
+    for name in names:
+        visitor.see(name, within="edge")
+    visitor.see("<b>Anne</b>", within="forest")
+    expect(visitor.page.get_by_test_id("stMain").locator("img")).to_have_count(0)
+
+    enter(visitor, "pasted", "name,count\nAnn,many")
+    visitor.press("Grow trees")
+    visitor.see("line 2")
+    expect(visitor.keyed("pasted").locator("textarea")).to_have_value("name,count\nAnn,many")
+    (tmp_path / "broken.json").write_text('{"format_version": 1, "kind": "phylogeny"')
+    visitor.press("Upload")
+    visitor.upload("names-file", tmp_path / "broken.json")
+    expect(visitor.page.get_by_test_id("stAlertContentError")).to_contain_text("broken")
+    (tmp_path / "plain.csv").write_text("name\nAnn\n")
+    visitor.press("Settings")
+    visitor.upload("train", tmp_path / "plain.csv")
+    visitor.see("has no labels")
+    assert sorted(drawn(visitor)) == sorted(names)
