@@ -4,6 +4,7 @@ import streamlit as st
 
 from erviz.plot.entity_counts import entity_counts
 from erviz.ui import charts, loading, settings, state, toolbar, views
+from erviz.ui.whatif.panel import panel
 
 HEIGHT = 385
 MOST_LISTED = 80
@@ -44,6 +45,9 @@ if posterior is not None:
     with st.container(horizontal=True, border=True, key="summary"):
         views.summary(posterior)
 
+panel(space, posterior)
+
+if posterior is not None:
     pairs, counts = st.columns([1.1, 1], gap="medium")
     with pairs:
         st.markdown("**Pairs**, most probable first")
