@@ -73,7 +73,13 @@ def entity_list(
             column_config={
                 "canonical": column_config.TextColumn("Entity", width=140, pinned=True),
                 "doubt": column_config.ProgressColumn(
-                    "Doubt", 84, DOUBT, format="%.0f%%", min_value=0, max_value=100, color="orange"
+                    "Doubt",
+                    width=84,
+                    help=DOUBT,
+                    format="%.0f%%",
+                    min_value=0,
+                    max_value=100,
+                    color="orange",
                 ),
                 "rows": column_config.NumberColumn("Rows", width=48),
                 "spellings": "Spellings",
