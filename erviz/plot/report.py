@@ -14,7 +14,7 @@ from plotly.offline import get_plotlyjs
 from erviz.association.explanation import DEFINITION
 from erviz.association.posterior import Posterior
 from erviz.data import Assumption
-from erviz.data.version import __version__
+from erviz.data.version import VERSION
 from erviz.experiments import review, truth
 from erviz.experiments.metrics import calibration_error
 from erviz.plot import difference, heatmap, style, wording
@@ -71,7 +71,7 @@ def report(posterior: Posterior) -> str:
     }
     entities, doubtful = posterior.entities(), review.doubtful_pairs(posterior)
     return environment.get_template("report.html").render(
-        version=__version__,
+        version=VERSION,
         plotly=Markup(get_plotlyjs()),
         posterior=posterior,
         scenario=posterior.scenario,
