@@ -1,17 +1,21 @@
 """What `erviz resolve` prints: JSON for programs, or a summary for people."""
 
-import json
 from collections.abc import Iterator
 from math import isfinite
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from erviz.association.explanation import Explanation
 from erviz.association.posterior import Posterior
 from erviz.cli.console import printable
+from erviz.data import InputError
+from erviz.experiments import review
+from erviz.plot import wording
 
 _MOST_LISTED_ALIASES = 30  # past this a whole grouping no longer fits on a line or two
 _CELL_WIDTH = 70
+_NAMED_PARTNERS = 4
 
 
 class Request(NamedTuple):
@@ -20,7 +24,9 @@ class Request(NamedTuple):
     posterior: Posterior
     top: int
     explained: list[tuple[str, str]]
+    contrasted: list[tuple[int, int]]  # ranks, from 1
     questions: int
+    baseline: Posterior | None
 
 
 def document(request: Request) -> dict[str, Any]:
@@ -41,10 +47,24 @@ def document(request: Request) -> dict[str, Any]:
         "pairs": posterior.pair_table(every_spelling=True).to_dict("records"),
     }
     if request.explained:
-        found["explanations"] = [_explanation(posterior, a, b) for a, b in request.explained]
+        found["explanations"] = [_pair_record(posterior, a, b) for a, b in request.explained]
+    if request.contrasted:
+        found["contrasts"] = [
+            {"ranks": ranks, **_split_record(_contrast(posterior, ranks))}
+            for ranks in request.contrasted
+        ]
     if request.questions:
         questions = posterior.questions(request.questions)
-        found["questions"] = json.loads(questions.to_json(orient="records", double_precision=15))
+        for answer in ("if_same", "if_different"):
+            questions[answer] = [[move._asdict() for move in moves] for moves in questions[answer]]
+        found["questions"] = questions.to_dict("records")
+    if request.baseline:
+        changes = posterior.changes(request.baseline)
+        found["changes"] = {
+            "pairs": changes.pairs.to_dict("records"),
+            "merged": changes.merged,
+            "split": changes.split,
+        }
     return found
 
 
@@ -53,60 +73,128 @@ def summary(request: Request) -> str:
     return "\n\n".join(_paragraphs(request))
 
 
-def _explanation(posterior: Posterior, a: str, b: str) -> dict[str, Any]:
+def _contrast(posterior: Posterior, ranks: tuple[int, int]) -> Explanation:
+    ranked = posterior.top(max(*ranks, 1))
+    for rank in ranks:
+        if not 1 <= rank <= len(ranked):
+            raise InputError(
+                f"--contrast: no association has rank {rank}. Choose two of those that --top lists."
+            )
+    first, second = (ranked[rank - 1][0] for rank in ranks)
+    return posterior.contrast(first, second)
+
+
+def _pair_record(posterior: Posterior, a: str, b: str) -> dict[str, Any]:
     why = posterior.explain(a, b)
     return {
         "a": a,
         "b": b,
+        **_split_record(why),
+        "conditional": why.conditional,
+        "partners": why.partners.to_dict("records"),
+        "sensitivity": posterior.sensitivity(a, b).drop(columns="conditional").to_dict("records"),
+    }
+
+
+def _split_record(why: Explanation) -> dict[str, Any]:
+    return {
         "probability": why.probability,
         # JSON has no infinity, which is the log odds of a certain or impossible pair.
         "log_odds": why.log_odds if isfinite(why.log_odds) else None,
         "parts": {name: part if isfinite(part) else None for name, part in why.parts.items()},
-        "conditional": why.conditional,
         "sentence": why.sentence,
     }
 
 
 def _paragraphs(request: Request) -> Iterator[str]:
     posterior, top = request.posterior, request.top
-    yield _headline(posterior)
+    entities = posterior.entities()
+    yield _headline(posterior, review.overview(posterior, entities))
     if len(posterior.aliases) <= _MOST_LISTED_ALIASES and posterior.scenario.mentions is None:
         marks = {posterior.scenario.truth: "  (the truth)"}
-        yield "Most probable associations\n" + "\n".join(
-            f"  {probability:.3f}  {printable(str(partition))}{marks.get(partition, '')}"
-            for partition, probability in posterior.top(top)
+        yield _block(
+            "Most probable associations",
+            [
+                f"{p:.3f}  {partition}{marks.get(partition, '')}"
+                for partition, p in posterior.top(top)
+            ],
         )
         yield _listed("Most probable pairs", posterior.pair_table()[["probability", "a", "b"]], top)
     else:
-        entities = posterior.entities()[["doubt", "rows", "canonical", "spellings"]]
-        yield _listed("Entities, the most doubtful first", entities, top)
+        table = entities[["doubt", "rows", "canonical", "spellings"]]
+        yield _listed("Entities, the most doubtful first", table, top)
+    if request.baseline:
+        yield from _changes(request.baseline, posterior, top)
     for a, b in request.explained:
-        why = posterior.explain(a, b)
-        parts = [f"  {part:+8.2f}  {name}" for name, part in why.parts.items()]
-        if parts:
-            parts.append(f"  {why.log_odds:+8.2f}  log odds")
-        yield "\n".join([f"Why {a!r} and {b!r}?", f"  {printable(why.sentence)}", *parts])
+        yield _block(f"Why {a!r} and {b!r}?", _pair_lines(posterior, a, b))
+    for ranks in request.contrasted:
+        yield _block("Rank {} against rank {}".format(*ranks), _split(_contrast(posterior, ranks)))
     if request.questions:
-        questions = posterior.questions(request.questions)[["information", "probability", "a", "b"]]
-        questions[["a", "b"]] = questions[["a", "b"]].map(posterior.label)
-        yield _listed("What to check next (information is in bits)", questions, request.questions)
+        yield _block("What to check next", list(_questions(posterior, request.questions)))
 
 
-def _headline(posterior: Posterior) -> str:
-    mentions = posterior.scenario.mentions
-    size = f"{len(posterior.aliases):,} aliases"
-    if mentions is not None:
-        size = f"{len(mentions.table):,} rows with {len(posterior.aliases):,} aliases"
-    counts = posterior.entity_counts().sort_index().cumsum()
-    low, high = (int(counts.index[counts >= share][0]) for share in (0.05, 0.95))
-    span = f"{low:,}" if low == high else f"{low:,} to {high:,}"
+def _headline(posterior: Posterior, counts: review.Overview) -> str:
+    size = f"{counts.aliases:,} aliases"
+    if posterior.scenario.mentions is not None:
+        blank = f" ({counts.blank:,} with no name)" * bool(counts.blank)
+        size = f"{counts.rows:,} rows{blank}, {counts.aliases:,} spellings"
     how = f"Estimated by sampling; the standard error is up to {posterior.standard_error:.3f}."
     if posterior.exact:
         how = (
             f"Exact, over {posterior.n_compatible:,} compatible associations; "
             f"the entropy is {posterior.entropy_bits:.2f} bits."
         )
-    return f"{size}. Entities: {span} (90% interval).\n{how}"
+    return (
+        f"{size}. Entities: {counts.entities:,} reported, {counts.doubtful:,} in doubt; "
+        f"the true number is {counts.interval} (90% interval).\n{how}"
+    )
+
+
+def _changes(before: Posterior, after: Posterior, top: int) -> Iterator[str]:
+    changes = after.changes(before)
+    lines = wording.first(wording.causes(before, after), top)
+    for verb, entities, joint in (
+        ("Merged", changes.merged, " + "),
+        ("Split", changes.split, " | "),
+    ):
+        names = [f"{verb}: {joint.join(wording.regrouped(after, parts))}" for parts in entities]
+        lines += wording.first(names, top)
+    yield _block("What changed", lines)
+    pairs = changes.pairs.assign(**{end: changes.pairs[end].map(after.label) for end in "ab"})
+    yield _listed("Pairs that moved most", pairs[["before", "after", "a", "b"]], top)
+
+
+def _pair_lines(posterior: Posterior, a: str, b: str) -> list[str]:
+    why = posterior.explain(a, b)
+    lines = _split(why)
+    if partners := wording.first(wording.partners(posterior, why), _NAMED_PARTNERS):
+        lines.append(f"Both deal with {'; '.join(partners)}.")
+    if why.parts:
+        lines.append(wording.robustness(review.nearest_flips(posterior.sensitivity(a, b))))
+    return lines
+
+
+def _split(why: Explanation) -> list[str]:
+    parts = why.parts | {"log odds": why.log_odds} if why.parts else {}
+    return [why.sentence, *(f"{part:+8.2f}  {name}" for name, part in parts.items())]
+
+
+def _questions(posterior: Posterior, k: int) -> Iterator[str]:
+    label = posterior.label
+    for number, question in enumerate(posterior.questions(k).itertuples(), 1):
+        yield (
+            f"{number}. Are {label(question.a)} and {label(question.b)} the same? "
+            f"Now {question.probability:.3f}; the answer is worth {question.information:,.1f} bits."
+        )
+        for answer, moves in (("yes", question.if_same), ("no", question.if_different)):
+            for a, b, before, after in moves[:1]:
+                yield f"   If {answer}, {label(a)} and {label(b)}: {before:.3f} to {after:.3f}"
+
+
+def _block(title: str, lines: list[str]) -> str:
+    if not lines:
+        return f"{title}: nothing."
+    return "\n".join([title, *(f"  {printable(line)}" for line in lines)])
 
 
 def _listed(title: str, table: pd.DataFrame, most: int) -> str:

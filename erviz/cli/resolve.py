@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 from dataclasses import fields
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
 import typer
 from typer.core import TyperCommand
@@ -17,9 +18,11 @@ from erviz.cli.options import OUTPUT, option
 if TYPE_CHECKING:
     from erviz.data import Progress, Scenario
 
+Value = TypeVar("Value")
+
 MODEL = "The model (each defaults to the scenario's own value)"
 WHAT_IF = "Why, and what if"
-_PAIR_OPTIONS = ("--same", "--different", "--explain")
+_PAIR_OPTIONS = ("--same", "--different", "--linked", "--unlinked", "--explain", "--contrast")
 
 
 class TakesPairs(TyperCommand):
@@ -33,7 +36,7 @@ class TakesPairs(TyperCommand):
                 continue
             for name in (next(words, "--"), next(words, "--")):
                 if name.startswith("--"):
-                    ctx.fail(f"{word} takes two names: {word} A B.")
+                    ctx.fail(f"{word} takes two values: {word} A B.")
                 rewritten += [word, name]
         return super().parse_args(ctx, rewritten)
 
@@ -76,6 +79,16 @@ def resolve(
     different: Annotated[
         list[str] | None, option(WHAT_IF, "Assume that two are not.", metavar="A B")
     ] = None,
+    linked: Annotated[
+        list[str] | None, option(WHAT_IF, "Add a transaction between two.", metavar="A B")
+    ] = None,
+    unlinked: Annotated[
+        list[str] | None, option(WHAT_IF, "Remove the transactions between two.", metavar="A B")
+    ] = None,
+    baseline: Annotated[
+        Path | None,
+        option(WHAT_IF, "List what changed since a saved session.", metavar="SAVED.json"),
+    ] = None,
     assumptions: Annotated[
         Path | None,
         option(
@@ -84,6 +97,10 @@ def resolve(
     ] = None,
     explain: Annotated[
         list[str] | None, option(WHAT_IF, "Say why a pair has its probability.", metavar="A B")
+    ] = None,
+    contrast: Annotated[
+        list[int] | None,
+        option(WHAT_IF, "Say why one association beats another.", metavar="RANK RANK"),
     ] = None,
     questions: Annotated[
         int,
@@ -126,7 +143,8 @@ def resolve(
     header_line: options.HeaderLine = None,
 ) -> None:
     """Weigh the ways of grouping aliases or names into entities."""
-    from erviz.data import Parameters, scale
+    from erviz.data import Assumption, Parameters, scale
+    from erviz.data.assumption import KINDS
     from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
 
     for path, suffixes in (
@@ -138,8 +156,14 @@ def resolve(
             check_target(path, suffixes)
     settings = {field.name: context.params[field.name] for field in fields(Parameters)}
     Parameters().updated(**settings)  # refused before a long read
+    assumed = [Assumption(kind, a, b) for kind in KINDS for a, b in _pairs(context.params[kind])]
     with progress_bar(kernels=False) as progress:
+        earlier = _session(baseline)
         scenario = _scenario(file, aliases, assumptions, options.reading(context), progress)
+    scenario = scenario.replace(
+        title=scenario.title or file.name,
+        assumptions=dict.fromkeys([*scenario.assumptions, *assumed]),
+    )
     if standardise:
         scenario = scale.standardise(scenario)
     elif aliases and (unfit := scale.scale_warning(scenario)):
@@ -151,18 +175,23 @@ def resolve(
     # Nothing is written until everything has been worked out, so that a refusal changes no file.
     files: dict[Path, bytes] = {}
     with progress_bar() as progress:
-        posterior = inference.resolve(
-            scenario, **settings, same=_pairs(same), different=_pairs(different), progress=progress
-        )
+        posterior = inference.resolve(scenario, **settings, progress=progress)
+        before = None
+        if earlier:
+            before = inference.resolve(earlier, progress=progress)
+        elif any(assumption.active for assumption in scenario.assumptions):
+            before = posterior.assuming((), progress)
         progress(1, "Summing up")
-        asked = findings.Request(posterior, top, _pairs(explain), questions)
+        asked = findings.Request(
+            posterior, top, _pairs(explain), _pairs(contrast), questions, before
+        )
         text = json.dumps(findings.document(asked)) if as_json else findings.summary(asked)
         if output:
             files[output] = table_bytes(posterior.table(), output, raw)
         if report:
-            from erviz.plot.report import report as report_html
+            from erviz.plot.report import html_report
 
-            files[report] = report_html(posterior).encode()
+            files[report] = html_report(posterior).encode()
         if save:
             from erviz.io.scenario_file import scenario_bytes
 
@@ -174,10 +203,16 @@ def resolve(
         warn(warning)
 
 
-def _pairs(names: list[str] | None) -> list[tuple[str, str]]:
+def _pairs(names: Sequence[Value] | None) -> list[tuple[Value, Value]]:
     if names and len(names) % 2:
-        raise typer.BadParameter("Give two names after each of " + ", ".join(_PAIR_OPTIONS) + ".")
+        raise typer.BadParameter("Give two values after each of " + ", ".join(_PAIR_OPTIONS) + ".")
     return list(zip(names[::2], names[1::2], strict=True)) if names else []
+
+
+def _session(path: Path | None) -> Scenario | None:
+    from erviz.io.scenario_file import read_scenario_file
+
+    return read_scenario_file(path) if path else None
 
 
 def _scenario(
@@ -190,17 +225,13 @@ def _scenario(
     from erviz.data.carry_over import carry_over
     from erviz.io.scenarios import read_scenario
 
-    saved = None
-    if session:
-        from erviz.io.scenario_file import read_scenario_file
-
-        saved = read_scenario_file(session)
-        if saved.mentions and file.suffix.lower() != ".json":  # read the same columns as before
-            columns = saved.mentions.columns
-            before = {"name_column": columns.name, "group_column": columns.group}
-            if reading["split"]:
-                del before["group_column"]
-            reading = reading | {key: reading[key] or value for key, value in before.items()}
+    saved = _session(session)
+    if saved and saved.mentions and file.suffix.lower() != ".json":  # read the same columns again
+        columns = saved.mentions.columns
+        before = {"name_column": columns.name, "group_column": columns.group}
+        if reading["split"]:
+            del before["group_column"]
+        reading = reading | {key: reading[key] or value for key, value in before.items()}
     scenario = read_scenario(file, aliases, **reading, notify=warn, progress=progress)
     if saved:
         scenario, unmatched = carry_over(saved, scenario)

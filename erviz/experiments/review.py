@@ -19,6 +19,7 @@ class Overview:
     """A result in counts. `low` to `high` entities hold 90% of the probability."""
 
     rows: int
+    blank: int  # rows with no name, which join nothing
     aliases: int
     entities: int  # in the reported grouping
     low: int
@@ -33,13 +34,14 @@ class Overview:
 
 def overview(posterior: Posterior, entities: pd.DataFrame) -> Overview:
     """Count a result, given its `entities()`."""
-    scenario = posterior.scenario
-    rows = len(scenario.aliases if scenario.mentions is None else scenario.mentions.table)
+    scenario, mentions = posterior.scenario, posterior.scenario.mentions
+    rows = len(scenario.aliases if mentions is None else mentions.table)
+    blank = 0 if mentions is None else rows - len(np.unique(mentions.rows[mentions.names != ""]))
     total = posterior.entity_counts().sort_index().cumsum()
     tail = (1 - INTERVAL) / 2
     low, high = (int(total.index[total >= share][0]) for share in (tail, 1 - tail))
     doubtful = int((entities["doubt"] >= DOUBTFUL).sum())
-    return Overview(rows, len(scenario.aliases), len(entities), low, high, doubtful)
+    return Overview(rows, blank, len(scenario.aliases), len(entities), low, high, doubtful)
 
 
 def doubtful_pairs(posterior: Posterior) -> pd.DataFrame:

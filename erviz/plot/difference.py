@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from erviz.association.changes import Changes
 from erviz.plot import style
 
-MOST_ALIASES = 12
+MOST_ALIASES = 8
 MOST_PAIRS = 8
 ROW_PIXELS = 40
 
@@ -49,7 +49,7 @@ def difference(
         "marker": {"color": style.CLEAR, "size": 18},
         "text": [f"{100 * change:+.0f}".replace("-", "−") for change in pairs["change"]],
         "textfont": {
-            "size": 12 if len(order) <= 7 else 10,
+            "size": 12 if len(order) <= 6 else 10,
             "color": np.where(pairs["change"].abs() > 0.7 * reach, "#fff", style.INK).tolist(),
         },
         "customdata": pairs[["a", "b"]].to_numpy().tolist(),
@@ -70,7 +70,7 @@ def difference(
     upright = max(map(len, names), default=0) <= 2
     layout = {}
     if left_out := len(moved) - len(order):
-        note = f"Left out, having moved less: {left_out:,} of {len(moved):,} aliases"
+        note = f"Left out: {left_out:,} aliases that moved less"
         layout["title"] = {"text": note, "font": {"size": 12, "weight": 400}}
     return style.sketch(
         [heatmap, marks],

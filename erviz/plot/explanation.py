@@ -67,6 +67,7 @@ def waterfall(
     down |= {"showgrid": False, "zeroline": False, "automargin": True}
     down |= {"tickfont": {"size": 13, "color": style.INK}}
     chances = [style.literal(style.percent(np.clip(expit(v), 1e-9, 1 - 1e-9))) for v in reached]
+    even = {"type": "line", "x0": 0, "x1": 0, "yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
     corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "showarrow": False}
     return style.sketch(
         [bars, joins],
@@ -74,11 +75,12 @@ def waterfall(
             "range": [low - room, high + room],
             "title": {"text": f"← {sides[0]}   ·   log odds   ·   {sides[1]} →"},
             "tickfont": {"size": 12},
-            "zerolinecolor": style.GREY,
+            "zeroline": False,
             "fixedrange": True,
         },
         yaxis=down | {"ticktext": names},
         yaxis2=down | {"ticktext": chances, "side": "right", "overlaying": "y"},
+        shapes=[even | {"line": {"color": style.GREY, "dash": "dot", "width": 1}}],
         annotations=[corner | {"text": "so far", "xanchor": "left", "yanchor": "bottom"}],
         margin={"l": 8, "r": 56, "t": 20, "b": 8},
         barcornerradius=3,

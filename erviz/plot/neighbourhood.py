@@ -59,7 +59,7 @@ def neighbourhood(
     traces.append(plane.strokes(within, line={"color": style.GREY, "width": 1.5}))
     if selected and (chosen := [where[alias] for alias in selected if alias in where]):
         ring = {"size": 21, "color": style.CLEAR, "line": {"color": style.SELECTED, "width": 2}}
-        traces.append(plane.dots(chosen, marker=ring))
+        traces.append(plane.dots(chosen, marker=ring, cliponaxis=False))
     traces.append({"type": "scatter", "x": [], "y": [], "yaxis": "y2"})  # or that axis is not drawn
     traces.append(
         plane.dots(
@@ -82,7 +82,7 @@ def neighbourhood(
 
     return style.sketch(
         traces,
-        xaxis={"visible": False, "fixedrange": True, "range": [-0.15, 1.1]},
+        xaxis={"visible": False, "fixedrange": True, "range": [-0.18, 1.16]},
         yaxis=names(left, 13),
         yaxis2=names(right, 12) | {"side": "right", "overlaying": "y"},
         showlegend=False,

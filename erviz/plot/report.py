@@ -30,13 +30,14 @@ LISTED_ENTITIES = 150  # past that, so many of the most doubtful, and of the lar
 MOST_SPELLINGS = 30
 LISTED_PAIRS = 25
 EXPLAINED_PAIRS = 3
+NAMED_PARTNERS = 4
 QUESTIONS = 5
 PICTURED_ALIASES = 40
 LISTED_ALIASES = 60
 WIDTH = 680  # pixels, which fit A4 and Letter
 
 
-def report(posterior: Posterior) -> str:
+def html_report(posterior: Posterior) -> str:
     """Write the inputs, parameters, assumptions, results and doubtful cases as a web page.
 
     The charts and their code are inside it, so it opens offline, and it is laid out for printing.
@@ -45,7 +46,7 @@ def report(posterior: Posterior) -> str:
     Examples
     --------
     >>> import erviz
-    >>> report(erviz.resolve(erviz.example())).startswith("<!doctype html>")
+    >>> html_report(erviz.resolve(erviz.example())).startswith("<!doctype html>")
     True
     """
     numbers = count(1)
@@ -84,6 +85,7 @@ def report(posterior: Posterior) -> str:
         doubtful=doubtful,
         listed_pairs=LISTED_PAIRS,
         cases=list(_cases(posterior, doubtful)),
+        wording=wording,
         definition=f"{wording.ALIAS_PRIOR} {DEFINITION}",
         questions=posterior.questions(QUESTIONS),
         entity_lists=_entity_lists(entities),
@@ -182,7 +184,15 @@ def _cases(posterior: Posterior, doubtful: pd.DataFrame) -> Iterator[dict[str, A
                 height = 30 + 19 * max(len(near.aliases), len(near.partners), 3)
                 picture = neighbourhood(posterior, near, selected=(a, b), height=height)
         figure = waterfall(explanation, height=200) if explanation.parts else None
-        yield {"a": a, "b": b, "why": explanation, "waterfall": figure, "picture": picture}
+        yield {
+            "a": a,
+            "b": b,
+            "why": explanation,
+            "partners": wording.first(wording.partners(posterior, explanation), NAMED_PARTNERS),
+            "robustness": wording.robustness(review.nearest_flips(posterior.sensitivity(a, b))),
+            "waterfall": figure,
+            "picture": picture,
+        }
 
 
 def _entity_lists(entities: pd.DataFrame) -> dict[str, pd.DataFrame]:

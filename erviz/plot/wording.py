@@ -1,10 +1,14 @@
 """Plain words for the model's terms, shared by the figures, the pages and the report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import fields
+from functools import partial
 
+from erviz.association.explanation import Explanation
 from erviz.association.posterior import Posterior
 from erviz.data import Assumption
 from erviz.data.assumption import KINDS
+from erviz.plot import style
 
 PARAMETERS = {
     "network": "Network model",
@@ -23,6 +27,14 @@ PARAMETERS = {
     "effort": "Sampling effort",
     "seed": "Seed",
 }
+REPORTED = (
+    "The reported grouping is the one expected to get the fewest pairs wrong. It leaves a name "
+    "alone when no single match is likely, so it may hold more entities than there really are."
+)
+DOUBT = (
+    "An entity's doubt is how likely its weakest row is to belong elsewhere, or its best match "
+    "outside to belong in it, whichever is larger."
+)
 ALIAS_PRIOR = (
     "The alias prior is where the odds start, before the evidence is seen: the more entities "
     "there are, the less likely any two aliases are the same one."
@@ -44,6 +56,17 @@ def value(setting: object) -> str:
     return str(setting)
 
 
+def first(items: Sequence[str], most: int) -> list[str]:
+    """The first few, and a count of the rest.
+
+    Examples
+    --------
+    >>> first(["a", "b", "c", "d"], 2)
+    ['a', 'b', 'and 2 more']
+    """
+    return [*items[:most], *[f"and {len(items) - most:,} more"] * (len(items) > most)]
+
+
 def named(posterior: Posterior, alias: str) -> str:
     """A spelling as it was written, and a record id with its spelling."""
     label = posterior.label(alias)
@@ -53,3 +76,64 @@ def named(posterior: Posterior, alias: str) -> str:
 def claim(assumption: Assumption, name: Callable[[str], str]) -> str:
     """An assumption as a clause, with each alias written by `name`."""
     return f"{name(assumption.a)} and {name(assumption.b)} {KINDS[assumption.kind]}"
+
+
+def causes(before: Posterior, after: Posterior) -> list[str]:
+    """What differs in the assumptions, parameters and data behind two results."""
+    old, new = before.scenario, after.scenario
+    was, now = (
+        {(x.kind, x.a, x.b): x for x in scenario.assumptions if x.active} for scenario in (old, new)
+    )
+    found = [
+        f"{verb} that {claim(assumption, partial(named, posterior))}"
+        for verb, posterior, own, other in (
+            ("Assumed", after, now, was),
+            ("No longer assumed", before, was, now),
+        )
+        for key, assumption in own.items()
+        if key not in other
+    ]
+    for name in (field.name for field in fields(new.parameters)):
+        values = [getattr(scenario.parameters, name) for scenario in (old, new)]
+        if values[0] != values[1]:
+            found.append(f"{PARAMETERS.get(name, name)}: {' → '.join(map(value, values))}")
+    if old.transactions != new.transactions:
+        found.append("The transactions changed")
+    if old.positions.tolist() != new.positions.tolist():
+        found.append("The positions changed")
+    return found
+
+
+def partners(posterior: Posterior, explanation: Explanation) -> list[str]:
+    """The partners that a pair shares, or may share, the most telling first."""
+    found = []
+    for one, other, shared, reach in explanation.partners.to_numpy():
+        who, known = posterior.label(one), f"{reach:,} partner{'s' * (reach != 1)}"
+        if one != other:
+            who += f" / {posterior.label(other)}"
+            known = f"{style.percent(shared)} the same, {known}"
+        found.append(f"{who} ({known})")
+    return found
+
+
+def robustness(flips: Iterable[tuple[str, float, float, float]]) -> str:
+    """A sentence on the `review.nearest_flips` of a pair.
+
+    Examples
+    --------
+    >>> robustness([("sigma", 0.5, 0.25, 0.4)])
+    'The conclusion flips if “Position noise (σ)” falls from 0.5 to 0.25.'
+    """
+    ways = ", or if ".join(
+        f"“{PARAMETERS[name]}” {'rises' if new > old else 'falls'} "
+        f"from {value(old)} to {value(new)}"
+        for name, old, new, _ in flips
+    )
+    if not ways:
+        return "The conclusion holds over the plausible range of each parameter."
+    return f"The conclusion flips if {ways}."
+
+
+def regrouped(posterior: Posterior, parts: Sequence[Sequence[str]], most: int = 5) -> list[str]:
+    """The names in each part of an entity that merged or split."""
+    return first([", ".join(first(list(map(posterior.label, p)), most)) for p in parts], most)

@@ -4,11 +4,13 @@ from collections.abc import Callable, Hashable
 from typing import Any, TypeVar
 from weakref import WeakKeyDictionary, ref
 
+import pandas as pd
 import streamlit as st
 
 from erviz.association.neighbourhood import Neighbourhood
 from erviz.association.posterior import Posterior
 from erviz.data import Progress
+from erviz.experiments import records, review
 from erviz.ui import jobs
 
 Value = TypeVar("Value")
@@ -42,6 +44,16 @@ def worked_out(
 def neighbourhood(posterior: Posterior, *aliases: str) -> Neighbourhood:
     """`Posterior.neighbourhood`, remembered."""
     return remembered(posterior, ("near", *aliases), lambda: posterior.neighbourhood(*aliases))
+
+
+def rows_around(posterior: Posterior, near: Neighbourhood) -> records.Rows:
+    """`records.rows_around`, remembered."""
+    return remembered(posterior, ("rows", near), lambda: records.rows_around(posterior, near))
+
+
+def doubtful_pairs(posterior: Posterior) -> pd.DataFrame:
+    """`review.doubtful_pairs`, remembered."""
+    return remembered(posterior, ("doubts",), lambda: review.doubtful_pairs(posterior))
 
 
 def knows(posterior: Posterior, *names: str) -> bool:

@@ -6,21 +6,22 @@ from typing import Any
 import streamlit as st
 from streamlit import column_config
 
-from erviz.data import Columns
+from erviz.data import Columns, Mentions
 from erviz.io.columns import guess_columns
 from erviz.io.table import Table
 from erviz.ui.resolve.hints import reworded
 from erviz.ui.text import counted, literal
 
-PREVIEW_ROWS = 8
+PREVIEW_ROWS = 6
+SAMPLE_ROWS = 1_000
 SHAPES = ["One name a row", "Several names in a cell", "Two names that dealt with each other"]
 DIVIDERS = [";", ",", "|", "/", " and ", "&"]
 
 
-def confirm_columns(table: Table, earlier: Columns | None) -> tuple[Columns, str | None]:
+def confirm_columns(table: Table, earlier: Mentions | None) -> tuple[Columns, str | None]:
     """The chosen columns, and what divides the names in a cell.
 
-    They start from the `earlier` choice if the table has those columns, and else from a guess.
+    They start from those of the `earlier` file if it has the same headers, and else from a guess.
     """
     guess, listed, round_ = _start(table, earlier)
     headers = list(table.frame.columns)
@@ -77,16 +78,19 @@ def confirm_columns(table: Table, earlier: Columns | None) -> tuple[Columns, str
         count = None if group or split or guess.ends else guess.count
         columns = Columns(tuple(names), (), group, record, count, entity)
     _preview(table, columns, split)
+    for header in (*columns.name, *columns.ends):
+        if not any(map(str.isalpha, "".join(table.frame[header].head(SAMPLE_ROWS)))):
+            st.warning(f"“{literal(header)}” seems to hold no names. Choose the column that does.")
     return columns, split
 
 
-def _start(table: Table, earlier: Columns | None) -> tuple[Columns, bool, int]:
+def _start(table: Table, earlier: Mentions | None) -> tuple[Columns, bool, int]:
     """The first choice, whether its cells list names, and a number that is new for each table."""
     known, start = st.session_state.get("guessed", (None, (None, False, 0)))
     if known is not table:
-        guess = earlier if earlier and _roles(earlier).keys() <= {*table.frame} else None
-        guess = guess or guess_columns(table)
-        cells = table.frame[(guess.name or guess.ends)[0]].head(1000)
+        alike = earlier is not None and {*earlier.table} == {*table.frame}
+        guess = earlier.columns if earlier and alike else guess_columns(table)
+        cells = table.frame[(guess.name or guess.ends)[0]].head(SAMPLE_ROWS)
         start = guess, bool(cells.str.contains(";", regex=False).mean() > 0.3), start[2] + 1
         st.session_state["guessed"] = table, start
     return start

@@ -10,7 +10,7 @@ from erviz.association.posterior import Posterior
 from erviz.data.carry_over import carry_over
 from erviz.experiments import records
 from erviz.phylogeny.fitting import fit_phylogeny
-from erviz.plot import style
+from erviz.plot import style, wording
 from erviz.plot.alignment import describe, edit_alignment
 from erviz.plot.neighbourhood import groupings, neighbourhood
 from erviz.ui import charts, derived, state, views
@@ -23,6 +23,7 @@ PAGES = {"home": "Scenario", "associations": "Associations", "dendrograms": "Den
 MOST_ROWS = 500
 MOST_SPELLINGS = 60
 ALIGNED = 3
+ROOMY = 6  # aliases whose heatmap fits beside the network on a projector
 
 
 def entity(
@@ -34,9 +35,7 @@ def entity(
 ) -> None:
     """The entity of the neighbourhood's first alias, with `pair` marked."""
     alias = near.aliases[0]
-    rows = derived.remembered(
-        posterior, ("rows", near), lambda: records.rows_around(posterior, near)
-    )
+    rows = derived.rows_around(posterior, near)
     with st.container(horizontal=True, vertical_alignment="center", key="entity"):
         size = counted(rows.own, "row")
         st.markdown(
@@ -47,7 +46,7 @@ def entity(
     pictures, ranked, spellings, table = st.tabs(TABS, key="entity-tab", on_change="rerun")
     if pictures.open:
         with pictures:
-            _pictures(space, posterior, near, pair, height)
+            _pictures(space, posterior, near, rows, pair, height)
     if ranked.open:
         with ranked:
             _groupings(posterior, near)
@@ -81,13 +80,19 @@ def _pictures(
     space: Workspace,
     posterior: Posterior,
     near: Neighbourhood,
+    rows: records.Rows,
     pair: tuple[str, str] | None,
     height: int,
 ) -> None:
-    links, cells = st.columns([1.3, 1])
+    if len(near.aliases) == 1 and not near.partners:
+        _unrivalled(rows)
+        return
+    crowded = len(near.aliases) > ROOMY
+    links, cells = st.container(key="crowded" if crowded else "roomy").columns([1.2, 1])
+    lines = max(len(near.aliases), len(near.partners))
     with links:
         charts.show(
-            neighbourhood(posterior, near, selected=pair, height=height),
+            neighbourhood(posterior, near, selected=pair, height=min(height, 60 * lines + 20)),
             alt="The entity's spellings and their rivals, linked to those they appear with",
             key="neighbourhood",
             on_click=lambda clicked: open_entity(space, clicked[0]),
@@ -97,16 +102,23 @@ def _pictures(
         st.caption(
             "Its spellings and their rivals, one colour an entity"
             + (", and who they appear with. Click a dot to open it." if near.partners else ".")
-            + " They appear with nobody." * (not near.partners)
+            + " No other name appears with them." * (not near.partners)
             + f" Left out: {' and '.join(left_out)}." * bool(left_out)
         )
     with cells:
         if len(near.aliases) == 1:
-            st.success("No other spelling comes close, so there is nothing to weigh.")
+            _unrivalled(rows)
             return
         tall = min(height, 130 + 50 * len(near.aliases))
         views.pair_heatmap(space, posterior, tall, near.aliases, grouping=near.grouping)
         st.caption("The chance that two are the same, in percent. Click one to ask why, below.")
+
+
+def _unrivalled(rows: records.Rows) -> None:
+    st.success("No other name comes close, so there is nothing to weigh.")
+    if len(rows.spellings) > 1:
+        spellings = literal(" · ".join(wording.first(rows.spellings, MOST_SPELLINGS)))
+        st.caption(f"These are read as one name, differently written: {spellings}")
 
 
 def _groupings(posterior: Posterior, near: Neighbourhood) -> None:
@@ -152,9 +164,9 @@ def _rows(posterior: Posterior, rows: pd.DataFrame, height: int) -> None:
     assert mentions is not None
     columns, shown = mentions.columns, records.with_company(posterior, rows.head(MOST_ROWS))
     results = [header for header in rows if header not in mentions.table]
-    clusters = [header for header in results if header.endswith("cluster")]
+    leading = [header for header in results if header.endswith(("cluster", "confidence"))]
     st.dataframe(
-        shown[[*clusters, *(header for header in shown if header not in clusters)]],
+        shown[[*leading, *(header for header in shown if header not in leading)]],
         column_config={
             header: st.column_config.NumberColumn(format="%.2f")
             for header in results
@@ -162,7 +174,7 @@ def _rows(posterior: Posterior, rows: pd.DataFrame, height: int) -> None:
         },
         hide_index=True,
         row_height=30,
-        height=min(height, 30 * len(shown) + 48),
+        height=min(height, 30 * len(shown) + 38),
         alt="The rows of this entity, and then of its rivals",
     )
     evidence = {*columns.name, *columns.ends, columns.group, columns.count}

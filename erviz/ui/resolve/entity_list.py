@@ -1,22 +1,22 @@
 """The entities, the doubtful ones first, and which of them is open."""
 
+from typing import Any
+
 import pandas as pd
 import streamlit as st
-from streamlit import column_config
 
 from erviz.association.neighbourhood import Neighbourhood
 from erviz.association.posterior import Posterior
-from erviz.experiments import records
+from erviz.experiments import records, review
+from erviz.plot import wording
 from erviz.ui import derived
 from erviz.ui.state import Workspace
-from erviz.ui.text import counted
+from erviz.ui.text import counted, literal
 
-LISTED = 300
-ORDERS = {"Doubtful first": None, "Largest first": "rows", "Most spellings": "variants"}
-DOUBT = (
-    "How likely its weakest row is to belong elsewhere, or its best match outside to belong in "
-    "it, whichever is larger."
-)
+LISTED = 30
+MOST_LISTED = 480
+SPELLINGS = 4  # under each name
+ORDERS = {"Doubtful first": None, "Largest first": "rows", "Most spellings": "spellings"}
 
 
 def open_entity(space: Workspace, alias: str) -> None:
@@ -40,9 +40,9 @@ def opened(space: Workspace, posterior: Posterior, entities: pd.DataFrame) -> Ne
 
 
 def entity_list(
-    space: Workspace, posterior: Posterior, entities: pd.DataFrame, height: int
+    space: Workspace, posterior: Posterior, entities: pd.DataFrame, near: Neighbourhood, height: int
 ) -> None:
-    """Search, order and choose. A click on any cell opens that row's entity."""
+    """Search, order and choose. The entity of `near` is marked."""
     with st.container(horizontal=True, gap="xsmall", wrap=False):
         query = st.text_input(
             "Search the entities",
@@ -52,49 +52,58 @@ def entity_list(
             label_visibility="collapsed",
             live=True,
         )
-        order = st.selectbox("Order", ORDERS, label_visibility="collapsed", width=140)
+        order = st.selectbox(
+            "Order", ORDERS, key="entity-order", label_visibility="collapsed", width=140
+        )
     found = _matching(posterior, entities, query)
     if found.empty:
         st.info("No spelling has those words. Try part of a surname.")
         return
-    table = found.assign(variants=found["spellings"].map(len)) if ORDERS[order] else found
-    table = table.nlargest(LISTED, ORDERS[order]) if ORDERS[order] else table.head(LISTED)
-    key = f"entities-{space.revision}-{order}-{query}"
+    most = st.session_state.get("entities-listed", LISTED)
+    if size := ORDERS[order]:
+        found = found.sort_values(size, key=_sizes, ascending=False, kind="stable")
+    listed = {entity.cluster: entity for entity in found.head(most).itertuples()}
+    cluster = derived.rows_around(posterior, near).cluster
+    st.session_state["entity-choice"] = cluster if cluster in listed else None
 
     def chosen() -> None:
-        for row, _ in st.session_state[key].selection.cells:
-            open_entity(space, table["alias"].iloc[row])
+        if entity := listed.get(st.session_state["entity-choice"]):
+            open_entity(space, entity.alias)
 
-    with st.container(key="entities"):
-        st.dataframe(
-            table[["canonical", "doubt", "rows"]].assign(
-                doubt=100 * table["doubt"], spellings=table["spellings"].map(" · ".join)
-            ),
-            column_config={
-                "canonical": column_config.TextColumn("Entity", width=140, pinned=True),
-                "doubt": column_config.ProgressColumn(
-                    "Doubt",
-                    width=84,
-                    help=DOUBT,
-                    format="%.0f%%",
-                    min_value=0,
-                    max_value=100,
-                    color="orange",
-                ),
-                "rows": column_config.NumberColumn("Rows", width=48),
-                "spellings": "Spellings",
-            },
-            key=key,
-            on_select=chosen,
-            selection_mode="single-cell",
-            hide_index=True,
-            row_height=30,
-            height=min(height, 30 * len(table) + 48),
-            alt="Entities with their doubt, rows and spellings",
+    with st.container(height=height if len(listed) > 5 else "content", border=True, key="entities"):
+        st.radio(
+            "Entities",
+            listed,
+            index=None,
+            format_func=lambda number: _heading(listed[number]),
+            captions=[_spellings(entity) for entity in listed.values()],
+            key="entity-choice",
+            on_change=chosen,
+            label_visibility="collapsed",
+            width="stretch",
         )
+        if len(listed) < min(len(found), MOST_LISTED):
+            st.button(
+                "List more", on_click=st.session_state.update, args=({"entities-listed": 2 * most},)
+            )
     total = counted(len(found), "match", "matches") if query else f"{len(found):,}"
-    rest = " Search finds the rest." * (len(table) < len(found))
-    st.caption(f"Showing {len(table):,} of {total}.{rest} Click one to open it.")
+    rest = " Search finds the rest." * (len(listed) < len(found))
+    st.caption(f"Showing {len(listed):,} of {total}.{rest}", help=wording.DOUBT)
+
+
+def _sizes(column: pd.Series) -> pd.Series:
+    return column.map(len) if column.name == "spellings" else column
+
+
+def _heading(entity: Any) -> str:
+    """Streamlit tells options apart by their labels, so namesakes need their cluster's number."""
+    doubt = f" :orange-badge[{entity.doubt:.0%} doubt]" * (entity.doubt >= review.DOUBTFUL)
+    return f"**{literal(entity.canonical)}** :gray[#{entity.cluster}]{doubt}"
+
+
+def _spellings(entity: Any) -> str:
+    others = [spelling for spelling in entity.spellings if spelling != entity.canonical]
+    return literal(" · ".join([counted(entity.rows, "row"), *wording.first(others, SPELLINGS)]))
 
 
 def _matching(posterior: Posterior, entities: pd.DataFrame, query: str) -> pd.DataFrame:

@@ -61,13 +61,14 @@ def counts(posterior: Posterior, entities: pd.DataFrame) -> None:
     found = derived.remembered(
         posterior, ("overview",), lambda: review.overview(posterior, entities)
     )
-    st.metric("Rows", f"{found.rows:,}", width="content")
+    blank = f" :small[:gray[{found.blank:,} with no name]]" * bool(found.blank)
+    st.metric("Rows", f"{found.rows:,}{blank}", width="content")
     st.metric("Spellings", f"{found.aliases:,}", width="content")
+    st.metric("Entities", f"{found.entities:,}", help=wording.REPORTED, width="content")
     st.metric(
-        "Entities",
-        f"{found.entities:,} :small[:gray[90%: {found.interval}]]",
-        help="In the reported grouping, which is expected to get the fewest pairs wrong. "
-        "The true number lies in the interval with 90% probability, if the model holds.",
+        "True number (90%)",
+        found.interval,
+        help="The number of entities lies here with 90% probability, if the model holds.",
         width="content",
     )
     st.metric(
@@ -111,7 +112,8 @@ def caveats(space: Workspace, posterior: Posterior) -> None:
     """The warnings, with a button for the one that a switch mends, and the sampling error."""
     for warning in posterior.warnings:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(literal(reworded(warning)), icon=":material/warning:")
+            sentence = reworded(warning.replace(" (--namesakes)", ""))
+            st.warning(literal(sentence), icon=":material/warning:")
             if "--namesakes" in warning and not space.scenario.parameters.namesakes:
                 st.button(
                     "Switch namesakes on",
@@ -130,5 +132,7 @@ def caveats(space: Workspace, posterior: Posterior) -> None:
             width="stretch",
         )
         st.button(
-            "Run 4× longer", type="tertiary", on_click=lambda: space.set_parameters(effort=longer)
+            "Run 4× longer",
+            on_click=lambda: space.set_parameters(effort=longer),
+            disabled=longer == space.scenario.parameters.effort,
         )

@@ -1,9 +1,11 @@
 """From an uploaded file to a scenario. Nothing replaces the present one until it is confirmed."""
 
+from typing import Any
+
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from erviz.data import Progress, Scenario
+from erviz.data import Mentions, Progress, Scenario
 from erviz.examples.mentions import authors
 from erviz.io.scenario_file import read_scenario_file
 from erviz.io.scenarios import scenario_from_table
@@ -33,21 +35,25 @@ SEPARATORS = {
 def opener(space: Workspace) -> bool:
     """The uploader and, once it holds a file, the steps to open it. True while they are shown."""
     round_ = st.session_state.setdefault("uploads", 0)  # a new key is the only way to empty it
-    with st.container(horizontal=True, vertical_alignment="center", key="resolve-upload"):
+    row = st.container(
+        horizontal=True, vertical_alignment="center", wrap=False, key="resolve-upload"
+    )
+    with row:
         upload = st.file_uploader(
             "A table of names, or a saved session",
             [*TABLES, "json"],
             key=f"file-{round_}",
             label_visibility="collapsed",
+            width=260,
         )
         if upload is None:
             st.caption(
-                "Drop in a spreadsheet of names, or a saved session. A column that says who "
-                "appeared together helps. No labels or thresholds are needed.",
+                "Drop in a spreadsheet of names (CSV, TSV or xlsx), or a saved session. A column "
+                "that says who appeared together helps. No labels or thresholds are needed.",
                 width="stretch",
             )
             if space.scenario.uploaded:
-                st.button("Back to the example", on_click=lambda: space.open(authors()))
+                _back_to_the_example(space)
             return False
         st.button("Keep what was open", key="drop-upload", on_click=_close)
     with st.container(border=True, key="confirm"), problems.shown(), for_page():
@@ -59,6 +65,13 @@ def opener(space: Workspace) -> bool:
         return True
     st.caption("Nothing was changed. What you had open is below.")
     return False
+
+
+def _back_to_the_example(space: Workspace) -> None:
+    label = "Back to the example"
+    with st.popover(label) if space.unsaved else st.container(width="content"):
+        label = "Leave it anyway" if _warn_of_unsaved_work(space) else label
+        st.button(label, on_click=lambda: space.open(authors()))
 
 
 def _close() -> None:
@@ -102,7 +115,7 @@ def _open_table(space: Workspace, file: File, identity: str) -> None:
     if table is None:
         return
     present = space.scenario
-    earlier = present.mentions.columns if present.uploaded and present.mentions else None
+    earlier = present.mentions if present.uploaded else None
     columns, split = confirm_columns(table, earlier)
     _warn_of_unsaved_work(space)
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -115,7 +128,7 @@ def _open_table(space: Workspace, file: File, identity: str) -> None:
         carry = bool(present.uploaded and (present.assumptions or present.notes)) and st.checkbox(
             f"This is a newer export: keep my {counted(len(present.assumptions), 'assumption')}, "
             "settings and notes",
-            value=columns == earlier,
+            value=_is_newer_export(table, earlier),
             key="carry-over",
         )
     request = table, columns, split
@@ -137,12 +150,22 @@ def _open_table(space: Workspace, file: File, identity: str) -> None:
         st.rerun()
 
 
+def _is_newer_export(table: Table, earlier: Mentions | None) -> bool:
+    """Whether the table has most of the earlier one's names, in the same column."""
+    if earlier is None:
+        return False
+    header = (earlier.columns.name or earlier.columns.ends)[0]
+    return header in table.frame and bool(
+        earlier.table[header].isin(table.frame[header]).mean() > 0.5
+    )
+
+
 def _table(file: File, identity: str) -> Table | None:
     """The file's table, under controls for what may have been misread."""
     sheets = jobs.run("upload-sheets", identity, lambda _: sheet_names(file), label="Reading")
     if sheets is None:
         return None
-    how: dict = {}
+    how: dict[str, Any] = {}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.markdown("#### Confirm the columns", width="stretch", anchors=False)
         if len(sheets) > 1:

@@ -1,7 +1,5 @@
 """Before and after: the present result against a pinned baseline, or against the one before."""
 
-from collections.abc import Iterator
-from dataclasses import fields
 from weakref import ref
 
 import streamlit as st
@@ -16,7 +14,6 @@ from erviz.ui.state import Workspace
 from erviz.ui.text import counted, literal
 
 MOST_ENTITIES = 6
-MOST_NAMES = 5
 MOST_CAUSES = 4
 
 
@@ -61,14 +58,13 @@ def _related(one: Scenario, other: Scenario) -> bool:
 
 def _compare(space: Workspace, before: Posterior, after: Posterior) -> None:
     changes = derived.remembered(after, ("changes", ref(before)), lambda: after.changes(before))
-    causes = list(_causes(before.scenario, after.scenario))
-    more = [f"{len(causes) - MOST_CAUSES} more"] * (len(causes) > MOST_CAUSES)
-    st.caption(literal("; ".join(causes[:MOST_CAUSES] + more) or "Nothing that matters") + ".")
+    causes = wording.first(wording.causes(before, after), MOST_CAUSES)
+    st.caption(literal("; ".join(causes) or "The data changed") + ".")
     if changes.pairs.empty and not changes.merged and not changes.split:
         noise = "" if after.exact and before.exact else ", or by more than the sampling error"
         st.markdown(f"No pair moved by half a percentage point{noise}.")
         return
-    cells, pairs, entities = st.columns([1, 1.2, 0.9], gap="medium")
+    cells, pairs, entities = st.columns([1.3, 1.25, 0.8], gap="medium")
     with entities:
         _entities(after, changes)
     if changes.pairs.empty:
@@ -92,33 +88,12 @@ def _compare(space: Workspace, before: Posterior, after: Posterior) -> None:
         charts.show(difference.moves(changes, after.label), alt=alt, key="moves", on_click=select)
 
 
-def _causes(before: Scenario, after: Scenario) -> Iterator[str]:
-    was, now = ([str(x) for x in s.assumptions if x.active] for s in (before, after))
-    yield from (f"Assumed that {claim}" for claim in now if claim not in was)
-    yield from (f"No longer assumed that {claim}" for claim in was if claim not in now)
-    for field in fields(after.parameters):
-        old, new = (getattr(s.parameters, field.name) for s in (before, after))
-        if old != new:
-            name = wording.PARAMETERS.get(field.name, field.name)
-            yield f"{name}: {wording.value(old)} → {wording.value(new)}"
-    if before.transactions != after.transactions:
-        yield "The transactions changed"
-    if before.positions.tolist() != after.positions.tolist():
-        yield "The positions changed"
-
-
 def _entities(posterior: Posterior, changes: Changes) -> None:
-    def named(aliases: tuple[str, ...]) -> str:
-        names = ", ".join(literal(posterior.label(alias)) for alias in aliases[:MOST_NAMES])
-        return names + f" and {len(aliases) - MOST_NAMES:,} more" * (len(aliases) > MOST_NAMES)
-
     for verb, entities, joint in (("merged", changes.merged, "+"), ("split", changes.split, "│")):
         lines = [f"**{counted(len(entities), 'entity', 'entities')} {verb}**"]
         for parts in entities[:MOST_ENTITIES]:
-            rest = [f"{len(parts) - MOST_NAMES} more"] * (len(parts) > MOST_NAMES)
-            lines.append(
-                "- " + f" :blue[**{joint}**] ".join([*map(named, parts[:MOST_NAMES]), *rest])
-            )
+            names = map(literal, wording.regrouped(posterior, parts))
+            lines.append("- " + f" :blue[**{joint}**] ".join(names))
         if len(entities) > MOST_ENTITIES:
             lines.append(f"- :gray[and {len(entities) - MOST_ENTITIES:,} more]")
         st.markdown("\n".join(lines))

@@ -45,7 +45,8 @@ def contrast(space: Workspace, posterior: Posterior, a: str, b: str) -> None:
             with column:
                 charts.show(figure, alt=f"The {side} grouping", key=f"contrast-{side}")
     else:
-        figure = groupings(both, posterior.label, titles=["First", "Second"])
+        reported = derived.neighbourhood(posterior, a, b).grouping
+        figure = groupings(both, posterior.label, reference=reported, titles=["First", "Second"])
         charts.show(figure, alt="The two groupings, alias by alias", key="contrast-both")
         st.caption("Groupings of the aliases around this pair. One letter is one entity.")
     if first == second:

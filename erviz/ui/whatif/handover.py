@@ -9,7 +9,8 @@ from erviz.association.posterior import Posterior
 from erviz.data import Scenario
 from erviz.data.carry_over import carry_over
 from erviz.io.scenario_file import read_scenario_file
-from erviz.plot.report import report
+from erviz.plot import wording
+from erviz.plot.report import html_report
 from erviz.ui import problems
 from erviz.ui.state import Workspace
 from erviz.ui.text import counted, literal
@@ -28,7 +29,7 @@ def report_button(space: Workspace, posterior: Posterior, key: str = "report") -
     scenario = space.scenario  # its notes may be newer than the posterior's
     st.download_button(
         "Report",
-        lambda: report(replace(posterior, scenario=scenario)),
+        lambda: html_report(replace(posterior, scenario=scenario)),
         f"{file_stem(scenario)}-report.html",
         "text/html",
         key=key,
@@ -44,6 +45,7 @@ def notes(space: Workspace) -> None:
     st.text_area(
         "Notes, kept in the saved file and the report",
         key="notes",
+        height="content",
         on_change=lambda: space.edit(notes=st.session_state["notes"]),
     )
 
@@ -81,7 +83,6 @@ def carried_notice(space: Workspace) -> None:
     if not unmatched:
         st.success(done)
         return
-    lines = [f"- {literal(assumption)}" for assumption in unmatched[:MOST_UNMATCHED]]
-    if rest := len(unmatched) - len(lines):
-        lines.append(f"- and {rest:,} more, marked in the list of assumptions")
+    claims = wording.first([wording.claim(x, str) for x in unmatched], MOST_UNMATCHED)
+    lines = [f"- {literal(claim)}" for claim in claims]
     st.warning(f"{done} These no longer match a row, and are switched off:\n" + "\n".join(lines))

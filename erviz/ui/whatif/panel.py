@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import streamlit as st
 
 from erviz.association.posterior import Posterior
-from erviz.experiments import review
 from erviz.ui import derived, problems
 from erviz.ui.state import Workspace
 from erviz.ui.whatif import handover
@@ -29,6 +28,8 @@ def panel(
 
     With no posterior the assumptions are still listed, since the fault may lie with one of them.
     """
+    # Streamlit forgets a widget that is not drawn, and the tabs are not while a job runs.
+    st.session_state["whatif-tab"] = st.session_state.get("whatif-tab", TABS[0])
     if posterior is None and not space.scenario.assumptions:
         return
     st.subheader("Why, and what if?", anchor=False)
@@ -50,11 +51,12 @@ def panel(
 def _pair(
     space: Workspace, posterior: Posterior, suggested: tuple[str, str] | None
 ) -> tuple[str, str] | None:
-    if space.pair and derived.knows(posterior, *space.pair):
-        return space.pair
-    if suggested or len(posterior.distinct) < 2:
-        return suggested
-    doubtful = derived.remembered(posterior, ("doubts",), lambda: review.doubtful_pairs(posterior))
+    for pair in (space.pair, suggested):
+        if pair and derived.knows(posterior, *pair):
+            return pair
+    if len(posterior.distinct) < 2:
+        return None
+    doubtful = derived.doubtful_pairs(posterior)
     a, b = doubtful.iloc[0][["a", "b"]] if len(doubtful) else posterior.distinct[:2]
     return a, b
 

@@ -18,6 +18,7 @@ from erviz.ui.whatif.assumptions import assume
 
 LISTED = 8
 ROWS_A_SIDE = 3
+SIDES = ("first", "second")
 INFORMATION = (
     "How much doubt the answer is expected to remove, added over all pairs of rows. "
     "Settling one even chance is one bit."
@@ -89,9 +90,13 @@ def _rows(posterior: Posterior, a: str, b: str) -> None:
     )
     shown = [k for side in sides for k in side[:ROWS_A_SIDE]]
     table = mentions.table.iloc[mentions.rows[shown]]
-    table = table.drop(columns=[mentions.columns.entity], errors="ignore")  # that is the answer
+    if mentions.columns.entity:  # that is the answer
+        table = table.drop(columns=mentions.columns.entity)
     table = records.with_company(posterior, table)
-    st.dataframe(table, hide_index=True, row_height=28, alt="Rows of the two names")
+    table.index = [
+        order for order, side in zip(SIDES, sides, strict=True) for _ in side[:ROWS_A_SIDE]
+    ]
+    st.dataframe(table, row_height=28, alt="Rows of the two names")
     if rest := sum(map(len, sides)) - len(shown):
         st.caption(f"Left out: {counted(rest, 'more row')} of these two.")
 

@@ -26,11 +26,9 @@ def sensitivity(space: Workspace, posterior: Posterior, a: str, b: str) -> None:
         return
     now = curves["probability"][curves["present"]].iloc[0]
     verdict = "the same" if now > 0.5 else "different"
-    if flips := review.nearest_flips(curves):
-        ways = ", or if ".join(_flip(*flip[:3]) for flip in flips)
-        st.markdown(f"They are probably {verdict}, but **that flips** if {ways}.")
-    else:
-        st.markdown(f"They are probably {verdict}, and **that holds** over every range below.")
+    st.markdown(
+        f"They are probably **{verdict}**. {wording.robustness(review.nearest_flips(curves))}"
+    )
 
     def try_value(clicked: Sequence) -> None:
         space.select_pair(a, b)
@@ -40,19 +38,14 @@ def sensitivity(space: Workspace, posterior: Posterior, a: str, b: str) -> None:
     charts.show(explanation.sensitivity(curves), alt=alt, key="sensitivity", on_click=try_value)
     held = " The other clusters are held as reported." * bool(curves["conditional"].any())
     st.caption(
-        "A ring marks the value in use, and a diamond reverses the conclusion. "
+        "A ring marks the value in use, and a red diamond reverses the conclusion. "
         f"Click a point to try its value.{held}"
     )
     _others(space, posterior)
 
 
-def _flip(parameter: str, present: float, value: float) -> str:
-    change = f"{'rises' if value > present else 'falls'} from {wording.value(present)}"
-    return f"*{wording.PARAMETERS[parameter]}* {change} to {wording.value(value)}"
-
-
 def _others(space: Workspace, posterior: Posterior) -> None:
-    doubtful = derived.remembered(posterior, ("doubts",), lambda: review.doubtful_pairs(posterior))
+    doubtful = derived.doubtful_pairs(posterior)
     pairs = doubtful[["a", "b"]].head(CHECKED_PAIRS).to_numpy().tolist()
     if not pairs:
         return

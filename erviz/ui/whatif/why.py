@@ -9,7 +9,7 @@ from erviz.association.posterior import Posterior
 from erviz.plot import style, wording
 from erviz.plot.explanation import waterfall
 from erviz.ui import charts, derived
-from erviz.ui.text import counted, literal
+from erviz.ui.text import literal
 
 NAMED_PARTNERS = 4
 
@@ -24,10 +24,8 @@ def why(posterior: Posterior, a: str, b: str) -> None:
     if not isfinite(found.log_odds):
         icon = ":material/block:" if found.forbidden_by else ":material/link:"
         st.info(literal(found.sentence), icon=icon)
-        st.caption(
-            "There is nothing to weigh. To see what the evidence alone says, switch off the "
-            "assumption behind this, or remove the transaction under **Change the data**."
-        )
+        if any(assumption.active for assumption in posterior.scenario.assumptions):
+            st.caption("If an assumption decides this, switch it off to see what the data says.")
         return
     st.markdown(literal(found.sentence))
     alt = "The pair's log odds, split into the alias prior, the evidence and the network"
@@ -52,22 +50,14 @@ def definition(explanation: Explanation) -> None:
 
 
 def _partners(posterior: Posterior, explanation: Explanation) -> None:
-    partners = explanation.partners
     if posterior.network == "none":
         return
-    if partners.empty:
+    partners = wording.first(wording.partners(posterior, explanation), NAMED_PARTNERS)
+    if not partners:
         st.markdown("**Partners that matter:** they share none.")
         return
-    lines = []
-    for one, other, shared, reach in partners.head(NAMED_PARTNERS).to_numpy():
-        who = literal(posterior.label(one))
-        if one != other:
-            chance = literal(style.percent(shared))
-            who += f" and {literal(posterior.label(other))}, {chance} the same"
-        lines.append(f"- {who} :gray[({counted(int(reach), 'partner')})]")
-    if rest := len(partners) - len(lines):
-        lines.append(f"- :gray[and {rest} that matter less]")
     hubs = " One with few partners says more than a hub." * (
         posterior.network == "degree-corrected"
     )
-    st.markdown(f"**Partners that matter:** both deal with these.{hubs}\n" + "\n".join(lines))
+    lines = "\n".join(f"- {literal(partner)}" for partner in partners)
+    st.markdown(f"**Partners that matter:** both deal with these.{hubs}\n{lines}")

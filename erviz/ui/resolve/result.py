@@ -1,0 +1,38 @@
+"""The result on show. While the next is worked out the last one stays, so the page holds still."""
+
+from typing import NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from erviz.association.posterior import Posterior
+from erviz.ui import derived, problems
+from erviz.ui.resolve import hints
+from erviz.ui.state import Workspace
+from erviz.ui.whatif.conflicts import consistent_posterior
+
+
+class Result(NamedTuple):
+    """A posterior with its `entities()`."""
+
+    posterior: Posterior
+    entities: pd.DataFrame
+    outdated: bool = False
+
+
+def latest(space: Workspace) -> Result | None:
+    """The present scenario's result or, under a job's progress, the last one of the same file."""
+    with st.container(key="status"), problems.shown(), hints.for_page():
+        if posterior := consistent_posterior(space):
+            entities = derived.worked_out(
+                posterior, ("entities",), lambda _: posterior.entities(), label="Listing entities"
+            )
+            if entities is not None:
+                result = st.session_state["shown-result"] = Result(posterior, entities)
+                return result
+        last = st.session_state.get("shown-result")
+        if last and last.posterior.scenario.mentions is space.scenario.mentions:
+            with st.container(key="outdated"):  # resolve.css does the fading
+                st.caption("What is faded is from before your last change.")
+            return last._replace(outdated=True)
+    return None
