@@ -33,7 +33,7 @@ Split = Annotated[
 ]
 Sheet = Annotated[str | None, option(READING, "The sheet of a workbook, by title or number.")]
 Encoding = Annotated[
-    str | None, option(READING, "The encoding, if not UTF-8, UTF-16 or Windows-1252.")
+    str | None, option(READING, "The file's encoding, such as utf-8, if accents look wrong.")
 ]
 Separator = Annotated[
     str | None, option(READING, "What separates cells: a character, tab, space or none.")

@@ -149,4 +149,9 @@ class Scenario:
                 )
             a, b = sorted((source, target), key=order.__getitem__)
             totals[a, b] += int(times)
+            if totals[a, b] > LARGEST_COUNT:
+                raise InputError(
+                    f"Transaction {number}: the counts of {a!r} and {b!r} add up to "
+                    f"{totals[a, b]:,}. Keep their sum within {LARGEST_COUNT:,}."
+                )
         return tuple(Transaction(a, b, times) for (a, b), times in totals.items())

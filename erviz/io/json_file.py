@@ -1,10 +1,12 @@
-"""Versioned JSON, read within the limits. Scenario files, links and saved models share it."""
+"""Versioned JSON, read and written within the limits. Scenario files, links and saved models share it."""
 
 import json
 import re
 from collections import Counter
+from functools import partial
 from typing import Any, NoReturn, TypeVar
 
+import numpy as np
 import pydantic
 
 from erviz.data import InputError, limits
@@ -24,11 +26,9 @@ def read_json(
     """
     file = load(source)
     cure = f"Check that it is a {kind}, or save a smaller one."
-    opened = file.data.count(b"[") + file.data.count(b"{")
     if file.opening.startswith(b"[" * (limits.JSON_DEPTH + 1)):
         raise _too_deep(file.name, cure)
-    limits.enforce(opened, limits.JSON_CONTAINERS, "lists and objects", cure, file.name)
-    limits.enforce(file.data.count(b","), limits.JSON_VALUES, "values", cure, file.name)
+    _check_size(file.data, cure, file.name)
     encoding = encoding_of(file, encoding)
 
     def refuse_constant(word: str) -> NoReturn:
@@ -43,8 +43,7 @@ def read_json(
     try:
         text = file.data.decode(encoding).lstrip("\ufeff")
         document = json.loads(text, parse_constant=refuse_constant, object_pairs_hook=distinct_keys)
-        if _ESCAPED_SURROGATE.search(text):
-            json.dumps(document, ensure_ascii=False).encode()  # fails on half a character
+        _check_characters(text, document, file.name)
     except InputError:
         raise
     except UnicodeError:
@@ -64,6 +63,25 @@ def read_json(
     return document
 
 
+def json_bytes(document: dict[str, Any], kind: str) -> bytes:
+    """A file that `read_json` is sure to open, with each item of a top-level list on its own line.
+
+    It is ASCII, with other characters escaped, so that its encoding cannot be mistaken.
+    """
+    compact = partial(json.dumps, default=np.generic.item)
+    entries = []
+    for key, value in document.items():
+        if value and isinstance(value, list):
+            entries.append(f'  "{key}": [\n    ' + ",\n    ".join(map(compact, value)) + "\n  ]")
+        else:
+            entries.append(f'  "{key}": {compact(value)}')
+    text = "{\n" + ",\n".join(entries) + "\n}\n"
+    data, name = text.encode(), f"The {kind}"
+    _check_size(data, "It could not be opened again. Use fewer rows or columns.", name)
+    _check_characters(text, document, name)
+    return data
+
+
 def validated(schema: type[Schema], document: dict[str, Any], name: str) -> Schema:
     """The document as a pydantic model, or an InputError that gives the path to its first fault."""
     try:
@@ -77,6 +95,23 @@ def validated(schema: type[Schema], document: dict[str, Any], name: str) -> Sche
         "model_type": "it should be an object",
     }.get(fault["type"], fault["msg"].replace("Input", "it"))
     raise InputError(f"{name}: {path}: {message}. Mend it there, or save the file again.")
+
+
+def _check_size(data: bytes, cure: str, name: str) -> None:
+    opened = data.count(b"[") + data.count(b"{")
+    limits.enforce(len(data), limits.FILE_BYTES, "bytes", cure, name)
+    limits.enforce(opened, limits.JSON_CONTAINERS, "lists and objects", cure, name)
+    limits.enforce(data.count(b","), limits.JSON_VALUES, "values", cure, name)
+
+
+def _check_characters(text: str, document: Any, name: str) -> None:
+    """JSON can escape half of a surrogate pair, which no table or page can then hold."""
+    try:
+        if _ESCAPED_SURROGATE.search(text):
+            json.dumps(document, ensure_ascii=False, default=str).encode()
+    except UnicodeEncodeError as error:
+        half = error.object[error.start]
+        raise InputError(f"{name} holds {half!a}, which is not text. Remove it.") from None
 
 
 def _check_version(document: Any, name: str, kind: str, version: int) -> None:

@@ -1,6 +1,5 @@
 """The scenario file: a whole session in versioned JSON."""
 
-import json
 import os
 from dataclasses import asdict, fields
 from typing import Annotated, Any, TypeVar
@@ -19,10 +18,9 @@ from erviz.data import (
     Scenario,
     Transaction,
     World,
-    limits,
 )
 from erviz.io.gathering import check_size
-from erviz.io.json_file import read_json, validated
+from erviz.io.json_file import json_bytes, read_json, validated
 from erviz.io.mentions import build_mentions
 from erviz.io.output import write_bytes
 from erviz.io.source import FileSource, load
@@ -108,17 +106,7 @@ def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
 
 def scenario_bytes(scenario: Scenario) -> bytes:
     """The contents of a scenario file, with one alias, transaction or assumption a line."""
-    entries = []
-    for key, value in scenario_document(scenario).items():
-        text = _compact(value)
-        if value and isinstance(value, list):
-            text = "[\n    " + ",\n    ".join(map(_compact, value)) + "\n  ]"
-        entries.append(f'  "{key}": {text}')
-    data = ("{\n" + ",\n".join(entries) + "\n}\n").encode()
-    cure = "It could not be opened again. Drop the columns that you do not need."
-    limits.enforce(len(data), limits.FILE_BYTES, "bytes", cure, "The scenario file")
-    limits.enforce(data.count(b","), limits.JSON_VALUES, "values", cure, "The scenario file")
-    return data
+    return json_bytes(scenario_document(scenario), "scenario file")
 
 
 def scenario_document(scenario: Scenario) -> dict[str, Any]:
@@ -163,11 +151,8 @@ def read_scenario_file(source: FileSource, encoding: str | None = None) -> Scena
 
 
 def _columns(table: pd.DataFrame) -> list[dict[str, Any]]:
-    return [{"header": header, "cells": cells.tolist()} for header, cells in table.items()]
-
-
-def _compact(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, default=np.generic.item)
+    text = table.astype("str").fillna("")
+    return [{"header": header, "cells": cells.tolist()} for header, cells in text.items()]
 
 
 def _scenario(document: _Document) -> Scenario:

@@ -1,6 +1,5 @@
 """The bytes of a path or a file object, and their text."""
 
-import codecs
 import io
 import os
 import warnings
@@ -15,8 +14,6 @@ from erviz.data import InputError, limits
 
 # Told of whatever a reader skipped or assumed, in a sentence.
 Notify = Callable[[str], None]
-
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the likeliest first
 
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls), or one locked with a password",
@@ -93,23 +90,21 @@ def encoding_of(file: File, named: str | None = None) -> str:
         if file.data.startswith(magic):
             raise InputError(f"{file.name} is {kind}. Save the table as CSV or plain xlsx.")
     if named is None:
-        # A table of names is not prose: by the library's own ranking and threshold, about one
-        # small UTF-8 file in fifty would be read as Windows-1252.
-        matches = charset_normalizer.from_bytes(file.data, cp_isolation=ENCODINGS, threshold=1)
-        if not matches:
+        found = charset_normalizer.from_bytes(file.data, cp_isolation=["utf_8", "utf_16", "cp1252"])
+        if (best := found.best()) is None:
             raise not_text(file)
-        named = min((e for m in matches for e in m.could_be_from_charset), key=ENCODINGS.index)
+        return best.encoding
     try:
         io.TextIOWrapper(io.BytesIO(), named)  # also refuses codecs that are not for text
     except (LookupError, ValueError):
         raise InputError(f"Unknown encoding {named!r}. Name one such as cp1251.") from None
-    return "utf-8-sig" if codecs.lookup(named).name == "utf-8" else named
+    return named
 
 
 def not_text(file: File, encoding: str = "UTF-8, UTF-16 or Windows-1252") -> InputError:
     """The error for bytes that do not decode."""
     return InputError(
-        f"{file.name} is not text in {encoding.removesuffix('-sig')}. "
+        f"{file.name} is not text in {encoding}. "
         "Save it as CSV in UTF-8, or name its encoding (--encoding)."
     )
 

@@ -123,4 +123,9 @@ def _from_text(
     table = Gatherer(file.name, "line", sample, header_line, expected).table(
         text.records(), lambda line: progress(min(line / n_lines, 1), "Reading the table")
     )
+    if encoding is None and text.encoding == "cp1252":
+        table = table.noted(
+            f"{file.name}: read as Windows-1252. If accents look wrong, "
+            "name another encoding, such as utf-8 (--encoding)."
+        )
     return replace(table, separator=text.separator.replace(WHOLE_LINE, ""))

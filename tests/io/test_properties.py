@@ -70,7 +70,7 @@ def scenarios(draw):
 def test_any_table_that_the_csv_module_writes_is_read_exactly(rows, separator, encoding):
     stream = io.StringIO()
     csv.writer(stream, delimiter=separator).writerows([HEADER, *rows])
-    table = read_table(File("in", stream.getvalue().encode(encoding)))
+    table = read_table(File("in", stream.getvalue().encode(encoding)), encoding=encoding)
     assert table.frame.to_numpy().tolist() == rows
 
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from erviz.data import Assumption, InputError
+from erviz.data import Assumption, InputError, Scenario, limits
 from erviz.examples.scenarios import example
 from erviz.io.link import pack, unpack
 from erviz.io.scenario_file import scenario_bytes
@@ -32,9 +32,10 @@ def test_version_1_with_a_table_is_read():
     assert scenario.uploaded and scenario.parameters.namesakes
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_scenario_file_survives_an_editor(encoding):
-    saved = TEXT.replace("\n", "\r\n").replace('"objects": 3', '"objects": 3.0').encode(encoding)
+    edited = TEXT.replace(r"\u00eb", "ë").replace('"objects": 3', '"objects": 3.0')
+    saved = edited.replace("\n", "\r\n").encode(encoding)
     assert scenario_bytes(read_scenario(File("notes.txt", saved))).decode() == TEXT
 
 
@@ -61,6 +62,25 @@ def test_a_scenario_file_survives_an_editor(encoding):
 def test_a_broken_scenario_file_gets_its_place(old, new, message):
     with pytest.raises(InputError, match=f"^s.json.*{message}"):
         read_scenario(File("s.json", TEXT.replace(old, new).encode()))
+
+
+@pytest.mark.parametrize("limit", ["FILE_BYTES", "JSON_VALUES", "JSON_CONTAINERS"])
+def test_a_scenario_too_large_to_reopen_is_not_saved(monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 10)
+    with pytest.raises(InputError, match=r"limit of 10\. It could not be opened again"):
+        scenario_bytes(example())
+
+
+def test_text_that_could_not_be_reopened_is_not_saved():
+    with pytest.raises(InputError, match="not text"):
+        scenario_bytes(example().replace(notes="\ud83d"))
+    saved = scenario_bytes(example().replace(notes="😀"))
+    assert read_scenario(File("s.json", saved)).notes == "😀"
+
+
+def test_counts_cannot_add_up_to_more_than_a_file_may_hold():
+    with pytest.raises(InputError, match="add up to 2,000,000,000"):
+        Scenario(("a", "b"), [("a", "b", 10**9), ("b", "a", 10**9)], [[0], [1]])
 
 
 def test_a_link_holds_the_whole_scenario_in_url_safe_text():

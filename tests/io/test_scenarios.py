@@ -35,7 +35,7 @@ def test_transactions_and_aliases_make_a_scenario_with_positions():
         ("alias;x\na;1.204,5\nb;1.234\n", None, [1204.5, 1234]),
         ('alias,x\na,1.5\nb,"1,234"\n', None, [1.5, 1234]),
         ("alias,x\na,2\nb,1.234\n", None, [2, 1.234]),
-        ("alias;x\na;1 204,5\nb;−2e1\n", None, [1204.5, -20]),
+        ("\ufeffalias;x\na;1 204,5\nb;−2e1\n", None, [1204.5, -20]),
         ("alias;x\na;2\nb;1,234\n", ",", [2, 1.234]),
     ],
 )

@@ -68,9 +68,15 @@ def test_usual_encodings_need_no_option(encoding):
     assert rows(text_table(FORMS["semicolons"], encoding)) == PEOPLE
 
 
-def test_short_utf8_is_not_taken_for_windows_1252():
+def test_short_utf8_that_could_pass_for_windows_1252_is_read_once_its_encoding_is_named():
     text = "alias,x,y,entity\nA,1234.5,−0.25,p\nB,2.125,1.5,q\nC,−3.75,0.5,p\nD,0.5,2.25,r\n"
-    assert text_table(text).frame["x"][2] == "−3.75"
+    assert read_table(File("in.csv", text.encode()), encoding="utf-8").frame["x"][2] == "−3.75"
+
+
+def test_taking_a_file_for_windows_1252_is_noted():
+    [note] = text_table(FORMS["semicolons"], "cp1252").notes
+    assert "read as Windows-1252" in note and "--encoding" in note
+    assert not text_table(FORMS["semicolons"]).notes
 
 
 def test_another_encoding_is_refused_until_it_is_named():
