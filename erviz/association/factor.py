@@ -20,7 +20,7 @@ class Factor(NamedTuple):
     gaussian: bool
     spellings: Spellings
     splitting: np.ndarray  # (n_spellings,) WHOLE, CROWDED or REPEATED
-    log_crowding: float  # ln of population / α
+    log_crowding: np.ndarray  # (n_spellings,) ln of what α is multiplied by, if it is CROWDED
     concentration: float
     discount: float
     log_newcomers: float  # ln α, or 0 under the paper's terms
@@ -96,7 +96,7 @@ def log_factor(factor: Factor, work: Workspace, n_items: int, degree: float) -> 
     for spelling in items[:n_distinct]:
         total += lgamma(work.repeats[spelling])  # Γ(h): a person with many circles gains more
         if factor.splitting[spelling] == CROWDED:
-            crowding = factor.log_crowding
+            crowding = max(crowding, factor.log_crowding[spelling])
         elif factor.splitting[spelling] == REPEATED:
             total += RULED_OUT / 10  # no more entities than one group proves
         work.repeats[spelling] = 0

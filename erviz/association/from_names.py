@@ -1,18 +1,24 @@
 """A problem whose evidence is how the names are spelt."""
 
+from math import log
+
 import numpy as np
 import pandas as pd
 
-from erviz.association.factor import REPEATED
+from erviz.association.factor import CROWDED, REPEATED
 from erviz.association.groups import check_group_sizes, links
 from erviz.association.namesakes import MOST_UNITS, Split, split_spellings
 from erviz.association.network import CORRECTED, KINDS
 from erviz.association.problem import Problem, components
 from erviz.association.references import References
+from erviz.association.spelling_evidence import log_name_shares
 from erviz.association.vocabulary import SMALLEST_FILE, number_spellings
 from erviz.data import Mentions, Parameters, Progress
 from erviz.strings.name_parts import NameParts, read_parts
 from erviz.strings.normalise import clean
+
+USUAL_VARIANTS = 0.12  # the share of a file's spellings that are a second way to write someone
+USUAL_WEIGHT = 200  # how many spellings that expectation counts for
 
 
 def name_problem(
@@ -31,7 +37,7 @@ def name_problem(
     spelling = np.array([number[p] for p in parts], np.int64)[written]
 
     progress(0.5, "Comparing the spellings")
-    evidence, alike = number_spellings(spellings, np.bincount(spelling), pieces)
+    evidence, alike, log_ratios = number_spellings(spellings, np.bincount(spelling), pieces)
 
     progress(0.8, "Following the groups")
     # From here on the rows are in an order that does not depend on the file's.
@@ -39,15 +45,15 @@ def name_problem(
     named, written, spelling = named[order], written[order], spelling[order]
     groups = mentions.groups[named]
     is_loose = np.isin(mentions.record_ids[named], list(loose)) if loose else named < 0
-    split = split_spellings(spelling, groups, is_loose, evidence, given.namesakes)
+    split = split_spellings(spelling, groups, is_loose, log_name_shares(evidence), given)
     items = np.zeros(split.unit_of_row.max(initial=-1) + 1, np.int64)
     items[split.unit_of_row] = spelling
 
-    newcomers = given.newcomers or max(len(spellings), SMALLEST_FILE)
+    newcomers = given.newcomers or _newcomers(len(spellings), alike, log_ratios)
     parameters = given.updated(
         network=given.network or "degree-corrected",
         newcomers=newcomers,
-        population=given.population or (split.population if given.namesakes else None),
+        population=split.population if given.namesakes else None,
     )
     counts = None
     if KINDS[str(parameters.network)] != CORRECTED:
@@ -67,6 +73,20 @@ def name_problem(
     )
     references = _references(mentions, named, names, written, split.unit_of_row, items, spellings)
     return problem, references, _warnings(split, items, references, given.namesakes)
+
+
+def _newcomers(n_spellings: int, alike: np.ndarray, log_ratios: np.ndarray) -> float:
+    """α: the number of spellings, raised for a tidy file and lowered for one full of variants.
+
+    If a share r of n spellings are variants, the next one is a new entity with probability 1 − r,
+    and any one of the (1 − r)·n old ones with r / ((1 − r)·n). α follows the ratio of the two.
+    """
+    size = max(n_spellings, SMALLEST_FILE)
+    leaders = components(n_spellings, alike[log_ratios > log(size)])
+    n_variants = np.count_nonzero(leaders != np.arange(n_spellings))
+    found = (n_variants + USUAL_VARIANTS * USUAL_WEIGHT) / (n_spellings + USUAL_WEIGHT)
+    odds, usual = ((1 - share) ** 2 / share for share in (found, USUAL_VARIANTS))
+    return float(f"{size * odds / usual:.2g}")
 
 
 def _between_units(alike: np.ndarray, items: np.ndarray) -> np.ndarray:
@@ -143,7 +163,7 @@ def _warnings(
     repeated = np.flatnonzero(split.splitting == REPEATED)
     if len(repeated):
         example = references.names[np.searchsorted(items, repeated[0])]
-        others = f" So do {len(repeated) - 1:,} other spellings." if len(repeated) > 1 else ""
+        others = f" In all, {len(repeated):,} spellings do." if len(repeated) > 1 else ""
         warnings.append(
             f"{example!r} stands more than once in one group, so it counts as several entities."
             f"{others} If those rows are copies, remove them."
@@ -152,6 +172,12 @@ def _warnings(
         warnings.append(
             f"{split.n_suspect:,} common spellings each appear in many unconnected circles, so each "
             "may be several people. Try again with namesakes switched on (--namesakes)."
+        )
+    if namesakes and CROWDED not in split.splitting:
+        warnings.append(
+            "No spelling was taken for several people: none appears in unconnected circles and is "
+            f"common enough in a population of {split.population:,.0f}. If some are, give a "
+            "larger population (--population)."
         )
     if split.n_pooled:
         warnings.append(

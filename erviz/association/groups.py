@@ -6,7 +6,7 @@ from erviz.association.problem import components
 from erviz.data import limits
 
 # A spelling in this many groups, and this share of all, is a hub and joins no rows into a circle.
-HUB_GROUPS, HUB_SHARE = 20, 0.1
+HUB_GROUPS, HUB_SHARE = 20, 0.3
 
 
 def check_group_sizes(groups: np.ndarray) -> None:

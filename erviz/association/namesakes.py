@@ -1,17 +1,18 @@
-"""Which rows of a spelling may be different entities, and how many people share a name."""
+"""Which rows of a spelling may be different entities."""
 
 from dataclasses import dataclass
+from math import log
 
 import numpy as np
 import pandas as pd
 
 from erviz.association.factor import CROWDED, REPEATED, WHOLE
 from erviz.association.groups import circles
-from erviz.association.spelling_evidence import Spellings
+from erviz.association.population import estimate_population, log_bearers
+from erviz.data import Parameters
 
-FEWEST_CIRCLES = 5
+FEWEST_BEARERS = 0.05  # a name that fewer are expected to bear stays whole
 MOST_UNITS = 400  # of one spelling; past this its smallest circles are kept together
-POPULATION = 3e6
 
 
 @dataclass(frozen=True, eq=False)
@@ -20,8 +21,8 @@ class Split:
 
     unit_of_row: np.ndarray  # units are numbered in the order of their spellings
     splitting: np.ndarray  # (n_spellings,)
-    population: float  # estimated
-    n_suspect: int  # spellings that look like several people
+    population: float  # as given, or else estimated
+    n_suspect: int  # spellings that look like several people, where the file shows namesakes
     n_pooled: int  # spellings with more circles than MOST_UNITS
 
 
@@ -29,11 +30,11 @@ def split_spellings(
     spelling: np.ndarray,
     groups: np.ndarray,
     loose: np.ndarray,
-    evidence: Spellings,
-    namesakes: bool,
+    log_shares: np.ndarray,
+    given: Parameters,
 ) -> Split:
     """Divide rows into units. The `loose` rows are to be told apart from their circles."""
-    n_spellings, rows = len(evidence.words), np.arange(len(spelling))
+    n_spellings, rows = len(log_shares), np.arange(len(spelling))
     in_company = np.bincount(groups + 1)[groups + 1] * (groups >= 0) > 1
     copies = pd.Series(rows).groupby(
         np.where(in_company, groups * n_spellings + spelling, -1 - rows)
@@ -43,10 +44,14 @@ def split_spellings(
     n_circles = np.bincount(spelling[(circle == rows) & in_company], minlength=n_spellings)
     n_rows = np.bincount(spelling[in_company], minlength=n_spellings)
 
+    estimate = estimate_population(log_shares, n_circles, n_rows)
+    population = given.population or estimate.size
+    bearers = log_bearers(population, log_shares)
+
     splitting = np.full(n_spellings, WHOLE)
     splitting[spelling[repeated]] = REPEATED
-    if namesakes:
-        splitting[(n_circles >= FEWEST_CIRCLES) | (splitting == REPEATED)] = CROWDED
+    if given.namesakes:
+        splitting[(n_circles > 1) & (bearers > log(FEWEST_BEARERS))] = CROWDED
     circle = np.where(splitting[spelling] == WHOLE, -1, circle)
     circle[(splitting[spelling] == REPEATED) & ~in_company] = -1  # nothing tells these apart
     circle, n_pooled = _pooled(spelling, circle, copies.cumcount().to_numpy())
@@ -55,7 +60,7 @@ def split_spellings(
         circle[loose] = rows[loose]
 
     _, unit_of_row = np.unique(spelling * 3 * len(rows) + circle, return_inverse=True)
-    population, n_suspect = _population(evidence, n_circles, n_rows)
+    n_suspect = int(((n_circles > 1) & (bearers > 0)).sum()) * estimate.is_evident
     return Split(unit_of_row, splitting, population, n_suspect, n_pooled)
 
 
@@ -71,9 +76,3 @@ def _pooled(spelling: np.ndarray, circle: np.ndarray, copy: np.ndarray) -> tuple
     )
     circle[pooled] = -1 - copy[pooled]
     return circle, len(crowded)
-
-
-def _population(
-    evidence: Spellings, n_circles: np.ndarray, n_rows: np.ndarray
-) -> tuple[float, int]:
-    return POPULATION, 0

@@ -15,7 +15,13 @@ from scipy.sparse.csgraph import connected_components
 from erviz.association.factor import Factor
 from erviz.association.kernel import RULED_OUT
 from erviz.association.network import CORRECTED, KINDS
-from erviz.association.spelling_evidence import MARK_CONFLICT, Spellings
+from erviz.association.population import log_bearers
+from erviz.association.spelling_evidence import (
+    MARK_CONFLICT,
+    Spellings,
+    log_lone_evidence,
+    log_name_shares,
+)
 from erviz.data import Parameters
 
 
@@ -51,13 +57,17 @@ class Problem:
         """The cluster factor under the present parameters."""
         p = self.parameters
         newcomers = p.newcomers or 1.0
+        log_crowding = np.zeros(len(self.splitting))
+        if p.population and len(self.splitting):
+            bearers = log_bearers(p.population, log_name_shares(self.spellings))
+            log_crowding = bearers - log_lone_evidence(self.spellings) - log(newcomers)
         return Factor(
             self.positions,
             p.sigma,
             p.prior == "gaussian",
             self.spellings,
             self.splitting,
-            log((p.population or newcomers) / newcomers),
+            log_crowding,
             p.concentration,
             p.discount,
             log(newcomers) if self.corrected else 0.0,

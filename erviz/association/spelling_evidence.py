@@ -149,3 +149,15 @@ def log_pair_ratios(
         ratios[k] = log_spelling_evidence(spellings, pairs[k], tally)
         ratios[k] -= log_spelling_evidence(spellings, pairs[k][:1], tally)
         ratios[k] -= log_spelling_evidence(spellings, pairs[k][1:], tally)
+
+
+def log_name_shares(spellings: Spellings) -> np.ndarray:
+    """ln of the share of all entities that bear each spelling's words."""
+    return np.log(np.append(spellings.share, 1))[spellings.words].sum(axis=1)
+
+
+def log_lone_evidence(spellings: Spellings) -> np.ndarray:
+    """`log_spelling_evidence` of each spelling on its own."""
+    has, omits = PRESENCE.T
+    slots = np.where(spellings.words >= 0, has * (1 - omits), 1 - has + has * omits)
+    return log_name_shares(spellings) + np.log(slots).sum(axis=1)

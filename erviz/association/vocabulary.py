@@ -24,8 +24,8 @@ Word = tuple[int, str]
 
 def number_spellings(
     parts: Sequence[NameParts], rows: np.ndarray, pieces: set[tuple[str, str]]
-) -> tuple[Spellings, np.ndarray]:
-    """The evidence for sorted, distinct spellings, and the pairs it favours, the best first."""
+) -> tuple[Spellings, np.ndarray, np.ndarray]:
+    """For sorted spellings: the evidence, the pairs it favours (best first), and their ln ratios."""
     shares = _shares(parts)
     ids = {word: k for k, word in enumerate(shares)}
     words = np.array(
@@ -50,7 +50,8 @@ def number_spellings(
     order = np.argsort(-ratios, kind="stable")
     # The larger the file, the more a name must say before it is worth weighing.
     hurdle = log(max(len(parts) / SMALLEST_FILE, 1))
-    return spellings, pairs[order[: np.count_nonzero(ratios > hurdle)]]
+    order = order[: np.count_nonzero(ratios > hurdle)]
+    return spellings, pairs[order], ratios[order]
 
 
 def _shares(parts: Sequence[NameParts]) -> dict[Word, float]:
