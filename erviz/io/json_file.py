@@ -1,4 +1,4 @@
-"""Versioned JSON, read and written within the limits. Scenario files, links and saved models share it."""
+"""Versioned JSON within the limits. Scenario files, links and saved models share it."""
 
 import json
 import re

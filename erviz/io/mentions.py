@@ -34,7 +34,6 @@ def build_mentions(table: Table, columns: Columns, split: str | None = None) -> 
 
 
 def _check_names(table: Table, names: list[tuple[str, ...]]) -> None:
-    longest = 0
     for parts in names:
         lengths = sum(table.frame[part].str.strip().str.len().to_numpy() for part in parts)
         row = int(np.argmax(lengths))
@@ -43,11 +42,10 @@ def _check_names(table: Table, names: list[tuple[str, ...]]) -> None:
         limits.enforce(
             length, limits.NAME_CHARACTERS, "characters in a name", cure, table.place(row)
         )
-        longest = max(longest, length)
-    if not longest:
-        raise InputError(
-            f"{table.name}: the column {names[0][0]!r} is empty. Choose the one that holds names."
-        )
+        if not length:
+            raise InputError(
+                f"{table.name}: the column {parts[0]!r} is empty. Choose the one that holds names."
+            )
 
 
 def _check_groups(table: Table, header: str) -> None:

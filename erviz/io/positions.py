@@ -1,5 +1,7 @@
 """From a table of transactions and a table of aliases to a scenario."""
 
+from unicodedata import normalize
+
 import numpy as np
 import pandas as pd
 
@@ -101,7 +103,10 @@ def _transactions(
     table: Table, ends: tuple[str, ...], aliases: tuple[str, ...], alias_file: str
 ) -> tuple[Transaction, ...]:
     texts = [table.frame[end].str.strip() for end in ends]
-    source, target = (pd.Index(aliases).get_indexer(text) for text in texts)
+    # Two programs may write one accent in two ways that look alike.
+    rows = {normalize(form, alias): k for form in ("NFC", "NFD") for k, alias in enumerate(aliases)}
+    rows |= {alias: k for k, alias in enumerate(aliases)}
+    source, target = (text.map(rows).fillna(-1).to_numpy(int) for text in texts)
     for row in np.flatnonzero((source < 0) | (target < 0) | (source == target))[:1]:
         alias = texts[int(source[row] >= 0)].iloc[row]
         if source[row] == target[row] >= 0:

@@ -115,9 +115,9 @@ def _remarks(table: Table, columns: Columns, name_chosen: bool, split: bool) -> 
     for row in np.flatnonzero(table.frame[columns.name[0]].str.strip().str.contains("\n"))[:1]:
         yield (
             f"{table.place(row)}: a name runs over several lines. If those are rows, remove the "
-            "stray quotation marks; if they are names, add --split '\\n'."
+            "stray quotation marks; if they are names, divide them with --split '\\n'."
         )
     if group := suggest_group(table, columns):
         yield f"{table.name}: if {group!r} says who appeared together, name it with --group-column."
     if table.frame[columns.name[0]].head(1000).str.contains(";", regex=False).mean() > 0.3:
-        yield f"{table.name}: if the cells of {used} list several names, add --split ';'."
+        yield f"{table.name}: if the cells of {used} list several names, divide them with --split ';'."

@@ -47,7 +47,8 @@ class File:
     @property
     def is_json(self) -> bool:
         """Whether the name or the opening says JSON."""
-        return self.name.lower().endswith(".json") or self.opening.startswith((b'{"', b'[{"'))
+        opens_so = self.opening.startswith((b'{"', b'[{"')) or b'"format_version":' in self.opening
+        return opens_so or self.name.lower().endswith(".json")
 
 
 FileSource = str | os.PathLike[str] | IO[Any] | File

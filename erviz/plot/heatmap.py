@@ -71,7 +71,7 @@ def pairs(
     # Plotly draws again to fit a margin to its labels, so where they are short, say the size.
     if upright:
         axis["automargin"] = False
-        layout["margin"] = {"l": 26, "r": 2, "t": 2, "b": 24}
+        layout["margin"] = {"l": 26, "r": 2, "t": 2, "b": 24, "pad": 0}
     return style.sketch(
         traces,
         xaxis=axis | {"range": [-0.6, len(order) - 0.4], "tickangle": 0 if upright else -50},

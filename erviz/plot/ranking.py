@@ -13,7 +13,8 @@ from erviz.plot.plane import Trace
 
 ROW_PIXELS = 47
 MOST_PICTURED = 60  # aliases in a small picture
-# The bars span 0 to 1. The small pictures and the ranks lie to their left.
+BAR = 0.74  # the length of a full bar, which leaves room up to 1 for its figure
+# The small pictures and the ranks lie to the left of 0.
 PICTURE_LEFT, PICTURE_WIDTH, LEFT = -0.31, 0.25, -0.42
 
 
@@ -48,14 +49,15 @@ def ranking(
     bar = {"type": "bar", "orientation": "h", "y": [v + 0.2 for v in y], "width": 0.3}
     bar["hoverinfo"] = "skip"
     traces = [
-        bar | {"x": [0.84 * row.cumulative for row in rows], "marker": {"color": style.FAINT}},
+        bar | {"x": [BAR] * len(rows), "marker": {"color": style.translucent(style.GREY, 0.09)}},
+        bar | {"x": [BAR * row.cumulative for row in rows], "marker": {"color": style.FAINT}},
         bar
         | {
-            "x": [0.84 * row.probability for row in rows],
+            "x": [BAR * row.probability for row in rows],
             "marker": {"color": [style.TRUTH if r.grouping == truth else style.BLUE for r in rows]},
         },
         _texts(0, -0.2, names, "middle right"),
-        _texts(1, 0.2, [f"<b>{about}{_chance(row)}</b>" for row in rows], "middle left"),
+        _texts(BAR + 0.02, 0.2, [f"<b>{about}{_chance(row)}</b>" for row in rows], "middle right"),
         _texts(LEFT + 0.005, 0, [f"{r.rank:,}" if r.rank else "–" for r in rows], "middle right"),
         *_pictures(posterior, rows, colours),
         {

@@ -1,13 +1,17 @@
 """A visitor's own files as the explorer's scenario."""
 
+import re
+from functools import partial
+from typing import Any
+
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from erviz.data import Progress, Scenario
+from erviz.data import InputError, Progress, Scenario
 from erviz.data.scale import scale_warning, standardise
 from erviz.io.scenarios import ALIAS_HEADERS, read_scenario
 from erviz.io.tables import TableSource, read_table, sheet_names
-from erviz.ui import jobs, problems
+from erviz.ui import jobs, reading
 from erviz.ui.state import Workspace
 from erviz.ui.text import literal
 
@@ -30,28 +34,42 @@ def loader(space: Workspace) -> None:
             help="`y`, `z` and `entity`, the truth, may be left out. "
             "With no aliases table, the names in the transactions are the evidence.",
         )
+        with st.popover("Options"):
+            how = {
+                "encoding": reading.encoding_choice("load-encoding"),
+                "separator": reading.separator_choice("load-separator"),
+                "decimal": reading.decimal_choice("load-decimal"),
+            }
         pressed = st.button("Load", type="primary", key="load", disabled=main is None)
     if main is None:
         return
-    with problems.shown():
+    try:
         sheets = _sheet(main, "transactions"), aliases and _sheet(aliases, "aliases")
-        request = main.file_id, aliases and aliases.file_id, sheets
+        request = main.file_id, aliases and aliases.file_id, sheets, *how.values()
         if pressed:
             jobs.forget("load")
             st.session_state["loading"] = request
         if st.session_state.get("loading") == request:
-            read = jobs.run(
-                "load", request, lambda p: _read(main, aliases, *sheets, p), label="Reading"
-            )
-            if read is not None:
+            work = partial(_read, main, aliases, *sheets, how)
+            if read := jobs.run("load", request, work, label="Reading"):
                 jobs.forget("load")
                 del st.session_state["loading"]
                 st.session_state["loaded"] = read
                 space.open(read[0])
                 st.rerun()
+    except InputError as error:
+        st.error(_for_this_page(str(error)), icon=":material/error:")
     scenario, notes = st.session_state.get("loaded", (None, ()))
     for note in notes if scenario is space.scenario else ():
-        st.info(literal(note), icon=":material/info:")
+        st.info(_for_this_page(note), icon=":material/info:")
+
+
+def _for_this_page(message: str) -> str:
+    """A reader's message, with the place of each command-line option that it names."""
+    message = re.sub(r"--(encoding|separator|decimal)", "“Options”", message)
+    message = message.replace("--aliases", "the second box")
+    elsewhere = r"--(name-column|group-column|header-line|split)( '[^']*')?"
+    return literal(re.sub(elsewhere, "the page “Resolve a file”", message))
 
 
 def _sheet(file: UploadedFile, holding: str) -> str | None:
@@ -69,12 +87,15 @@ def _read(
     aliases: TableSource | None,
     sheet: str | None,
     alias_sheet: str | None,
+    how: dict[str, Any],
     progress: Progress,
 ) -> tuple[Scenario, list[str]]:
     notes: list[str] = []
     if aliases is not None and alias_sheet is not None:
         aliases = read_table(aliases, sheet=alias_sheet, expected=ALIAS_HEADERS).frame
-    scenario = read_scenario(main, aliases, sheet=sheet, notify=notes.append, progress=progress)
+    scenario = read_scenario(
+        main, aliases, sheet=sheet, notify=notes.append, progress=progress, **how
+    )
     return scenario.replace(uploaded=True, title=scenario.title or main.name), notes
 
 

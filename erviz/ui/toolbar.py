@@ -5,7 +5,7 @@ import re
 import streamlit as st
 
 from erviz.io.scenario_file import scenario_bytes
-from erviz.ui import sharing
+from erviz.ui import problems, sharing
 from erviz.ui.state import Workspace
 from erviz.ui.text import counted, literal
 
@@ -38,6 +38,12 @@ def save_button(space: Workspace) -> None:
     """Download one file with the data, parameters, assumptions, notes and seed."""
     scenario = space.scenario
     stem = re.sub(r"\W+", "-", scenario.title.lower()).strip("-")[:60] or "scenario"
+
+    def saved() -> None:
+        with problems.kept("save"):
+            scenario_bytes(scenario)  # a download cannot say why it failed
+            space.mark_saved()
+
     st.download_button(
         "Save",
         lambda: scenario_bytes(scenario),
@@ -46,5 +52,6 @@ def save_button(space: Workspace) -> None:
         key=f"{space.name}-save",
         icon=":material/download:",
         type="primary" if space.unsaved and scenario.uploaded else "secondary",
-        on_click=space.mark_saved,
+        on_click=saved,
     )
+    problems.show_kept("save")

@@ -12,6 +12,7 @@ from erviz.plot import heatmap, network, ranking, style
 from erviz.ui import charts, problems
 from erviz.ui.state import Workspace
 from erviz.ui.text import counted, literal
+from erviz.ui.whatif.conflicts import consistent_posterior
 
 MOST_PAIRS = 500
 
@@ -26,7 +27,7 @@ def posterior_or_hint(space: Workspace) -> Posterior | None:
         )
         return None
     with problems.shown():
-        return space.posterior()
+        return consistent_posterior(space)
     return None
 
 

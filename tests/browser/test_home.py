@@ -120,7 +120,8 @@ def test_a_bad_upload_leaves_the_scenario_and_a_good_one_can_be_standardised(vis
     links, places = tmp_path / "links.csv", tmp_path / "places.csv"
     links.write_text("source,target\nann,cy\nbo,*dee*\n")
     places.write_text("alias,x,y\nann,5000,100\nbo,5040,130\ncy,9000,700\n")
-    canvas = Canvas(visitor.open("/?source=load"))
+    canvas = Canvas(visitor.open("/"))
+    visitor.press("Load files")
     visitor.upload("upload", links)
     visitor.upload("positions", places)
     load(visitor, 2)

@@ -141,3 +141,18 @@ def test_a_list_of_names_keeps_counts_labels_and_blanks():
 def test_notes_are_warnings_in_python():
     with pytest.warns(UserWarning, match="no header"):
         read_names(File("in.txt", b"Ann\nBo\n"))
+
+
+def test_an_accent_matches_its_alias_however_each_table_composes_it():
+    scenario = read("\ufeffsource,target\nJose\u0301,b\n", "\ufeffalias,x\nJos\u00e9,0\nb,1\n")
+    assert scenario.transactions == (("Jos\u00e9", "b", 1),)
+
+
+def test_transactions_with_an_empty_side_are_refused():
+    with pytest.raises(InputError, match="'source' is empty"):
+        read("source,target\n,Ann\n,Bo\n")
+
+
+def test_a_scenario_file_under_a_comment_is_not_a_list_of_names():
+    with pytest.raises(InputError, match="line 1, column 1: this is not valid JSON"):
+        read('// mine\n{\n"format_version": 1,\n"aliases": []\n}\n')

@@ -1,0 +1,50 @@
+"""Controls for what a reader may get wrong about an uploaded table. None means "find it out"."""
+
+import streamlit as st
+
+AUTOMATIC = "Automatic"
+ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030")
+SEPARATORS = {
+    "comma": "Comma",
+    "semicolon": "Semicolon",
+    "tab": "Tab",
+    "bar": "Bar",
+    "none": "None",
+}
+DECIMAL_MARKS = {".": "Point (1.5)", ",": "Comma (1,5)"}
+
+
+def encoding_choice(key: str) -> str | None:
+    """The readers' `encoding`."""
+    return st.selectbox(
+        "Encoding",
+        ENCODINGS,
+        index=None,
+        placeholder=AUTOMATIC,
+        accept_new_options=True,
+        help="Change it if accents look wrong. You may type any other.",
+        key=key,
+        width=160,
+    )
+
+
+def separator_choice(key: str) -> str | None:
+    """The readers' `separator`."""
+    return _choice("Separator", SEPARATORS, key)
+
+
+def decimal_choice(key: str) -> str | None:
+    """The readers' `decimal`."""
+    return _choice("Decimal mark", DECIMAL_MARKS, key)
+
+
+def _choice(label: str, options: dict[str, str], key: str) -> str | None:
+    return st.selectbox(
+        label,
+        options,
+        index=None,
+        placeholder=AUTOMATIC,
+        format_func=options.__getitem__,
+        key=key,
+        width=160,
+    )
