@@ -33,10 +33,8 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         output = Path(folder) / "sweep.csv"
         start = time.perf_counter()
-        erviz_command = [sys.executable, "-c", "from erviz.cli.main import main; main()"]
-        subprocess.run(
-            [*erviz_command, *COMMAND.split(), "-o", output], check=True, capture_output=True
-        )
+        command = [sys.executable, "-m", "erviz", *COMMAND.split(), "-o", output]
+        subprocess.run(command, check=True, capture_output=True)
         seconds = time.perf_counter() - start
         table = pd.read_csv(output)
     print(
@@ -49,9 +47,8 @@ def main() -> None:
     for _, row in table.sample(LOOPED, random_state=0).iterrows():
         erviz.resolve(scenario_of(row))
     looped = (time.perf_counter() - start) * len(table) / LOOPED
-    print(
-        f"A plain loop, scaled up from {LOOPED}: {looped:.0f} s, {looped / seconds:.0f} times as long."
-    )
+    ratio = looped / seconds
+    print(f"A plain loop, scaled up from {LOOPED}: {looped:.0f} s, {ratio:.0f} times as long.")
 
 
 if __name__ == "__main__":

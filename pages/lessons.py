@@ -7,18 +7,13 @@ from erviz.ui.lessons import stage as view
 
 st.html(shell.STATIC / "lessons.css")
 stage = view.choose()
-lesson, arguments = stage.lesson, stage.arguments()
 
 with st.container(key="lesson-body", gap="xsmall"):
-    st.title(lesson.title, anchor=False)
-    screen = jobs.run(
-        "lesson",
-        (stage.number, arguments),
-        lambda progress: lesson.screen(**arguments, _progress=progress),
-        label="Preparing the lesson",
-    )
-    if screen is None:
+    st.title(stage.lesson.title, anchor=False)
+    # Only a lesson's first screen can be slow. The others never give way to a progress bar.
+    if not jobs.run("lesson", stage.number, stage.screen, label="Preparing the lesson"):
         st.stop()
+    screen = stage.screen()
     st.markdown(screen.intro)
 
     picture, side = st.columns([5, 2])

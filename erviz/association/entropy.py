@@ -20,7 +20,7 @@ from erviz.association.sampler import CHAINS, sample
 
 SCORED_DRAWS = 60
 SMALLEST_SHARE = 0.15  # a smaller one would be too noisy, and flattered by having been picked
-ENUMERATED_NODES = 10
+ENUMERATED_NODES = 11
 
 
 def estimate_entropy(posterior: Posterior) -> float:

@@ -19,10 +19,13 @@ DEGREES = {"2": 2, "3": 3, "4–5": 5, "6+": inf}
 
 @dataclass(frozen=True, eq=False)
 class HubStudy:
-    """The same methods on networks with and without hubs. Both tables have a `graph` column."""
+    """The same methods on networks with and without hubs. Both tables have a `graph` column.
+
+    `fooled` counts the pairs that a method gave more than a half, though they are two objects.
+    """
 
     scenarios: pd.DataFrame  # one row a scenario and method, as in a sweep
-    partners: pd.DataFrame  # method, degree, pairs, predicted, observed, error
+    partners: pd.DataFrame  # method, degree, pairs, predicted, observed, error, fooled
 
 
 def study_hubs(
@@ -47,6 +50,8 @@ def study_hubs(
         degree = pd.cut(found.pairs["partner_degree"], [1, *DEGREES.values()], labels=list(DEGREES))
         for (method, label), pairs in found.pairs.groupby(["method", degree]):
             claimed, true = pairs["probability"].mean(), pairs["same"].mean()
-            rows.append((graph, method, label, len(pairs), claimed, true, share_error(pairs)))
-    columns = ["graph", "method", "degree", "pairs", "predicted", "observed", "error"]
+            fooled = ((pairs["probability"] > 0.5) & ~pairs["same"]).sum()
+            error = share_error(pairs)
+            rows.append((graph, method, label, len(pairs), claimed, true, error, fooled))
+    columns = ["graph", "method", "degree", "pairs", "predicted", "observed", "error", "fooled"]
     return HubStudy(pd.concat(tables, ignore_index=True), pd.DataFrame(rows, columns=columns))

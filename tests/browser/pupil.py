@@ -38,6 +38,7 @@ def control_points(visitor, number, control):
 def scrolls(visitor):
     """Whether the page, or the picture in it, is larger than the room it has."""
     return visitor.page.evaluate(
-        """() => [...document.querySelectorAll('html, [data-testid=stMain], .st-key-lesson-picture')]
-            .some(e => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)"""
+        """boxes => [...document.querySelectorAll(boxes)]
+            .some(e => e.scrollHeight > e.clientHeight + 1 || e.scrollWidth > e.clientWidth + 1)""",
+        "html, [data-testid=stMain], .st-key-lesson-picture",
     )

@@ -43,7 +43,7 @@ def test_a_killed_sweep_leaves_no_process_and_resumes_to_the_same_table(
 ):
     output = tmp_path / "sweep.csv"
     output.write_text("an older table")
-    erviz = [sys.executable, "-c", "from erviz.cli.main import main; main()"]
+    erviz = [sys.executable, "-m", "erviz"]
     with psutil.Popen([*erviz, *ARGUMENTS.split(), "--workers", "1", "-o", output]) as first:
         try:
             wait_until(lambda: saved_batches(output) >= 3)

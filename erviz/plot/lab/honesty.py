@@ -14,13 +14,18 @@ HEIGHT = 430
 def reliability_plot(table: pd.DataFrame) -> go.Figure:
     """Draw `Forecasts.reliability()`. Points below the diagonal claim too much."""
     titles = "Probability claimed for a pair", "Share that are one object"
-    return _against_diagonal(table, "predicted", "observed", *titles)
+    inside = {"orientation": "v", "x": 0.01, "y": 1, "yanchor": "top", "bgcolor": style.CLEAR}
+    figure = _against_diagonal(table, "predicted", "observed", *titles)
+    return figure.update_layout(legend=inside)
 
 
 def coverage_plot(table: pd.DataFrame) -> go.Figure:
-    """Draw `Forecasts.coverage()`. Points below the diagonal are overconfident."""
+    """Draw `Forecasts.coverage()`. Points below the diagonal are overconfident.
+
+    It stands beside `reliability_plot`, whose legend serves both.
+    """
     titles = "Probability of the credible set", "Share that hold the truth"
-    return _against_diagonal(table, "level", "coverage", *titles)
+    return _against_diagonal(table, "level", "coverage", *titles).update_layout(showlegend=False)
 
 
 def approximation_plot(table: pd.DataFrame) -> go.Figure:

@@ -88,6 +88,7 @@ def _edge(start: np.ndarray, end: np.ndarray, colour: str, width: float) -> Trac
     head = {"symbol": "arrow", "angleref": "previous", "standoff": 7, "color": colour, "opacity": 1}
     head |= {"size": [0] * (len(path) - 1) + [8 + 1.5 * width, 0], "line": {"width": 0}}
     line = {"color": style.translucent(colour, 0.75), "width": width}
+    line["backoff"] = 0  # or Plotly leaves room for an arrowhead at every bend
     return plane.strokes([path], mode="lines+markers", line=line, marker=head)
 
 

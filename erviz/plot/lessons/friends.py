@@ -72,7 +72,7 @@ def _no_hub(chance: pd.Series, shared: bool, others: int) -> list[Trace]:
 def _both_terms(chance: pd.Series, others: int) -> list[Trace]:
     traces = []
     highest = chance.xs(others, level="others").idxmax()
-    legend = 0.03 if chance.mean() > 0.4 else 0.9  # clear of the curves
+    legend = 0.12 if chance.mean() > 0.4 else 0.87  # clear of the curves
     for k, (term, (name, colour)) in enumerate(TERMS.items()):
         curve = chance[term].reset_index().to_numpy()
         side = "top center" if term == highest else "bottom center"

@@ -35,7 +35,7 @@ def ranked(posterior: Posterior, rank: int, revealed: bool) -> go.Figure:
     colours = [style.TRUTH if g == truth else style.BLUE if g == shown else PALE for g in top]
     heading = "The most probable grouping" if rank == 1 else f"The grouping of rank {rank}"
     heading += " is the truth" * (revealed and shown == truth)
-    bars = _leaders(posterior, colours, shown) if revealed else _veiled(posterior)
+    bars = _leaders(posterior, colours, shown) if revealed else _veiled(posterior, rank)
     return compose(
         Place(alias_map(posterior.scenario, shown, reference=top[0]), heading, y=ABOVE),
         Place(bars, "The probability of each grouping, by rank", y=BELOW),
@@ -103,9 +103,10 @@ def _leaders(posterior: Posterior, colours: list[str], shown: Partition) -> Pane
     return Panel(traces, _ranks(posterior, posterior.scenario.truth), _heights(1.25 * max(heights)))
 
 
-def _veiled(posterior: Posterior) -> Panel:
+def _veiled(posterior: Posterior, rank: int | None = None) -> Panel:
     marks = labels([(x, 0.5) for x in _places()], ["?"] * (LEADERS + 1), size=20, color=style.GREY)
-    ghosts = _bars([1] * (LEADERS + 1), [style.translucent(style.GREY, 0.1)] * (LEADERS + 1))
+    veil = style.translucent(style.GREY, 0.1)
+    ghosts = _bars([1] * (LEADERS + 1), [PALE if x == rank else veil for x in _places()])
     return Panel([ghosts, marks], _ranks(posterior), _heights(1))
 
 

@@ -13,6 +13,7 @@ from erviz.experiments.setting import LABELS, Setting
 class Dial(NamedTuple):
     """A parameter's slider, and the range that a sweep over it opens on."""
 
+    symbol: str
     low: float
     high: float
     step: float
@@ -20,13 +21,13 @@ class Dial(NamedTuple):
 
 
 DIALS = {
-    "sigma": Dial(0.05, 2.0, 0.05, (0.05, 0.8)),
-    "concentration": Dial(0.1, 5.0, 0.1, (0.1, 1.6)),
-    "rate": Dial(0.25, 8.0, 0.25, (0.5, 3.0)),
-    "edge_probability": Dial(0.05, 1.0, 0.05, (0.1, 0.6)),
-    "objects": Dial(2, 30, 1, (3, 8)),
-    "discount": Dial(0.0, 0.9, 0.05, (0.0, 0.75)),
-    "dimensions": Dial(1, 3, 1, (1, 3)),
+    "sigma": Dial("σ", 0.05, 2.0, 0.05, (0.05, 0.8)),
+    "concentration": Dial("θ", 0.1, 5.0, 0.1, (0.1, 1.6)),
+    "rate": Dial("λ", 0.25, 8.0, 0.25, (0.5, 3.0)),
+    "edge_probability": Dial("p", 0.05, 1.0, 0.05, (0.1, 0.6)),
+    "objects": Dial("n", 2, 30, 1, (3, 8)),
+    "discount": Dial("discount", 0.0, 0.9, 0.05, (0.0, 0.75)),
+    "dimensions": Dial("r", 1, 3, 1, (1, 3)),
 }
 GRAPH_NAMES = {"erdos-renyi": "Even (Erdős–Rényi)", "barabasi-albert": "Hubs (Barabási–Albert)"}
 SCENARIO_COUNTS = (10, 20, 30, 50, 100, 200, 300, 500)
@@ -50,7 +51,7 @@ def swept(
     )
     if name is None:
         return {}
-    low, high, step, opening = DIALS[name]
+    _, low, high, step, opening = DIALS[name]
     ends = st.slider(
         f"Range of {LABELS[name]}",
         low,
@@ -80,7 +81,7 @@ def worlds(study: str, default: Setting, varied: Collection[str] = ()) -> tuple[
     values: dict[str, Any] = {}
     folded = st.popover("The other parameters", icon=":material/tune:", width="stretch")
     with folded.container(width=340, gap="xsmall"):
-        for name, (low, high, step, _) in DIALS.items():
+        for name, (_, low, high, step, _) in DIALS.items():
             if name not in varied:
                 start, key = getattr(default, name), f"{study}-{name}"
                 values[name] = st.slider(LABELS[name], low, high, start, step, key=key, **KEPT)
@@ -94,17 +95,9 @@ def worlds(study: str, default: Setting, varied: Collection[str] = ()) -> tuple[
             )
         seed = st.number_input("Seed", 0, 10**6, 0, key=f"{study}-seed", **KEPT)
     setting = Setting(**values)
-    symbols = {
-        "objects": "n",
-        "edge_probability": "p",
-        "rate": "λ",
-        "concentration": "θ",
-        "sigma": "σ",
-    }
-    symbols |= {"discount": "discount", "dimensions": "r"}
     fixed = [
-        f"{symbol}\u00a0=\u00a0{values[name]:g}"
-        for name, symbol in symbols.items()
+        f"{dial.symbol}\u00a0=\u00a0{values[name]:g}"
+        for name, dial in DIALS.items()
         if values.get(name)
     ]
     st.caption(", ".join(fixed) + (". With hubs." if setting.graph != "erdos-renyi" else "."))

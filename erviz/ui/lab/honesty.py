@@ -10,7 +10,7 @@ import streamlit as st
 from erviz.data import Progress
 from erviz.experiments.approximation import LARGEST, RATES, approximation_gaps
 from erviz.experiments.calibration import EXACT_FOR_ALL, Forecasts, forecast
-from erviz.experiments.hubs import HUB_SETTING, study_hubs
+from erviz.experiments.hubs import DEGREES, HUB_SETTING, HubStudy, study_hubs
 from erviz.experiments.methods import NETWORK_TERMS, method_label
 from erviz.experiments.metrics import calibration_error
 from erviz.experiments.setting import Setting
@@ -18,7 +18,9 @@ from erviz.plot.lab.honesty import approximation_plot, coverage_plot, hub_plot, 
 from erviz.ui import charts, jobs
 from erviz.ui.lab import controls, specimen
 from erviz.ui.lab.controls import GRAPH_NAMES, KEPT
+from erviz.ui.text import counted
 
+*_, BUSIEST = DEGREES
 BELIEFS = {0.25: "¼ σ", 0.5: "½ σ", 1.0: "the true σ", 2.0: "2 σ", 4.0: "4 σ"}
 
 
@@ -103,16 +105,14 @@ def hubs_study() -> None:
         st.markdown(
             "Bars show how often two aliases that share a partner are one object; lines show what "
             "each method claims for them. The paper's term assumes an Erdős–Rényi network, so it "
-            "reads a hub's many customers as a few objects with many aliases."
+            "reads a hub's many customers as a few objects with many aliases. The degree-corrected "
+            "term is fooled less often, and pays for its caution in recall."
         )
-        scores = study.scenarios.groupby(["method", "graph"], sort=False)["f1"].agg(_with_error)
-        names = {graph: f"F1, {name}" for graph, name in GRAPH_NAMES.items()}
-        st.table(
-            scores.unstack(sort=False).rename(index=method_label, columns=names).rename_axis(None)
-        )
+        st.table(_hub_scores(study), hide_index=True)
         st.caption(
-            f"All {2 * scenarios:,} scenarios count, ± one standard error. All but the "
-            "smallest were sampled, so the claims are estimates."
+            "A method is fooled by a hub when it gives over 50% to two objects whose shared "
+            f"partner has {BUSIEST} partners. All {2 * scenarios:,} scenarios count, ± one "
+            "standard error. All but the smallest were sampled, so the claims are estimates."
         )
         specimen.offer_table(study.scenarios, "hubs")
 
@@ -145,5 +145,18 @@ def _report_card(found: Forecasts) -> pd.DataFrame:
     return pd.DataFrame(rows).T
 
 
-def _with_error(values: pd.Series) -> str:
-    return f"{values.mean():.3f} ± {values.sem():.3f}"
+def _hub_scores(study: HubStudy) -> pd.DataFrame:
+    at_hubs = study.partners[study.partners["degree"] == BUSIEST]
+    fooled = at_hubs.set_index(["graph", "method"])["fooled"]
+    return pd.DataFrame(
+        {
+            "Network": GRAPH_NAMES[graph],
+            "Method": method_label(method),
+            "Fooled by a hub": counted(fooled.get((graph, method), 0), "pair"),
+        }
+        | {
+            name.capitalize(): f"{rows[name].mean():.2f} ± {rows[name].sem():.2f}"
+            for name in ("precision", "recall", "f1")
+        }
+        for (graph, method), rows in study.scenarios.groupby(["graph", "method"], sort=False)
+    )

@@ -98,9 +98,10 @@ def methods_study() -> None:
                 on_click=lambda point: _open(table, sweep, point, "f1"),
             )
         st.markdown(
-            "Every method resolves the same scenarios. The posteriors know the true σ and θ. The "
-            "greedy trees and the threshold are cut where that worked best on other scenarios from "
-            "the same point. **Click a point** to open one of its scenarios."
+            "Every method resolves the same scenarios. The posteriors know the true σ and θ, and "
+            "join what is more likely than not. The greedy trees and the threshold are cut where "
+            "F1 was best on other scenarios from the same point. **Click a point** to open one of "
+            "its scenarios."
         )
 
     with main:
@@ -136,10 +137,11 @@ def _run(study: str, sweep: Sweep, draw: Callable[[pd.DataFrame], None]) -> None
         return
     draw(table)
     sampled = table.groupby([*sweep.axes, "seed"])["sampled"].any().sum()
+    estimated = f"the {sampled:,} largest were sampled, so their figures are estimates"
+    how = estimated if sampled else "every posterior is exact"
     st.caption(
         f"Means over {len(sweep):,} scenarios of {table['aliases'].mean():.0f} aliases on average, "
-        f"± one standard error. None is left out: the {sampled:,} largest were sampled, so "
-        "their figures are estimates."
+        f"± one standard error. None is left out: {how}."
     )
     specimen.offer_table(table, study)
 

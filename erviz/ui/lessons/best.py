@@ -16,9 +16,9 @@ def screen(revealed: bool, rank: int, sigma: float, _progress: Progress = silent
         place, _ = posterior.standing(posterior.scenario.truth)
         caption = f"{grouping} has **{percent(probability)}**. The truth has rank **{place:,}**."
     return Screen(
-        f"These {len(posterior.aliases)} aliases, a reconstruction of the paper's example, can be "
-        f"grouped into objects in {posterior.n_compatible:,} ways. Bayes' rule weighs every one, "
-        "by where the aliases lie and who deals with whom. Look through the leaders.",
+        f"These {len(posterior.aliases)} aliases are a reconstruction of an example by Ferry, Lo "
+        f"and Seaquist. They can be grouped in {posterior.n_compatible:,} ways. Bayes' rule weighs "
+        "each, by where the aliases lie and who deals with whom. Look through the leaders.",
         ranked(posterior, rank, revealed),
         caption,
         _quiz(),
@@ -31,13 +31,15 @@ def _quiz() -> Quiz:
     posterior = paper_posterior()
     [(_, best)], truth = posterior.top(1), posterior.scenario.truth
     assert truth is not None
+    options = {"Nearly one in two": 0.45, "One in four": 0.25, "One in twenty": 0.05}
+    options["One in a thousand"] = 0.001
     return Quiz(
         f"With σ = {posterior.scenario.parameters.sigma:g}, how likely is the most probable "
         "grouping to be exactly right?",
-        *closest({"About 49%": 0.49, "About 25%": 0.25, "About 5%": 0.05, "Under 1%": 0.005}, best),
+        *closest(options, best),
         f"**{percent(best)}**, and here it is wrong. The truth has rank "
         f"{posterior.standing(truth)[0]}, with {percent(posterior.probability(truth))}. Single "
-        f"pairs are safer: 6 and 7 are one object with {percent(posterior.pair('6', '7'))}.",
+        f"pairs are safer: it is {percent(posterior.pair('6', '7'))} sure that 6 is 7.",
     )
 
 

@@ -68,8 +68,8 @@ def _quiz() -> Quiz:
         "the age of the universe?",
         *closest(options, log(hopeless)),
         f"Just **{hopeless}**. So sample instead: after {STEPS:,} steps among the nine aliases, "
-        f"every pair is within {100 * walk.worst_pair_error(STEPS):.1f} percentage points of its "
-        "exact probability.",
+        f"every pair is within {100 * walk.worst_pair_error(STEPS):.1f} points of its exact "
+        "probability. **Sample them** shows how.",
     )
 
 

@@ -31,7 +31,7 @@ def screen(
         caption = (
             f"**{grown.found(rounds)} of {names}** parents are right. The log-likelihood is "
             f"**{grown.guesses[rounds].log_likelihood:.1f}**."
-        )
+        ).replace("**-", "**−")
     return Screen(
         "People copy a name from somewhere, and now and then they change it. That grows a family "
         "tree. Hide the tree, and expectation–maximisation (EM) looks for it again: it guesses the "

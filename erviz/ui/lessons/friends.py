@@ -20,7 +20,8 @@ def screen(revealed: bool, sharing: bool, others: int, _progress: Progress = sil
     if revealed:
         caption += f"The paper's term says **{paper}**, the degree-corrected one **{corrected}**."
     else:
-        caption += "Now P is busy: guess first." if others else f"A is B with **{paper}**."
+        likely = f"The chance that A is B is **{paper}**."
+        caption += "Now P is busy: guess first." if others else likely
     scenario = neighbourhood(sharing, others)
     return Screen(
         "A and B lie close together, but not close enough to be sure. Let B deal with A's partner "
@@ -73,7 +74,8 @@ $$
 $$
 
 Here $g$ counts a cluster's edges, $t$ the transactions, and $\alpha$ weighs a new object. Joining
-A and B takes one edge from P, which divides their odds by $g_P - 1$.
+A and B takes one edge from P, which divides their odds by $g_P - 1$. The value of
+$\alpha$ is a rule that was chosen by simulation: $m / (3 + 3\theta)$ for $m$ aliases.
 """,
     pair=("A", "B"),
     on_reveal={"sharing": True, "others": BUSIEST},

@@ -1,4 +1,4 @@
-"""The paper's example, which three lessons use."""
+"""The paper's example, which two lessons use."""
 
 from erviz.association.inference import resolve
 from erviz.association.posterior import Posterior

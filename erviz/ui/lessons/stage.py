@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from erviz.data import Scenario
+from erviz.data import Progress, Scenario, silent
 from erviz.ui import state
 from erviz.ui.lessons.catalogue import LESSONS
 from erviz.ui.lessons.lesson import Control, Lesson, Quiz, Screen
@@ -40,10 +40,10 @@ class Stage:
         self.revealed, self.playing = True, None
         self.values |= self.lesson.on_reveal
 
-    def arguments(self) -> dict[str, Any]:
-        """What the lesson's `screen` takes."""
-        showing = self.lesson.showing(self.values)
-        return {"revealed": self.revealed} | {c.name: self.values[c.name] for c in showing}
+    def screen(self, progress: Progress = silent) -> Screen:
+        """What the lesson shows with the controls where they are."""
+        shown = {c.name: self.values[c.name] for c in self.lesson.showing(self.values)}
+        return self.lesson.screen(self.revealed, **shown, _progress=progress)
 
     def options(self, control: Control) -> list[Any]:
         """The values that a control offers now."""
@@ -114,7 +114,7 @@ def _control(stage: Stage, control: Control) -> None:
 def quiz(stage: Stage, asked: Quiz) -> None:
     """Ask for a guess or, after the reveal, judge it."""
     st.markdown(f"**{'The answer' if stage.revealed else 'Guess first'}**")
-    st.markdown(asked.question)
+    st.markdown(_unbroken(asked.question))
     if not stage.revealed:
         stage.guess = st.radio(
             asked.question,
@@ -131,10 +131,14 @@ def quiz(stage: Stage, asked: Quiz) -> None:
         missed = f"You said: {asked.options[stage.guess]}."
         verdict += "  \n" + ("You had it." if stage.guess == asked.right else missed)
     with st.container(key="answer"):
-        st.markdown(f"{verdict}\n\n{asked.answer}")
+        st.markdown(f"{verdict}\n\n{_unbroken(asked.answer)}")
     st.button(
         "Hide the answer", type="tertiary", icon=":material/undo:", on_click=stage.start_again
     )
+
+
+def _unbroken(text: str) -> str:
+    return text.replace(" = ", "\u00a0=\u00a0")
 
 
 def further(stage: Stage, screen: Screen) -> None:
