@@ -152,14 +152,8 @@ def _headline(posterior: Posterior, counts: review.Overview) -> str:
 
 def _changes(before: Posterior, after: Posterior, top: int) -> Iterator[str]:
     changes = after.changes(before)
-    lines = wording.first(wording.causes(before, after), top)
-    for verb, entities, joint in (
-        ("Merged", changes.merged, " + "),
-        ("Split", changes.split, " | "),
-    ):
-        names = [f"{verb}: {joint.join(wording.regrouped(after, parts))}" for parts in entities]
-        lines += wording.first(names, top)
-    yield _block("What changed", lines)
+    causes = wording.first(wording.causes(before, after), top)
+    yield _block("What changed", causes + wording.regroupings(after, changes, top))
     pairs = changes.pairs.assign(**{end: changes.pairs[end].map(after.label) for end in "ab"})
     yield _listed("Pairs that moved most", pairs[["before", "after", "a", "b"]], top)
 

@@ -87,7 +87,7 @@ def with_company(posterior: Posterior, rows: pd.DataFrame) -> pd.DataFrame:
     members = pd.Series(near).groupby(mentions.groups[near]).agg(list)
     company = []
     for row, group in zip(rows.index, groups, strict=True):
-        others = [k for k in members.get(group, ()) if k != row]
+        others = [k for k in members.get(group, ()) if k != row and mentions.names[k]]
         more = f"; and {len(others) - MOST_COMPANY:,} more" * (len(others) > MOST_COMPANY)
         company.append("; ".join(mentions.names[others[:MOST_COMPANY]]) + more)
     rows = rows.copy()

@@ -129,6 +129,7 @@ def _parameters(posterior: Posterior) -> Iterator[tuple[str, str]]:
         **dict.fromkeys(["objects", "edge_probability", "rate"], used.network == "known"),
         **dict.fromkeys(["effort", "seed"], not posterior.exact),
         "mean_degree": used.network in ("paper", "exact"),
+        "newcomers": used.network == "degree-corrected",
         "namesakes": names,
         "population": used.namesakes,
     }
@@ -152,11 +153,11 @@ def _pictures(posterior: Posterior) -> dict[str, go.Figure]:
         caption = "The aliases and their transactions. Outlines show the reported grouping."
         leading = style.leading_grouping(posterior)
         pictures[caption] = network(
-            scenario, posterior.grouping(), reference=leading, idle=posterior.idle, height=380
+            scenario, posterior.grouping(), reference=leading, idle=posterior.idle, height=340
         )
     if 1 < len(posterior.distinct) <= PICTURED_ALIASES:
         caption = "The chance that two aliases are one entity, in percent. × is impossible."
-        pictures[caption] = heatmap.pairs(posterior, height=460)
+        pictures[caption] = heatmap.pairs(posterior, grouping=posterior.grouping(), height=460)
         caption = "The most probable groupings. A pale bar adds up all those above."
         pictures[caption] = ranking(posterior, 6, characters=70)
     return pictures
@@ -168,7 +169,8 @@ def _effect(posterior: Posterior) -> dict[str, Any] | None:
         return None
     changes = posterior.changes(posterior.assuming(()))
     figure = difference.moves(changes, posterior.label) if len(changes.pairs) else None
-    return {"changes": changes, "figure": figure}
+    regrouped = wording.regroupings(posterior, changes, LISTED_PAIRS)
+    return {"moved": len(changes.pairs), "regrouped": regrouped, "figure": figure}
 
 
 def _cases(posterior: Posterior, doubtful: pd.DataFrame) -> Iterator[dict[str, Any]]:
@@ -183,7 +185,7 @@ def _cases(posterior: Posterior, doubtful: pd.DataFrame) -> Iterator[dict[str, A
             if near.partners:
                 height = 30 + 19 * max(len(near.aliases), len(near.partners), 3)
                 picture = neighbourhood(posterior, near, selected=(a, b), height=height)
-        figure = waterfall(explanation, height=200) if explanation.parts else None
+        figure = waterfall(explanation, height=215) if explanation.parts else None
         yield {
             "a": a,
             "b": b,

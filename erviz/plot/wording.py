@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from functools import partial
 
+from erviz.association.changes import Changes
 from erviz.association.explanation import Explanation
 from erviz.association.posterior import Posterior
 from erviz.data import Assumption
@@ -126,7 +127,7 @@ def robustness(flips: Iterable[tuple[str, float, float, float]]) -> str:
     """
     ways = ", or if ".join(
         f"“{PARAMETERS[name]}” {'rises' if new > old else 'falls'} "
-        f"from {value(old)} to {value(new)}"
+        f"from {value(old)} to {value(float(f'{new:.3g}'))}"
         for name, old, new, _ in flips
     )
     if not ways:
@@ -137,3 +138,14 @@ def robustness(flips: Iterable[tuple[str, float, float, float]]) -> str:
 def regrouped(posterior: Posterior, parts: Sequence[Sequence[str]], most: int = 5) -> list[str]:
     """The names in each part of an entity that merged or split."""
     return first([", ".join(first(list(map(posterior.label, p)), most)) for p in parts], most)
+
+
+def regroupings(posterior: Posterior, changes: Changes, most: int) -> list[str]:
+    """A line for each entity that merged or split, up to `most` of either."""
+    lines = []
+    for verb, entities, joint in (
+        ("Merged", changes.merged, " + "),
+        ("Split", changes.split, " | "),
+    ):
+        lines += first([f"{verb}: {joint.join(regrouped(posterior, e))}" for e in entities], most)
+    return lines
