@@ -16,7 +16,7 @@ settings.settings(space)
 
 with st.container():
     loading.scale_notice(space)
-    posterior = views.posterior_or_hint(space)
+    posterior = views.posterior_or_hint(space, away=True)
     if posterior is not None:
         views.caveats(space, posterior)
 
@@ -39,7 +39,7 @@ if posterior is not None:
         st.caption("Click a grouping to draw it here.")
     with heatmap:
         st.markdown("**Chance that two are the same** (%)")
-        views.pair_heatmap(space, posterior, HEIGHT)
+        views.whole_heatmap(space, posterior, HEIGHT)
         st.caption("Click a cell to ask why. × is impossible.")
 
     with st.container(horizontal=True, border=True, key="summary"):

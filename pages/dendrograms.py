@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from erviz.plot.dendrogram import MOST_LABELS
 from erviz.ui import jobs, state, toolbar, tree_panels, views
 
 ALPHAS = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
@@ -33,7 +34,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     )
 alphas = sorted(picked)
 
-posterior = views.posterior_or_hint(space)
+posterior = views.posterior_or_hint(space, away=True)
 if posterior is None:
     st.stop()
 work = partial(tree_panels.compare, space.scenario, posterior, alphas)
@@ -47,9 +48,13 @@ for first in range(0, len(names), ABREAST):
     for column, name in zip(columns, names[first:], strict=False):
         with column:
             tree_panels.panel(space, comparison, name)
+merit = "is more probable" if comparison.weighed else "is expected to get fewer pairs wrong"
+few = len(space.scenario.aliases) <= MOST_LABELS
 st.caption(
-    "Click a dendrogram to cut it. Merges cost more to the right, blue bars show how probable "
-    "each cut is, and ◆ marks a cluster that the posterior's dendrogram never makes."
+    "Click a dendrogram to cut it. Merges cost more to the right, "
+    f"and a cut with a taller bar {merit}."
+    + few
+    * " ◆ marks a cluster that the posterior's dendrogram never makes."
 )
 views.caveats(space, posterior)
 

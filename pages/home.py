@@ -10,6 +10,7 @@ from erviz.ui.scenario_tables import scenario_tables
 from erviz.ui.text import literal
 
 HEIGHT = 540
+SEEN = "aliases at noisy positions, and who dealt with whom"
 
 space = state.workspace()
 st.title("Which of these aliases are the same object?", anchor=False)
@@ -42,12 +43,12 @@ observed, *hidden, inferred = st.columns([1.15, 1, 1] if reveal else [1.45, 1])
 with inferred:
     posterior = views.posterior_or_hint(space)
     if posterior is not None:
-        about = "" if posterior.exact else ", estimated"
-        st.markdown(f"**Chance that two are the same** (%{about}; × is impossible)")
-        views.pair_heatmap(space, posterior, height=HEIGHT - 255, live=is_in_use())
+        st.markdown("**Chance that two are the same** (%)", help=views.HEATMAP_HELP)
+        tall = HEIGHT - 255 if posterior.exact else HEIGHT - 200
+        views.whole_heatmap(space, posterior, tall, live=is_in_use())
 
 with observed:
-    st.markdown("**What is seen:** aliases at noisy positions, and who dealt with whom")
+    st.markdown("**What is seen:** " + ("aliases and transactions" if reveal else SEEN))
     if scenario.mentions is None:
         canvas(space, posterior, HEIGHT)
     else:
@@ -71,9 +72,11 @@ if reveal:
             "A dotted edge stayed silent, and a hollow object was never seen."
         )
 
-with st.container(horizontal=True, vertical_alignment="center"):
+with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
     st.caption(literal(scenario.notes), width="stretch")
-    if st.button("Ask why, and what if", icon=":material/arrow_forward:", icon_position="right"):
+    if posterior and st.button(
+        "Ask why, and what if", icon=":material/arrow_forward:", icon_position="right"
+    ):
         st.switch_page("pages/associations.py")
 
 tables = st.expander("Type it in tables", icon=":material/table:", key="tables", on_change="rerun")

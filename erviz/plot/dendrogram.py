@@ -21,7 +21,7 @@ def dendrogram(
     cut: float | None = None,
     *,
     cuts: pd.DataFrame | None = None,
-    tallest: float | None = None,
+    bars: Sequence[float] | None = None,
     reference: Partition | None = None,
     selected: Sequence[str] | None = None,
     disputed: Collection[tuple[str, ...]] = (),
@@ -34,8 +34,8 @@ def dendrogram(
     cuts
         The table from `rate_cuts`. Each cut's probability is then drawn above the tree, and a click
         anywhere gives its row number as `customdata`.
-    tallest
-        The probability of a full bar, for dendrograms that stand side by side.
+    bars
+        Heights from 0 to 1 for those bars, so that dendrograms side by side share a scale.
     reference
         The grouping whose colours to follow.
     selected
@@ -75,7 +75,7 @@ def dendrogram(
     top = -0.6 - (len(leaves) * STRIP / (1 - STRIP) if cuts is not None else 0)
     shapes = []
     if cuts is not None:
-        traces += _cuts(cuts, cut, tallest, reach, top, len(leaves))
+        traces += _cuts(cuts, cut, bars, reach, top, len(leaves))
     if cut is not None:
         line = {"color": style.SELECTED, "width": 1.5, "dash": "dash"}
         x = min(cut, reach)
@@ -119,14 +119,20 @@ def _width(colour: str, few: bool) -> float:
 
 
 def _cuts(
-    cuts: pd.DataFrame, cut: float | None, tallest: float | None, reach: float, top: float, n: int
+    cuts: pd.DataFrame,
+    cut: float | None,
+    bars: Sequence[float] | None,
+    reach: float,
+    top: float,
+    n: int,
 ) -> list[Trace]:
     """A bar over each cut's range, as tall as it is probable, and a clear one to click."""
     low, high = cuts["low"].to_numpy(), np.minimum(cuts["high"].to_numpy(), reach)
     bar = {"type": "bar", "x": ((low + high) / 2).tolist(), "width": (high - low).tolist()}
     probability = cuts["probability"].to_numpy()
     chosen = (low <= cut) & (cut < cuts["high"].to_numpy()) if cut is not None else low < 0
-    rise = (top + 0.7) * probability / (tallest or probability.max() or 1)
+    heights = probability / (probability.max() or 1) if bars is None else np.array(bars)
+    rise = (top + 0.7) * heights
     pale = style.translucent(style.BLUE, 0.4)
     return [
         bar
@@ -143,8 +149,10 @@ def _cuts(
             "marker": {"color": style.CLEAR, "line": {"width": 0}},
             "customdata": [[row] for row in range(len(cuts))],
             "hovertext": [
-                f"{len(partition):,} clusters<br>{style.literal(style.percent(p))}"
-                for partition, p in zip(cuts["partition"], probability, strict=True)
+                f"{len(row.partition):,} clusters<br>Probability "
+                f"{style.literal(style.percent(row.probability))}<br>"
+                f"{row.wrong_pairs:,.1f} wrong pairs expected"
+                for row in cuts.itertuples()
             ],
             "hoverinfo": "text",
         },

@@ -1,7 +1,7 @@
 """Pair probabilities as a heatmap, Fig. 3 of Ferry, Lo and Seaquist."""
 
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Iterable, Sequence
+from itertools import chain, groupby
 from typing import Any
 
 import numpy as np
@@ -64,17 +64,18 @@ def pairs(
     ]
     layout: dict[str, Any] = {}
     if aliases is None and (left_out := len(posterior.distinct) - len(shown)):
-        note = f"{left_out:,} aliases in less doubtful pairs are left out"
+        note = f"{left_out:,} less doubtful aliases are left out"
         layout["title"] = {"text": note, "font": {"size": 12, "weight": 400}}
     axis = _axis(labels)
     upright = max(map(len, labels), default=0) <= 2 and len(order) <= MOST_NUMBERED and not layout
+    angle = -50 if len(order) <= MOST_NUMBERED else -90
     # Plotly draws again to fit a margin to its labels, so where they are short, say the size.
     if upright:
         axis["automargin"] = False
         layout["margin"] = {"l": 26, "r": 2, "t": 2, "b": 24, "pad": 0}
     return style.sketch(
         traces,
-        xaxis=axis | {"range": [-0.6, len(order) - 0.4], "tickangle": 0 if upright else -50},
+        xaxis=axis | {"range": [-0.6, len(order) - 0.4], "tickangle": 0 if upright else angle},
         yaxis=axis | {"range": [len(order) - 0.4, -0.6]},
         height=height,
         showlegend=False,
@@ -85,13 +86,28 @@ def pairs(
 
 
 def most_doubtful(posterior: Posterior, most: int, keep: Sequence[str] | None = None) -> list[str]:
-    """At most `most` aliases: those in `keep`, then those whose pairs are nearest to even odds."""
+    """At most `most` aliases: the clusters of the pairs nearest to even odds.
+
+    If that would leave out one of `keep`, their clusters come first.
+    """
     if len(posterior.distinct) <= most:
         return list(posterior.distinct)
     table = posterior.pair_table()
-    doubtful = table.iloc[np.argsort(np.abs(table["probability"] - 0.5), kind="stable")]
-    ranked = [*(keep or ()), *doubtful[["a", "b"]].to_numpy().ravel(), *posterior.distinct[:most]]
-    return list(dict.fromkeys(ranked))[:most]
+    nearest = np.argsort(np.abs(table["probability"].to_numpy() - 0.5), kind="stable")
+    doubtful = table[["a", "b"]].iloc[nearest[: most * most]].to_numpy().tolist()
+    grouping, distinct = style.leading_grouping(posterior), set(posterior.distinct)
+
+    def gathered(pairs: Iterable[Sequence[str]]) -> list[str]:
+        found: dict[str, None] = {}
+        for pair in chain(pairs, zip(posterior.distinct)):
+            if len(found) >= most:
+                break
+            mates = (grouping.clusters[grouping.labels[a]] for a in pair if a in grouping.labels)
+            found |= dict.fromkeys([*pair, *(a for a in chain(*mates) if a in distinct)])
+        return list(found)[:most]
+
+    usual = gathered(doubtful)
+    return usual if not keep or set(keep) <= set(usual) else gathered([keep, *doubtful])
 
 
 def _block_order(leaves: Sequence[str], grouping: Partition) -> list[str]:
@@ -108,7 +124,10 @@ def _axis(names: list[str]) -> dict[str, Any]:
         "tickmode": "array",
         "tickvals": list(range(len(labelled))),
         "ticktext": [style.literal(alias, 18) for alias in labelled],
-        "tickfont": {"size": 13 if len(names) <= 18 else 9, "color": style.INK},
+        "tickfont": {
+            "size": 13 if len(names) <= 14 else 11 if len(names) <= 20 else 9,
+            "color": style.INK,
+        },
         "ticks": "",
         "ticklen": 0,
         "ticklabelstandoff": 4,
@@ -135,10 +154,8 @@ def _cells(probability: np.ndarray, exact: bool) -> dict[str, Any]:
             "outlinewidth": 0,
             "tickvals": [0, 0.5, 1],
             "tickformat": ".0%",
-            "title": {
-                "text": "Same object" if exact else "Same object (estimate)",
-                "side": "right",
-            },
+            "tickprefix": "" if exact else "≈",
+            "xpad": 2,
         },
     }
 

@@ -12,6 +12,7 @@ from erviz.plot import plane, style
 from erviz.plot.plane import Trace
 
 ROW_PIXELS = 47
+MOST_NAMED = 4  # clusters that differ from the leading grouping's; more are only counted
 MOST_PICTURED = 60  # aliases in a small picture
 BAR = 0.74  # the length of a full bar, which leaves room up to 1 for its figure
 # The small pictures and the ranks lie to the left of 0.
@@ -39,10 +40,10 @@ def ranking(
     truth = known_truth(posterior)
     colours = [style.cluster_colours(row.grouping, leading) for row in rows]
     y = list(range(len(rows)))
-    about = "" if posterior.exact else "≈"
+    chances = [style.literal(style.chance(row.probability, posterior.exact)) for row in rows]
     distinct = set(posterior.distinct)
     names = [
-        _name(row.grouping, leading, shades, distinct, characters)
+        _name(row.grouping, leading, shades, distinct, characters - 9 * (row.grouping == truth))
         + (f'  <span style="color:{style.TRUTH}"><b>✓ truth</b></span>' * (row.grouping == truth))
         for row, shades in zip(rows, colours, strict=True)
     ]
@@ -57,7 +58,7 @@ def ranking(
             "marker": {"color": [style.TRUTH if r.grouping == truth else style.BLUE for r in rows]},
         },
         _texts(0, -0.2, names, "middle right"),
-        _texts(BAR + 0.02, 0.2, [f"<b>{about}{_chance(row)}</b>" for row in rows], "middle right"),
+        _texts(BAR + 0.02, 0.2, [f"<b>{chance}</b>" for chance in chances], "middle right"),
         _texts(LEFT + 0.005, 0, [f"{r.rank:,}" if r.rank else "–" for r in rows], "middle right"),
         *_pictures(posterior, rows, colours),
         {
@@ -78,8 +79,12 @@ def ranking(
             },
             "customdata": [[n + 1 if n < k and row.rank else 0] for n, row in enumerate(rows)],
             "hovertext": [
-                f"{about}{_chance(row)}; with all above it, {style.percent(row.cumulative)}"
-                for row in rows
+                f"{chance}; with all above it, {style.literal(style.percent(row.cumulative))}"
+                if row.rank
+                else "Ruled out"
+                if posterior.exact
+                else "Never sampled"
+                for row, chance in zip(rows, chances, strict=True)
             ],
             "hoverinfo": "text",
         },
@@ -112,12 +117,8 @@ def _rows(posterior: Posterior, k: int) -> list[_Row]:
     if truth is not None and all(row.grouping != truth for row in rows):
         rank, above = posterior.standing(truth)
         probability = posterior.probability(truth)
-        rows.append(_Row(rank, truth, probability, above + probability))
+        rows.append(_Row(rank, truth, probability, above + probability if rank else 0))
     return rows
-
-
-def _chance(row: _Row) -> str:
-    return style.literal(style.percent(row.probability))
 
 
 def _texts(x: float, below: float, texts: list[str], position: str) -> Trace:
@@ -148,9 +149,11 @@ def _name(
     lead = ""
     if sum(len(text) + 4 for _, text in words) > characters:
         if grouping == leading:
-            return f"{len(grouping):,} entities, as in the heatmap's blocks"
+            return f"{len(grouping):,} entities, as outlined"
         usual = set(leading.clusters)
         words = worded(sorted((c for c in grouping.clusters if c not in usual), key=len)[::-1])
+        if len(words) > MOST_NAMED:
+            return f"differs in {len(words):,} of {len(grouping):,} entities"
         lead, characters = "but with ", characters - 9
     parts: list[str] = []
     for colour, text in words:

@@ -74,15 +74,19 @@ def _house(layout: dict[str, Any]) -> dict[str, Any]:
 def literal(text: str, width: int | None = None) -> str:
     """A user's text as Plotly shows it unchanged, cut to `width` characters if that is given.
 
+    A long one is cut in the middle, since its end may be what tells it from another.
     Hand it to a hover template through `customdata` or `text`, never inside the template.
 
     Examples
     --------
     >>> literal("<b>Ann</b> & Co", width=8)
     '&lt;b&gt;Ann&lt;…'
+    >>> literal("Elizabeth Moreau (R6213)", width=18)
+    'Elizabeth M…R6213)'
     """
     if width is not None and len(text) > width:
-        text = text[: width - 1] + "…"
+        end = width // 3 if width >= 12 else 0
+        text = f"{text[: width - end - 1]}…{text[len(text) - end :]}"
     return html.escape(text, quote=False)
 
 
@@ -105,6 +109,18 @@ def percent(probability: float) -> str:
     if not 0.001 <= probability <= 0.999:
         return "<0.1%" if probability < 0.5 else ">99.9%"
     return f"{probability:.0%}" if 0.0995 <= probability < 0.99 else f"{probability:.1%}"
+
+
+def chance(probability: float, exact: bool) -> str:
+    """`percent`, marked when it is an estimate and not already a bound.
+
+    Examples
+    --------
+    >>> chance(0.25, exact=False), chance(0.0004, exact=False)
+    ('≈25%', '<0.1%')
+    """
+    text = percent(probability)
+    return text if exact or text[0] in "<>" else f"≈{text}"
 
 
 def leading_grouping(posterior: "Posterior") -> Partition:

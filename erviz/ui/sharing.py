@@ -3,6 +3,7 @@
 The link holds the whole scenario, so the server stores nothing and a reload loses nothing.
 """
 
+import json
 from contextlib import suppress
 from functools import cache
 from urllib.parse import urlencode
@@ -12,10 +13,10 @@ import streamlit as st
 from erviz.data import InputError, Partition, Scenario
 from erviz.examples.scenarios import example
 from erviz.io.link import pack, unpack
-from erviz.ui import state
+from erviz.ui import simulations, state
 from erviz.ui.text import literal
 
-SCENARIO, PAIR, GROUPING = "scenario", "pair", "grouping"
+SCENARIO, SIMULATION, PAIR, GROUPING = "scenario", "simulation", "pair", "grouping"
 MOST_GROUPED = 100  # aliases whose selected grouping goes into the link
 
 _WARN_ON_LEAVING = """
@@ -33,6 +34,8 @@ def restore() -> None:
     query = st.query_params
     try:
         scenario = unpack(query[SCENARIO]) if SCENARIO in query else example()
+        if SIMULATION in query:
+            scenario = simulations.with_data(scenario, query[SIMULATION])
     except InputError as error:
         st.warning(literal(error), icon=":material/link_off:")
         return
@@ -48,10 +51,10 @@ def restore() -> None:
 def publish() -> None:
     """Bring the address bar up to date."""
     space = state.workspace()
-    token = _token(space.scenario)
-    wanted: dict[str, list[str]] = {SCENARIO: [], PAIR: [], GROUPING: []}
-    if token is not None:
-        wanted[SCENARIO] = [token] if token != _example_token() else []
+    link = _link(space.scenario)
+    wanted: dict[str, list[str]] = {SCENARIO: [], SIMULATION: [], PAIR: [], GROUPING: []}
+    if link is not None:
+        wanted |= {name: [value] for name, value in link.items() if value != _example_token()}
         wanted[PAIR] = list(space.pair or ())
         if space.grouping is not None and len(space.scenario.aliases) <= MOST_GROUPED:
             labels = space.grouping.labels
@@ -69,7 +72,7 @@ def guard_unsaved_work() -> None:
     shared = state.workspace()
     unsaved = any(
         space.unsaved
-        and (_token(space.scenario) is None if space is shared else space.scenario.uploaded)
+        and (_link(space.scenario) is None if space is shared else space.scenario.uploaded)
         for space in state.workspaces().values()
     )
     mount = st.components.v2.component("erviz_unsaved_work", js=_WARN_ON_LEAVING)
@@ -84,7 +87,7 @@ def share_button() -> None:
         return
     if scenario.uploaded or scenario.mentions is not None:
         panel.markdown("Data from a file never goes into a link. **Save** it and send the file.")
-    elif _token(scenario) is None:
+    elif _link(scenario) is None:
         panel.markdown("This scenario is too large for a link. **Save** it and send the file.")
     else:
         query = urlencode({name: st.query_params.get_all(name) for name in st.query_params}, True)
@@ -92,16 +95,25 @@ def share_button() -> None:
         panel.code(f"{st.context.url}?{query}".rstrip("?"), language=None, width=420)
 
 
-def _token(scenario: Scenario) -> str | None:
-    """The scenario as part of a link, or None if it is from a file or too large."""
-    packed, token = st.session_state.get("link-token", (None, None))
+def _link(scenario: Scenario) -> dict[str, str] | None:
+    """The scenario as a link's parameters, or None if it is from a file or too large."""
+    packed, link = st.session_state.get("link", (None, None))
     if packed is not scenario:
-        token = None
-        if not scenario.uploaded and scenario.mentions is None:
-            with suppress(InputError):
-                token = pack(scenario)
-        st.session_state["link-token"] = scenario, token
-    return token
+        _, link = st.session_state["link"] = scenario, _packed(scenario)
+    return link
+
+
+def _packed(scenario: Scenario) -> dict[str, str] | None:
+    if scenario.uploaded or scenario.mentions is not None:
+        return None
+    with suppress(InputError):
+        return {SCENARIO: pack(scenario)}
+    # Only where the data will not fit, since a later numpy may draw other numbers from a seed.
+    if recipe := simulations.recipe(scenario):
+        with suppress(InputError):
+            rest = pack(simulations.without_data(scenario))
+            return {SCENARIO: rest, SIMULATION: json.dumps(recipe, separators=(",", ":"))}
+    return None
 
 
 @cache

@@ -4,10 +4,10 @@ from typing import Any
 
 import streamlit as st
 
-from erviz.association.simulator import DIMENSIONS, simulate
+from erviz.association.simulator import DIMENSIONS
 from erviz.data import Scenario
 from erviz.examples.scenarios import EXAMPLES, example
-from erviz.ui import problems, settings
+from erviz.ui import problems, settings, simulations
 from erviz.ui.state import Workspace
 
 SOURCES = {"example": "Pick an example", "simulate": "Simulate", "load": "Load files"}
@@ -97,7 +97,9 @@ def _world(space: Workspace) -> dict[str, Any]:
     if "world" not in st.session_state:
         world = WORLD | {"seed": 1, "discount": 0, "dimensions": 2, "graph": "erdos-renyi"}
         scenario = space.scenario
-        if scenario.title.startswith("Simulated"):
+        if recipe := simulations.recipe(scenario):
+            world |= recipe
+        elif scenario.title.startswith("Simulated"):
             carried = {name: getattr(scenario.parameters, name, None) for name in world}
             world |= {name: value for name, value in carried.items() if value is not None}
             world["dimensions"] = scenario.positions.shape[1]
@@ -109,5 +111,5 @@ def _simulate(space: Workspace, **changes: Any) -> None:
     # Refused values stay on the sliders, since the cure may be to move another one.
     _world(space).update(changes)
     with problems.kept("simulator"):
-        space.open(simulate(**_world(space)))
+        space.open(simulations.run(_world(space)))
         st.session_state["truth"] = True

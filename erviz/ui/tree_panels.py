@@ -35,6 +35,19 @@ class Comparison:
     cuts: dict[str, pd.DataFrame]
     disputes: pd.DataFrame
 
+    @property
+    def weighed(self) -> bool:
+        """Whether any cut has a probability. Among many aliases, none may have been sampled."""
+        return any(table["probability"].any() for table in self.cuts.values())
+
+    def bars(self, name: str) -> list[float]:
+        """Each cut's merit beside the best of all: its probability, or else how little it errs."""
+        merits = {
+            other: table["probability"] if self.weighed else 1 / (1 + table["wrong_pairs"])
+            for other, table in self.cuts.items()
+        }
+        return (merits[name] / max(merit.max() for merit in merits.values())).tolist()
+
 
 def compare(
     scenario: Scenario, posterior: Posterior, alphas: list[float], progress: Progress
@@ -55,15 +68,15 @@ def panel(space: Workspace, comparison: Comparison, name: str) -> None:
     def cut_at(new_row: int) -> None:
         _chosen(space)[name] = space.grouping = cuts["partition"][new_row]
 
-    about = "" if posterior.exact else "about "
-    covered = literal(style.percent(cuts["probability"].sum()))
-    st.markdown(f"**{name}**  \nIts {counted(len(cuts), 'cut')} hold {about}**{covered}** in all")
+    mass, number = cuts["probability"].sum(), counted(len(cuts), "cut")
+    covered = f"holding **{literal(style.chance(mass, posterior.exact))}** in all"
+    st.markdown(f"**{name}**  \n{number}, {covered if mass or posterior.exact else 'none sampled'}")
     tree = comparison.trees[name]
     figure = dendrogram(
         tree,
         middle(cuts, row),
         cuts=cuts,
-        tallest=max(table["probability"].max() for table in comparison.cuts.values()),
+        bars=comparison.bars(name),
         reference=style.leading_grouping(posterior),
         selected=space.pair,
         disputed={m.cluster for m in tree.disagreements(comparison.trees[FROM_POSTERIOR])},
@@ -108,7 +121,8 @@ def _verdict(posterior: Posterior, cut: pd.Series) -> list[str]:
     rank = posterior.standing(partition)[0] if probability else None
     about = "" if posterior.exact else "≈"
     if rank:
-        lines = [f"Probability **{about}{literal(style.percent(probability))}**, rank **{rank:,}**"]
+        chance = literal(style.chance(probability, posterior.exact))
+        lines = [f"Probability **{chance}**, rank **{rank:,}**"]
     else:
         lines = ["**Ruled out** by the model" if posterior.exact else "**Never sampled**"]
     lines.append(f"Expected wrong pairs: {about}{cut['wrong_pairs']:,.1f}")

@@ -8,6 +8,7 @@ from streamlit import column_config
 from erviz.association.posterior import Posterior
 from erviz.data import Partition, limits
 from erviz.data.parameters import RANGES
+from erviz.experiments.metrics import score
 from erviz.plot import heatmap, network, ranking, style
 from erviz.ui import charts, problems
 from erviz.ui.state import Workspace
@@ -15,16 +16,26 @@ from erviz.ui.text import counted, literal
 from erviz.ui.whatif.conflicts import consistent_posterior
 
 MOST_PAIRS = 500
+CLOSE_UP = 16  # aliases whose cells and labels can still be read in a column
+HEATMAP_HELP = (
+    "Outlined blocks are the clusters of the leading grouping. × marks two that cannot be the "
+    "same, since they dealt with each other. Click a cell to follow that pair on every page."
+)
 
 
-def posterior_or_hint(space: Workspace) -> Posterior | None:
-    """The posterior, or in its place the job's progress, what is wrong, or what to draw next."""
+def posterior_or_hint(space: Workspace, away: bool = False) -> Posterior | None:
+    """The posterior, or in its place the job's progress, what is wrong, or what to draw next.
+
+    A page `away` from the canvas also offers the way there.
+    """
     scenario = space.scenario
     if scenario.mentions is None and not scenario.transactions:
         st.info(
             "Link two aliases to see the probabilities: on the canvas, drag one onto another.",
             icon=":material/conversion_path:",
         )
+        if away and st.button("Go to the canvas", type="primary"):
+            st.switch_page("pages/home.py")
         return None
     with problems.shown():
         return consistent_posterior(space)
@@ -47,6 +58,22 @@ def pair_heatmap(
         on_click=lambda pair: space.select_pair(*pair),
         toolbar=len(aliases or posterior.distinct) > heatmap.MOST_LABELS,
         live=live,
+    )
+
+
+def whole_heatmap(space: Workspace, posterior: Posterior, height: int, live: bool = False) -> None:
+    """The heatmap of all aliases or, when they are too many to read, of the most doubtful."""
+    n = len(posterior.distinct)
+    if n <= heatmap.MOST_LABELS:
+        pair_heatmap(space, posterior, height, live=live)
+        return
+    close = not st.session_state.get("overview")
+    aliases = heatmap.most_doubtful(posterior, CLOSE_UP, space.pair) if close else None
+    pair_heatmap(space, posterior, height - 40, aliases, live=live)
+    st.toggle(
+        f"Zoom out from {CLOSE_UP} of {n:,} aliases",
+        key="overview",
+        help="The close view has the selected pair and the most doubtful, with their clusters.",
     )
 
 
@@ -134,9 +161,9 @@ def caveats(space: Workspace, posterior: Posterior) -> None:
     why = (
         ""
         if parameters.method == "sampled"
-        else (f" Past {limits.EXACT_ALIASES} aliases there are too many groupings to list.")
+        else (f" Past {limits.EXACT_ALIASES} aliases there are too many groupings to count.")
     )
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
         st.caption(
             f"**Estimated** from {counted(posterior.n_samples, 'sample')}.{why} A pair's standard "
             f"error is up to {100 * posterior.standard_error:.1f} percentage points, and chains "
@@ -154,15 +181,25 @@ def caveats(space: Workspace, posterior: Posterior) -> None:
 
 def summary(posterior: Posterior) -> None:
     """How many answers there are, and how far the data narrows them down."""
-    about = "" if posterior.exact else "≈"
-    best = posterior.top(1)[0][1]
-    st.metric("Best grouping", literal(about + style.percent(best)), help="Its probability.")
+    best = style.chance(posterior.top(1)[0][1], posterior.exact)
+    st.metric("Best grouping", literal(best), help="Its probability.")
     if (truth := ranking.known_truth(posterior)) is not None:
         rank, _ = posterior.standing(truth)
         chance = posterior.probability(truth)
         missing = "ruled out" if posterior.exact else "never sampled"
-        verdict = f"{about}{style.percent(chance)}, rank {rank:,}" if rank and chance else missing
+        verdict = (
+            f"{style.chance(chance, posterior.exact)}, rank {rank:,}"
+            if rank and chance
+            else missing
+        )
         st.metric("The truth", literal(verdict), help="The true grouping's probability and rank.")
+    if not posterior.exact:
+        reported = posterior.grouping()
+        explanation = "The reported grouping is the one expected to get the fewest pairs wrong."
+        st.metric("Entities reported", f"{len(reported):,}", help=explanation)
+        if truth is not None:
+            f1 = score(reported, truth).pairwise_f1
+            st.metric("Against the truth", f"F1 {f1:.2f}", help="Over pairs; 1 is perfect.")
     if posterior.n_compatible is not None and posterior.entropy_bits is not None:
         st.metric(
             "Compatible groupings",
@@ -181,6 +218,8 @@ def unlisted(posterior: Posterior, k: int) -> str:
     top = posterior.top(k)
     rest = literal(style.percent(1 - sum(probability for _, probability in top)))
     if posterior.n_compatible is None:
+        if top[0][1] * posterior.n_samples < 1.5:
+            return "No grouping was sampled twice, so trust the pairs and not these ranks."
         return f"Pale bars: running total. Others hold about {rest}."
     others = counted(posterior.n_compatible - len(top), "other")
     return f"Pale bars: running total. {others} hold {rest}."
