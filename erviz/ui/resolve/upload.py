@@ -12,24 +12,13 @@ from erviz.io.scenarios import scenario_from_table
 from erviz.io.source import File, load
 from erviz.io.table import Table
 from erviz.io.tables import read_table, sheet_names
-from erviz.ui import jobs, problems, state
+from erviz.ui import jobs, problems, reading, state
 from erviz.ui.loading import TABLES
 from erviz.ui.resolve.columns import confirm_columns
 from erviz.ui.resolve.hints import for_page
 from erviz.ui.state import Workspace
 from erviz.ui.text import counted, literal
 from erviz.ui.whatif import handover
-
-AUTOMATIC = "Automatic"
-ENCODINGS = [AUTOMATIC, "utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030"]
-SEPARATORS = {
-    AUTOMATIC: None,
-    "Comma": ",",
-    "Semicolon": ";",
-    "Tab": "\t",
-    "Bar": "|",
-    "None": "none",
-}
 
 
 def opener(space: Workspace) -> bool:
@@ -170,25 +159,16 @@ def _table(file: File, identity: str) -> Table | None:
         st.markdown("#### Confirm the columns", width="stretch", anchors=False)
         if len(sheets) > 1:
             how["sheet"] = st.selectbox(
-                "Sheet", sheets, index=None, placeholder=AUTOMATIC, key="sheet", width=200
+                "Sheet", sheets, index=None, placeholder=reading.AUTOMATIC, key="sheet", width=200
             )
         if not file.is_zip:
-            encoding = st.selectbox(
-                "Encoding",
-                ENCODINGS,
-                accept_new_options=True,
-                help="Change it if accents look wrong in the preview. You may type any other.",
-                key="encoding",
-                width=150,
-            )
-            how["encoding"] = None if encoding == AUTOMATIC else encoding
-            separator = st.selectbox("Separator", SEPARATORS, key="separator", width=150)
-            how["separator"] = SEPARATORS[separator]
+            how["encoding"] = reading.encoding_choice("encoding")
+            how["separator"] = reading.separator_choice("separator")
         how["header_line"] = st.number_input(
             "Header line",
             min_value=0,
             value=None,
-            placeholder=AUTOMATIC,
+            placeholder=reading.AUTOMATIC,
             help="The line that names the columns. 0 is a plain list with no header.",
             key="header-line",
             width=170,

@@ -15,7 +15,7 @@ from erviz.ui.whatif.picker import alias_picker
 def data_edits(
     space: Workspace, posterior: Posterior, pair: tuple[str, str], options: Sequence[str]
 ) -> None:
-    """Each change can be undone, and one to the transactions joins the assumptions."""
+    """A drawing is edited in place. A file keeps its rows, so a change joins the assumptions."""
     _add(space, posterior, pair, options)
     _remove(space, posterior, pair)
     if space.scenario.mentions is None:
@@ -33,9 +33,14 @@ def _row() -> st.delta_generator.DeltaGenerator:
     return st.container(horizontal=True, vertical_alignment="bottom")
 
 
-def _assume(space: Workspace, pair: tuple[str, str], kind: str, a: str, b: str) -> None:
+def _relink(space: Workspace, pair: tuple[str, str], kind: str, a: str, b: str) -> None:
     space.select_pair(*pair)
-    assume(space, kind, a, b)
+    if space.scenario.mentions is not None:
+        assume(space, kind, a, b)
+    elif kind == "linked":
+        space.edit(edits.add_transaction(space.scenario, a, b))
+    else:
+        space.edit(edits.set_count(space.scenario, a, b, 0))
 
 
 def _add(
@@ -61,7 +66,7 @@ def _add(
             "Add",
             key="add-transaction",
             disabled=b in (None, a),
-            on_click=_assume,
+            on_click=_relink,
             args=(space, pair, "linked", a, b),
             width=90,
         )
@@ -84,7 +89,7 @@ def _remove(space: Workspace, posterior: Posterior, pair: tuple[str, str]) -> No
             "Remove",
             key="remove-transaction",
             disabled=chosen is None,
-            on_click=_assume,
+            on_click=_relink,
             args=(space, pair, "unlinked", *named.get(chosen, pair)),
             width=90,
         )

@@ -1,0 +1,50 @@
+"""A page with the what-if panel, driven without a browser."""
+
+from streamlit.testing.v1 import AppTest
+
+from erviz.ui.state import Workspace
+from erviz.ui.text import WORD_JOINER
+from tests.browser.driver import ROOT
+
+
+class Analyst:
+    def __init__(self, scenario, pair=None):
+        page, name = ("resolve",) * 2 if scenario.mentions else ("associations", "explorer")
+        self.space = Workspace(name, scenario)
+        self.space.pair = pair
+        self.app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=120)
+        self.app.session_state["workspaces"] = {name: self.space}
+        self.tabs = {}
+        self.run()
+
+    def run(self, **tabs):
+        """Run the page, after choosing a tab for `whatif` or `entity`."""
+        self.tabs |= tabs
+        for name, tab in self.tabs.items():  # AppTest sends no state for tabs
+            self.app.session_state[f"{name}-tab"] = tab
+        self.app.run()
+        assert not self.app.exception
+        return self
+
+    def press(self, key_or_label):
+        next(b for b in self.app.button if key_or_label in (b.key, b.label)).click()
+        return self.run()
+
+    def set(self, key, value):
+        self.app.get_by_key(key).set_value(value)
+        return self.run()
+
+    def upload(self, name, data, index=0):
+        data = data.encode() if isinstance(data, str) else data
+        self.app.file_uploader[index].upload(name, data)
+        return self.run()
+
+    def said(self, *kinds):
+        """The page's sentences as they read, less emphasis."""
+        kinds = kinds or ("markdown", "caption", "info", "success", "warning", "error")
+        text = "\n".join(element.value for kind in kinds for element in getattr(self.app, kind))
+        return text.replace("**", "").replace(f"{WORD_JOINER}\\", "")
+
+    @property
+    def assumed(self):
+        return [(x.kind, {x.a, x.b}) for x in self.space.scenario.assumptions if x.active]
