@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from erviz.plot.dendrogram import MOST_LABELS
-from erviz.ui import jobs, state, toolbar, tree_panels, views
+from erviz.ui import jobs, problems, state, toolbar, tree_panels, views
 
 ALPHAS = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
 ABREAST = 4
@@ -38,7 +38,9 @@ posterior = views.posterior_or_hint(space, away=True)
 if posterior is None:
     st.stop()
 work = partial(tree_panels.compare, space.scenario, posterior, alphas)
-comparison = jobs.run("dendrograms", (posterior, *alphas), work, label="Growing the dendrograms")
+comparison = None
+with problems.shown():
+    comparison = jobs.run("dendrograms", (posterior, *alphas), work, label="Growing dendrograms")
 if comparison is None:
     st.stop()
 
@@ -57,6 +59,7 @@ st.caption(
     * " ◆ marks a cluster that the posterior's dendrogram never makes."
 )
 views.caveats(space, posterior)
+views.assumptions_in_force(space)
 
 picture, table = st.columns([1, 1.25], gap="medium")
 with picture:

@@ -60,6 +60,7 @@ if posterior is not None:
         st.markdown("**Most probable groupings**")
         views.ranked_groupings(space, posterior, 3, live=is_in_use())
     views.caveats(space, posterior)
+    views.assumptions_in_force(space)
 
 if reveal:
     with hidden[0]:

@@ -25,10 +25,13 @@ def rate_cuts(tree: Dendrogram, posterior: Posterior, progress: Progress = silen
     upper = np.triu_indices(len(tree.aliases), 1)
     same = posterior.pairs(list(tree.aliases)).to_numpy()[upper]
     joined_at = tree.join_heights().to_numpy()[upper]
+    order = np.argsort(joined_at)
+    # With all apart, a pair is wrong with its probability p; joining it makes that 1 − p.
+    errors = np.cumsum(np.append(same.sum(), 1 - 2 * same[order])).clip(0)
+    joined = np.searchsorted(joined_at[order], [low for low, _, _ in cuts], side="right")
     rows = []
-    for low, high, partition in cuts:
+    for (low, high, partition), wrong in zip(cuts, errors[joined], strict=True):
         progress(len(rows) / len(cuts), "Weighing the cuts")
-        wrong = np.where(joined_at <= low, 1 - same, same).sum()
         rows.append((low, high, partition, posterior.probability(partition), wrong))
     return pd.DataFrame(rows, columns=["low", "high", "partition", "probability", "wrong_pairs"])
 

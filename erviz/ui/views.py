@@ -13,7 +13,7 @@ from erviz.plot import heatmap, network, ranking, style
 from erviz.ui import charts, problems
 from erviz.ui.state import Workspace
 from erviz.ui.text import counted, literal
-from erviz.ui.whatif.conflicts import consistent_posterior
+from erviz.ui.whatif.conflicts import consistent_posterior, show_conflicts
 
 MOST_PAIRS = 500
 CLOSE_UP = 16  # aliases whose cells and labels can still be read in a column
@@ -176,6 +176,16 @@ def caveats(space: Workspace, posterior: Posterior) -> None:
             key=f"{space.name}-longer",
             on_click=lambda: space.set_parameters(effort=longer),
             disabled=longer == parameters.effort,
+        )
+
+
+def assumptions_in_force(space: Workspace) -> None:
+    """On a page with no list of the assumptions, say that they shape its numbers."""
+    show_conflicts(space)
+    if active := sum(assumption.active for assumption in space.scenario.assumptions):
+        st.info(
+            f"These numbers rest on {counted(active, 'assumption')}, listed under Associations.",
+            icon=":material/rule:",
         )
 
 

@@ -4,6 +4,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import erviz
+from erviz.data import limits
 from erviz.ui.state import Workspace
 from tests.browser.driver import ROOT
 from tests.plot.test_scenario_figures import SCENARIOS
@@ -37,3 +38,18 @@ def test_an_empty_scenario_gets_a_hint_and_no_error(page):
     assert not app.exception
     assert not app.error
     assert "Link two aliases" in app.info[0].value
+
+
+def test_too_many_aliases_for_a_dendrogram_get_the_limit_and_no_exception(monkeypatch):
+    monkeypatch.setattr(limits, "DENDROGRAM_ALIASES", 8)
+    app = visit("dendrograms", erviz.example())
+    assert not app.exception
+    assert "past the limit of 8" in app.error[0].value
+
+
+@pytest.mark.parametrize("page", ["home", "dendrograms"])
+def test_assumptions_are_counted_and_a_conflict_is_named_where_they_are_not_listed(page):
+    assumptions = [erviz.Assumption("same", "2", "9"), erviz.Assumption("same", "1", "6")]
+    app = visit(page, erviz.example().replace(assumptions=assumptions))
+    assert "rest on 1 assumption," in app.info[0].value
+    assert "switched off" in app.error[0].value
