@@ -77,7 +77,7 @@ def test_a_heatmap_with_too_many_aliases_keeps_the_doubtful_and_counts_the_rest(
     monkeypatch.setattr(heatmap, "MOST_ALIASES", 3)
     figure = erviz.plot.pairs(paper)
     assert set(figure.layout.xaxis.ticktext) == {"6", "7", "8"}  # Table II: 0.509 and 0.494
-    assert figure.layout.title.text.startswith("6 aliases")
+    assert figure.layout.title.text.startswith("6 less doubtful aliases")
 
 
 def test_a_truth_below_the_listed_groupings_gets_a_row_with_its_rank(paper):
