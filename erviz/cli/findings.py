@@ -9,7 +9,6 @@ import pandas as pd
 from erviz.association.explanation import Explanation
 from erviz.association.posterior import Posterior
 from erviz.cli.console import printable
-from erviz.data import InputError
 from erviz.experiments import review
 from erviz.plot import wording
 
@@ -74,13 +73,7 @@ def summary(request: Request) -> str:
 
 
 def _contrast(posterior: Posterior, ranks: tuple[int, int]) -> Explanation:
-    ranked = posterior.top(max(*ranks, 1))
-    for rank in ranks:
-        if not 1 <= rank <= len(ranked):
-            raise InputError(
-                f"--contrast: no association has rank {rank}. Choose two of those that --top lists."
-            )
-    first, second = (ranked[rank - 1][0] for rank in ranks)
+    first, second = (review.ranked(posterior, rank)[0] for rank in ranks)
     return posterior.contrast(first, second)
 
 
@@ -170,7 +163,7 @@ def _pair_lines(posterior: Posterior, a: str, b: str) -> list[str]:
 
 def _split(why: Explanation) -> list[str]:
     parts = why.parts | {"log odds": why.log_odds} if why.parts else {}
-    return [why.sentence, *(f"{part:+8.2f}  {name}" for name, part in parts.items())]
+    return [why.sentence, *(f"{part:+z8.2f}  {name}" for name, part in parts.items())]
 
 
 def _questions(posterior: Posterior, k: int) -> Iterator[str]:

@@ -96,10 +96,15 @@ def authors(seed: int = 0) -> Scenario:
     )
 
 
+def _called(entity: str, name: str) -> _Author:
+    given, family, *suffix = name.split()
+    return _Author(entity, given, family, "".join(suffix))
+
+
 def _papers(random: Random) -> Iterator[tuple[str, list[_Author]]]:
     """Each paper's field and authors: mostly one laboratory's, now and then with an outsider."""
     staff = _staff(random)
-    hub = _Author(HUB, *HUB.split())
+    hub = _called(HUB, HUB)
     everyone = [a for members in staff.values() for a in members if NAMESAKE not in a.entity]
     for subject, members in staff.items():
         for _ in range(PAPERS):
@@ -120,9 +125,9 @@ def _staff(random: Random) -> dict[str, list[_Author]]:
     surnames = random.sample(family * 2, MEMBERS * len(LABORATORIES))
     staff, taken = {}, set(LABORATORIES.values())
     for number, (subject, head) in enumerate(LABORATORIES.items()):
-        members = [_Author(head, *head.split())]
+        members = [_called(head, head)]
         if number % 2 == 0:
-            members.append(_Author(f"{NAMESAKE} ({subject})", *NAMESAKE.split()))
+            members.append(_called(f"{NAMESAKE} ({subject})", NAMESAKE))
         while len(members) < MEMBERS:
             last = surnames.pop()
             first = random.choice([name for name in given if f"{name} {last}" not in taken])

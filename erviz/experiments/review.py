@@ -8,7 +8,8 @@ import pandas as pd
 
 from erviz.association.neighbourhood import Neighbourhood
 from erviz.association.posterior import Posterior
-from erviz.data import Progress, silent
+from erviz.data import InputError, Partition, Progress, silent
+from erviz.data.progress import part
 
 DOUBTFUL = 0.05  # an entity's doubt, or a pair's distance from certainty, that is worth a look
 INTERVAL = 0.9
@@ -51,6 +52,15 @@ def doubtful_pairs(posterior: Posterior) -> pd.DataFrame:
     return pairs.loc[lean.index[lean <= 0.5 - DOUBTFUL]].reset_index(drop=True)
 
 
+def ranked(posterior: Posterior, rank: int) -> tuple[Partition, float]:
+    """The grouping of that rank, from 1, with its probability."""
+    listed = posterior.top(max(rank, 1))
+    if not 1 <= rank <= len(listed):
+        highest = f"1 to {len(listed):,}" if rank > 0 else "1 up"
+        raise InputError(f"No grouping is listed at rank {rank:,}. Give a rank from {highest}.")
+    return listed[-1]
+
+
 def closest_call(posterior: Posterior, near: Neighbourhood) -> tuple[str, str] | None:
     """The pair nearest to even odds that has an alias of the neighbourhood's first entity.
 
@@ -75,9 +85,7 @@ def flips(
     """
     listed, found = list(pairs), []
     for k, (a, b) in enumerate(listed):
-        curves = posterior.sensitivity(
-            a, b, lambda done, stage, k=k: progress((k + done) / len(listed), stage)
-        )
+        curves = posterior.sensitivity(a, b, part(progress, k / len(listed), (k + 1) / len(listed)))
         found += [(a, b, *flip) for flip in nearest_flips(curves)]
     return pd.DataFrame(found, columns=["a", "b", "parameter", "present", "value", "probability"])
 

@@ -10,6 +10,7 @@ from erviz.association.changes import Changes
 from erviz.plot import style
 
 MOST_ALIASES = 8
+MOST_SHORT_ALIASES = 12  # whose labels leave the cells more room
 MOST_PAIRS = 8
 ROW_PIXELS = 40
 
@@ -23,7 +24,8 @@ def difference(
     """
     pairs = changes.pairs
     moved = pd.unique(pairs[["a", "b"]].to_numpy().ravel())
-    order = moved[:MOST_ALIASES].tolist()
+    upright = all(len(label(alias)) <= 2 for alias in moved[:MOST_SHORT_ALIASES])
+    order = moved[: MOST_SHORT_ALIASES if upright else MOST_ALIASES].tolist()
     pairs = pairs[pairs["a"].isin(order) & pairs["b"].isin(order)]
     pairs = pd.concat([pairs, pairs.rename(columns={"a": "b", "b": "a"})])
     rows, columns = ([order.index(alias) for alias in pairs[end]] for end in "ab")
@@ -47,7 +49,7 @@ def difference(
         "x": columns,
         "y": rows,
         "marker": {"color": style.CLEAR, "size": 18},
-        "text": [f"{100 * change:+.0f}".replace("-", "−") for change in pairs["change"]],
+        "text": [f"{100 * change:+z.0f}".replace("-", "−") for change in pairs["change"]],
         "textfont": {
             "size": 12 if len(order) <= 6 else 10,
             "color": np.where(pairs["change"].abs() > 0.7 * reach, "#fff", style.INK).tolist(),
@@ -67,10 +69,9 @@ def difference(
         "zeroline": False,
         "fixedrange": True,
     }
-    upright = max(map(len, names), default=0) <= 2
     layout = {}
     if left_out := len(moved) - len(order):
-        note = f"Left out: {left_out:,} aliases that moved less"
+        note = f"Left out, having moved less: {left_out:,} of {len(moved):,}"
         layout["title"] = {"text": note, "font": {"size": 12, "weight": 400}}
     return style.sketch(
         [heatmap, marks],
@@ -126,7 +127,13 @@ def moves(changes: Changes, label: Callable[[str], str] = str) -> go.Figure:
             "tickfont": {"size": 12},
             "fixedrange": True,
         },
-        yaxis={"visible": False, "range": [len(rows) - 0.5, -0.5], "fixedrange": True},
+        yaxis={
+            "range": [len(rows) - 0.5, -0.5],
+            "tickvals": [k + 0.22 for k in range(len(rows))],  # a track for each arrow
+            "showticklabels": False,
+            "zeroline": False,
+            "fixedrange": True,
+        },
         showlegend=False,
         hovermode="closest",
         height=ROW_PIXELS * len(rows) + 40,

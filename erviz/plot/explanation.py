@@ -44,7 +44,7 @@ def waterfall(
         "y": rows,
         "width": 0.6,
         "marker": {"color": [style.translucent(c, 0.65) for c in colours[:-1]] + colours[-1:]},
-        "text": [f"{step:+.2f}".replace("-", "−") for step in steps],
+        "text": [f"{step:+z.2f}".replace("-", "−") for step in steps],
         "textposition": "outside",
         "textfont": {"size": 13, "color": style.INK},
         "constraintext": "none",

@@ -95,8 +95,8 @@ def causes(before: Posterior, after: Posterior) -> list[str]:
         if key not in other
     ]
     for name in (field.name for field in fields(new.parameters)):
-        values = [getattr(scenario.parameters, name) for scenario in (old, new)]
-        if values[0] != values[1]:
+        if getattr(old.parameters, name) != getattr(new.parameters, name):
+            values = [getattr(posterior.parameters, name) for posterior in (before, after)]
             found.append(f"{PARAMETERS.get(name, name)}: {' → '.join(map(value, values))}")
     if old.transactions != new.transactions:
         found.append("The transactions changed")

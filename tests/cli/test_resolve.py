@@ -94,7 +94,7 @@ def test_an_assumption_given_again_is_saved_once(resolve):
     [
         ("--same 2 9 --same 9 8 --different 2 8 --same 4 5", ["'2' and '9'", "'2' and '8'"]),
         ("--contrast 0 1", ["rank 0"]),
-        ("--contrast 1 6000", ["rank 6000"]),
+        ("--contrast 1 6000", ["rank 6,000", "5,017"]),
         ("--linked 2 zed", ["'zed'"]),
         ("--baseline missing.json", ["missing.json"]),
     ],

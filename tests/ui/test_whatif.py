@@ -33,6 +33,13 @@ def test_every_tab_answers_for_a_drawn_scenario(pair, paper):
         assert not analyst.app.error
 
 
+def test_any_rank_can_be_typed_into_a_contrast(paper):
+    analyst = Analyst(erviz.example()).run(whatif="Two groupings")
+    sentence = paper.contrast(paper.best(), paper.top(1200)[-1][0]).sentence
+    assert sentence in analyst.set("contrast-Second-1", "1,200").said()
+    assert "Give a rank" in analyst.set("contrast-Second-1", "last").said("error")
+
+
 def test_each_answer_brings_the_best_question_that_is_left(paper):
     analyst = Analyst(erviz.example()).run(whatif="What to check next")
     first = paper.questions(1).iloc[0]
@@ -59,6 +66,15 @@ def test_a_conflict_is_named_and_only_the_newest_assumption_is_switched_off():
     assert all(name in analyst.said("error") for name in (INITIAL, JONAS, JULIA))
     assert analyst.assumed == [("same", {INITIAL, JONAS}), ("different", {JONAS, JULIA})]
     assert analyst.press("whatif-undo").space.scenario.assumptions == tuple(known)
+
+
+def test_a_change_of_mind_replaces_the_earlier_answer():
+    analyst = (
+        Analyst(scenario_of(), (INITIAL, JULIA)).press("assume-same").press("assume-different")
+    )
+    assert (analyst.assumed, analyst.said("error")) == ([("different", {INITIAL, JULIA})], "")
+    assert analyst.press("assume-same").assumed == [("same", {INITIAL, JULIA})]
+    assert len(analyst.space.scenario.assumptions) == 2
 
 
 def test_an_assumption_against_the_data_names_the_group():

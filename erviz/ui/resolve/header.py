@@ -1,5 +1,8 @@
 """What stands above a file's result: its name, downloads, settings, counts and caveats."""
 
+from collections.abc import Callable
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -37,6 +40,10 @@ def _downloads(space: Workspace, posterior: Posterior) -> None:
     st.markdown("Your own rows, in order, with `cluster`, `canonical` and `confidence`.")
     stem, mentions = handover.file_stem(space.scenario), space.scenario.mentions
     too_long = mentions is not None and len(mentions.table) > limits.XLSX_ROWS
+
+    def exported(write: Callable[[pd.DataFrame], bytes]) -> bytes:
+        return write(posterior.table())
+
     with st.container(horizontal=True, gap="xsmall"):
         for label, suffix, kind, write, barred in (
             ("CSV", "csv", "text/csv", csv_bytes, False),
@@ -44,7 +51,7 @@ def _downloads(space: Workspace, posterior: Posterior) -> None:
         ):
             st.download_button(
                 label,
-                lambda write=write: write(posterior.table()),
+                partial(exported, write),
                 f"{stem}-resolved.{suffix}",
                 kind,
                 icon=":material/download:",

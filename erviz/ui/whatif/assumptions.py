@@ -15,17 +15,23 @@ from erviz.ui.whatif import conflicts
 
 PAGE = 20
 SCROLL_AFTER = 3
+OPPOSITES = {"same": "different", "different": "same", "linked": "unlinked", "unlinked": "linked"}
 
 
 def assume(space: Workspace, kind: str, a: str, b: str) -> None:
-    """Add an assumption or, if it is in the list already, switch it on."""
-    for index, known in enumerate(space.scenario.assumptions):
-        if known.kind == kind and {known.a, known.b} == {a, b}:
-            if not known.active:
-                _change(space, index, active=True)
-            return
-    conflicts.note_switched_on(space, added := Assumption(kind, a, b))
-    space.edit(assumptions=(*space.scenario.assumptions, added))
+    """Add an assumption, or switch it on if it is listed. Its very opposite is switched off."""
+    listed = [
+        replace(x, active=x.kind == kind)
+        if {x.a, x.b} == {a, b} and x.kind in (kind, OPPOSITES[kind])
+        else x
+        for x in space.scenario.assumptions
+    ]
+    known = [x for x in listed if x.kind == kind and {x.a, x.b} == {a, b}]
+    if not known:
+        listed.append(Assumption(kind, a, b))
+    if tuple(listed) != space.scenario.assumptions:
+        conflicts.note_switched_on(space, (known or listed)[-1])
+        space.edit(assumptions=listed)
 
 
 def assumption_list(space: Workspace, posterior: Posterior | None) -> None:
@@ -47,8 +53,8 @@ def assumption_list(space: Workspace, posterior: Posterior | None) -> None:
             key=f"{space.name}-assumption-page",
             label_visibility="collapsed",
         )
-    height = 300 if len(listed) > SCROLL_AFTER else "content"
-    with st.container(height=height, border=False, key="assumptions"):
+    scrolls = len(listed) > SCROLL_AFTER
+    with st.container(height=300 if scrolls else "content", border=False, key="assumptions"):
         for index, assumption in listed[start : start + PAGE]:
             _entry(space, posterior, index, assumption)
 

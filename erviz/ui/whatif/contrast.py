@@ -1,11 +1,13 @@
 """Two groupings side by side, and why one beats the other."""
 
+import re
 from math import isfinite
 
 import streamlit as st
 
 from erviz.association.posterior import Posterior
 from erviz.data import Partition
+from erviz.experiments import review
 from erviz.plot import style
 from erviz.plot.explanation import waterfall
 from erviz.plot.neighbourhood import groupings
@@ -31,12 +33,21 @@ def contrast(space: Workspace, posterior: Posterior, a: str, b: str) -> None:
     selected = [k for k, name in enumerate(names) if k and choices[name][0] == space.grouping]
     columns = st.columns(2)
     chosen = [
-        column.selectbox(side, names, index=start, key=f"contrast-{side}-{start}")
+        column.selectbox(
+            side,
+            names,
+            index=start,
+            key=f"contrast-{side}-{start}",
+            accept_new_options=whole,
+            help="Choose one, or type any rank." if whole else None,
+        )
         for column, side, start in zip(
             columns, ("First", "Second"), (0, [*selected, 1][0]), strict=True
         )
     ]
-    (first, _), (second, _) = both = [choices[name] for name in chosen]
+    (first, _), (second, _) = both = [
+        choices.get(name) or _ranked(posterior, name) for name in chosen
+    ]
     if whole:
         for column, side, grouping in zip(
             columns, ("first", "second"), (first, second), strict=True
@@ -44,6 +55,7 @@ def contrast(space: Workspace, posterior: Posterior, a: str, b: str) -> None:
             figure = network(posterior.scenario, grouping, reference=posterior.best(), height=220)
             with column:
                 charts.show(figure, alt=f"The {side} grouping", key=f"contrast-{side}")
+                st.caption(literal(grouping))
     else:
         reported = derived.neighbourhood(posterior, a, b).grouping
         figure = groupings(both, posterior.label, reference=reported, titles=["First", "Second"])
@@ -63,6 +75,11 @@ def contrast(space: Workspace, posterior: Posterior, a: str, b: str) -> None:
         held = "" if whole else " All other clusters are held as reported."
         st.caption(f"The percentages are the first grouping's share of the two.{held}")
         definition(found)
+
+
+def _ranked(posterior: Posterior, typed: str) -> tuple[Partition, float]:
+    digits = re.match(r"\D*([\d,]{1,12})", typed)
+    return review.ranked(posterior, int("0" + digits[1].replace(",", "")) if digits else 0)
 
 
 def _whole(space: Workspace, posterior: Posterior) -> Choices:

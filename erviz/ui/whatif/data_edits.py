@@ -1,6 +1,7 @@
 """Trying other data: a transaction more or less, or an alias somewhere else."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import streamlit as st
 
@@ -60,7 +61,7 @@ def _add(
                 options,
                 alias,
                 key=f"new-{end}",
-                on_pick=lambda picked, end=end: chosen.update({end: picked}),
+                on_pick=partial(chosen.__setitem__, end),
             )
         st.button(
             "Add",
