@@ -1,7 +1,5 @@
 """A problem whose evidence is how the names are spelt."""
 
-from math import log
-
 import numpy as np
 import pandas as pd
 
@@ -12,13 +10,10 @@ from erviz.association.network import CORRECTED, KINDS
 from erviz.association.problem import Problem, components
 from erviz.association.references import References
 from erviz.association.spelling_evidence import log_name_shares
-from erviz.association.vocabulary import SMALLEST_FILE, number_spellings
+from erviz.association.vocabulary import estimate_newcomers, number_spellings
 from erviz.data import Mentions, Parameters, Progress
 from erviz.strings.name_parts import NameParts, read_parts
 from erviz.strings.normalise import clean
-
-USUAL_VARIANTS = 0.12  # the share of a file's spellings that are a second way to write someone
-USUAL_WEIGHT = 200  # how many spellings that expectation counts for
 
 
 def name_problem(
@@ -49,7 +44,7 @@ def name_problem(
     items = np.zeros(split.unit_of_row.max(initial=-1) + 1, np.int64)
     items[split.unit_of_row] = spelling
 
-    newcomers = given.newcomers or _newcomers(len(spellings), alike, log_ratios)
+    newcomers = given.newcomers or estimate_newcomers(len(spellings), alike, log_ratios)
     parameters = given.updated(
         network=given.network or "degree-corrected",
         newcomers=newcomers,
@@ -73,20 +68,6 @@ def name_problem(
     )
     references = _references(mentions, named, names, written, split.unit_of_row, items, spellings)
     return problem, references, _warnings(split, items, references, given.namesakes)
-
-
-def _newcomers(n_spellings: int, alike: np.ndarray, log_ratios: np.ndarray) -> float:
-    """α: the number of spellings, raised for a tidy file and lowered for one full of variants.
-
-    If a share r of n spellings are variants, the next one is a new entity with probability 1 − r,
-    and any one of the (1 − r)·n old ones with r / ((1 − r)·n). α follows the ratio of the two.
-    """
-    size = max(n_spellings, SMALLEST_FILE)
-    leaders = components(n_spellings, alike[log_ratios > log(size)])
-    n_variants = np.count_nonzero(leaders != np.arange(n_spellings))
-    found = (n_variants + USUAL_VARIANTS * USUAL_WEIGHT) / (n_spellings + USUAL_WEIGHT)
-    odds, usual = ((1 - share) ** 2 / share for share in (found, USUAL_VARIANTS))
-    return float(f"{size * odds / usual:.2g}")
 
 
 def _between_units(alike: np.ndarray, items: np.ndarray) -> np.ndarray:
@@ -170,7 +151,7 @@ def _warnings(
         )
     if split.n_suspect and not namesakes:
         warnings.append(
-            f"{split.n_suspect:,} common spellings each appear in many unconnected circles, so each "
+            f"{split.n_suspect:,} common spellings appear in unconnected circles, so each "
             "may be several people. Try again with namesakes switched on (--namesakes)."
         )
     if namesakes and CROWDED not in split.splitting:

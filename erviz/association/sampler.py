@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from math import ceil, sqrt
 
 import numpy as np
-from scipy.sparse import csc_array, csr_array, triu
+from scipy.sparse import csc_array, triu
 
+from erviz.association.kernel import kernel
 from erviz.association.model import Model, adjacency
 from erviz.association.moves import Proposals, run_sweeps
 from erviz.association.state import singletons
@@ -96,14 +97,6 @@ def sample(
             target = int(min(most, target * min(1.2 * excess**2, 16)))
 
 
-def together(labels: np.ndarray) -> csr_array:
-    """For each pair of nodes, lower one first, the number of draws that join it."""
-    n, m = labels.shape
-    clusters = (labels + m * np.arange(n)[:, None]).ravel()
-    member = csc_array((np.ones(n * m, np.int32), clusters.reshape(n, m).T.ravel(), n * np.arange(m + 1)), shape=(n * m, m))  # fmt: skip
-    return triu(member.T @ member, 1, format="csr")
-
-
 def _steps_a_sweep(model: Model) -> float:
     """A rough count of the work in a sweep. A step is about as long as weighing one merge."""
     links = np.diff(model.graph.link_start)
@@ -115,12 +108,32 @@ def _summary(drawn: np.ndarray) -> Samples:
     n_batches = int(np.clip(sweeps // FEWEST_SWEEPS * 2, 2, BATCHES))
     size = sweeps // n_batches
     labels = drawn[:, sweeps - size * n_batches :].reshape(-1, m)
-    counts = [together(batch) for batch in np.split(labels, CHAINS * n_batches)]
-    total = sum(counts[1:], counts[0]).tocoo()
-    pairs = np.column_stack([total.row, total.col]).astype(np.int64)
-    if not len(pairs):
-        return Samples(labels, pairs, np.zeros(0), np.zeros(0), np.zeros(0))
-    means = np.array([count[total.row, total.col] for count in counts], np.float32) / size
-    by_chain = means.reshape(CHAINS, n_batches, -1).mean(axis=1)
-    error = means.std(axis=0, ddof=1) / sqrt(len(means))
-    return Samples(labels, pairs, total.data / len(labels), error, np.ptp(by_chain, axis=0))
+    pairs = _joined_pairs(labels).astype(np.int64)
+    counts = np.zeros((len(pairs), CHAINS * n_batches), np.int32)
+    _count_together(np.ascontiguousarray(labels.T), pairs, counts)
+    means = counts.astype(np.float32) / size
+    by_chain = means.reshape(len(pairs), CHAINS, n_batches).mean(axis=2)
+    error = means.std(axis=1, ddof=1) / sqrt(CHAINS * n_batches)
+    return Samples(labels, pairs, counts.sum(axis=1) / len(labels), error, np.ptp(by_chain, axis=1))
+
+
+def _joined_pairs(labels: np.ndarray) -> np.ndarray:
+    """The pairs of nodes, lower one first, that some draw joins."""
+    n, m = labels.shape
+    clusters = (labels + m * np.arange(n)[:, None]).T.ravel()
+    member = csc_array((np.ones(n * m, bool), clusters, n * np.arange(m + 1)), (n * m, m))
+    return np.column_stack(triu(member.T @ member, 1, format="csr").sorted_indices().nonzero())
+
+
+@kernel
+def _count_together(history: np.ndarray, pairs: np.ndarray, counts: np.ndarray) -> None:
+    """Fill `counts` with how often each pair has equal labels, in each batch of `history`."""
+    size = history.shape[1] // counts.shape[1]
+    for k in range(len(pairs)):
+        for batch in range(counts.shape[1]):
+            a = history[pairs[k, 0], batch * size : (batch + 1) * size]
+            b = history[pairs[k, 1], batch * size : (batch + 1) * size]
+            total = 0
+            for draw in range(size):
+                total += a[draw] == b[draw]
+            counts[k, batch] = total

@@ -12,14 +12,14 @@ from erviz.association.estimate import Estimate, summarise
 from erviz.association.from_names import name_problem
 from erviz.association.from_positions import position_problem
 from erviz.association.model import Model, focus
-from erviz.association.problem import Problem, components
+from erviz.association.problem import Problem
 from erviz.association.references import References
+from erviz.association.regions import Regions
 from erviz.association.sampler import ALLOWANCE, sample
 from erviz.data import Assumption, InputError, Progress, Scenario, limits
 from erviz.data.progress import part
 
 LARGE = 100  # with more movable names than this, an assumption is worked out near where it acts
-HALO = 150  # the most units that are taken along from the blocks of its partners
 LOCAL_ALLOWANCE = ALLOWANCE / 8
 REMEMBERED = 200
 
@@ -55,6 +55,7 @@ class Solver:
             )
         _check_parameters(self.problem)
         self._plain: Solution | None = None
+        self._regions: Regions | None = None
         self._local: dict[bytes, Estimate] = {}
         self._loosened: tuple[frozenset[str], Solver] = (loose, self)
 
@@ -90,9 +91,10 @@ class Solver:
             return self._whole(constraints, progress)
         problem, _ = constraints.apply(self.problem)
         plain = self._solve((), progress).estimate
+        self._regions = self._regions or Regions(self.problem, plain)
         parts = [
             (region, self._within(region, local, plain, progress))
-            for region, local in self._regions(constraints, movable)
+            for region, local in self._regions.of(constraints)
         ]
         return Solution(problem, constraints, plain.spliced(parts))
 
@@ -112,36 +114,6 @@ class Solver:
             solution = Solution(problem, constraints, estimate)
         _check_objects(problem, model, estimate)
         return solution
-
-    def _regions(
-        self, constraints: Constraints, movable: np.ndarray
-    ) -> list[tuple[np.ndarray, Constraints]]:
-        """Masks of whole blocks that do not overlap, each with the assumptions that act in it."""
-        blocks, links = self.problem.blocks, self.problem.links
-        sizes = np.bincount(blocks, minlength=len(blocks))
-        links = links[movable[links[:, 0]] | movable[links[:, 1]]]
-        ends, reached = blocks[links.T], {}
-        for assumption, pairs in constraints.pairs.items():
-            own = np.zeros(len(blocks), bool)
-            own[blocks[pairs]] = True
-            halo = np.unique(np.concatenate([ends[0][own[ends[1]]], ends[1][own[ends[0]]]]))
-            halo = halo[(sizes[halo] > 1) & ~own[halo]]
-            halo = halo[np.argsort(sizes[halo], kind="stable")]
-            reached[assumption] = np.append(
-                np.flatnonzero(own), halo[np.cumsum(sizes[halo]) <= HALO]
-            )
-        joins = [(found[0], block) for found in reached.values() for block in found]
-        region = components(len(blocks), np.array(joins))
-        return [
-            (
-                region[blocks] == leader,
-                Constraints(
-                    self.references,
-                    {x: p for x, p in constraints.pairs.items() if region[reached[x][0]] == leader},
-                ),
-            )
-            for leader in np.unique(region[[found[0] for found in reached.values()]])
-        ]
 
     def _within(
         self, region: np.ndarray, constraints: Constraints, plain: Estimate, progress: Progress

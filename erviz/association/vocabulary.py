@@ -7,6 +7,7 @@ from math import log
 import numpy as np
 import pandas as pd
 
+from erviz.association.problem import components
 from erviz.association.spelling_evidence import Spellings, log_pair_ratios
 from erviz.strings import lexicon
 from erviz.strings.blocking import alike_pairs
@@ -14,8 +15,11 @@ from erviz.strings.name_parts import MARKS, SLOTS, NameParts
 from erviz.strings.word_variants import FAMILIAR, organisation_chance, personal_chance
 
 SMALLEST_FILE = 1000  # a smaller file is treated as part of one with this many spellings
+LEXICON_WEIGHT = 3000  # the number of words in a file at which the built-in shares count half
 DISCOUNT = 0.9  # from each word's count, since a word seen once is rarer than that suggests
 ORGANISATION_RARITY = 1e-4  # firms, unlike people, choose names that no other has
+CLEAR_ODDS = 8  # at which one spelling is counted as a variant of another
+USUAL_VARIANTS, USUAL_WEIGHT = 0.12, 200  # their usual share, and how many spellings that is worth
 SURNAME, FORENAME, ORGANISATION = range(3)
 KIND_OF_SLOT = (SURNAME, FORENAME, FORENAME, FORENAME, ORGANISATION)
 
@@ -25,7 +29,7 @@ Word = tuple[int, str]
 def number_spellings(
     parts: Sequence[NameParts], rows: np.ndarray, pieces: set[tuple[str, str]]
 ) -> tuple[Spellings, np.ndarray, np.ndarray]:
-    """For sorted spellings: the evidence, the pairs it favours (best first), and their ln ratios."""
+    """The evidence for sorted spellings, the pairs it favours (best first) and their ln ratios."""
     shares = _shares(parts)
     ids = {word: k for k, word in enumerate(shares)}
     words = np.array(
@@ -54,8 +58,20 @@ def number_spellings(
     return spellings, pairs[order], ratios[order]
 
 
+def estimate_newcomers(n_spellings: int, alike: np.ndarray, log_ratios: np.ndarray) -> float:
+    """α: the number of spellings, raised for a tidy file and lowered for one full of variants."""
+    size = max(n_spellings, SMALLEST_FILE)
+    leaders = components(n_spellings, alike[log_ratios > log(CLEAR_ODDS * size)])
+    n_variants = np.count_nonzero(leaders != np.arange(n_spellings))
+    found = (n_variants + USUAL_VARIANTS * USUAL_WEIGHT) / (n_spellings + USUAL_WEIGHT)
+    # The next spelling is a new entity with probability 1 − r, or one of the (1 − r)·n old ones.
+    odds, usual = ((1 - r) ** 2 / r for r in (found, USUAL_VARIANTS))
+    newcomers = max(size * np.clip(odds / usual, 0.5, 2) ** 2, SMALLEST_FILE / 2)
+    return float(f"{newcomers:.2g}")
+
+
 def _shares(parts: Sequence[NameParts]) -> dict[Word, float]:
-    """P(w). Words are counted by the other words they go with, so no one person makes one common."""
+    """P(w). A word is counted by the words it goes with, so no one person makes it common."""
     people = [p for p in parts if p.surname]
     starts = {(p.surname, p.given[:3]) for p in people}
     starts -= {(surname, start[:k]) for surname, start in starts for k in range(len(start))}
@@ -72,7 +88,7 @@ def _shares(parts: Sequence[NameParts]) -> dict[Word, float]:
         (FORENAME, forenames, lexicon.given_share),
     ):
         total = max(counts.total(), SMALLEST_FILE)
-        unseen = SMALLEST_FILE / (SMALLEST_FILE + counts.total())  # the lexicon's weight
+        unseen = LEXICON_WEIGHT / (LEXICON_WEIGHT + counts.total())
         for word, count in counts.items():
             shares[kind, word] = max((count - DISCOUNT) / total, unseen * listed(word))
     total = letters.total() + 100

@@ -1,0 +1,54 @@
+"""The part of a large file that an assumption can be expected to move."""
+
+import numpy as np
+
+from erviz.association.constraints import Constraints
+from erviz.association.estimate import Estimate
+from erviz.association.problem import Problem, components
+
+HALO = 60  # the most units taken along in each step outwards
+
+
+class Regions:
+    """Finds regions from the run with no assumptions, so that no order of edits can matter.
+
+    A region is made of whole knots, and a knot is a set of units that the run's draws connect. No
+    draw has a cluster that spans two knots, so a region's draws can be replaced on their own.
+    """
+
+    def __init__(self, problem: Problem, plain: Estimate) -> None:
+        self._knots = components(len(problem), plain.pairs)
+        self._sizes = np.bincount(self._knots, minlength=len(problem))
+        self._alike, self._linked = self._knots[problem.candidates], self._knots[problem.links]
+        self._movable = np.zeros(len(problem), bool)
+        self._movable[self._alike] = True
+
+    def of(self, constraints: Constraints) -> list[tuple[np.ndarray, Constraints]]:
+        """Masks of units that do not overlap, each with the assumptions that act in it."""
+        reached = {x: self._reach(pairs) for x, pairs in constraints.pairs.items()}
+        joins = [(found[0], knot) for found in reached.values() for knot in found]
+        region = components(len(self._knots), np.array(joins))
+        acting: dict[int, dict] = {}
+        for assumption, pairs in constraints.pairs.items():
+            acting.setdefault(region[reached[assumption][0]], {})[assumption] = pairs
+        return [
+            (region[self._knots] == leader, Constraints(constraints.references, pairs))
+            for leader, pairs in sorted(acting.items())
+        ]
+
+    def _reach(self, units: np.ndarray) -> np.ndarray:
+        """The knots of these units, of their look-alikes, and of their partners and theirs."""
+        own = np.unique(self._knots[units])
+        partners = self._beside(own, self._linked)
+        return np.concatenate(
+            [own, self._beside(own, self._alike), partners, self._beside(partners, self._alike)]
+        )
+
+    def _beside(self, knots: np.ndarray, pairs: np.ndarray) -> np.ndarray:
+        """The smallest of the other movable knots that `pairs` join to these, up to HALO units."""
+        inside = np.zeros(len(self._knots), bool)
+        inside[knots] = True
+        found = np.unique(pairs[inside[pairs[:, 0]] | inside[pairs[:, 1]]])
+        found = found[self._movable[found] & ~inside[found]]
+        found = found[np.argsort(self._sizes[found], kind="stable")]
+        return found[np.cumsum(self._sizes[found]) <= HALO]
