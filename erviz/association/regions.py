@@ -7,6 +7,7 @@ from erviz.association.estimate import Estimate
 from erviz.association.problem import Problem, components
 
 HALO = 60  # the most units taken along in each step outwards
+CLEARLY, LEAST_MOVE = 3, 0.002  # a move counts when it is this many standard errors, and this more
 
 
 class Regions:
@@ -52,3 +53,18 @@ class Regions:
         found = found[self._movable[found] & ~inside[found]]
         found = found[np.argsort(self._sizes[found], kind="stable")]
         return found[np.cumsum(self._sizes[found]) <= HALO]
+
+
+def moved_units(
+    plain: Estimate, before: Estimate, after: Estimate, constraints: Constraints
+) -> np.ndarray:
+    """A mask of the knots that hold an assumption's units, or a pair that it clearly moved."""
+    n = len(plain.ties)
+    noise = before.error_matrix.power(2) + after.error_matrix.power(2)
+    excess = (abs(after.matrix - before.matrix) - CLEARLY * noise.sqrt()).tocoo()
+    moved = np.concatenate(
+        [excess.row[excess.data > LEAST_MOVE], *map(np.ravel, constraints.pairs.values())]
+    )
+    tied = np.column_stack([np.arange(n), after.ties])
+    knots = components(n, np.concatenate([plain.pairs, after.pairs, tied]))
+    return np.isin(knots, knots[moved])

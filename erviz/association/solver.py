@@ -14,13 +14,13 @@ from erviz.association.from_positions import position_problem
 from erviz.association.model import Model, focus
 from erviz.association.problem import Problem
 from erviz.association.references import References
-from erviz.association.regions import Regions
+from erviz.association.regions import Regions, moved_units
 from erviz.association.sampler import ALLOWANCE, sample
 from erviz.data import Assumption, InputError, Progress, Scenario, limits
 from erviz.data.progress import part
 
 LARGE = 100  # with more movable names than this, an assumption is worked out near where it acts
-LOCAL_ALLOWANCE = ALLOWANCE / 8
+LOCAL_ALLOWANCE = ALLOWANCE / 12
 REMEMBERED = 200
 
 
@@ -93,7 +93,7 @@ class Solver:
         plain = self._solve((), progress).estimate
         self._regions = self._regions or Regions(self.problem, plain)
         parts = [
-            (region, self._within(region, local, plain, progress))
+            self._within(region, local, plain, progress)
             for region, local in self._regions.of(constraints)
         ]
         return Solution(problem, constraints, plain.spliced(parts))
@@ -117,22 +117,32 @@ class Solver:
 
     def _within(
         self, region: np.ndarray, constraints: Constraints, plain: Estimate, progress: Progress
+    ) -> tuple[np.ndarray, Estimate]:
+        """The units of a region that its assumptions move, and the estimate for them.
+
+        Holding the rest fixed shifts the region's edge a little, assumption or not. So the region
+        is also run without them, and only what differs between the two runs is taken.
+        """
+        after = self._local_run(region, constraints, plain, progress)
+        before = self._local_run(region, Constraints(self.references, {}), plain, progress)
+        return moved_units(plain, before, after, constraints), after
+
+    def _local_run(
+        self, region: np.ndarray, constraints: Constraints, plain: Estimate, progress: Progress
     ) -> Estimate:
         """Infer one region again, with the rest held at the grouping found without assumptions."""
         kinds = ("same", "different", "linked", "unlinked")
-        contents = b"|".join(constraints.of_kind(kind).tobytes() for kind in kinds)
+        arrays = [np.flatnonzero(region), *map(constraints.of_kind, kinds)]
+        contents = b"|".join(array.tobytes() for array in arrays)
         if (estimate := self._local.get(contents)) is None:
             problem, ties = constraints.apply(self.problem)
             free = region & problem.movable(ties)
             model = focus(problem, np.where(region, ties, plain.grouping), free)
-            seed, effort = (
-                [problem.parameters.seed, zlib.crc32(contents)],
-                problem.parameters.effort,
-            )
+            seed = [problem.parameters.seed, zlib.crc32(contents)]
             found = (
                 enumerate_model(model, progress=progress)
                 if affordable(model, share=0.1)
-                else sample(model, seed, effort, progress, LOCAL_ALLOWANCE)
+                else sample(model, seed, problem.parameters.effort, progress, LOCAL_ALLOWANCE)
             )
             estimate = summarise(problem, model, ties, self.references.rows, found)
             self._local = dict([*self._local.items(), (contents, estimate)][-REMEMBERED:])

@@ -131,6 +131,10 @@ def _written_surname_first(people: dict[int, PersonalName]) -> set[int]:
         other = _turn(words)
         if len(words) == 1 or len(words[0]) == 1 or is_anchored(words):
             continue
+        # A "John Michael" in the file is no reason to turn "Michael John Girone" round.
+        starts_given = lexicon.given_share(words[0]) > lexicon.surname_share(words[0])
+        if len(words) > 2 and other not in distinct and (starts_given or len(words[1]) == 1):
+            continue
         if (other[0], other[-1]) in ends and other != words:
             rival = other in distinct and len(words) == 2 and not is_anchored(other)
             if not rival or (plausibility(other), other) > (plausibility(words), words):

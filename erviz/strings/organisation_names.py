@@ -44,8 +44,10 @@ def is_marked_as_organisation(text: str) -> bool:
     if "and" in words[1:-1] or words[0] == "the":
         return True
     last = lexicon.join_legal_forms(words)[-1]
-    if _is_plain_legal_form(last) or _is_plain_legal_form(words[0]):
+    if _is_plain_legal_form(last) or (_is_plain_legal_form(words[0]) and text[:3].isupper()):
         return True
+    if len(words) == 3 and len(words[1]) == 1 and lexicon.given_share(words[0]):
+        return False  # "Oliver W. Press"
     return any(len(w) > 4 and w in lexicon.COMPANY_WORDS and not _is_name(w) for w in words)
 
 
