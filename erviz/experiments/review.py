@@ -13,6 +13,7 @@ from erviz.data.progress import part
 
 DOUBTFUL = 0.05  # an entity's doubt, or a pair's distance from certainty, that is worth a look
 INTERVAL = 0.9
+MOST_RANKS = 10_000
 
 
 @dataclass(frozen=True)
@@ -54,10 +55,11 @@ def doubtful_pairs(posterior: Posterior) -> pd.DataFrame:
 
 def ranked(posterior: Posterior, rank: int) -> tuple[Partition, float]:
     """The grouping of that rank, from 1, with its probability."""
-    listed = posterior.top(max(rank, 1))
-    if not 1 <= rank <= len(listed):
-        highest = f"1 to {len(listed):,}" if rank > 0 else "1 up"
-        raise InputError(f"No grouping is listed at rank {rank:,}. Give a rank from {highest}.")
+    listed = posterior.top(rank if 1 <= rank <= MOST_RANKS else MOST_RANKS)
+    if len(listed) != rank:
+        raise InputError(
+            f"No grouping is listed at rank {rank:,}. Give a rank from 1 to {len(listed):,}."
+        )
     return listed[-1]
 
 

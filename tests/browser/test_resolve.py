@@ -93,7 +93,7 @@ def test_a_whole_session_from_upload_to_export(new_visitor, tmp_path):
     )
     expected = plain.given(different=[(question.a, question.b)]).table()
     colleague.press("Export")
-    for label, read in (("CSV", pd.read_csv), ("Excel", pd.read_excel)):
+    for label, read in ((re.compile("CSV$"), pd.read_csv), ("Excel", pd.read_excel)):
         with colleague.download(label).open("rb") as file:
             table = read(file, dtype={"record_id": str})
         assert table["record_id"].tolist() == expected["record_id"].tolist()

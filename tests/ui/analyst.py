@@ -31,8 +31,11 @@ class Analyst:
         return self.run()
 
     def set(self, key, value):
-        self.app.get_by_key(key).set_value(value)
+        self.widget(key).set_value(value)
         return self.run()
+
+    def widget(self, name):
+        return self.app.get_by_key(self.app.session_state["bound-keys"].get(name, name))
 
     def upload(self, name, data, index=0):
         data = data.encode() if isinstance(data, str) else data

@@ -44,7 +44,7 @@ def test_every_tab_opens_on_any_shape_of_file(text):
 
 def test_search_narrows_the_list_and_a_choice_opens_that_entity(analyst):
     assert "with no name" in counts(analyst)["Rows"]
-    assert "Marsh" in analyst.app.radio("entity-choice").options[0]  # the doubtful come first
+    assert "Marsh" in analyst.widget("entity-choice").options[0]  # the doubtful come first
     assert "Showing 1 of 1 match" in analyst.set("entity-search", "veldkamp, b").said()
     cluster = erviz.resolve(scenario_of()).table()["cluster"][1]
     analyst.set("entity-choice", cluster).run(entity="Rows")

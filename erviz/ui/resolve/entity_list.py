@@ -10,6 +10,7 @@ from erviz.association.posterior import Posterior
 from erviz.experiments import records, review
 from erviz.plot import wording
 from erviz.ui import derived
+from erviz.ui.bound import bound
 from erviz.ui.state import Workspace
 from erviz.ui.text import counted, literal
 
@@ -64,10 +65,9 @@ def entity_list(
         found = found.sort_values(size, key=_sizes, ascending=False, kind="stable")
     listed = {entity.cluster: entity for entity in found.head(most).itertuples()}
     cluster = derived.rows_around(posterior, near).cluster
-    st.session_state["entity-choice"] = cluster if cluster in listed else None
 
-    def chosen() -> None:
-        if entity := listed.get(st.session_state["entity-choice"]):
+    def chosen(number: int | None) -> None:
+        if entity := listed.get(number):
             open_entity(space, entity.alias)
 
     with st.container(height=height if len(listed) > 5 else "content", border=True, key="entities"):
@@ -77,10 +77,9 @@ def entity_list(
             index=None,
             format_func=lambda number: _heading(listed[number]),
             captions=[_spellings(entity) for entity in listed.values()],
-            key="entity-choice",
-            on_change=chosen,
             label_visibility="collapsed",
             width="stretch",
+            **bound("entity-choice", cluster if cluster in listed else None, chosen),
         )
         if len(listed) < min(len(found), MOST_LISTED):
             st.button(

@@ -9,6 +9,7 @@ from erviz.association.posterior import Posterior
 from erviz.data import Assumption
 from erviz.plot import wording
 from erviz.ui import derived
+from erviz.ui.bound import bound
 from erviz.ui.state import Workspace
 from erviz.ui.text import literal
 from erviz.ui.whatif import conflicts
@@ -68,12 +69,11 @@ def _entry(
         return f"**{literal(wording.named(posterior, alias) if posterior and matches else alias)}**"
 
     def binding(field: str) -> dict[str, Any]:
-        key = f"assumption-{field}-{index}"
-        st.session_state[key] = getattr(assumption, field)
-        return {
-            "key": key,
-            "on_change": lambda: _change(space, index, **{field: st.session_state[key]}),
-        }
+        return bound(
+            f"assumption-{field}-{index}",
+            getattr(assumption, field),
+            lambda value: _change(space, index, **{field: value}),
+        )
 
     with st.container(gap="xxsmall"):
         text = wording.claim(assumption, name) + " :orange-badge[matches no row]" * (not matches)

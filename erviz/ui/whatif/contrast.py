@@ -1,6 +1,5 @@
 """Two groupings side by side, and why one beats the other."""
 
-import re
 from math import isfinite
 
 import streamlit as st
@@ -78,8 +77,9 @@ def contrast(space: Workspace, posterior: Posterior, a: str, b: str) -> None:
 
 
 def _ranked(posterior: Posterior, typed: str) -> tuple[Partition, float]:
-    digits = re.match(r"\D*([\d,]{1,12})", typed)
-    return review.ranked(posterior, int("0" + digits[1].replace(",", "")) if digits else 0)
+    digits = typed.lower().removeprefix("rank").replace(",", "").strip()
+    rank = int(digits[:12]) if digits.isdecimal() else 0
+    return derived.remembered(posterior, ("rank", rank), lambda: review.ranked(posterior, rank))
 
 
 def _whole(space: Workspace, posterior: Posterior) -> Choices:

@@ -8,6 +8,7 @@ import streamlit as st
 from erviz.association.posterior import Posterior
 from erviz.data import edits
 from erviz.ui import derived, problems
+from erviz.ui.bound import bound
 from erviz.ui.state import Workspace
 from erviz.ui.whatif.assumptions import assume
 from erviz.ui.whatif.picker import alias_picker
@@ -103,15 +104,15 @@ def _move(space: Workspace, pair: tuple[str, str]) -> None:
         start = scenario.aliases.index(pair[0])
         alias = st.selectbox("Alias", scenario.aliases, start, key=f"moved-alias-{start}")
         position = scenario.positions[scenario.aliases.index(alias)].tolist()
-        keys = [f"coordinate-{axis}" for axis in range(len(position))]
 
-        def moved() -> None:
+        def moved(axis: int, value: float) -> None:
             with problems.kept("move"):
-                space.edit(edits.move_alias(scenario, alias, [st.session_state[k] for k in keys]))
+                place = [value if k == axis else old for k, old in enumerate(position)]
+                space.edit(edits.move_alias(scenario, alias, place))
                 space.select_pair(*pair)
 
-        for axis, (key, value) in enumerate(zip(keys, position, strict=True)):
-            st.session_state[key] = value
-            name = "xyz"[axis] if len(keys) <= 3 else f"x{axis + 1}"
-            st.number_input(name, step=0.1, format="%g", key=key, on_change=moved)
+        for axis, value in enumerate(position):
+            name = "xyz"[axis] if len(position) <= 3 else f"x{axis + 1}"
+            widget = bound(f"coordinate-{axis}", value, partial(moved, axis))
+            st.number_input(name, step=0.1, format="%g", **widget)
     problems.show_kept("move")

@@ -12,6 +12,7 @@ from erviz.io.scenario_file import read_scenario_file
 from erviz.plot import wording
 from erviz.plot.report import html_report
 from erviz.ui import problems
+from erviz.ui.bound import bound
 from erviz.ui.state import Workspace
 from erviz.ui.text import counted, literal
 
@@ -41,12 +42,10 @@ def report_button(space: Workspace, posterior: Posterior, key: str = "report") -
 
 def notes(space: Workspace) -> None:
     """Free text that is saved with the session and heads the report."""
-    st.session_state["notes"] = space.scenario.notes
     st.text_area(
         "Notes, kept in the saved file and the report",
-        key="notes",
         height="content",
-        on_change=lambda: space.edit(notes=st.session_state["notes"]),
+        **bound("notes", space.scenario.notes, lambda text: space.edit(notes=text)),
     )
 
 

@@ -6,6 +6,7 @@ import streamlit as st
 
 from erviz.association.posterior import Posterior
 from erviz.ui import problems
+from erviz.ui.bound import bound
 
 
 def alias_picker(
@@ -19,10 +20,9 @@ def alias_picker(
 ) -> None:
     """A select box that shows `value`. A name that the data lacks is refused with a sentence."""
     aliases = {posterior.label(a): a for a in (*options, *([value] if value else []))}
-    st.session_state[key] = value and posterior.label(value)
 
-    def picked() -> None:
-        if text := st.session_state[key]:
+    def picked(text: str | None) -> None:
+        if text:
             with problems.kept("picker"):
                 # Of the ways to write an alias, the result's tables use just one.
                 on_pick(aliases.get(text) or posterior.neighbourhood(text).aliases[0])
@@ -31,10 +31,9 @@ def alias_picker(
         label,
         aliases,
         index=None,
-        key=key,
-        on_change=picked,
         placeholder="Choose or type",
         accept_new_options=posterior.scenario.mentions is not None,
         label_visibility="collapsed",
         required=value is not None,
+        **bound(key, value and posterior.label(value), picked),
     )
