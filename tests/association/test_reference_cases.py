@@ -55,7 +55,9 @@ def test_sampling_comes_within_a_hundredth_of_the_reference(case, network):
     posterior = resolve_case(case, network, method="sampled")
     assert not posterior.exact
     assert posterior.standard_error < 0.002
-    assert_allclose(posterior.pairs(), case["expected"][TERMS[network]]["pair_probability"], atol=0.01)
+    assert_allclose(
+        posterior.pairs(), case["expected"][TERMS[network]]["pair_probability"], atol=0.01
+    )
 
 
 def test_the_reconstruction_gives_the_papers_tables():

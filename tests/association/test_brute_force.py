@@ -1,0 +1,130 @@
+"""Every model that the reference cases leave out, against its plain twin."""
+
+from math import log
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+import erviz
+from erviz.association.vocabulary import number_spellings
+from erviz.strings.name_parts import NameParts
+from erviz.strings.word_variants import personal_chance
+from tests.association import plain_posterior as plain
+from tests.association.scenarios import LABORATORY, resolve_groups
+
+METHODS = [("exact", 1e-9), ("sampled", 0.01)]
+ALIASES = list("abcdefg")
+LINKS = {("a", "b"): 2, ("c", "d"): 1, ("a", "e"): 1, ("d", "f"): 3, ("b", "g"): 1, ("e", "f"): 1}
+POINTS = np.random.default_rng(3).normal(scale=0.6, size=(len(ALIASES), 2))
+SCENARIO = erviz.Scenario(ALIASES, [(*pair, times) for pair, times in LINKS.items()], POINTS)
+
+
+def log_positions(cluster):
+    return plain.log_positions(POINTS[[ALIASES.index(alias) for alias in cluster]], 0.5)
+
+
+def plain_known(discount=0.0):
+    def log_factor(cluster):
+        d = plain.degree(cluster, LINKS)
+        return log_positions(cluster) + plain.log_alias_prior(len(cluster), d, 1.5, discount)
+
+    return plain.posterior(ALIASES, LINKS, log_factor, plain.known_network(8, 0.4, 2.0))
+
+
+def resolve_known(**options):
+    known = {"objects": 8, "edge_probability": 0.4, "rate": 2.0, "concentration": 1.5}
+    return erviz.resolve(SCENARIO, network="known", **known, **options)
+
+
+def plain_names(alpha):
+    groups = [[name.strip() for name in group.split(";")] for group in LABORATORY]
+    names = sorted({name for group in groups for name in group})
+    words = {name: name.lower().replace(".", "").split()[::-1] for name in names}
+    parts = sorted(NameParts(*both) for both in words.values())
+    numbered, *_ = number_spellings(parts, np.ones(len(parts), np.int64), set())
+    shares = [
+        {p[slot]: numbered.share[numbered.words[k, slot]] for k, p in enumerate(parts)}
+        for slot in (0, 1)
+    ]
+    variants = {
+        (a, b): personal_chance(a, b, is_surname=slot == 0)
+        for slot, share in enumerate(shares)
+        for a in share
+        for b in share
+        if a != b and min(len(a), len(b)) > 1 and a[0] == b[0]
+    }
+
+    def log_evidence(cluster):
+        if len({words[name][0][0] for name in cluster}) > 1:
+            return -1e3  # surnames so unlike are never weighed
+        k = len(cluster)
+        slots = [
+            plain.slot_evidence([words[name][slot] for name in cluster], shares[slot], variants)
+            for slot in (0, 1)
+        ]
+        present = 0.5 * 0.999**k * 0.95 * 0.97**k
+        absent = (0.5 + 0.5 * 0.5**k) * (0.8 + 0.2 * 0.6**k) * (0.5 + 0.5 * 0.001**k)
+        return log(slots[0] * slots[1] * present * absent)
+
+    return names, plain.corrected_posterior(names, plain.group_links(groups), log_evidence, alpha)
+
+
+@pytest.mark.parametrize(("method", "tolerance"), METHODS)
+@pytest.mark.parametrize("discount", [0.0, 0.4])
+def test_pitman_yor_aliases_match_brute_force(discount, method, tolerance):
+    found = resolve_known(discount=discount, method=method).pairs()
+    assert_allclose(found, plain.pair_matrix(plain_known(discount), ALIASES), atol=tolerance)
+
+
+@pytest.mark.parametrize(("method", "tolerance"), METHODS)
+def test_the_degree_corrected_term_matches_brute_force(method, tolerance):
+    expected = plain.corrected_posterior(ALIASES, dict.fromkeys(LINKS, 1), log_positions, 2.0)
+    found = erviz.resolve(SCENARIO, network="degree-corrected", newcomers=2, method=method)
+    assert_allclose(found.pairs(), plain.pair_matrix(expected, ALIASES), atol=tolerance)
+
+
+@pytest.mark.parametrize(("method", "tolerance"), METHODS)
+def test_names_match_brute_force(method, tolerance):
+    names, expected = plain_names(alpha=2000)
+    matrix = plain.pair_matrix(expected, names)
+    assert np.count_nonzero(abs(matrix - 0.5) < 0.45) >= 4  # there is doubt to get wrong
+    found = resolve_groups(LABORATORY, newcomers=2000, method=method).pairs(names)
+    assert_allclose(found, matrix, atol=tolerance)
+
+
+@pytest.mark.parametrize(("method", "tolerance"), METHODS)
+def test_assumptions_condition_the_posterior_of_positions(method, tolerance):
+    facts = {"same": [("a", "c"), ("f", "g")], "different": [("b", "d")]}
+    expected = plain.pair_matrix(plain.conditioned(plain_known(), **facts), ALIASES)
+    assert_allclose(resolve_known(method=method).given(**facts).pairs(), expected, atol=tolerance)
+
+
+@pytest.mark.parametrize(("method", "tolerance"), METHODS)
+def test_assumptions_condition_the_posterior_of_names(method, tolerance):
+    names, unconditioned = plain_names(alpha=2000)
+    facts = {"same": [("J. Smith", "Jane Smyth")], "different": [("Anna Keller", "A. Keller")]}
+    expected = plain.pair_matrix(plain.conditioned(unconditioned, **facts), names)
+    found = resolve_groups(LABORATORY, newcomers=2000, method=method, **facts)
+    assert_allclose(found.pairs(names), expected, atol=tolerance)
+
+
+def test_summaries_of_whole_groupings_match_brute_force():
+    expected, found = plain_known(), resolve_known()
+    ranked = sorted(expected.items(), key=lambda item: -item[1])
+    assert found.n_compatible == len(expected)
+    assert found.collision == pytest.approx(sum(p * p for p in expected.values()))
+    for count, p in found.entity_counts().items():
+        assert p == pytest.approx(sum(q for k, q in expected.items() if len(k) == count))
+    rank, above = found.standing(erviz.Partition(ranked[20][0]))
+    assert (rank, above) == (21, pytest.approx(sum(p for _, p in ranked[:20])))
+
+
+def test_no_grouping_gets_fewer_pairs_wrong_than_the_reported_one():
+    found = resolve_known()
+    pairs = found.pairs().to_numpy()
+
+    def loss(partition):
+        return abs(plain.pair_matrix({partition: 1.0}, ALIASES) - pairs).sum()
+
+    assert loss(found.grouping().clusters) == pytest.approx(min(map(loss, plain_known())))
