@@ -20,6 +20,16 @@ def truth_scores(posterior: Posterior) -> Scores | None:
     return score(mention_results(posterior)["cluster"], mentions.entities)
 
 
+def shared_spellings(posterior: Posterior) -> int:
+    """How many spellings the truth gives to several entities."""
+    mentions = posterior.scenario.mentions
+    if mentions is None:
+        return 0
+    known = (mentions.entities != "") & (mentions.names != "")
+    labels = pd.Series(mentions.entities[known]).groupby(mentions.names[known], sort=False)
+    return int((labels.nunique() > 1).sum())
+
+
 def pair_reliability(posterior: Posterior) -> pd.DataFrame:
     """The `reliability` table of all pairs of labelled rows that were given more than 0.01."""
     unit, entity = distinct_of_mentions(posterior), _entities(posterior)

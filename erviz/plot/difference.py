@@ -79,7 +79,7 @@ def difference(
         yaxis=axis | {"range": [len(order) - 0.5, -0.5]},
         showlegend=False,
         hovermode="closest",
-        height=height,
+        height=min(height, 130 + 45 * len(order)),
         **layout,
     )
 

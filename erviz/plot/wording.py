@@ -131,7 +131,7 @@ def robustness(flips: Iterable[tuple[str, float, float, float]]) -> str:
         for name, old, new, _ in flips
     )
     if not ways:
-        return "The conclusion holds over the plausible range of each parameter."
+        return "No plausible value of a parameter carries the pair across 50%."
     return f"The conclusion flips if {ways}."
 
 

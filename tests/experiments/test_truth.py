@@ -23,6 +23,10 @@ def test_scores_are_those_of_the_exported_table(posterior):
     assert truth.truth_scores(posterior) == erviz.score(posterior.table())
 
 
+def test_a_spelling_with_two_labels_is_counted_as_shared(posterior):
+    assert truth.shared_spellings(posterior) == 1
+
+
 def test_pair_reliability_matches_a_loop_over_pairs_of_rows(posterior):
     pairs = list(combinations(labelled(posterior), 2))
     claimed = [posterior.pair(a.name, b.name) for a, b in pairs]

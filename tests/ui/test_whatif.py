@@ -25,7 +25,7 @@ def test_every_tab_answers_for_a_drawn_scenario(pair, paper):
         paper.explain(*pair).sentence,
         "the same?",
         "times as probable",
-        "conclusion",
+        "They are",
         "Move",
     ]
     for tab, answer in zip(TABS, answers, strict=True):

@@ -19,6 +19,7 @@ from erviz.ui.text import counted, literal
 from erviz.ui.whatif import handover
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+QUICK_XLSX_ROWS = 20_000
 NAMESAKES = (
     "Lets one spelling be several people, told apart by whom they appear with. "
     "Without it, rows with one spelling are one entity."
@@ -60,7 +61,11 @@ def _downloads(space: Workspace, posterior: Posterior) -> None:
                 help="There are more rows than a workbook can hold." if barred else None,
             )
         handover.report_button(space, posterior, key="export-report")
-    st.caption("Confidence is the expected share of a row's cluster that is really its entity.")
+    slow = mentions is not None and not too_long and len(mentions.table) > QUICK_XLSX_ROWS
+    st.caption(
+        "Confidence is the expected share of a row's cluster that is really its entity."
+        + " With this many rows, Excel takes a while to start; CSV is quicker." * slow
+    )
 
 
 def counts(posterior: Posterior, entities: pd.DataFrame) -> None:
@@ -118,7 +123,7 @@ def model_settings(space: Workspace, shown: bool) -> None:
 def caveats(space: Workspace, posterior: Posterior) -> None:
     """The warnings, with a button for the one that a switch mends, and the sampling error."""
     for warning in posterior.warnings:
-        with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             sentence = reworded(warning.replace(" (--namesakes)", ""))
             st.warning(literal(sentence), icon=":material/warning:")
             if "--namesakes" in warning and not space.scenario.parameters.namesakes:

@@ -47,6 +47,14 @@ def against_the_truth(posterior: Posterior) -> None:
             f"{counted(scores.wrong_pairs, 'pair')} of rows joined wrongly, "
             f"and {scores.missed_pairs:,} missed."
         )
+        shared = derived.remembered(
+            posterior, ("shared",), lambda: truth.shared_spellings(posterior)
+        )
+        if shared and not posterior.parameters.namesakes:
+            st.markdown(
+                f"The labels give {counted(shared, 'spelling')} to more than one entity. "
+                "It takes **Namesakes** to part such rows."
+            )
         st.caption(
             "Precision is the share of what was joined that belongs together, and recall the share "
             "of what belongs together that was joined. F1 balances the two; 1 is perfect."

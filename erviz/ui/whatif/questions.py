@@ -96,7 +96,7 @@ def _rows(posterior: Posterior, a: str, b: str) -> None:
     table.index = [
         order for order, side in zip(SIDES, sides, strict=True) for _ in side[:ROWS_A_SIDE]
     ]
-    st.dataframe(table, row_height=28, alt="Rows of the two names")
+    st.dataframe(table, row_height=28, key=f"sides-{a}-{b}", alt="Rows of the two names")
     if rest := sum(map(len, sides)) - len(shown):
         st.caption(f"Left out: {counted(rest, 'more row')} of these two.")
 

@@ -25,10 +25,10 @@ def sensitivity(space: Workspace, posterior: Posterior, a: str, b: str) -> None:
     if curves is None:
         return
     now = curves["probability"][curves["present"]].iloc[0]
-    verdict = "the same" if now > 0.5 else "different"
-    st.markdown(
-        f"They are probably **{verdict}**. {wording.robustness(review.nearest_flips(curves))}"
-    )
+    verdict = "more likely the same" if now > 0.5 else "more likely different"
+    if round(now, 2) == 0.5:
+        verdict = "as likely the same as not"
+    st.markdown(f"They are **{verdict}**. {wording.robustness(review.nearest_flips(curves))}")
 
     def try_value(clicked: Sequence) -> None:
         space.select_pair(a, b)
