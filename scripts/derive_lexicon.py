@@ -127,6 +127,16 @@ def write_nicknames() -> None:
     (TABLES / "nicknames.txt").write_text(text, encoding="utf-8")
 
 
+def write_sexes() -> None:
+    """The census's given names that one sex bears twenty times as often as the other."""
+    female, male = (census(f"dist.{sex}.first", 1) for sex in ("female", "male"))
+    lines = []
+    for sex, own, other in (("female", female, male), ("male", male, female)):
+        names = [name for name in sorted(own) if own[name] > 20 * max(other[name], 2e-6)]
+        lines.append(f"{sex} {' '.join(names)}\n")
+    (TABLES / "sexes.txt").write_text("".join(lines), encoding="utf-8")
+
+
 def main(wordnet: Path) -> None:
     given = ranked(MORE_GIVEN_NAMES)
     given += census("dist.male.first", CENSUS_WEIGHT / 2)
@@ -139,6 +149,7 @@ def main(wordnet: Path) -> None:
     write_shares("surnames.txt", surnames)
     write_shares("ordinary_words.txt", ordinary_words(wordnet))
     write_nicknames()
+    write_sexes()
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from erviz.phylogeny.blocks import Edges
 from erviz.phylogeny.clusters import Linkage
 from erviz.phylogeny.forest import LEAST_RIVAL, Forest, grow_forest, spelling_nodes
 from erviz.phylogeny.name_types import Types, group_types
+from erviz.phylogeny.objections import costs, doubts, find_conflicts
 from erviz.phylogeny.weights import Prior, strengths
 from erviz.strings.candidates import candidate_pairs
 from erviz.strings.name_model import NameModel, modelled_text
@@ -31,6 +32,9 @@ def possible_parents(
     parents, children = parents[parents < len(old)], children[parents < len(old)]
     edges = Edges(parents, children, model.log_odds(model.pack(texts), parents, children, progress))
     weights = prior.log_weights(edges, counts).values
+    if model.kind != "paper":
+        trees = nodes.set_index("name")["cluster"].loc[heads].to_numpy()
+        weights -= _penalties(texts, edges, trees[parents], progress)
     found = pd.DataFrame(
         {"type": children - len(old), "parent": heads[parents], "log_weight": weights}
     )
@@ -39,6 +43,20 @@ def possible_parents(
     copies = pd.DataFrame({"type": known, "parent": heads[same[known]], "log_weight": np.inf})
     found = pd.concat([copies, found[~found["type"].isin(known)]], ignore_index=True)
     return found.sort_values("log_weight", ascending=False, kind="stable")
+
+
+def _penalties(texts: list[str], edges: Edges, trees: np.ndarray, progress: Progress) -> np.ndarray:
+    """The cost of each edge's own conflict or, if it is more, the mean over the parent's tree.
+
+    Chelsea Clinton has no quarrel with "Clinton", but has with the Bill Clinton above it.
+    """
+    plausible = edges.values > 0
+    conflicts = find_conflicts(texts, edges.where(plausible), progress)
+    own = pd.Series(costs(conflicts) + doubts(conflicts, len(texts)))
+    of_tree = own.groupby([edges.children[plausible], trees[plausible]]).transform("mean")
+    penalties = np.zeros(len(edges))
+    penalties[plausible] = np.maximum(own, of_tree)
+    return penalties
 
 
 def attach(
@@ -56,12 +74,8 @@ def attach(
     nodes = spelling_nodes(
         types, clusters.to_numpy(), best["parent"].to_numpy(), best["probability"].to_numpy()
     )
-    copied = np.isinf(best["log_weight"]).to_numpy()[
-        [types.type_of[name] for name in nodes["name"]]
-    ]
-    nodes.loc[copied, "parent"] = best["parent"].to_numpy()[
-        [types.type_of[name] for name in nodes["name"][copied]]
-    ]
+    of_node = best.loc[nodes["name"].map(types.type_of)].reset_index()
+    nodes["parent"] = nodes["parent"].mask(np.isinf(of_node["log_weight"]), of_node["parent"])
 
     mutated = best.index[np.isfinite(best["log_weight"])]
     as_new = pd.DataFrame({"type": mutated, "parent": "", "probability": 1 / totals[mutated]})
@@ -84,7 +98,9 @@ def _new_trees(nodes: pd.DataFrame, model: NameModel, prior: Prior, progress: Pr
     )
     clusters, n = None, len(model.language.texts)
     if model.kind != "paper":
-        clusters = Linkage(types.texts, strengths(edges, n)).clusters(prior.threshold(n))
+        linkage = Linkage(types.texts, strengths(edges, n))
+        clusters = linkage.clusters(prior.threshold(n))
+        edges = edges.valued(edges.values - linkage.penalties)
     return grow_forest(types, prior.log_weights(edges, types.counts), clusters)
 
 

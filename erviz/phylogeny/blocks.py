@@ -36,7 +36,7 @@ def join_blocks(n_names: int, edges: Edges, most: int = MOST_NAMES) -> np.ndarra
 def dense_blocks(
     labels: np.ndarray, edges: Edges
 ) -> Iterator[tuple[np.ndarray, np.ndarray, tuple[np.ndarray, np.ndarray]]]:
-    """For each block with an edge: its names, its edges' numbers, and their (child, parent) cells."""
+    """For each block with an edge: its names, its edges' numbers, their (child, parent) cells."""
     names = np.argsort(labels, kind="stable")
     sizes = np.bincount(labels)
     firsts = np.cumsum(sizes) - sizes

@@ -11,23 +11,20 @@ from numba import njit
 
 from erviz.data import Progress, silent
 from erviz.phylogeny.blocks import Edges, dense_blocks, join_blocks
-from erviz.strings.conflicts import conflict
+from erviz.phylogeny.objections import costs, doubts, find_conflicts, is_short
 
 _MARGIN = 3.0  # a pair this far under the threshold is as bad as no candidate
 _LOWEST, _HIGHEST = -4.0, 8.0  # thresholds
 _LEAST_LOG_ODDS = 2.0  # in a short list, where ln N asks for almost nothing
-_RULE = (-1.5, 3.5, 1.0)
-_CONFLICT = 3.0  # the strength that a conflict costs in a long list
-_LONG_LIST = 1_000  # types
-_FADE = 3.0
+_OFFSET, _SLOPE = -1.5, 3.5  # of the threshold, against the log odds that a type starts a cluster
 _CERTAIN = 1e9  # the affinity of two names that are labelled as one entity
 
 
 class Linkage:
     """The clusters of one list, at any threshold t on the strength of a pair.
 
-    The affinity of two types is max(0, s - t + 3), with s taken the stronger way round, and
-    groups merge while their mean affinity is at least 3.
+    The affinity of two types is max(0, s - t + 3), with s taken the stronger way round and less the
+    cost of any conflict. Groups merge while their mean affinity is at least 3.
     """
 
     def __init__(
@@ -40,20 +37,21 @@ class Linkage:
         """`entities` numbers the types whose entity is known, with -1 for the rest."""
         self._n = len(texts)
         self._entities = entities
-        pairs = _undirected(strengths, self._n)
+        pairs, pair_of_edge = _undirected(strengths, self._n)
         if entities is not None:
             labelled = entities[pairs.parents]
             pairs.values[(labelled >= 0) & (labelled == entities[pairs.children])] = _CERTAIN
-        # Relatives are rare among the pairs of a long list, and common in one that someone picked.
-        doubt = _FADE * max(0.0, np.log(_LONG_LIST / self._n))
-        if not doubt:
-            pairs = pairs.where(pairs.values > _LOWEST - _MARGIN)
-        conflicts = _conflicts(texts, pairs, progress) * (pairs.values < _CERTAIN)
-        self._strengths = pairs.values - np.array([0, _CONFLICT, np.inf])[conflicts]
-        self._against = doubt * (conflicts > 0)
-        useful = pairs.valued(self._strengths).where(self._strengths > _LOWEST - _MARGIN)
-        self.blocks = join_blocks(self._n, useful)
-        self._dense = list(dense_blocks(self.blocks, pairs))
+        relevant = (pairs.values > _LOWEST - _MARGIN) | is_short(self._n)
+        conflicts = np.zeros(len(pairs), dtype=int)
+        examined = relevant & (pairs.values < _CERTAIN)
+        conflicts[examined] = find_conflicts(texts, pairs.where(examined), progress)
+        # For each of `strengths`, so that the probabilities of parents agree with the clusters.
+        self.penalties = (costs(conflicts) + doubts(conflicts, self._n))[pair_of_edge]
+
+        pairs = pairs.valued(pairs.values - costs(conflicts)).where(relevant)
+        self._strengths, self._against = pairs.values, doubts(conflicts[relevant], self._n)
+        blocks = join_blocks(self._n, pairs.where(pairs.values > _LOWEST - _MARGIN))
+        self._dense = list(dense_blocks(blocks, pairs))
 
     def clusters(self, threshold: float) -> np.ndarray:
         """Each type's cluster, named after its first type."""
@@ -70,32 +68,22 @@ class Linkage:
 
     def threshold(self, progress: Progress = silent) -> float:
         """Iterate from the share of types that start a cluster: few variants call for caution."""
-        offset, slope, pseudocount = _RULE
         threshold, lowest = 0.0, max(_LOWEST, _LEAST_LOG_ODDS - np.log(self._n))
         for step in range(5):
             progress(step / 5, "Grouping names")
             found = len(np.unique(self.clusters(threshold)))
-            odds = (found + pseudocount) / (self._n - found + pseudocount)
-            threshold = float(np.clip(offset + slope * np.log(odds), lowest, _HIGHEST))
+            odds = (found + 1) / (self._n - found + 1)
+            threshold = float(np.clip(_OFFSET + _SLOPE * np.log(odds), lowest, _HIGHEST))
         return threshold
 
 
-def _undirected(edges: Edges, n: int) -> Edges:
-    """Each pair once, with the larger of its two values."""
+def _undirected(edges: Edges, n: int) -> tuple[Edges, np.ndarray]:
+    """Each pair once, with the larger of its two values, and the number of each edge's pair."""
     keys = np.minimum(edges.parents, edges.children) * n + np.maximum(edges.parents, edges.children)
     keys, pair = np.unique(keys, return_inverse=True)
     values = np.full(len(keys), -np.inf)
     np.maximum.at(values, pair, edges.values)
-    return Edges(keys // n, keys % n, values)
-
-
-def _conflicts(texts: Sequence[str], pairs: Edges, progress: Progress) -> np.ndarray:
-    found = np.zeros(len(pairs), dtype=int)
-    for k, (a, b) in enumerate(zip(pairs.parents.tolist(), pairs.children.tolist(), strict=True)):
-        found[k] = conflict(texts[a], texts[b])
-        if k % 5_000 == 0:
-            progress(k / len(pairs), "Looking for namesakes and relatives")
-    return found
+    return Edges(keys // n, keys % n, values), pair
 
 
 @njit(nogil=True, cache=True)

@@ -13,10 +13,10 @@ from erviz.strings.name_model import NameModel, log_new
 from erviz.strings.texts import Texts
 from erviz.strings.transducer import Counts
 
-_CAUTIOUS = 6.0  # t
-_WEAKEST = -9.0  # ln(δ(y | x) / δ(y | ◇)) of an edge that takes part
-_LEAST_MARGINAL = 0.005  # of a pair worth aligning in the E-step
-_MOST_CELLS = 8_000_000  # products of two lengths, over the edges of one iteration
+_CAUTIOUS = 4.0  # t
+_WEAKEST = -7.0  # ln(δ(y | x) / δ(y | ◇)) of an edge that takes part
+_LEAST_MARGINAL = 0.02  # of a pair worth aligning in the E-step
+_MOST_CELLS = 4_000_000  # products of two lengths, over the edges of one iteration
 _MOST_NAMES = 100  # in a block
 
 

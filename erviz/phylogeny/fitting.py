@@ -5,6 +5,7 @@ from numbers import Integral, Real
 import numpy as np
 
 from erviz.data import InputError, Progress, silent
+from erviz.data.progress import part
 from erviz.phylogeny.blocks import Edges
 from erviz.phylogeny.clusters import Linkage
 from erviz.phylogeny.em import expectation_maximisation, learning_prior
@@ -16,7 +17,8 @@ from erviz.phylogeny.weights import Prior, strengths
 from erviz.strings.candidates import candidate_pairs
 from erviz.strings.name_model import NameModel, check_kind
 
-_ITERATIONS = {"extended": 3, "paper": 10}
+_ITERATIONS = {"extended": 2, "paper": 10}
+_REACH = 14.0  # in strength, under the threshold
 
 
 def fit_phylogeny(
@@ -51,7 +53,7 @@ def fit_phylogeny(
     mu
         μ, the probability that a mention mutates. Only α / μ changes the result.
     iterations
-        Of EM: by default 10 under "paper" and 3 under "extended". 0 keeps the start values.
+        Of EM: by default 10 under "paper" and 2 under "extended". 0 keeps the start values.
     seed
         Picks the part of a long list that EM learns from.
 
@@ -73,18 +75,18 @@ def fit_phylogeny(
     _check("The number of iterations", iterations, Integral, 0, 100)
     _check("The seed", seed, Integral, 0, 2**63 - 1)
     rows = as_name_list(names)
-    types = group_types(rows, model, _part(progress, 0, 0.03))
+    types = group_types(rows, model, part(progress, 0, 0.03))
     n = len(types)
-    parents, children = candidate_pairs(types.texts, model, progress=_part(progress, 0.03, 0.1))
+    parents, children = candidate_pairs(types.texts, model, progress=part(progress, 0.03, 0.1))
     fitted, entities = NameModel.start(types.texts, model), None
     texts = fitted.pack(types.texts)
     if train is not None:
         labelled = as_name_list(train)
-        fitted = fitted.trained(labelled_counts(labelled, model, seed, _part(progress, 0.1, 0.15)))
+        fitted = fitted.trained(labelled_counts(labelled, model, seed, part(progress, 0.1, 0.15)))
         entities = types.entities(labelled, model)
         parents, children = with_pairs_within(entities, parents, children)
 
-    log_odds = fitted.log_odds(texts, parents, children, _part(progress, 0.15, 0.35))
+    log_odds = fitted.log_odds(texts, parents, children, part(progress, 0.15, 0.35))
     edges = Edges(parents, children, log_odds)
     prior = Prior(float(alpha or 1), float(mu))
     curve = []
@@ -96,30 +98,39 @@ def fit_phylogeny(
         prior if model == "paper" else learning_prior(model, n),
         iterations,
         seed,
-        _part(progress, 0.35, 0.6),
+        part(progress, 0.35, 0.6),
     ):
         curve.append(fit.log_likelihood)
         fitted = fit.model
     if iterations:
-        edges = edges.valued(fitted.log_odds(texts, parents, children, _part(progress, 0.6, 0.8)))
+        live = _within_reach(edges, types.counts, prior.threshold(n) if alpha else 0.0, model)
+        log_odds[live] = fitted.log_odds(
+            texts, parents[live], children[live], part(progress, 0.6, 0.8)
+        )
+        edges = edges.valued(log_odds)
 
     clusters = None
     if model == "extended":
-        linkage = Linkage(types.texts, strengths(edges, n), entities, _part(progress, 0.8, 0.9))
+        linkage = Linkage(types.texts, strengths(edges, n), entities, part(progress, 0.8, 0.9))
         if alpha is None:
-            prior = Prior.at_threshold(linkage.threshold(_part(progress, 0.9, 0.93)), n, prior.mu)
+            prior = Prior.at_threshold(linkage.threshold(part(progress, 0.9, 0.93)), n, prior.mu)
         clusters = linkage.clusters(prior.threshold(n))
+        edges = edges.valued(edges.values - linkage.penalties)
     weights = prior.log_weights(edges, types.counts)
-    forest = grow_forest(types, weights, clusters, _part(progress, 0.93, 1))
+    forest = grow_forest(types, weights, clusters, part(progress, 0.93, 1))
     progress(1.0, "Done")
     return Phylogeny(rows, forest, fitted, prior, tuple(curve))
+
+
+def _within_reach(log_odds: Edges, counts: np.ndarray, threshold: float, model: str) -> np.ndarray:
+    """Which edges EM may have made relevant. Aligning the others again would waste much time."""
+    if model == "paper":  # its start values know little, so EM moves them far
+        return np.ones(len(log_odds), dtype=bool)
+    popularity = np.log(counts[log_odds.parents] / counts[log_odds.children]).clip(min=0)
+    return strengths(log_odds, len(counts)).values + popularity > min(threshold, 0) - _REACH
 
 
 def _check(what: str, value: float, kind: type, low: float, high: float) -> None:
     if not (isinstance(value, kind) and low <= value <= high):
         number = "a whole number" if kind is Integral else "a number"
         raise InputError(f"{what} is {value!r}. Make it {number} from {low:g} to {high:g}.")
-
-
-def _part(progress: Progress, start: float, end: float) -> Progress:
-    return lambda done, stage: progress(start + done * (end - start), stage)

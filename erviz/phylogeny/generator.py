@@ -8,17 +8,22 @@ import pandas as pd
 
 from erviz.data import InputError, NameList, Progress, limits, silent
 from erviz.strings import lexicon
+from erviz.strings.language_model import LanguageModel
+from erviz.strings.moves import Move, Place
 from erviz.strings.name_model import NameModel, check_kind
 from erviz.strings.sampling import mutate, spell_word
+from erviz.strings.start_values import start_moves
+from erviz.strings.transducer import Counts, Transducer
 
 _LONGEST = 60  # characters; a longer draw is made again
+_COPIES_WITHIN_WORDS, _COPIES_AT_WORDS = 300, 80  # against the 50 of the start values
 
 
 @dataclass(frozen=True, eq=False)
 class Generated:
     """A generated list, with the history that inference has to recover."""
 
-    names: NameList  # one row a distinct name of an entity: name, count, entity, is_canonical, true_parent
+    names: NameList  # name, count, entity, is_canonical, true_parent; distinct within an entity
     mentions: pd.DataFrame  # in order: name, entity, event ("new", "copy" or "mutation"), source
 
 
@@ -34,7 +39,7 @@ def generate_names(
     """Draw `mentions` names.
 
     After k mentions, the next is new with probability α / (α + k). Otherwise it takes an earlier
-    mention at random, and mutates it with probability μ. The transducer has its start values.
+    mention at random, and mutates it with probability μ. The transducer is a gentle one.
 
     Raises
     ------
@@ -68,14 +73,25 @@ def generate_names(
 
 @cache
 def _story_model(kind: str) -> NameModel:
-    """A language model that has read common given names and surnames."""
+    """A language model that has read common given names and surnames, and a transducer."""
     rng = np.random.default_rng(0)
     words = []
     for table in map(lexicon.shares, ("given_names", "surnames")):
         words.append(rng.choice([word for word in list(table)[:150] if len(word) > 3], 30_000))
-    return NameModel.start(
-        [f"{given} {surname} " for given, surname in zip(*words, strict=True)], kind
+    texts = [f"{given} {surname} " for given, surname in zip(*words, strict=True)]
+    # The lexicon would put titles and company words anywhere in a name.
+    return NameModel(
+        LanguageModel(texts, with_lexicon=False), Transducer(kind, _gentle_counts(kind))
     )
+
+
+def _gentle_counts(kind: str) -> Counts:
+    """Copies, which make every other move rarer. The start values allow for far wilder names."""
+    counts = Counts()
+    copies = start_moves(kind)[..., Move.COPY] > 0
+    counts.moves[:, 0, :, Move.COPY] = copies * _COPIES_WITHIN_WORDS
+    counts.moves[Place.INITIAL :, 0, :, Move.COPY] = copies[Place.INITIAL :] * _COPIES_AT_WORDS
+    return counts
 
 
 def _new_name(story: NameModel, rng: np.random.Generator) -> str:

@@ -12,6 +12,7 @@ from erviz.phylogeny.result import Phylogeny
 from erviz.phylogeny.weights import Prior
 from erviz.strings.moves import Move, Place, State
 from erviz.strings.name_model import NameModel, modelled_text
+from erviz.strings.normalise import clean
 from erviz.strings.start_values import start_moves
 from erviz.strings.transducer import Counts
 
@@ -52,6 +53,8 @@ def _fault_in_forest(saved: ModelFile) -> str:
     names, rivals = saved.names, saved.rivals
     if len(set(names.name)) < len(names.name):
         return "a name is listed twice"
+    if not all(map(clean, names.name)):
+        return "a name is blank"
     if max(names.parent + rivals.name + rivals.parent) >= len(names.name):
         return "an edge leads to a name that is not listed"
     parents, clusters = np.array(names.parent), np.array(names.cluster)

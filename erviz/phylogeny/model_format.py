@@ -4,7 +4,6 @@ The language model is not stored, since it is only the counts of the fitted name
 Moves, places and states go by name, so that a later release can add to them.
 """
 
-import json
 from typing import Annotated, Literal
 
 import numpy as np
@@ -12,6 +11,7 @@ import pandas as pd
 from pydantic import BaseModel, Field, model_validator
 
 from erviz.data import limits
+from erviz.io.json_file import json_bytes
 from erviz.phylogeny.forest import Forest
 from erviz.phylogeny.weights import Prior
 from erviz.strings.moves import SLOTS, Move, Place, State
@@ -119,4 +119,4 @@ def model_bytes(forest: Forest, model: NameModel, prior: Prior, curve: tuple[flo
             "count": counts.edits[edited].tolist(),
         },
     }
-    return json.dumps(document, ensure_ascii=False, separators=(",", ":")).encode() + b"\n"
+    return json_bytes(document, "phylogeny model")

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from erviz.data import InputError, NameList, Progress, silent
+from erviz.data.progress import part
 from erviz.data.result_table import with_results
 from erviz.io.newick import newick
 from erviz.io.output import write_bytes
@@ -24,6 +25,7 @@ from erviz.strings.name_model import NameModel, modelled_text
 from erviz.strings.normalise import romanise
 
 _PAIRS_AT_ONCE = 1_000_000
+_REVERSE = 0.25
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -142,7 +144,7 @@ class Phylogeny:
         return found.sort_values("probability", ascending=False, kind="stable", ignore_index=True)
 
     def search(self, query: str) -> pd.DataFrame:
-        """The rows of `names` that hold every word of `query`, in any case or script. Shortest first."""
+        """The `names` with each word of `query`, in any case or script, shortest first."""
         found = self._searchable
         for word in romanise(query).split() or [query.strip()]:
             found = found[found.str.contains(word, regex=False)]
@@ -164,27 +166,31 @@ class Phylogeny:
         result = np.empty((len(parents), len(children)))
         step = max(1, _PAIRS_AT_ONCE // max(len(children), 1))
         for low in range(0, len(parents), step):
-            part = result[low : low + step]
-            rows, columns = np.indices(part.shape).reshape(2, -1)
-
-            def report(done: float, stage: str, low: int = low, size: int = len(part)) -> None:
-                progress((low + done * size) / len(parents), stage)
-
-            part.flat = self._model.log_odds(texts, rows + low, columns + len(parents), report)
+            band = result[low : low + step]
+            rows, columns = np.indices(band.shape).reshape(2, -1)
+            report = part(progress, low / len(parents), (low + len(band)) / len(parents))
+            band.flat = self._model.log_odds(texts, rows + low, columns + len(parents), report)
         return result
 
     def similarities(
         self, a: Sequence[str], b: Sequence[str], progress: Progress = silent
     ) -> np.ndarray:
-        """A score for ranking, [a, b]: `log_odds` with `a` as the parents."""
-        return self.log_odds(a, b, progress)
+        """A score for ranking, [a, b], where the names of `a` are the more usual ones.
+
+        Under "paper" it is `log_odds`. Under "extended" the other direction counts for a quarter,
+        so that a short name, which anything could have been cut down to, is not close to all.
+        """
+        if self.model == "paper":
+            return self.log_odds(a, b, progress)
+        down = self.log_odds(a, b, part(progress, 0, 0.5))
+        return (1 - _REVERSE) * down + _REVERSE * self.log_odds(b, a, part(progress, 0.5, 1)).T
 
     def em_curve(self) -> pd.DataFrame:
         """iteration and log_likelihood: ln of the total weight of all phylogenies of the list."""
         return pd.DataFrame({"iteration": range(len(self._curve)), "log_likelihood": self._curve})
 
     def edits(self) -> pd.DataFrame:
-        """The character edits that were learnt, commonest first: operation, parent, child, count."""
+        """The learnt character edits, commonest first: operation, parent, child, count."""
         return character_edits(self._model.transducer)
 
     def moves(self) -> pd.DataFrame:

@@ -6,9 +6,13 @@ word that nothing in the other accounts for.
 """
 
 import re
+from collections import Counter
+from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import groupby
+from itertools import groupby, repeat
+from math import inf
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
@@ -16,59 +20,106 @@ from erviz.strings import lexicon
 from erviz.strings.texts import are_light, is_company, variants_of
 
 _SIMILAR = 0.55  # between two spellings of one word
-_CO = 2
+_SHORT = 3  # letters; unless they are names, one consonant tells such words apart
+_COMPANIES = 0.3  # with this share marked as companies, a list's other names are companies too
 _COMMON = 1e-4  # two names with such shares are two names, however alike they look
 _NUMBER = re.compile(r"\d+|x{0,2}(ix|iv|v?i{2,3}|vi)|x{1,2}[iv]|xx")
 _HUSHED = re.compile("s?ch|[szk]h|[cs]z")
-_SAME_SOUND = str.maketrans("wfyjqcz", "vviikks")
+_SAME_SOUND = str.maketrans("wfyjqcgz", "vviikkks")
 
 
 class Conflict(IntEnum):
     NONE = 0
-    WORDS = 1  # they share a word, and each has one that the other lacks
-    ENTITIES = 2  # and those are two given names, generations or numbers
+    STRANGERS = 1  # they have no word in common
+    WORDS = 2  # they have, but each also has a word that the other lacks
+    TRADES = 3  # and they are organisations
+    ENTITIES = 4  # or those words are given names, generations, numbers, or what names each firm
 
 
-def conflict(x: str, y: str) -> Conflict:
-    """Compare two folded texts.
+class _Parts(NamedTuple):
+    words: frozenset[str]
+    core: list[str]  # those that tell who is meant
+    numbers: frozenset[str]  # and generations
+    is_company: bool
+    titled: str  # the sex that a title shows, or ""
 
-    >>> conflict("bill clinton", "hillary clinton").name, conflict("bill clinton", "w clinton").name
+
+class Conflicts:
+    """Compares the folded texts of one list, which shows what words are rare and what it lists.
+
+    >>> conflicts = Conflicts(["bill clinton", "hillary clinton", "b clinton"])
+    >>> conflicts.between(0, 1).name, conflicts.between(0, 2).name
     ('ENTITIES', 'NONE')
     """
-    (words_x, core_x, numbers_x), (words_y, core_y, numbers_y) = _parts(x), _parts(y)
-    if numbers_x - numbers_y and numbers_y - numbers_x:
-        return Conflict.ENTITIES
-    only_x = _unexplained(core_x, words_x, words_y)
-    only_y = only_x and _unexplained(core_y, words_y, words_x)
-    if not only_y or (only_x == core_x and only_y == core_y and not words_x & words_y):
-        return Conflict.NONE
-    if only_x[0] == core_x[0] and only_y[0] == core_y[0]:
-        are_given = lexicon.given_share(core_x[0]) and lexicon.given_share(core_y[0])
-        if are_given or (_CO and is_company(x.split()) and is_company(y.split()) and (_CO==1 or all(w in lexicon.COMPANY_WORDS for w in core_x if w not in only_x))):
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._parts = [_parts(text) for text in texts]
+        self._bearers = Counter(word for parts in self._parts for word in parts.words)
+        self._of_companies = sum(p.is_company for p in self._parts) > _COMPANIES * len(texts)
+
+    def between(self, a: int, b: int) -> Conflict:
+        x, y = self._parts[a], self._parts[b]
+        if x.numbers - y.numbers and y.numbers - x.numbers:
             return Conflict.ENTITIES
-    return Conflict.WORDS
+        if _title_misleads(x, y) or _title_misleads(y, x):
+            return Conflict.WORDS
+        only_x = _unexplained(x, y)
+        only_y = only_x and _unexplained(y, x)
+        if not only_y:
+            return Conflict.NONE
+        shared = [word for word in x.core if word not in only_x]
+        shared += [word for word in y.core if word not in only_y]
+        if not shared:
+            return Conflict.NONE if _are_respelt(x, y) else Conflict.STRANGERS
+        firsts = x.core[0], y.core[0]
+        if firsts == (only_x[0], only_y[0]) and all(map(lexicon.given_share, firsts)):
+            return Conflict.ENTITIES
+        if not (x.is_company or y.is_company or self._of_companies):
+            return Conflict.WORDS
+        if max(self._rarest(only_x), self._rarest(only_y)) < self._rarest(shared):
+            return Conflict.ENTITIES
+        return Conflict.TRADES
+
+    def _rarest(self, words: list[str]) -> float:
+        """How many names bear the rarest of these words. A word of trade is never rare."""
+        telling = (word for word in words if word not in lexicon.COMPANY_WORDS)
+        return min((self._bearers[word] for word in telling), default=inf)
 
 
-@lru_cache(maxsize=50_000)
-def _parts(text: str) -> tuple[frozenset[str], list[str], set[str]]:
-    """All the words, those that tell who is meant, and the generations and numbers."""
+def _parts(text: str) -> _Parts:
     words = text.split()
     core = [word for word, light in zip(words, are_light(words), strict=True) if not light]
-    numbers = {
+    numbers = frozenset(
         lexicon.GENERATIONS.get(word, word)
         for word in words[1:]
         if word in lexicon.GENERATIONS or _NUMBER.fullmatch(word)
-    }
-    return frozenset(words), core, numbers
+    )
+    titled = lexicon.SEX_OF_TITLE.get(words[0], "") if len(core) == 1 < len(words) else ""
+    return _Parts(frozenset(words), core, numbers, is_company(words), titled)
 
 
-def _unexplained(core: list[str], own: frozenset[str], others: frozenset[str]) -> list[str]:
-    free = others - own  # a word that both names have cannot stand for another too
-    return [
-        word
-        for word in core
-        if word not in others and not any(_could_be(word, other) for other in free)
-    ]
+def _title_misleads(x: _Parts, y: _Parts) -> bool:
+    """Whether `x` is no more than the title of `y`, or is of the other sex, as "Ms. Clinton"."""
+    if len(x.words) == 1 and x.words <= lexicon.TITLES:
+        return x.words.isdisjoint(y.core)
+    if not x.titled or x.is_company or y.core[-1:] != x.core:
+        return False
+    sex = y.titled or (len(y.core) > 1 and lexicon.sexes().get(y.core[0]))
+    return bool(sex) and sex != x.titled
+
+
+def _unexplained(own: _Parts, other: _Parts) -> list[str]:
+    free = other.words - own.words  # a word that both names have cannot stand for another too
+    lacking = (word for word in own.core if word not in other.words)
+    return [word for word in lacking if not any(map(_could_be, repeat(word), free))]
+
+
+def _are_respelt(x: _Parts, y: _Parts) -> bool:
+    """Whether names with no word in common could be an acronym, or be parted differently."""
+    short, long = sorted((x, y), key=lambda parts: len(parts.words))
+    initials = {word[0] for word in long.words}
+    is_acronym = len(long.words) > 1 and initials.issuperset(short.core[0])
+    return is_acronym or _could_be("".join(x.core), "".join(y.core))
 
 
 @lru_cache(maxsize=200_000)
@@ -81,10 +132,13 @@ def _could_be(a: str, b: str) -> bool:
         return is_short_form or _consonants(a) == _consonants(b)
     if long.startswith(short) or (len(short) > 2 and short in long):
         return True
-    similarities = (Indel.normalized_similarity(a, b), Indel.normalized_similarity(_sound(a), _sound(b)))
-    return max(similarities) >= _SIMILAR
+    if len(long) <= _SHORT and not (_is_common(a) or _is_common(b)):
+        return _consonants(a) == _consonants(b)
+    similarity = Indel.normalized_similarity
+    return similarity(a, b) >= _SIMILAR or similarity(_sound(a), _sound(b)) >= _SIMILAR
 
 
+@lru_cache(maxsize=50_000)
 def _is_common(word: str) -> bool:
     return lexicon.given_share(word) + lexicon.surname_share(word) > _COMMON
 
@@ -95,5 +149,6 @@ def _sound(word: str) -> str:
     return "".join(letter for letter, _ in groupby(word))
 
 
+@lru_cache(maxsize=50_000)
 def _consonants(word: str) -> str:
     return re.sub("[aeiouh]", "", _sound(word))

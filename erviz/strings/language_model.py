@@ -109,8 +109,11 @@ def _tally(keys: Keys, weights: np.ndarray) -> Tally:
 
 
 def _look_up(tally: Tally, keys: Keys) -> np.ndarray:
-    found = (counts.index.get_indexer(key) for counts, key in zip(tally, keys, strict=True))
-    return np.array([counts.to_numpy()[at] * (at >= 0) for counts, at in zip(tally, found, strict=True)])
+    found = []
+    for counts, key in zip(tally, keys, strict=True):
+        at = counts.index.get_indexer(key)
+        found.append(counts.to_numpy()[at] * (at >= 0))
+    return np.array(found)
 
 
 @cache
@@ -127,7 +130,8 @@ def _lexicon_tallies() -> list[Tally]:
         ({*lexicon.GENERATIONS, *lexicon.HONOURS}, 0.05),
         (ascii_lowercase, 0.05),
     ):
-        shares.update(dict.fromkeys(sorted(words), weight / len(words)))
+        spelt = sorted(filter(str.isalpha, words))  # "2nd" is outside a short list's alphabet
+        shares.update(dict.fromkeys(spelt, weight / len(spelt)))
     codes, starts = code_points([f"{word} " for word in shares])
     weights = np.repeat(list(shares.values()), np.diff(starts)) / shares.total()
     all_keys = (*_ngrams(codes, starts), _prefixes(codes, _word_starts(codes, starts)))

@@ -22,6 +22,9 @@ def _canonical_forms(entries: list[str]) -> Mapping[str, str]:
 
 _VOCABULARY = tomllib.loads(_read("vocabulary.toml"))
 TITLES = frozenset(_VOCABULARY["titles"].split())
+SEX_OF_TITLE = {
+    title: sex for sex in ("female", "male") for title in _VOCABULARY[f"{sex}_titles"].split()
+}
 HONOURS = frozenset(_VOCABULARY["honours"].split())
 PARTICLES = frozenset(_VOCABULARY["particles"].split())
 LEGAL_WORDS = frozenset(_VOCABULARY["legal_words"].split())
@@ -45,6 +48,13 @@ def given_share(word: str) -> float:
 def surname_share(word: str) -> float:
     """The share of people with this surname, or 0 if it is not a common one."""
     return shares("surnames").get(word, 0.0)
+
+
+@cache
+def sexes() -> Mapping[str, str]:
+    """The given names that are nearly always "female", or nearly always "male"."""
+    lines = map(str.split, _read("sexes.txt").splitlines())
+    return {name: sex for sex, *names in lines for name in names}
 
 
 def nicknames(word: str) -> frozenset[str]:

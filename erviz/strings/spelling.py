@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from erviz.strings import lexicon
 from erviz.strings.normalise import clean, romanise
+from erviz.strings.texts import is_company
 
 
 class Letter(NamedTuple):
@@ -28,7 +29,7 @@ def folded_letters(name: str) -> list[Letter]:
     words = _words(clean(name))
     if not words:
         return raw_letters(name)
-    return [letter for word in _join_legal_form(_turn_round(words)) for letter in word]
+    return [letter for word in _join_legal_forms(_turn_round(words)) for letter in word]
 
 
 def text_of(letters: list[Letter]) -> str:
@@ -59,7 +60,8 @@ def _words(name: str) -> list[Word]:
             elif word and letter.character:
                 words.append([*word, letter])
                 word = []
-            elif last := word or (words[-1] if words and not (opening or written.isalpha()) else None):
+            elif word or (words and not opening and not written.isalpha()):
+                last = word or words[-1]
                 last[-1] = Letter(last[-1].character, last[-1].written + letter.written)
             else:
                 opening += letter.written
@@ -78,24 +80,31 @@ def _turn_round(words: list[Word]) -> list[Word]:
     while end and (texts[end - 1] in lexicon.GENERATIONS or texts[end - 1] in lexicon.HONOURS):
         end -= 1
     commas = [comma for comma in commas if comma < end]
-    is_person = not any(
-        text in lexicon.LEGAL_FORMS or text in lexicon.COMPANY_WORDS or text in ("of", "and", "the")
-        for text in lexicon.join_legal_forms(texts)[1:]
-    )
-    if len(commas) != 1 or not is_person:
+    if len(commas) != 1 or _is_organisation(lexicon.join_legal_forms(texts)):
         return words
     return words[commas[0] : end] + words[: commas[0]] + words[end:]
 
 
-def _join_legal_form(words: list[Word]) -> list[Word]:
-    if len(words) < 3 or len(words[-1]) > 2:
+def _is_organisation(texts: list[str]) -> bool:
+    """The first word may be a surname such as Power, and "Smith, S. A." has initials."""
+    if len(texts) == 2 and len(texts[1]) == 2 and lexicon.surname_share(texts[0]):
+        return False
+    return is_company(["", *texts[1:]]) or not {"of", "and", "the"}.isdisjoint(texts[1:])
+
+
+def _join_legal_forms(words: list[Word]) -> list[Word]:
+    """Close up the letters of the legal forms that end a name, as in "S.A. de C.V."."""
+    if sum(len(word) == 2 for word in words) < 2:
         return words
-    texts = lexicon.join_legal_forms([text_of(word)[:-1] for word in words])
     # "Smith, S. A." has been turned round by now, so letters at the end are hardly initials.
-    count = len(texts[-1])
-    if count == 1:
-        return words
-    joined = [
-        Letter(letter.character, letter.written + space.written) for letter, space in words[-count:]
-    ]
-    return [*words[:-count], [*joined, Letter(" ", "")]]
+    tail: list[Word] = []
+    rest = list(words)
+    for text in reversed(lexicon.join_legal_forms([text_of(word)[:-1] for word in words])):
+        if text not in lexicon.LEGAL_FORMS and not (tail and text in lexicon.PARTICLES):
+            break
+        word = rest.pop()
+        while len(word) <= len(text):
+            letter, space = rest.pop()
+            word = [Letter(letter.character, letter.written + space.written), *word]
+        tail.insert(0, word)
+    return rest + tail

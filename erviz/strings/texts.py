@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -72,7 +72,10 @@ def pack_words(texts: Sequence[str], root: np.ndarray) -> Texts:
 
 
 def is_company(words: list[str]) -> bool:
-    return words[-1] in lexicon.LEGAL_FORMS or any(word in lexicon.COMPANY_WORDS for word in words)
+    """Whether a name has a legal form or a word of trade. "Ab" or "Se" may begin a person's."""
+    return not _company_marks().isdisjoint(words) or (
+        len(words) > 1 and words[-1] in lexicon.LEGAL_FORMS
+    )
 
 
 def are_light(words: list[str]) -> list[bool]:
@@ -80,11 +83,14 @@ def are_light(words: list[str]) -> list[bool]:
 
     A title is a name proper at the end, as in Stephen King, or in a company, as in General Mills.
     """
-    titled = len(words) - 1 if words and not is_company(words) else 0
+    titled = len(words) - 1 if not is_company(words) else 0
     light = _light_words()
-    return [word in light or (k < titled and word in lexicon.TITLES) for k, word in enumerate(words)]
+    return [
+        word in light or (k < titled and word in lexicon.TITLES) for k, word in enumerate(words)
+    ]
 
 
+@lru_cache(maxsize=50_000)
 def variants_of(word: str) -> list[str]:
     """The nicknames, abbreviations and full forms that can stand for a word."""
     return sorted(_other_forms().get(word) or lexicon.nicknames(word)) if len(word) > 1 else []
@@ -105,6 +111,11 @@ def _word_place(word: str, is_light: bool, is_last: bool) -> int:
     else:
         place = Place.LAST_WORD if is_last else Place.WORD
     return place + (word in _other_forms() or bool(lexicon.nicknames(word)))
+
+
+@cache
+def _company_marks() -> frozenset[str]:
+    return frozenset({*lexicon.COMPANY_WORDS, *(w for w in lexicon.LEGAL_FORMS if len(w) > 2)})
 
 
 @cache

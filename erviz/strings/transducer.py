@@ -11,7 +11,7 @@ from erviz.strings.moves import EDITS_SHAPE, SHAPE
 from erviz.strings.start_values import start_edits, start_moves
 from erviz.strings.texts import Texts
 
-K = dict(move=50.0, char=50.0, edit=50.0)
+_BACKOFF = 50.0  # the pseudocount that each distribution takes from the next coarser one
 _CELLS_A_CALL = 3_000_000  # about a tenth of a second between reports of progress
 
 
@@ -36,11 +36,11 @@ class Transducer:
     @cached_property
     def tables(self) -> Tables:
         """Moves back off from the next character to its place alone, then to the start values."""
-        by_place = _smooth(self.counts.moves.sum(axis=1), start_moves(self.model), K["move"])
-        moves = _smooth(self.counts.moves, by_place[:, None], K["char"])
+        by_place = _smooth(self.counts.moves.sum(axis=1), start_moves(self.model))
+        moves = _smooth(self.counts.moves, by_place[:, None])
         edits = self.counts.edits + start_edits(self.model)
-        totals = edits.sum(axis=2) + K["edit"]
-        return Tables(moves.ravel(), edits / totals[..., None], K["edit"] / totals)
+        totals = edits.sum(axis=2) + _BACKOFF
+        return Tables(moves.ravel(), edits / totals[..., None], _BACKOFF / totals)
 
     def log_ratios(
         self, texts: Texts, parents: np.ndarray, children: np.ndarray, progress: Progress = silent
@@ -87,5 +87,5 @@ class Transducer:
         return result, counts
 
 
-def _smooth(counts: np.ndarray, prior: np.ndarray, strength: float) -> np.ndarray:
-    return (counts + strength * prior) / (counts.sum(axis=-1, keepdims=True) + strength)
+def _smooth(counts: np.ndarray, prior: np.ndarray) -> np.ndarray:
+    return (counts + _BACKOFF * prior) / (counts.sum(axis=-1, keepdims=True) + _BACKOFF)

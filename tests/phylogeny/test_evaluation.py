@@ -29,6 +29,10 @@ def test_supervision_raises_the_held_out_likelihood():
 
 def test_attachment_is_scored_by_the_tree_that_a_name_joins():
     fitted = labelled(a=["Ada Lovelace", "Ada Lovelance"], b=["Lovelace"], c=["Alan Turing"])
-    curve = attachment_curve(fit_phylogeny(fitted), labelled(a=["Ada Lovelase"], c=["Alan M. Turing"]))
-    assert curve.iloc[0][["attached", "precision", "recall"]].tolist() == pytest.approx([1, 5 / 6, 1])
+    curve = attachment_curve(
+        fit_phylogeny(fitted), labelled(a=["Ada Lovelase"], c=["Alan M. Turing"])
+    )
+    assert curve.iloc[0][["attached", "precision", "recall"]].tolist() == pytest.approx(
+        [1, 5 / 6, 1]
+    )
     assert curve["recall"].is_monotonic_decreasing

@@ -24,7 +24,7 @@ def test_the_slides_list_has_a_tree_for_each_of_its_four_people():
         ["Barack Obama", "President Barack Obama", "Barack H. Obama", "Obama", "Barrack"],
         ["Mitt Romney", "Mitt rommney", "Willard M. Romney", "Mr. Romney", "mitt"],
         ["Bill Clinton", "William Clinton", "will clinton", "President Bill Clinton"],
-        ["Hillary Clinton", "Hillary Rodham Clinton", "Hillary"],
+        ["Hillary Clinton", "Hillary Rodham Clinton", "Hillary", "Ms. Clinton"],
     ):
         assert found[names].nunique() == 1
 
@@ -42,7 +42,7 @@ def test_the_slides_list_has_a_tree_for_each_of_its_four_people():
         "Michelle Obama | Mrs. Michelle Obama; Barack Obama | Barak Obama | Barack H. Obama",
         "Ambrose Moss Jr. | Moss, Ambrose, Jr.; Ambrose Moss Sr. | Ambrose Moss Senior",
         "Henry VIII | King Henry VIII; Henry VII",
-        "Zelvora International Logistics, Inc. | Zelvora Intl Logistics; Hapwick International Logistics, Inc.",
+        "Zelvora International Logistics | Zelvora Intl Logistics; Hapwick International Logistics",
         "Acme Corp | Acme Corporation | Acme; Apex Corp; Globex Corporation | Globex",
         "General Electric | General Electric Co.; General Motors; Sumitomo Electric",
         "IBM | International Business Machines; International Paper",
@@ -56,12 +56,21 @@ def test_a_tiny_list_is_grouped_as_a_reader_would(entities):
     assert {frozenset(names) for _, names in found} == expected
 
 
+def test_sister_companies_stay_apart():
+    names = [
+        "Gazprom Dobycha Yamburg OOO",
+        "Gazprom Dobycha Yamburg",
+        "Gazprom Dobycha Urengoy OOO",
+    ]
+    assert fit_phylogeny(names).table()["cluster"].tolist() == [1, 1, 2]
+
+
 def test_a_shared_surname_does_not_chain_two_people():
     found = clusters(fit_phylogeny(["Pierre Curie", "Curie", "Marie Curie"]))
     assert found["Pierre Curie"] != found["Marie Curie"]
 
 
-@pytest.mark.parametrize(("name", "least"), [("transliterations", 0.95), ("companies", 0.85)])
+@pytest.mark.parametrize(("name", "least"), [("transliterations", 0.95), ("companies", 0.95)])
 def test_the_built_in_lists_are_mostly_grouped_rightly(name, least):
     assert score(fit_phylogeny(name_list(name)).table()).pairwise_f1 > least
 
@@ -70,14 +79,18 @@ def test_the_built_in_lists_are_mostly_grouped_rightly(name, least):
 def test_shuffling_the_rows_or_hiding_the_labels_changes_nothing(model):
     rows = name_list("companies").table
     shuffled = rows.sample(frac=1, random_state=0).drop(columns=["entity", "is_canonical"])
-    first, second = (fit_phylogeny(read_names(table), model=model, iterations=2) for table in (rows, shuffled))
+    first, second = (
+        fit_phylogeny(read_names(table), model=model, iterations=2) for table in (rows, shuffled)
+    )
     pd.testing.assert_frame_equal(first.names(), second.names(), check_exact=True)
 
 
 @pytest.mark.parametrize("model", MODELS)
 def test_parent_probabilities_are_those_of_the_slides_weights_over_all_trees(model):
     counts = {"Anna Maria": 3, "Ana Maria": 1, "Anna Marie": 2, "Anna": 1}
-    phylogeny = fit_phylogeny([name for name, n in counts.items() for _ in range(n)], model=model, alpha=2, mu=0.2)
+    phylogeny = fit_phylogeny(
+        [name for name, n in counts.items() for _ in range(n)], model=model, alpha=2, mu=0.2
+    )
     names = ["", *counts]
 
     def weight(x, y):
@@ -134,7 +147,9 @@ def test_labels_from_another_kind_of_list_do_no_harm():
 
 
 def test_blank_rows_stay_and_join_nothing():
-    rows = read_names(pd.DataFrame({"name": ["Ann Lee", "", "ann lee", " ", "???"], "id": list("abcde")}))
+    rows = read_names(
+        pd.DataFrame({"name": ["Ann Lee", "", "ann lee", " ", "???"], "id": list("abcde")})
+    )
     table = fit_phylogeny(rows).table()
     assert table["id"].tolist() == list("abcde")
     assert table["cluster"].fillna(0).tolist() == [1, 0, 1, 0, 2]

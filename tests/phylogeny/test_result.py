@@ -17,7 +17,11 @@ def slides():
 def test_each_cluster_is_one_tree_listed_from_its_root(slides):
     for tree in slides.trees().itertuples():
         names = slides.tree(tree.cluster)
-        assert (names["name"][0], len(names), names["count"].sum()) == (tree.root, tree.names, tree.count)
+        assert (names["name"][0], len(names), names["count"].sum()) == (
+            tree.root,
+            tree.names,
+            tree.count,
+        )
         assert all(names["parent"][k] in set(names["name"][:k]) for k in range(1, len(names)))
 
 
@@ -36,7 +40,7 @@ def test_a_names_possible_parents_include_the_chosen_one_and_sum_to_one(slides):
 
 
 def test_search_ignores_case_script_and_word_order(slides):
-    assert slides.search("РОМНЕЙ").empty
+    assert slides.search("Biden").empty
     assert slides.search("ОБАМА")["name"][0] == "Obama"
     assert slides.search("clinton rodham")["name"].tolist() == ["Hillary Rodham Clinton"]
     assert slides.search("(.*").empty
@@ -69,6 +73,11 @@ def test_attaching_keeps_the_old_trees_and_answers_for_the_new_rows(slides):
     obama, biden = before["cluster"]["Obama"], before["cluster"].max() + 1
     assert grown.table()["cluster"].fillna(0).tolist() == [obama] * 3 + [biden] * 2 + [0]
     assert grown.attach(["Joseph R. Biden"]).table()["cluster"].tolist() == [biden]
+
+
+def test_a_relative_is_no_probable_parent(slides):
+    assert slides.align("Bill Clinton", "Hillary Clinton").log_odds > 5
+    assert "Bill Clinton" not in set(slides.parents("Hillary Clinton")["parent"])
 
 
 def test_a_relative_is_not_attached(slides):

@@ -52,7 +52,9 @@ def test_marginals_and_best_tree_match_all_1296_trees_on_five_names(root, seed):
 def test_the_best_tree_on_thirty_names_is_networkxs(seed):
     logs = random_log_weights(np.random.default_rng(seed), 31, -10)
     graph = nx.DiGraph()
-    graph.add_weighted_edges_from((x, y, logs[y, x]) for y, x in np.argwhere(np.isfinite(logs)) if y)
+    graph.add_weighted_edges_from(
+        (x, y, logs[y, x]) for y, x in np.argwhere(np.isfinite(logs)) if y
+    )
     expected = {child: parent for parent, child in nx.maximum_spanning_arborescence(graph).edges}
     assert best_tree(logs)[1:].tolist() == [expected[child] for child in range(1, 31)]
 

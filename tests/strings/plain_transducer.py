@@ -40,7 +40,13 @@ def paths(x, y, places, variants, order_place, move, edit, root, fresh, start):
             ("ACRONYM", spell(character), space + 1, j + 1, "ACRONYM"),
             ("END_ACRONYM", spell(" "), i, j + 1, "COPIED"),
             *(
-                ("VARIANT", spell(f"{other} ") / len(others), space + 1, j + len(other) + 1, "COPIED")
+                (
+                    "VARIANT",
+                    spell(f"{other} ") / len(others),
+                    space + 1,
+                    j + len(other) + 1,
+                    "COPIED",
+                )
                 for other in others
             ),
         ]

@@ -6,7 +6,9 @@ from erviz.strings.baselines import BASELINES, mean_reciprocal_ranks, similariti
 
 @pytest.mark.parametrize("baseline", BASELINES)
 def test_a_baseline_ranks_a_variant_between_a_copy_and_a_stranger(baseline):
-    [[copy, variant, stranger]] = similarities(baseline, ["Guy Fawkes"], ["GUY FAWKES", "Guy Faux", "Ho Chi Minh"])
+    [[copy, variant, stranger]] = similarities(
+        baseline, ["Guy Fawkes"], ["GUY FAWKES", "Guy Faux", "Ho Chi Minh"]
+    )
     assert copy == pytest.approx(1)
     assert copy > variant > stranger >= 0
 

@@ -21,5 +21,7 @@ def test_the_papers_model_prunes_names_with_no_trigram_in_common():
 
 
 def test_an_acronym_is_paired_with_its_expansion_in_a_long_list():
-    parents, children = candidate_pairs(["ibm ", "international business machines ", *strangers(200)], "extended")
+    parents, children = candidate_pairs(
+        ["ibm ", "international business machines ", *strangers(200)], "extended"
+    )
     assert {(0, 1), (1, 0)} <= set(zip(parents, children, strict=True))

@@ -18,6 +18,8 @@ from erviz.strings.spelling import folded_letters, text_of
         ("Goldman, Sachs & Co.", "goldman sachs and co "),
         ("Fennimoor, L.L.C.", "fennimoor llc "),
         ("Nestlé S.A.", "nestle sa "),
+        ("Gorsa, S.A. de C.V.", "gorsa sa de cv "),
+        ("KIM, Se Gon", "se gon kim "),
         ("«Щукин»", "shchukin "),
         ("김민준", "gim min jun "),
         ("?!", "?! "),

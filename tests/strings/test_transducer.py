@@ -14,7 +14,14 @@ from erviz.strings.texts import variants_of
 from erviz.strings.transducer import Counts, Transducer
 from tests.strings.plain_transducer import paths
 
-PAIRS = [("ab ", "b "), ("a b ", "b a "), ("al ", "ala "), ("co ", "cie "), ("b c d ", "cd "), ("aa ", "a b ")]
+PAIRS = [
+    ("ab ", "b "),
+    ("a b ", "b a "),
+    ("al ", "ala "),
+    ("co ", "cie "),
+    ("b c d ", "cd "),
+    ("aa ", "a b "),
+]
 
 
 def random_model(kind, texts=("ab ", "ba b "), with_lexicon=True):
@@ -45,7 +52,9 @@ def all_paths(model, x, y):
             variants_of,
             Place(texts.order_places[0]).name,
             lambda place, c, state, move: moves[Place[place], ord(c), State[state], Move[move]],
-            lambda kind, a, b, fresh: tables.edits[kind, ord(a), ord(b)] + tables.backoff[kind, ord(a)] * fresh,
+            lambda kind, a, b, fresh: (
+                tables.edits[kind, ord(a), ord(b)] + tables.backoff[kind, ord(a)] * fresh
+            ),
             texts.root[len(x) :],
             texts.fresh[len(x) :],
             "COPIED" if model.kind == "paper" else "BEGIN",
@@ -68,7 +77,7 @@ def test_forward_sums_all_paths_and_viterbi_finds_the_best(kind, x, y):
 def test_the_probabilities_of_all_children_sum_to_one(kind, x, monkeypatch):
     # The start values would also write letters outside this alphabet of two.
     monkeypatch.setattr("erviz.strings.transducer.start_edits", lambda _: np.zeros(EDITS_SHAPE))
-    model = NameModel(LanguageModel(["aaaaaaaaaaaaaaaaaaaa a "], False), Transducer(kind))
+    model = NameModel(LanguageModel(["a " * 200], False), Transducer(kind))
     children = ["".join(text) for n in range(15) for text in product("a ", repeat=n)]
     root = model.language.conditionals([x, *children])
     parent = model.pack([x])
@@ -97,17 +106,21 @@ def test_every_choice_is_a_distribution(kind):
 def test_expected_counts_are_the_slopes_of_the_log_probability(kind):
     model = random_model(kind)
     texts = model.pack(["dr william h gates ", "gates bill ", "wiliam gatz ", "whg "])
-    parents, children, weights = np.array([0, 0, 0, 1]), np.array([1, 2, 3, 2]), np.array([1, 0.5, 2, 1])
+    parents, children, weights = (
+        np.array([0, 0, 0, 1]),
+        np.array([1, 2, 3, 2]),
+        np.array([1, 0.5, 2, 1]),
+    )
     counts = model.transducer.expected_counts(texts, parents, children, weights)
     tables = model.transducer.tables
 
     def slope(table, index):
         value, heights = table[index], []
-        for step in (1e-4, -1e-4):
+        for step in (2e-5, -2e-5):
             table[index] = value * np.exp(step)
             heights.append(weights @ model.transducer.log_ratios(texts, parents, children))
         table[index] = value
-        return (heights[0] - heights[1]) / 2e-4
+        return (heights[0] - heights[1]) / 4e-5
 
     used = np.flatnonzero(counts.moves)
     for index in np.random.default_rng(0).choice(used, 40):
@@ -115,7 +128,9 @@ def test_expected_counts_are_the_slopes_of_the_log_probability(kind):
     tables.backoff[:] = 0  # so that an edit's whole probability is its entry in the table
     counts = model.transducer.expected_counts(texts, parents, children, weights)
     for index in np.argsort(-counts.edits, axis=None)[:10]:
-        assert counts.edits.flat[index] == pytest.approx(slope(tables.edits.ravel(), index), abs=1e-8)
+        assert counts.edits.flat[index] == pytest.approx(
+            slope(tables.edits.ravel(), index), abs=1e-8
+        )
 
 
 @pytest.mark.parametrize("kind", MODELS)
@@ -138,7 +153,9 @@ def test_a_pair_scores_the_same_whatever_shares_its_batch():
 @pytest.mark.parametrize("kind", MODELS)
 def test_names_of_500_characters_neither_overflow_nor_underflow(kind):
     rng = np.random.default_rng(0)
-    x, stranger = ("".join(rng.choice(list("abcdefghijklmnop "), 499)) + "z" for _ in range(2))
-    model = NameModel.start(["ann "], kind)
+    x, stranger, *others = (
+        "".join(rng.choice(list("abcdefghijklmnop "), 499)) + "z" for _ in range(200)
+    )
+    model = NameModel.start(others, kind)
     assert 500 < align(model, x, x[:-1] + "y").log_odds < np.inf
     assert -np.inf < align(model, x, stranger).log_odds < 0

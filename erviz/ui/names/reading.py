@@ -14,6 +14,7 @@ from erviz.phylogeny.model_file import read_phylogeny
 from erviz.phylogeny.result import Phylogeny
 from erviz.ui import jobs
 from erviz.ui.loading import TABLES
+from erviz.ui.reading import encoding_choice
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +42,9 @@ def pasted(key: str, label: str, button: str, example: str) -> Bag | None:
     if text is None:
         return None
     file = File("The pasted list", text.encode(errors="replace") + b"\n")
-    return jobs.run(key, text, lambda progress: _read(file, progress), label="Reading")
+    return jobs.run(
+        key, text, lambda progress: _read(file, progress, encoding="utf-8"), label="Reading"
+    )
 
 
 def uploaded(key: str, label: str, models: bool = False) -> Bag | None:
@@ -85,9 +88,8 @@ def _options(key: str, upload: UploadedFile) -> dict[str, Any] | None:
         layout["header_line"] = st.number_input(
             "Line of the header (0 for none)", 0, value=None, placeholder="Found for you", key=own
         )
-        encoding = st.text_input("Encoding", placeholder="Such as cp1251", key=f"{own}-encoding")
+        layout["encoding"] = encoding_choice(f"{own}-encoding")
         split = st.text_input("Between names in one cell", placeholder=";", key=f"{own}-split")
-    layout["encoding"] = encoding.strip() or None
     headers = jobs.run(
         f"{key}-headers",
         (own, *layout.values()),
