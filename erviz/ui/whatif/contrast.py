@@ -45,7 +45,7 @@ def contrast(space: Workspace, posterior: Posterior, a: str, b: str) -> None:
         )
     ]
     (first, _), (second, _) = both = [
-        choices.get(name) or _ranked(posterior, name) for name in chosen
+        choices.get(name) or _ranked(posterior, name) for name in map(str, chosen)
     ]
     if whole:
         for column, side, grouping in zip(
