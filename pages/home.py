@@ -5,7 +5,7 @@ import streamlit as st
 from erviz.plot import style
 from erviz.plot.world import world
 from erviz.ui import charts, loading, sharing, sources, state, toolbar, views
-from erviz.ui.canvas.component import canvas, is_in_use
+from erviz.ui.canvas.component import canvas, is_in_use, receive
 from erviz.ui.scenario_tables import scenario_tables
 from erviz.ui.text import literal
 
@@ -13,6 +13,7 @@ HEIGHT = 540
 SEEN = "aliases at noisy positions, and who dealt with whom"
 
 space = state.workspace()
+receive(space)
 st.title("Which of these aliases are the same object?", anchor=False)
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):

@@ -7,6 +7,7 @@ import streamlit as st
 
 from erviz.data.parameters import RANGES
 from erviz.ui import problems
+from erviz.ui.bound import bound
 from erviz.ui.state import Workspace
 
 
@@ -159,11 +160,9 @@ def typed(space: Workspace, name: str) -> None:
 
 def binding(space: Workspace, name: str, key: str, value: object) -> dict[str, Any]:
     """Widget arguments that show `value`, and write a change into the scenario."""
-    key = f"setting-{key}"
-    st.session_state[key] = value
 
-    def change() -> None:
-        changes = {name: st.session_state[key]}
+    def change(chosen: object) -> None:
+        changes = {name: chosen}
         if changes == {"network": "known"}:
             start = {
                 "objects": max(len(space.scenario.aliases), 2),
@@ -174,4 +173,4 @@ def binding(space: Workspace, name: str, key: str, value: object) -> dict[str, A
         with problems.kept("settings"):
             space.set_parameters(**changes)
 
-    return {"key": key, "on_change": change}
+    return bound(f"setting-{key}", value, change)

@@ -8,6 +8,7 @@ from erviz.association.simulator import DIMENSIONS
 from erviz.data import Scenario
 from erviz.examples.scenarios import EXAMPLES, example
 from erviz.ui import problems, settings, simulations
+from erviz.ui.bound import bound
 from erviz.ui.state import Workspace
 
 SOURCES = {"example": "Pick an example", "simulate": "Simulate", "load": "Load files"}
@@ -41,10 +42,9 @@ def example_picker(space: Workspace) -> None:
     """The built-in scenarios, and a blank canvas."""
     titles = {name: entry.title for name, entry in EXAMPLES.items()} | {BLANK: "A blank canvas"}
     showing = [name for name, title in titles.items() if title == space.scenario.title]
-    st.session_state["example"] = showing[0] if showing else None
 
-    def picked() -> None:
-        if name := st.session_state["example"]:
+    def picked(name: str | None) -> None:
+        if name:
             space.open(Scenario() if name == BLANK else example(name))
 
     st.selectbox(
@@ -52,10 +52,9 @@ def example_picker(space: Workspace) -> None:
         titles,
         format_func=titles.__getitem__,
         placeholder=space.scenario.title or "Your own drawing",
-        key="example",
-        on_change=picked,
         label_visibility="collapsed",
-        width=320,
+        width=350,
+        **bound("example", showing[0] if showing else None, picked),
     )
 
 
@@ -64,9 +63,7 @@ def simulator(space: Workspace) -> None:
     world = _world(space)
 
     def binding(name: str) -> dict[str, Any]:
-        key = f"world-{name}"
-        st.session_state[key] = world[name]
-        return {"key": key, "on_change": lambda: _simulate(space, **{name: st.session_state[key]})}
+        return bound(f"world-{name}", world[name], lambda value: _simulate(space, **{name: value}))
 
     with st.container(horizontal=True, vertical_alignment="bottom", border=True, key="simulator"):
         for name in WORLD:

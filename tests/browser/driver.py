@@ -3,6 +3,7 @@
 The browser tests, the screenshot script and the benchmarks all use these.
 """
 
+import json
 import re
 import shutil
 import socket
@@ -28,6 +29,13 @@ IDLE = (
 JOB = '[class*="st-key-job-"]'
 EXCEPTION = '[data-testid="stException"]'
 CHART = ".js-plotly-plot .main-svg"
+
+_HOVERED = "point => point.closest('.js-plotly-plot')?._hoverdata?.length"
+_CENTRE = """point => {
+    point.scrollIntoViewIfNeeded()
+    const {x, y, width, height} = point.getBoundingClientRect()
+    return point.isConnected && [x + width / 2, y + height / 2]
+}"""
 
 expect.set_options(timeout=PATIENCE)
 
@@ -156,17 +164,24 @@ class Visitor:
         self._click(traces.nth(trace).locator(".point").nth(index))
 
     def _click(self, point):
-        point.scroll_into_view_if_needed()
-        box = point.bounding_box()
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        self.page.mouse.move(x, y, steps=2)
-        self.page.wait_for_timeout(100)  # Plotly clicks what it hovers, and hovers on a timer
-        self.page.mouse.click(x, y)
+        """Plotly clicks what it hovers, and Streamlit may draw a chart again under the mouse."""
+        self.settle()
+        deadline = time.monotonic() + PATIENCE / 1000
+        while time.monotonic() < deadline:
+            if spot := point.evaluate(_CENTRE):
+                self.page.mouse.move(spot[0] + 1, spot[1])
+                self.page.mouse.move(*spot)
+                self.page.wait_for_timeout(100)  # Plotly hovers on a timer
+                if point.evaluate(_HOVERED) and point.evaluate(_CENTRE) == spot:
+                    self.page.mouse.click(*spot)
+                    return
+        raise TimeoutError(f"The mouse never came to rest on {point}.")
 
     def traces(self, key):
         """The data of a chart, as Plotly holds it."""
-        chart = self.keyed(key).locator(".js-plotly-plot:has(.main-svg)")
-        return chart.evaluate("chart => JSON.parse(JSON.stringify(chart.data))")
+        chart = f"document.querySelector('.st-key-{key} .js-plotly-plot:has(.main-svg)')"
+        found = self.page.wait_for_function(f"JSON.stringify({chart}?.data)")
+        return json.loads(found.json_value())
 
     def strangers(self):
         """The hosts that this browser contacted besides the app's."""

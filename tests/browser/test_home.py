@@ -148,6 +148,23 @@ def test_a_bad_upload_leaves_the_scenario_and_a_good_one_can_be_standardised(vis
     warning.value.dismiss()
 
 
+def test_an_ambiguous_number_is_settled_under_options(visitor, tmp_path):
+    links, places = tmp_path / "links.csv", tmp_path / "places.csv"
+    links.write_text("source;target\nann;cy\nbo;cy\n")
+    places.write_text("alias;x\nann;1,234\nbo;1,125\ncy;-1\n")
+    visitor.open("/").press("Load files")
+    visitor.upload("upload", links)
+    visitor.upload("positions", places)
+    load(visitor, 2)
+    visitor.see("Say which mark is decimal (“Options”)")
+    visitor.press("Options")
+    visitor.choose("load-decimal", "Comma")
+    expect(visitor.page.get_by_text("Say which mark")).to_have_count(0)
+    load(visitor, 2)
+    wait_for_pair(visitor, "ann", "bo", 0.5, 1)
+    assert saved(visitor).positions.ravel().tolist() == [1.234, 1.125, -1]
+
+
 def load(visitor, n_files):
     expect(visitor.page.get_by_test_id("stFileChip")).to_have_count(n_files)
     expect(visitor.page.get_by_test_id("stFileChipIconSpinner")).to_have_count(0)

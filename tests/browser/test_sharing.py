@@ -1,5 +1,11 @@
+import json
+from urllib.parse import urlencode
+
 from playwright.sync_api import expect
 
+import erviz
+from erviz.io.link import pack
+from erviz.ui.simulations import without_data
 from tests.browser.drawing import Canvas, click_pair, wait_for_pair
 
 
@@ -23,6 +29,23 @@ def test_a_drawing_survives_a_reload_and_reaches_others_only_by_its_link(visitor
     wait_for_pair(other, "2", "9", moved, moved)
     other.go_to("Scenario")
     expect(Canvas(other).paper.locator(".paired")).to_have_text(["2", "9"])
+
+
+def test_a_simulation_too_large_for_a_link_travels_as_its_arguments(visitor, new_visitor):
+    arguments = {"objects": 100, "edge_probability": 0.02, "sigma": 0.05, "seed": 1}
+    drawn = erviz.simulate(**arguments)
+    quick = without_data(drawn.replace(parameters=drawn.parameters.updated(effort=0.01)))
+    query = urlencode({"scenario": pack(quick), "simulation": json.dumps(arguments)})
+    visitor.open(f"/associations?{query}")
+    visitor.see(f"Zoom out from 16 of {len(drawn.aliases)} aliases")
+    visitor.press("Share")
+    link = visitor.page.get_by_test_id("stPopoverBody").locator("code").inner_text()
+    assert "simulation=" in link
+
+    other = new_visitor().open(link)
+    reopened = erviz.read_scenario(other.download("Save"))
+    assert reopened.positions.tolist() == drawn.positions.tolist()
+    assert reopened.parameters == quick.parameters
 
 
 def test_a_damaged_link_says_so_and_opens_the_example(visitor):

@@ -99,3 +99,9 @@ def test_the_world_shows_the_silent_edge_and_the_unseen_object():
     [silent] = figure.select_traces(lambda trace: trace.line.dash == "dot")
     assert list(silent.x).count(None) == 1
     assert list(figure.data[-2].marker.symbol).count("square-open") == 1
+
+
+def test_a_close_up_moves_only_for_a_pair_that_it_does_not_show(paper):
+    usual = heatmap.most_doubtful(paper, 3)
+    assert heatmap.most_doubtful(paper, 3, ("6", "7")) == usual
+    assert heatmap.most_doubtful(paper, 3, ("1", "4")) == ["1", "4", "5"]

@@ -5,6 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 import erviz
 from erviz.data import limits
+from erviz.ui.simulations import with_data
 from erviz.ui.state import Workspace
 from tests.browser.driver import ROOT
 from tests.plot.test_scenario_figures import SCENARIOS
@@ -53,3 +54,19 @@ def test_assumptions_are_counted_and_a_conflict_is_named_where_they_are_not_list
     app = visit(page, erviz.example().replace(assumptions=assumptions))
     assert "rest on 1 assumption," in app.info[0].value
     assert "switched off" in app.error[0].value
+
+
+def test_a_scenario_too_large_to_save_says_so_and_stays_unsaved(monkeypatch):
+    app = visit("dendrograms", erviz.example())
+    space = app.session_state["workspaces"]["explorer"]
+    space.edit(notes="Changed")
+    monkeypatch.setattr(limits, "JSON_VALUES", 10)
+    app.download_button("explorer-save").click().run()
+    assert "could not be opened again" in app.error[0].value
+    assert space.unsaved
+
+
+@pytest.mark.parametrize("written", ["", "[]", '{"objects": "7"}', '{"colour": 1}', '{"seed": -1}'])
+def test_a_damaged_simulation_in_a_link_is_bad_input(written):
+    with pytest.raises(erviz.InputError):
+        with_data(erviz.Scenario(), written)

@@ -40,8 +40,7 @@ class Board {
     const emptied = !drawing.positions.size && (!wasEmpty || !camera.dimensions)
     camera.dimensions = data.dimensions
     if (moved.length > 1 || lost || emptied) this.fit()
-    this.refusal = data.refusal ?? (drawing.serial === this.refusedAt ? this.refusal : null)
-    if (data.refusal) this.refusedAt = drawing.serial
+    this.refusal = data.refusal
     this.update()
   }
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from erviz.data import InputError, Scenario, edits
 from erviz.plot import style
+from erviz.ui.canvas.inbox import Inbox
 from erviz.ui.state import Workspace
 
 if TYPE_CHECKING:
@@ -27,8 +27,8 @@ def canvas(space: Workspace, posterior: "Posterior | None", height: int = 500) -
     left_out = len(scenario.transactions) - len(links)
     pair = space.pair
     data = {
-        "seen": st.session_state.get("canvas-seen", 0),
-        "refusal": st.session_state.pop("canvas-refusal", None),
+        "seen": _inbox().seen,
+        "refusal": _inbox().refusal(space),
         "height": height,
         "dimensions": scenario.positions.shape[1],
         "positions": list(zip(scenario.aliases, scenario.positions.tolist(), strict=True)),
@@ -43,12 +43,17 @@ def canvas(space: Workspace, posterior: "Posterior | None", height: int = 500) -
         "verdict": _verdict(space, posterior),
     }
     mount = st.components.v2.component("erviz_canvas", **_sources())
-    mount(key=KEY, data=data, on_edits_change=lambda: _receive(space))
+    mount(key=KEY, data=data, on_edits_change=lambda: receive(space))
 
 
 def is_in_use() -> bool:
     """Whether the visitor has begun to draw, in a browser that can show live charts."""
-    return st.session_state.get("canvas-has-plotly", False)
+    return _inbox().has_plotly
+
+
+def receive(space: Workspace) -> None:
+    """Apply what was drawn. Call it atop the page too, since Streamlit can cut a callback short."""
+    _inbox().receive(space, st.session_state.get(KEY, {}).get("edits") or ())
 
 
 @cache
@@ -77,38 +82,5 @@ def _verdict(space: Workspace, posterior: "Posterior | None") -> dict[str, Any] 
     }
 
 
-def _receive(space: Workspace) -> None:
-    """The browser repeats every edit until it hears back, so skip those already seen."""
-    for edit in st.session_state[KEY].edits or ():
-        if edit["serial"] > st.session_state.get("canvas-seen", 0):
-            st.session_state["canvas-seen"] = edit["serial"]
-            st.session_state["canvas-has-plotly"] = edit["hasPlotly"]
-            try:
-                apply(space, edit["kind"], edit["values"], edit["amend"])
-            except InputError as error:
-                st.session_state["canvas-refusal"] = str(error)
-
-
-def apply(space: Workspace, kind: str, values: list[Any], amend: bool = False) -> None:
-    """Make one edit that the browser asked for."""
-    match kind:
-        case "undo":
-            space.undo()
-        case "redo":
-            space.redo()
-        case "clear":
-            space.open(Scenario())
-        case "pair":
-            space.select_pair(*values)
-        case _:
-            space.edit(_EDITS[kind](space.scenario, *values), amend=amend)
-
-
-_EDITS: dict[str, Any] = {
-    "add": edits.add_alias,
-    "move": edits.move_alias,
-    "rename": edits.rename_alias,
-    "remove": edits.remove_alias,
-    "count": edits.set_count,
-    "transact": edits.add_transaction,
-}
+def _inbox() -> Inbox:
+    return st.session_state.setdefault("canvas-inbox", Inbox())

@@ -27,6 +27,7 @@ export default function ({parentElement, data, setTriggerValue}) {
     chart.setAttribute("role", "figure")
     chart.wanted = data
     inTurn(async () => {
+      while (!window.Plotly) await new Promise(requestAnimationFrame)
       await draw(chart)
       chart.on?.("plotly_click", ({points}) => setTriggerValue("click", points.at(-1).customdata))
     })
