@@ -20,6 +20,7 @@ from erviz.io.source import File
 from erviz.io.table import cell_text
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"')
+_ROW_END = re.compile(rb"</(?:\w+:)?row>")
 _NEVER_CALCULATED = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
 
 
@@ -62,8 +63,10 @@ class Workbook:
         with self._parsing():
             xml = self._archive.read(self._book[title]._worksheet_path)
             merged = [range_boundaries(ref.decode()) for ref in _MERGED.findall(xml)]
-        formulas, n_rows = bool(_NEVER_CALCULATED.search(xml)), xml.count(b"row>") or 1
+        formulas, n_rows = bool(_NEVER_CALCULATED.search(xml)), len(_ROW_END.findall(xml)) or 1
         del xml
+        # Parsing that many rows would take minutes. One of them is the header.
+        limits.enforce(n_rows - 1, limits.ROWS, "rows", "Split the table.", self.file.name)
         records = []
         for record in self._records(title, formulas):
             records.append(record)

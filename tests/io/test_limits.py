@@ -6,6 +6,7 @@ import pytest
 
 from erviz.data import InputError, limits
 from erviz.io.names import read_names
+from erviz.io.output import xlsx_bytes
 from erviz.io.scenarios import read_scenario
 from erviz.io.source import File
 
@@ -60,3 +61,10 @@ def test_a_workbook_is_measured_unpacked(monkeypatch):
     monkeypatch.setattr(limits, "FILE_BYTES", 10_000)
     with pytest.raises(InputError, match="100,000 bytes, unpacked"):
         read_scenario(File("in.xlsx", stream.getvalue()))
+
+
+def test_a_workbooks_rows_are_counted_before_they_are_parsed(monkeypatch):
+    file = File("in.xlsx", xlsx_bytes(pd.DataFrame({"name": ["Ann"] * 3000})))
+    monkeypatch.setattr(limits, "ROWS", 2999)
+    with pytest.raises(InputError, match="3,000 rows is past the limit of 2,999"):
+        read_scenario(file, progress=lambda done, stage: pytest.fail("The rows were parsed."))
