@@ -68,6 +68,9 @@ def main(arguments: list[str] | None = None) -> None:
             raise
         stderr.print(f"Error: {error}")
         sys.exit(2)
+    except OSError as error:  # such as a full disk under redirected output
+        stderr.print(f"Error: {error}.")
+        sys.exit(1)
     except MemoryError:
         stderr.print("Error: out of memory. Use part of the file, or a machine with more.")
         sys.exit(1)
