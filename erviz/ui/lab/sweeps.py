@@ -10,6 +10,7 @@ from erviz.experiments.methods import COMPARED, NETWORK_TERMS, method_label
 from erviz.experiments.setting import Setting
 from erviz.experiments.summaries import typical_row
 from erviz.experiments.sweep import Batch, Rows, Sweep, run_sweep
+from erviz.plot import style
 from erviz.plot.lab.sweeps import TITLES, method_ranking, phase_diagram, sweep_curves
 from erviz.ui import charts, jobs
 from erviz.ui.lab import controls, specimen
@@ -63,13 +64,14 @@ def limits_study() -> None:
             views = {"grid": "Phase diagram", "curves": "Curves"}
             as_grid = len(axes) == 2 and _switch("View", views) == "grid"
 
-        def draw(table: pd.DataFrame) -> None:
+        def draw(table: pd.DataFrame, live: bool) -> None:
             figure = (phase_diagram if as_grid else sweep_curves)(table, sweep, measure)
             charts.show(
                 figure,
                 alt=f"{TITLES[measure]} at each point of the sweep",
                 key=specimen.chart_key("sweep"),
                 on_click=lambda point: _open(table, sweep, point, measure),
+                live=live,
             )
             st.markdown(f"{MEANINGS[measure]} **Click a point** to open one of its scenarios.")
 
@@ -86,16 +88,18 @@ def methods_study() -> None:
         setting, seed = controls.worlds("methods", Setting(), axes)
     sweep = Sweep(axes, setting, scenarios, COMPARED, seed)
 
-    def draw(table: pd.DataFrame) -> None:
+    def draw(table: pd.DataFrame, live: bool) -> None:
         ranking, curves = st.columns([4, 5])
         with ranking:
-            charts.show(method_ranking(table, 470), alt="The methods by mean F1", key="ranking")
+            figure = method_ranking(table, 470)
+            charts.show(figure, alt="The methods by mean F1", key="ranking", live=live)
         with curves:
             charts.show(
                 sweep_curves(table, sweep, "f1", 470).update_layout(showlegend=False),
                 alt="Each method's F1 along the sweep",
                 key=specimen.chart_key("methods"),
                 on_click=lambda point: _open(table, sweep, point, "f1"),
+                live=live,
             )
         st.markdown(
             "Every method resolves the same scenarios. The posteriors know the true σ and θ, and "
@@ -121,10 +125,12 @@ def _switch(label: str, options: dict[str, str]) -> str:
     )
 
 
-def _run(study: str, sweep: Sweep, draw: Callable[[pd.DataFrame], None]) -> None:
+def _run(study: str, sweep: Sweep, draw: Callable[[pd.DataFrame, bool], None]) -> None:
     def so_far() -> None:
         specimen.show_if_waiting()
-        draw(sweep.table({b: rows for b in sweep.batches() if (rows := _recent.get(b))}))
+        draw(sweep.table({b: rows for b in sweep.batches() if (rows := _recent.get(b))}), True)
+        # An ordinary chart would lose clicks as it changed, but only one can fetch Plotly.
+        charts.show(style.sketch([]), alt="Nothing", key="unseen-plotly")
 
     table = jobs.run(
         "lab",
@@ -135,7 +141,7 @@ def _run(study: str, sweep: Sweep, draw: Callable[[pd.DataFrame], None]) -> None
     )
     if table is None:
         return
-    draw(table)
+    draw(table, False)
     sampled = table.groupby([*sweep.axes, "seed"])["sampled"].any().sum()
     estimated = f"the {sampled:,} largest were sampled, so their figures are estimates"
     how = estimated if sampled else "every posterior is exact"

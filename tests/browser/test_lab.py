@@ -1,0 +1,34 @@
+import re
+
+import pandas as pd
+from playwright.sync_api import expect
+
+CHART = "sweep-0"
+
+
+def test_a_cell_of_the_phase_diagram_opens_its_scenario_in_the_explorer(visitor):
+    visitor.open("/lab").see("Means over 720 scenarios")
+    cells = visitor.traces(CHART)[0]["z"]
+    assert cells[0][0] < 1 < 5 < cells[-1][-1]  # noise and new aliases leave more bits open
+    table = pd.read_csv(visitor.download("Save the table"))
+    corner = table.query("sigma == 0.8 and concentration == 1.6")
+    assert len(table) == 720
+    assert round(corner["entropy_bits"].mean() - cells[-1][-1], 9) == 0
+
+    visitor.click_point(CHART, 35)
+    dialog = visitor.page.get_by_role("dialog")
+    expect(dialog).to_contain_text("σ = 0.8, θ = 1.6")
+    dialog.get_by_role("button", name="Open in the explorer").click()
+    expect(visitor.page).to_have_url(re.compile("/associations"))
+    visitor.see("Simulated: 6 objects")
+
+
+def test_a_long_sweep_fills_in_answers_clicks_and_can_be_cancelled(visitor):
+    visitor.open("/lab")
+    visitor.keyed("sweep-scenarios").get_by_role("slider").press("End")
+    visitor.keyed("job-lab").wait_for()
+    visitor.click_point(CHART, 0)
+    expect(visitor.page.get_by_role("dialog")).to_contain_text("σ = 0.05, θ = 0.1")
+    visitor.page.keyboard.press("Escape")
+    visitor.press("Cancel")
+    visitor.see("Simulating: cancelled")

@@ -1,0 +1,80 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from erviz.ui.lessons.catalogue import LESSONS
+from tests.browser.pupil import control_points, reveal, scrolls, set_control
+
+PROJECTOR = {"width": 1024, "height": 768}
+ANSWERS = {
+    "1": "over 300 worlds",
+    "2": "The truth has rank 6",
+    "3": "It does not fall",
+    "4": "the truth is not among them",
+    "5": "About 70%",
+    "6": "with no labels",
+    "7": "Just 33",
+}
+
+
+def caption(visitor):
+    return visitor.keyed("lesson-caption")
+
+
+def turn_to(visitor, number):
+    visitor.press(f"{number} · {LESSONS[number].short}")
+    visitor.see(LESSONS[number].title)
+    visitor.keyed(f"guess-{number}").wait_for()
+    visitor.settle()
+
+
+def test_a_teacher_walks_every_lesson_to_its_reveal_without_scrolling(new_visitor):
+    teacher = new_visitor(**PROJECTOR).open("/lessons")
+    for number, lesson in LESSONS.items():
+        turn_to(teacher, number)
+        assert not teacher.keyed("answer").count()
+        assert not scrolls(teacher), lesson.title
+        veiled = teacher.traces("lesson-chart")
+
+        teacher.keyed(f"guess-{number}").locator("label").last.click()
+        expect(teacher.keyed(f"guess-{number}").get_by_role("radio").last).to_be_checked()
+        reveal(teacher)
+        teacher.see(ANSWERS[number], within="answer")
+        teacher.see(re.compile("You had it|You said"), within="answer")
+        assert teacher.traces("lesson-chart") != veiled
+        assert not scrolls(teacher), lesson.title
+    assert teacher.page.url.endswith("/lessons?lesson=7")
+
+
+def test_a_control_moves_one_visitors_lesson_and_not_anothers(new_visitor):
+    mover, watcher = (new_visitor(**PROJECTOR).open("/lessons?lesson=3") for _ in range(2))
+    set_control(mover, "3", "sharing", True)
+    mover.see("A and B share the partner P", within="lesson-caption")
+    mover.page.mouse.click(*control_points(mover, "3", LESSONS["3"].controls[1])[-1])
+    mover.see("guess first", within="lesson-caption")
+
+    turn_to(watcher, "2")
+    turn_to(watcher, "3")
+    expect(caption(watcher)).to_contain_text("different partners")
+
+
+def test_play_steps_to_the_end_and_the_explorer_opens_that_world(visitor):
+    visitor.open("/lessons?lesson=1").press("Play")
+    visitor.see("Which of them are one object?", within="lesson-caption")
+    expect(visitor.keyed("play")).to_contain_text("Play")
+
+    visitor.press("The mathematics")
+    expect(visitor.page.get_by_test_id("stPopoverBody").locator(".katex").first).to_be_visible()
+    visitor.page.keyboard.press("Escape")
+    visitor.press("Open in the explorer")
+    expect(visitor.page).to_have_url(re.compile(r"/\?scenario="))
+    visitor.see("Chance that two are the same")
+
+
+@pytest.mark.parametrize(("number", "page"), [("3", "associations"), ("6", "phylogeny")])
+def test_a_lesson_opens_its_data_on_the_page_that_suits_it(visitor, number, page):
+    visitor.open(f"/lessons?lesson={number}").press("Open in the explorer")
+    expect(visitor.page).to_have_url(re.compile(f"/{page}"))
+    visitor.keyed("quiz").wait_for(state="detached")
+    visitor.see(LESSONS[number].title)
