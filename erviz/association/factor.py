@@ -13,12 +13,14 @@ WHOLE, CROWDED, REPEATED = range(3)
 
 
 class Factor(NamedTuple):
-    """What the cluster factor depends on. An item is a row of `positions` or of `spellings`."""
+    """What the cluster factor depends on. An item is a unit of the problem."""
 
     positions: np.ndarray  # (n_items, r), empty for names
     sigma: float
     gaussian: bool
     spellings: Spellings
+    spelling: np.ndarray  # (n_items,) the item's row in `spellings`
+    uncounted: np.ndarray  # (n_items,) rows that the item's d does not count
     splitting: np.ndarray  # (n_spellings,) WHOLE, CROWDED or REPEATED
     log_crowding: np.ndarray  # (n_spellings,) ln of what α is multiplied by, if it is CROWDED
     concentration: float
@@ -85,13 +87,16 @@ def log_factor(factor: Factor, work: Workspace, n_items: int, degree: float) -> 
             )
         return total
 
-    n_distinct = 0
+    n_distinct, uncounted = 0, 0.0
     for k in range(n_items):
-        spelling = items[k]
+        spelling = factor.spelling[items[k]]
+        uncounted += factor.uncounted[items[k]]
         if work.repeats[spelling] == 0:
             items[n_distinct] = spelling
             n_distinct += 1
         work.repeats[spelling] += 1
+    # The factor falls about as 1 / d, which gives the often named more spellings. Count every row.
+    total -= log1p(uncounted / max(degree, 1.0))
     crowding = 0.0
     for spelling in items[:n_distinct]:
         total += lgamma(work.repeats[spelling])  # Γ(h): a person with many circles gains more

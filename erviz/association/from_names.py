@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from erviz.association.factor import CROWDED, REPEATED
-from erviz.association.groups import check_group_sizes, links
+from erviz.association.groups import check_group_sizes, in_company, links
 from erviz.association.namesakes import MOST_UNITS, Split, split_spellings
 from erviz.association.network import CORRECTED, KINDS
 from erviz.association.problem import Problem, components
@@ -54,6 +54,7 @@ def name_problem(
     if KINDS[str(parameters.network)] != CORRECTED:
         counts = mentions.counts[named] if mentions.columns.ends else np.ones(len(named))
     pairs, weights = links(split.unit_of_row, groups, counts)
+    lone = ~in_company(groups) | (parameters.network == "none")
     candidates = _between_units(alike, items)
     problem = Problem(
         parameters,
@@ -63,6 +64,7 @@ def name_problem(
         split.splitting,
         pairs,
         weights * (parameters.network != "none"),
+        np.bincount(split.unit_of_row, lone),
         candidates,
         components(len(items), candidates),
     )

@@ -35,6 +35,7 @@ def position_problem(scenario: Scenario) -> tuple[Problem, References]:
         np.zeros(0, np.int64),
         links,
         weights,
+        np.zeros(n),
         _candidates(scenario.positions, parameters.sigma),
         np.zeros(n, np.int64),
     )

@@ -19,6 +19,11 @@ def check_group_sizes(groups: np.ndarray) -> None:
     )
 
 
+def in_company(groups: np.ndarray) -> np.ndarray:
+    """Which rows share their group with another."""
+    return (groups >= 0) & (np.bincount(groups + 1)[groups + 1] > 1)
+
+
 def row_pairs(groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each pair of rows that share a group, once. A negative group is none."""
     rows = np.flatnonzero(groups >= 0).astype(np.int32)

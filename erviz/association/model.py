@@ -136,7 +136,7 @@ def focus(problem: Problem, labels: np.ndarray, free: np.ndarray) -> Model:
     link_start, partner, link = adjacency(len(leaders), node[ends[near]])
     graph = Graph(
         np.searchsorted(node_of[units], np.arange(len(leaders) + 1)),
-        problem.items[units],
+        units,
         np.bincount(labels, degrees + unlinked, n)[leaders].astype(float),
         link_start,
         partner,

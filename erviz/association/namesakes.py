@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from erviz.association.factor import CROWDED, REPEATED, WHOLE
-from erviz.association.groups import circles
+from erviz.association.groups import circles, in_company
 from erviz.association.population import estimate_population, log_bearers
 from erviz.data import Parameters
 
@@ -35,14 +35,14 @@ def split_spellings(
 ) -> Split:
     """Divide rows into units. The `loose` rows are to be told apart from their circles."""
     n_spellings, rows = len(log_shares), np.arange(len(spelling))
-    in_company = np.bincount(groups + 1)[groups + 1] * (groups >= 0) > 1
+    accompanied = in_company(groups)
     copies = pd.Series(rows).groupby(
-        np.where(in_company, groups * n_spellings + spelling, -1 - rows)
+        np.where(accompanied, groups * n_spellings + spelling, -1 - rows)
     )
     repeated = copies.transform("size").to_numpy() > 1
     circle = circles(spelling, groups, ~repeated)
-    n_circles = np.bincount(spelling[(circle == rows) & in_company], minlength=n_spellings)
-    n_rows = np.bincount(spelling[in_company], minlength=n_spellings)
+    n_circles = np.bincount(spelling[(circle == rows) & accompanied], minlength=n_spellings)
+    n_rows = np.bincount(spelling[accompanied], minlength=n_spellings)
 
     estimate = estimate_population(log_shares, n_circles, n_rows)
     population = given.population or estimate.size
@@ -53,7 +53,7 @@ def split_spellings(
     if given.namesakes:
         splitting[(n_circles > 1) & (bearers > log(FEWEST_BEARERS))] = CROWDED
     circle = np.where(splitting[spelling] == WHOLE, -1, circle)
-    circle[(splitting[spelling] == REPEATED) & ~in_company] = -1  # nothing tells these apart
+    circle[(splitting[spelling] == REPEATED) & ~accompanied] = -1  # nothing tells these apart
     circle, n_pooled = _pooled(spelling, circle, copies.cumcount().to_numpy())
     if loose.any():
         splitting[spelling[loose]] = CROWDED

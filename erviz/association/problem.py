@@ -30,12 +30,13 @@ class Problem:
     """Everything that inference needs. Pairs are arrays of shape (n, 2) that hold units."""
 
     parameters: Parameters  # with `network` and `newcomers` filled in
-    items: np.ndarray  # (n_units,) the unit's row in `positions` or `spellings`
+    items: np.ndarray  # (n_units,) the unit's row in `spellings`
     positions: np.ndarray
     spellings: Spellings
     splitting: np.ndarray
     links: np.ndarray  # a pair with a link is never one entity
     weights: np.ndarray  # 0 keeps a pair apart without linking it
+    lone_rows: np.ndarray  # (n_units,) its rows that have no company, and so make no link
     candidates: np.ndarray  # pairs that the sampler tries to join, the likeliest first
     blocks: np.ndarray  # (n_units,) no cluster spans two blocks
 
@@ -66,6 +67,8 @@ class Problem:
             p.sigma,
             p.prior == "gaussian",
             self.spellings,
+            self.items,
+            np.maximum(self.lone_rows - (self.degrees == 0), 0) * float(self.corrected),
             self.splitting,
             log_crowding,
             p.concentration,

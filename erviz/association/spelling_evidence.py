@@ -109,7 +109,8 @@ def _log_slot(spellings: Spellings, tally: np.ndarray, n: int) -> float:
                 chance = _chance(spellings, shown, hidden)
                 likelihood += tally[1, s] * log(chance)
                 if chance < FAMILIAR and spellings.initial[shown] != hidden:
-                    likelihood -= log(tally[2, s])  # a slip is seldom made again and again
+                    # A word that is often written invites slips, but seldom the same one again.
+                    likelihood += log(tally[2, h]) / 2 - log(tally[2, s])
                 if spellings.initial[shown] == hidden:  # an initial stands for unseen words
                     prior -= spellings.share[shown]
         if prior > 0:

@@ -12,7 +12,7 @@ from erviz.association.spelling_evidence import Spellings, log_pair_ratios
 from erviz.strings import lexicon
 from erviz.strings.blocking import alike_pairs
 from erviz.strings.name_parts import MARKS, SLOTS, NameParts
-from erviz.strings.word_variants import FAMILIAR, organisation_chance, personal_chance
+from erviz.strings.word_variants import organisation_chance, personal_chance
 
 SMALLEST_FILE = 1000  # a smaller file is treated as part of one with this many spellings
 LEXICON_WEIGHT = 3000  # the number of words in a file at which the built-in shares count half
@@ -112,10 +112,9 @@ def _variants(
             chance = organisation_chance(shown, hidden)
         elif len(shown) == 1 or len(hidden) == 1:
             continue
-        elif (shown, hidden) in pieces:
-            chance = FAMILIAR
         else:
-            chance = personal_chance(shown, hidden, is_surname=kind == SURNAME)
+            is_piece = (shown, hidden) in pieces
+            chance = personal_chance(shown, hidden, is_surname=kind == SURNAME, is_piece=is_piece)
         if chance > 0:
             keys.append(key)
             chances.append(chance)

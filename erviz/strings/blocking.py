@@ -70,6 +70,7 @@ def _firm_keys(parts: NameParts) -> Iterator[tuple[str, ...]]:
     for variant in _slips(telling[0]):
         yield "first", variant
     if len(telling) > 1:
+        yield "first", telling[0] + telling[1]
         yield "rest", *telling[1:]
 
 

@@ -145,9 +145,22 @@ def _written_surname_first(people: dict[int, PersonalName]) -> set[int]:
 
 
 def _with_compounds_joined(names: dict[int, tuple[str, ...]]) -> dict[int, tuple[str, ...]]:
-    """Join "Kai Hung" or "Garcia Rubio" where another name has them as one word."""
+    """Join "Kai Hung" or "Garcia Rubio" where another name has them as one word.
+
+    "Ana Garcia Rubio" also has a double surname if the file holds "Ana Garcia" and no "A. Rubio".
+    """
     ends = {(w[0].replace(" ", ""), w[-1].replace(" ", "")) for w in names.values() if len(w) > 1}
     surnames = {(given[0], surname) for given, surname in ends}
+    bearers = Counter((words[0][0], words[-1]) for words in set(names.values()))
+
+    def ends_in_two_surnames(words: tuple[str, ...]) -> bool:
+        given, first, second = words[0], words[-2], words[-1]
+        return (
+            (given, first) in ends
+            and min(len(given), len(first), len(second)) > 1
+            and bearers[given[0], second] == 1
+            and lexicon.surname_share(first) >= lexicon.given_share(first)
+        )
 
     def joined(words: tuple[str, ...]) -> tuple[str, ...]:
         for n in range(len(words) - 1, 1, -1):
@@ -155,6 +168,9 @@ def _with_compounds_joined(names: dict[int, tuple[str, ...]]) -> dict[int, tuple
             if (words[0][0], surname.replace(" ", "")) in surnames and len(words[-1]) > 1:
                 words = (*words[:-n], surname)
                 break
+        else:
+            if ends_in_two_surnames(words):
+                words = (*words[:-2], " ".join(words[-2:]))
         given = " ".join(words[:2])
         whole = (given.replace(" ", ""), words[-1].replace(" ", ""))
         if len(words) > 2 and min(map(len, words[:2])) > 1 and whole in ends:

@@ -41,7 +41,7 @@ def is_marked_as_organisation(text: str) -> bool:
         return True
     if len(words) == 1:
         return False
-    if "and" in words[1:-1] or words[0] == "the":
+    if "and" in words[1:-1] or words[0] == "the" or text.rstrip(". ").endswith(" Co"):
         return True
     last = lexicon.join_legal_forms(words)[-1]
     if _is_plain_legal_form(last) or (_is_plain_legal_form(words[0]) and text[:3].isupper()):
@@ -57,4 +57,4 @@ def _is_name(word: str) -> bool:
 
 def _is_plain_legal_form(word: str) -> bool:
     """Two letters, such as "AB", could as well be a person's initials."""
-    return len(word) > 2 and word in lexicon.LEGAL_FORMS and not _is_name(word)
+    return word in lexicon.LEGAL_FORMS and (len(word) > 4 or (len(word) > 2 and not _is_name(word)))

@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import pairwise
 
 from rapidfuzz.distance import OSA
 
@@ -12,7 +13,11 @@ SLIP = 1e-3  # one slip of the pen
 FURTHER_SLIP = 0.01
 FIRST_LETTER = 0.1  # people look at the start of a word
 BOTH_ARE_WORDS = 0.05  # Maria is seldom a slip for Mario
+BOTH_ARE_SYLLABIC = 0.1
 
+# Nearly any one or two simple syllables are somebody's name, as Jia, Jian and Jianping are. So a
+# small difference between two such words is seldom a slip.
+_SYLLABIC = re.compile(r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])?y?[aeiou]{1,3}(?:ng|[k-n])?){1,2}")
 _SAME_SOUND = [
     (re.compile(pattern), sound)
     for pattern, sound in [
@@ -35,18 +40,35 @@ def _sound(word: str) -> str:
     return word
 
 
-def personal_chance(shown: str, hidden: str, *, is_surname: bool) -> float:
-    """The chance of one full word of a person's name being shown as another."""
-    if not is_surname and (hidden.startswith(shown) or shown in lexicon.nicknames(hidden)):
+def _differ_in_vowels(first: str, second: str) -> bool:
+    """As Mohammed and Muhammad do. A vowel at either end often marks another name."""
+    frames = {re.sub(r"(?<=.)[aeiouy]+(?=.)|(.)(?=\1)", "", word) for word in (first, second)}
+    return len(frames) == 1 and len(frames.pop()) > 3 and min(len(first), len(second)) > 5
+
+
+def personal_chance(shown: str, hidden: str, *, is_surname: bool, is_piece: bool = False) -> float:
+    """The chance of one full word of a person's name being shown as another.
+
+    `is_piece` says that the hidden word is a compound, and the shown one a piece of it.
+    """
+    if not is_surname and shown in lexicon.nicknames(hidden):
         return FAMILIAR
+    syllabic = _SYLLABIC.fullmatch(shown) and _SYLLABIC.fullmatch(hidden)
+    doubt = BOTH_ARE_SYLLABIC if syllabic else 1.0
+    if is_piece:
+        return FAMILIAR * doubt
+    if not is_surname and hidden.startswith(shown):
+        return FAMILIAR * doubt**2
     edits = OSA.distance(shown, hidden, score_cutoff=3)
     if edits > 3 or max(len(shown), len(hidden)) < 4 or not shown.isascii():
         return 0.0
     if min(len(shown), len(hidden)) > 3 and _sound(shown) == _sound(hidden):
+        return FAMILIAR * doubt
+    if not is_surname and _differ_in_vowels(shown, hidden):
         return FAMILIAR
     share = lexicon.surname_share if is_surname else lexicon.given_share
     chance = SLIP * FURTHER_SLIP ** (edits - 1) * (1 if shown[0] == hidden[0] else FIRST_LETTER)
-    return chance * BOTH_ARE_WORDS if share(shown) and share(hidden) else chance
+    return chance * doubt**edits * (BOTH_ARE_WORDS if share(shown) and share(hidden) else 1)
 
 
 def organisation_chance(shown: str, hidden: str) -> float:
@@ -59,12 +81,15 @@ def organisation_chance(shown: str, hidden: str) -> float:
     shown_words, hidden_words = shown.split(), hidden.split()
     if len(hidden_words) > 2 and shown.replace(" ", "") == acronym(hidden_words):
         return SLIP / 2
+    shown_words = _split_like(shown_words, hidden_words)
+    hidden_words = _split_like(hidden_words, shown_words)
     added = [word for word in shown_words if word not in hidden_words]
     dropped = [word for word in hidden_words if word not in shown_words]
     if any(c.isdigit() for word in added + dropped for c in word):
         return 0.0
     if not added:
-        return _dropping_chance(shown_words, dropped)
+        in_order = not dropped or shown_words == [w for w in hidden_words if w in shown_words]
+        return _dropping_chance(shown_words, dropped) * (1 if in_order else FURTHER_SLIP)
     if len(added) == len(dropped) and all(map(_abbreviates, added, dropped)):
         return FAMILIAR if len(added) < len(shown_words) else 0.0
     new, old = "".join(added), "".join(dropped)
@@ -79,6 +104,12 @@ def organisation_chance(shown: str, hidden: str) -> float:
 def acronym(words: list[str]) -> str:
     """The first letter of each word."""
     return "".join(word[0] for word in words)
+
+
+def _split_like(words: list[str], others: list[str]) -> list[str]:
+    """Write "walmart" as "wal", "mart" where the other name does."""
+    halves = {a + b: [a, b] for a, b in pairwise(others)}
+    return [half for word in words for half in halves.get(word, [word])]
 
 
 def _dropping_chance(kept: list[str], dropped: list[str]) -> float:

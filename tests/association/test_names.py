@@ -23,6 +23,10 @@ ONE_ENTITY = [
     ["Аглая Кремнёвская", "А. Кремневская", "Aglaya Kremnevskaya"],
     ["欧阳岚溪", "欧阳 岚溪"],
     ["Tarnwick Corp", "Tarnwick Corporation", "TARNWICK CORP.", "The Tarnwick Corporation"],
+    ["Mohammed Thistlewood", "Muhammad Thistlewood"],
+    ["Ana Garcia Rubio", "Ana Garcia"],
+    ["Hewitt-Pollard Co", "Hewitt Pollard Company"],
+    ["Tarnmart", "Tarn-Mart Stores Inc"],
     ["Moss & Tarn Mfg. Co.", "Moss and Tarn Manufacturing Company"],
     ["Brindlecote Logistics Ltd", "Brindelcote Logistics Limited"],
 ]
@@ -32,6 +36,8 @@ TWO_ENTITIES = [
     ["Hal Thistlewood Jr.", "Hal Thistlewood Sr."],
     ["Mr. A. Thistlewood", "Mrs. A. Thistlewood"],
     ["Maria Garcia", "Mario Garcia"],
+    ["Jia Chen", "Jianping Chen"],
+    ["University of Tarnwick", "Tarnwick State University"],
     ["欧阳岚溪", "诸葛砚舟"],
     ["Tarnwick Logistics Ltd", "Brindlecote Logistics Ltd"],
     ["Tarnwick Fund 1 LLC", "Tarnwick Fund 2 LLC"],
@@ -53,6 +59,19 @@ def test_an_initial_does_not_chain_two_given_names():
     posterior = resolve_groups(["John Thistlewood", "J. Thistlewood", "Jane Thistlewood"])
     assert posterior.pair("John Thistlewood", "Jane Thistlewood") < 0.01
     assert 0.3 < posterior.pair("J. Thistlewood", "Jane Thistlewood") < 0.7
+
+
+def test_an_initial_leans_to_the_name_that_has_more_rows():
+    posterior = resolve_groups(
+        ["John Thistlewood"] * 9 + ["J. Thistlewood"] * 5 + ["Jane Thistlewood"]
+    )
+    assert posterior.pair("J. Thistlewood", "John Thistlewood") > 0.7
+
+
+def test_one_letter_between_two_syllabic_names_is_less_likely_a_slip():
+    posterior = resolve_groups(["Dong-Su Kim", "Dong-Yu Kim", "Bertrand Lee", "Bertrend Lee"])
+    assert posterior.pair("Dong-Su Kim", "Dong-Yu Kim") < 0.6
+    assert posterior.pair("Bertrand Lee", "Bertrend Lee") > 0.8
 
 
 def test_a_rare_name_counts_for_more_than_a_common_one():
