@@ -63,7 +63,7 @@ def shares(names: Mapping[str, float] | Iterable[str], total: float) -> Counter[
     for name, weight in weights.items():
         word = romanise(name)
         if word.isascii() and word.isalpha() and len(word) > 1:
-            result[word] += weight * scale
+            result[word] += weight * scale  # type: ignore[assignment]  # a Counter holds floats too
     return result
 
 

@@ -36,5 +36,5 @@ def misspell(word: str, rng: Random, chance: float = 0.04) -> str:
     if len(word) < 5 or rng.random() > chance:
         return word
     k = rng.randrange(1, len(word) - 1)
-    a, b = word[k : k + 2]
+    a, b = word[k], word[k + 1]
     return word[:k] + rng.choice((b, a + a + b, b + a)) + word[k + 2 :]

@@ -106,10 +106,10 @@ def model_bytes(forest: Forest, model: NameModel, prior: Prior, curve: tuple[flo
             "list"
         ),
         "moves": {
-            "place": [Place(place).name.lower() for place in places],
+            "place": [Place(place).name.lower() for place in places.tolist()],
             "character": characters.tolist(),
-            "state": [State(state).name.lower() for state in states],
-            "move": [Move(move).name.lower() for move in moves],
+            "state": [State(state).name.lower() for state in states.tolist()],
+            "move": [Move(move).name.lower() for move in moves.tolist()],
             "count": counts.moves[made].tolist(),
         },
         "edits": {

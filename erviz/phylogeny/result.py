@@ -169,7 +169,7 @@ class Phylogeny:
             band = result[low : low + step]
             rows, columns = np.indices(band.shape).reshape(2, -1)
             report = part(progress, low / len(parents), (low + len(band)) / len(parents))
-            band.flat = self._model.log_odds(texts, rows + low, columns + len(parents), report)
+            band.flat[:] = self._model.log_odds(texts, rows + low, columns + len(parents), report)
         return result
 
     def similarities(

@@ -17,7 +17,8 @@ SOURCE, TARGET, WRITER, PARAMETER, READ_FROM, READ_LENGTH = range(6)  # columns 
 NO_PARAMETER = -1  # on an arc that only carries on the move before it
 _, _, N_STATES, N_MOVES = SHAPE
 # These allocate nothing, and counting references to their arguments would take most of their time.
-_helper = njit(nogil=True, cache=True, _nrt=False)
+# They are cached within `compose`. Two processes that cache several signatures can mix them up.
+_helper = njit(nogil=True, _nrt=False)  # type: ignore[call-overload]
 
 
 class Automaton(NamedTuple):

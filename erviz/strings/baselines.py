@@ -1,6 +1,6 @@
 """The string similarities that a phylogeny has to beat, and the measure of a ranking."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -9,7 +9,7 @@ from rapidfuzz.distance import JaroWinkler, Levenshtein
 from erviz.strings.normalise import fold
 from erviz.strings.trigrams import trigram_vectors
 
-_SCORERS = {
+_SCORERS: dict[str, tuple[Callable[..., float], int]] = {
     "Levenshtein": (Levenshtein.normalized_similarity, 1),
     "Jaro–Winkler": (JaroWinkler.similarity, 1),
     "token-set": (fuzz.token_set_ratio, 100),

@@ -15,7 +15,7 @@ LANES = 8
 
 
 @intrinsic
-def add_product(_: Any, out: Any, row: Any, weight: Any, arrays: Any, rows: Any) -> Any:
+def _add_product(_: Any, out: Any, row: Any, weight: Any, arrays: Any, rows: Any) -> Any:
     """In a kernel: out[row] += weight * arrays[0][rows[0]] * arrays[1][rows[1]] * ...
 
     Every array is C-contiguous, of doubles, with LANES columns. No bounds are checked.
@@ -40,3 +40,6 @@ def add_product(_: Any, out: Any, row: Any, weight: Any, arrays: Any, rows: Any)
         return context.get_dummy_value()
 
     return types.void(out, types.intp, types.float64, arrays, rows), generate
+
+
+add_product: Any = _add_product  # callers leave out the first parameter, which numba supplies

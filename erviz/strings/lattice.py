@@ -77,7 +77,7 @@ def sweep(
     return result
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@njit(nogil=True, error_model="numpy")
 def _batch(texts: Texts, children: np.ndarray) -> Batch:
     starts, lengths = texts.starts, np.full(LANES, -1)
     longest = 0
@@ -94,7 +94,7 @@ def _batch(texts: Texts, children: np.ndarray) -> Batch:
     return Batch(lengths, codes, inverse, fresh)
 
 
-@njit(nogil=True, cache=True, forceinline=True)
+@njit(nogil=True, forceinline=True)
 def _fill_ratios(
     writers: np.ndarray, tables: Tables, batch: Batch, j: int, ratios: np.ndarray
 ) -> None:
@@ -121,7 +121,7 @@ def _fill_ratios(
                 ratios[writer, lane] = (learnt + left * fresh[j, lane]) * inverse[j, lane]
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@njit(nogil=True, error_model="numpy")
 def _forward(
     graph: Automaton, tables: Tables, batch: Batch, mass: np.ndarray, result: np.ndarray
 ) -> np.ndarray:
@@ -158,7 +158,7 @@ def _forward(
     return scales
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@njit(nogil=True, error_model="numpy")
 def _backward(
     graph: Automaton,
     tables: Tables,
@@ -204,7 +204,7 @@ def _backward(
                 move_counts[arcs[arc, PARAMETER]] += used[arc, lane]
 
 
-@njit(nogil=True, cache=True, forceinline=True)
+@njit(nogil=True, forceinline=True)
 def _clear(rows: np.ndarray, first: int, count: int) -> None:
     for row in range(count):
         for lane in range(LANES):

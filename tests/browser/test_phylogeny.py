@@ -63,7 +63,7 @@ def test_an_uploaded_list_is_explored_saved_and_added_to(visitor, tmp_path):
     table = name_list("companies").table
     table.to_csv(tmp_path / "firms.csv", index=False)
     fitted = fit_phylogeny(name_list("companies"))
-    visitor.open("/phylogeny?names=upload")
+    visitor.open("/phylogeny?names=Upload")
     visitor.upload("names-file", tmp_path / "firms.csv")
     visitor.see(f"Tree 1 of {len(fitted.trees())}")
 
@@ -84,7 +84,7 @@ def test_an_uploaded_list_is_explored_saved_and_added_to(visitor, tmp_path):
     model = tmp_path / "model.json"
     model.write_bytes(visitor.download("The model").read_bytes())
 
-    visitor.open("/phylogeny?names=upload")
+    visitor.open("/phylogeny?names=Upload")
     visitor.upload("names-file", model)
     visitor.see("model.json", within="summary")
     visitor.press("Add names")
@@ -97,7 +97,7 @@ def test_an_uploaded_list_is_explored_saved_and_added_to(visitor, tmp_path):
 
 def test_markup_stays_text_and_bad_input_loses_nothing(visitor, tmp_path):
     names = ["<b>Ann</b> **Lee** <img src=x>", "<b>Anne</b> **Lee** <img src=x>"]
-    visitor.open("/phylogeny?names=paste")
+    visitor.open("/phylogeny?names=Paste")
     enter(visitor, "pasted", "\n".join(names))
     visitor.press("Grow trees")
     visitor.see("2 names in 1 tree", within="summary")

@@ -28,7 +28,7 @@ def experiments() -> None:
     name = st.segmented_control(
         "Experiment",
         TITLES,
-        default="likelihood",
+        default="ranking",
         required=True,
         format_func=TITLES.__getitem__,
         key="experiment",

@@ -20,7 +20,7 @@ def open_names(names: NameList, title: str = "From the lesson") -> None:
     """Go to the page of name trees, with these names on it."""
     st.session_state["handed-names"] = Bag(title, names)
     st.session_state["names"], st.session_state["list"] = "example", _HANDED
-    st.switch_page("pages/phylogeny.py", query_params={"list": _HANDED})
+    st.switch_page("pages/phylogeny.py")
 
 
 def chooser() -> str:
