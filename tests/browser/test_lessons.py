@@ -65,8 +65,9 @@ def test_play_steps_to_the_end_and_the_explorer_opens_that_world(visitor):
     expect(visitor.keyed("play")).to_contain_text("Play")
 
     visitor.press("The mathematics")
-    expect(visitor.page.get_by_test_id("stPopoverBody").locator(".katex").first).to_be_visible()
+    expect(visitor.page.get_by_role("dialog").locator(".katex").first).to_be_visible()
     visitor.page.keyboard.press("Escape")
+    expect(visitor.page.get_by_role("dialog")).to_have_count(0)
     visitor.press("Open in the explorer")
     expect(visitor.page).to_have_url(re.compile(r"/\?scenario="))
     visitor.see("Chance that two are the same")

@@ -18,7 +18,7 @@ PITMAN_YOR = replace(DIRICHLET, concentration=0.2, discount=0.7)
 
 def errors_off(setting, **assumed):
     """By how many standard errors the mean probability of the truth misses the mean of Σ P²."""
-    row = forecast(setting, scenarios=600, largest=9, **assumed).surprise().loc["known"]
+    row = forecast(setting, scenarios=1500, largest=9, **assumed).surprise().loc["known"]
     assert row["error"] < 0.015  # small enough for a miss to show
     return abs(row["truth_probability"] - row["collision"]) / row["error"]
 

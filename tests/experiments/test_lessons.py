@@ -71,7 +71,9 @@ def test_em_raises_the_likelihood_and_finds_most_parents():
     likelihoods = [guess.log_likelihood for guess in grown.guesses]
     assert likelihoods == sorted(likelihoods)
     assert grown.guesses[-1].parents.keys() == grown.parents().keys()
-    assert grown.found(drift.ROUNDS) > len(grown.parents()) / 2
+    found = grown.found(drift.ROUNDS)
+    assert found > max(grown.found(0), len(grown.parents()) / 2)
+    assert 0 < grown.near_misses(drift.ROUNDS) <= len(grown.parents()) - found
 
 
 def test_33_aliases_are_the_first_to_outlast_the_universe():

@@ -10,7 +10,7 @@ from erviz.phylogeny.generator import generate_names
 
 MENTIONS = 24
 ALPHA, MU = 1.0, 0.55
-SEED = 313  # a few families, with names short enough to project
+SEED = 15  # a few families, with names short enough to project
 ROUNDS = 3
 PLAUSIBLE = 0.1
 
@@ -41,15 +41,24 @@ class Drift:
         """How many names the best tree gives their true parent, or rightly none."""
         return len(self.parents().items() & self.guesses[rounds].parents.items())
 
+    def near_misses(self, rounds: int) -> int:
+        """How many names it gives a wrong parent from the right family."""
+        family = dict(zip(self.mentions["name"], self.mentions["entity"], strict=True))
+        wrong = self.guesses[rounds].parents.items() - self.parents().items()
+        return sum(family[name] == family.get(parent) for name, parent in wrong)
+
 
 def drift(progress: Progress = silent) -> Drift:
-    """Grow the lesson's names. EM gets them in alphabetical order, with no labels."""
+    """Grow the lesson's names. EM gets them in alphabetical order, with no labels.
+
+    It fits the slides' model, which starts with little idea of edits and so has something to learn.
+    """
     grown = generate_names(MENTIONS, alpha=ALPHA, mu=MU, seed=SEED)
     bag = sorted(grown.mentions["name"])
     guesses = []
     for rounds in range(ROUNDS + 1):
         progress(rounds / (ROUNDS + 1), "Finding the tree")
-        fitted = fit_phylogeny(bag, iterations=rounds)
+        fitted = fit_phylogeny(bag, model="paper", iterations=rounds)
         tree = fitted.names()
         rivals = pd.concat(fitted.parents(name).assign(name=name) for name in tree["name"])
         guesses.append(

@@ -112,7 +112,7 @@ def _names(where: Places, counts: Counter[str], colours: Mapping[str, str]) -> T
         "opacity": 1,
         "line": {"width": 0},
     }
-    texts = [f" {style.literal(name)}" for name in counts]
+    texts = [f"\u2002{style.literal(name)}" for name in counts]
     words = labels([where[name] for name in counts], texts, "middle right", size=17)
     return words | {"mode": "markers+text", "marker": marker}
 

@@ -72,7 +72,7 @@ def _edges(
     return [
         plane.strokes(strands, line=line),
         plane.strokes(silent, line=line | {"dash": "dot", "width": 1.5}),
-        labels([pair.mean(axis=0) for pair in silent], ["silent"] * len(silent), "top right"),
+        labels([pair.mean(axis=0) for pair in silent], ["silent"] * len(silent), "top left"),
     ]
 
 

@@ -39,7 +39,8 @@ def _quiz() -> Quiz:
         *closest(options, best),
         f"**{percent(best)}**, and here it is wrong. The truth has rank "
         f"{posterior.standing(truth)[0]}, with {percent(posterior.probability(truth))}. Single "
-        f"pairs are safer: it is {percent(posterior.pair('6', '7'))} sure that 6 is 7.",
+        "pairs are safer: "
+        f"6 and 7 are one object with probability {percent(posterior.pair('6', '7'))}.",
     )
 
 

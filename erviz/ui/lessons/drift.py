@@ -50,13 +50,14 @@ def _drift(_progress: Progress) -> Drift:
 
 def _quiz(grown: Drift) -> Quiz:
     names, found = len(grown.parents()), grown.found(ROUNDS)
-    options = {"About a quarter": 0.25, "About half": 0.5, "About three quarters": 0.75, "All": 1}
+    options = {"About a third": 1 / 3, "About two thirds": 2 / 3, "All of them": 1}
     return Quiz(
         f"EM sees the {names} names, but not their order. For how many will it find the true "
         "parent?",
         *closest(options, found / names),
-        f"**{found} of {names}**, with no labels. The family is easier than the order: spelling "
-        "seldom tells a parent from its child, or from a sister.",
+        f"**{found} of {names}**, with no labels, and {grown.near_misses(ROUNDS)} more get a "
+        "parent from the right family. Spelling seldom tells a parent from its child, and a "
+        "large change passes for a new name.",
     )
 
 

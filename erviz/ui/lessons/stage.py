@@ -143,14 +143,20 @@ def _unbroken(text: str) -> str:
 
 def further(stage: Stage, screen: Screen) -> None:
     """Offer the mathematics, and the lesson's data in the explorer."""
-    with st.popover("The mathematics", icon=":material/function:", width="stretch"):
-        st.markdown(stage.lesson.mathematics, width=520)
+    if st.button("The mathematics", icon=":material/function:", width="stretch"):
+        stage.playing = None
+        _mathematics(stage.lesson)
     if st.button("Open in the explorer", icon=":material/open_in_new:", width="stretch"):
         stage.playing = None
         if isinstance(screen.subject, Scenario):
             state.open_in_explorer(screen.subject, stage.lesson.page, stage.lesson.pair)
         else:
             open_names(screen.subject, title=stage.lesson.title)
+
+
+@st.dialog("The mathematics", width="medium")
+def _mathematics(lesson: Lesson) -> None:
+    st.markdown(lesson.mathematics)
 
 
 def play_on(stage: Stage) -> None:
