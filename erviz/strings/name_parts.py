@@ -93,7 +93,8 @@ def _organisations(
         if k in marked or not (many or not first_words.isdisjoint(person.words)):
             continue
         name = read_organisation_name(texts[k])
-        if "".join(name.words) in known or (many and person.words[-1] not in surnames):
+        unlike_a_person = bool(name.legal_forms) or person.words[-1] not in surnames
+        if "".join(name.words) in known or (many and unlike_a_person):
             found[k] = name
     return found
 

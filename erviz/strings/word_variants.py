@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 from itertools import pairwise
+from math import prod
 
 from rapidfuzz.distance import OSA
 
@@ -14,10 +15,12 @@ FURTHER_SLIP = 0.01
 FIRST_LETTER = 0.1  # people look at the start of a word
 BOTH_ARE_WORDS = 0.05  # Maria is seldom a slip for Mario
 BOTH_ARE_SYLLABIC = 0.1
+SECOND_CHANGE = 0.3  # a name that was changed once is readily changed again
 
 # Nearly any one or two simple syllables are somebody's name, as Jia, Jian and Jianping are. So a
 # small difference between two such words is seldom a slip.
 _SYLLABIC = re.compile(r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])?y?[aeiou]{1,3}(?:ng|[k-n])?){1,2}")
+_NUMERAL = re.compile(r"(?=[ivx])x{0,3}(?:i[vx]|v?i{0,3})")
 _SAME_SOUND = [
     (re.compile(pattern), sound)
     for pattern, sound in [
@@ -53,8 +56,12 @@ def personal_chance(shown: str, hidden: str, *, is_surname: bool, is_piece: bool
     """
     if not is_surname and shown in lexicon.nicknames(hidden):
         return FAMILIAR
+    if _NUMERAL.fullmatch(shown) and _NUMERAL.fullmatch(hidden):
+        return 0.0
     syllabic = _SYLLABIC.fullmatch(shown) and _SYLLABIC.fullmatch(hidden)
     doubt = BOTH_ARE_SYLLABIC if syllabic else 1.0
+    if not is_surname and {*map(lexicon.sexes().get, (shown, hidden))} == {"female", "male"}:
+        doubt = BOTH_ARE_WORDS  # Daniel and Danielle
     if is_piece:
         return FAMILIAR * doubt
     if not is_surname and hidden.startswith(shown):
@@ -65,7 +72,7 @@ def personal_chance(shown: str, hidden: str, *, is_surname: bool, is_piece: bool
     if min(len(shown), len(hidden)) > 3 and _sound(shown) == _sound(hidden):
         return FAMILIAR * doubt
     if not is_surname and _differ_in_vowels(shown, hidden):
-        return FAMILIAR
+        return FAMILIAR * doubt
     share = lexicon.surname_share if is_surname else lexicon.given_share
     chance = SLIP * FURTHER_SLIP ** (edits - 1) * (1 if shown[0] == hidden[0] else FIRST_LETTER)
     return chance * doubt**edits * (BOTH_ARE_WORDS if share(shown) and share(hidden) else 1)
@@ -85,18 +92,35 @@ def organisation_chance(shown: str, hidden: str) -> float:
     hidden_words = _split_like(hidden_words, shown_words)
     added = [word for word in shown_words if word not in hidden_words]
     dropped = [word for word in hidden_words if word not in shown_words]
-    if any(c.isdigit() for word in added + dropped for c in word):
+    if any(_NUMERAL.fullmatch(word) or re.search(r"\d", word) for word in added + dropped):
         return 0.0
     if not added:
         in_order = not dropped or shown_words == [w for w in hidden_words if w in shown_words]
         return _dropping_chance(shown_words, dropped) * (1 if in_order else FURTHER_SLIP)
     if len(added) == len(dropped) and all(map(_abbreviates, added, dropped)):
         return FAMILIAR if len(added) < len(shown_words) else 0.0
-    new, old = "".join(added), "".join(dropped)
-    edits, length = OSA.distance(new, old), max(len(new), len(old))
-    if not dropped or length < 4 * edits or not new.isascii():
+    if not dropped:
         return 0.0
-    chance = SLIP * min(1.0, length / edits / 6) ** 6 * 0.3 ** (edits - 1)
+    if len(added) == len(dropped):  # word by word, so that a long likeness hides no difference
+        chances = map(_respelling_chance, added, dropped)
+        return prod(chances) * (SECOND_CHANGE / SLIP) ** (len(added) - 1)
+    chance = _respelling_chance("".join(added), "".join(dropped))
+    if len(added) == 1 and len(dropped) > 1:  # one word respelt, and the others left out
+        old = min(dropped, key=lambda word: OSA.distance(word, added[0]))
+        kept = [old if word == added[0] else word for word in shown_words]
+        also = _dropping_chance(kept, [word for word in dropped if word != old]) / SLIP
+        chance = max(chance, _respelling_chance(added[0], old) * also * SECOND_CHANGE)
+    return chance
+
+
+def _respelling_chance(new: str, old: str) -> float:
+    """The chance that the telling part of an organisation's name is written another way."""
+    edits, length = OSA.distance(new, old), max(len(new), len(old))
+    if length > 5 and _sound(new) == _sound(old):
+        return SLIP
+    if length < 4 * edits or not new.isascii():
+        return 0.0
+    chance = SLIP * min(1.0, length / max(edits, 1) / 6) ** 6 * 0.3 ** (edits - 1)
     is_plural = {new, old} == {min(new, old), min(new, old) + "s"}
     return chance * BOTH_ARE_WORDS if all(map(_is_word, (new, old))) and not is_plural else chance
 

@@ -27,6 +27,7 @@ ONE_ENTITY = [
     ["Ana Garcia Rubio", "Ana Garcia"],
     ["Hewitt-Pollard Co", "Hewitt Pollard Company"],
     ["Tarnmart", "Tarn-Mart Stores Inc"],
+    ["Brindlecote Logistics Ltd", "Brindelcote Ltd"],
     ["Moss & Tarn Mfg. Co.", "Moss and Tarn Manufacturing Company"],
     ["Brindlecote Logistics Ltd", "Brindelcote Logistics Limited"],
 ]
@@ -36,11 +37,13 @@ TWO_ENTITIES = [
     ["Hal Thistlewood Jr.", "Hal Thistlewood Sr."],
     ["Mr. A. Thistlewood", "Mrs. A. Thistlewood"],
     ["Maria Garcia", "Mario Garcia"],
+    ["Daniel Brown", "Danielle Brown"],
     ["Jia Chen", "Jianping Chen"],
     ["University of Tarnwick", "Tarnwick State University"],
     ["欧阳岚溪", "诸葛砚舟"],
     ["Tarnwick Logistics Ltd", "Brindlecote Logistics Ltd"],
     ["Tarnwick Fund 1 LLC", "Tarnwick Fund 2 LLC"],
+    ["Tarnwick Partners XII LP", "Tarnwick Partners XIII LP"],
     ["First National Bank", "Second National Bank"],
 ]
 
