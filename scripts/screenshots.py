@@ -12,15 +12,7 @@ from pathlib import Path
 
 from tests.browser.driver import ROOT, Visitor, chromium, serve
 
-DOCS = {
-    "scenario": "/",
-    "associations": "/associations",
-    "dendrograms": "/dendrograms",
-    "phylogeny": "/phylogeny",
-    "resolve": "/resolve",
-    "lessons": "/lessons",
-    "lab": "/lab",
-}
+DOCS = {"scenario": "/", "associations": "/associations", "dendrograms": "/dendrograms"}
 
 
 def shoot(visitor: Visitor, file: Path, whole: bool = False) -> None:
@@ -29,7 +21,7 @@ def shoot(visitor: Visitor, file: Path, whole: bool = False) -> None:
     if whole:
         height = page.get_by_test_id("stMain").evaluate("main => main.scrollHeight")
         page.set_viewport_size({"width": page.viewport_size["width"], "height": height})
-    page.wait_for_timeout(700)  # charts draw after the script has ended
+    page.wait_for_timeout(1500)  # charts draw after the script has ended
     page.screenshot(path=file)
     print(file)
 
@@ -42,12 +34,12 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=ROOT / "docs" / "images")
     parser.add_argument("--widths", type=int, nargs="+", default=[1024, 1440])
     parser.add_argument("--themes", nargs="+", choices=["light", "dark"], default=["light", "dark"])
-    parser.add_argument("--height", type=int, default=768)
+    parser.add_argument("--height", type=int, default=752)
     parser.add_argument("--whole", action="store_true", help="include what lies below the fold")
     parser.add_argument("--url", help="a running app; otherwise one is started")
     options = parser.parse_args()
 
-    shots = [(name, path, 1360, "light") for name, path in DOCS.items()]
+    shots = [(name, path, 1200, "light") for name, path in DOCS.items()]
     if options.paths:
         shots = [
             (
