@@ -11,7 +11,7 @@ NETWORKS = ("paper", "exact", "known", "degree-corrected", "none")
 METHODS = ("auto", "exact", "sampled")
 
 # Wide enough for any real use, and narrow enough that no formula overflows.
-RANGES: dict[str, tuple[str, type, float, float]] = {
+RANGES: dict[str, tuple[str, Any, float, float]] = {
     "sigma": ("The position noise (σ)", Real, 1e-9, 1e9),
     "concentration": ("The tendency to use new aliases (θ)", Real, 1e-6, 1e6),
     "discount": ("The Pitman–Yor discount", Real, 0, 0.99),

@@ -29,7 +29,7 @@ def rate_cuts(tree: Dendrogram, posterior: Posterior, progress: Progress = silen
     # With all apart, a pair is wrong with its probability p; joining it makes that 1 − p.
     errors = np.cumsum(np.append(same.sum(), 1 - 2 * same[order])).clip(0)
     joined = np.searchsorted(joined_at[order], [low for low, _, _ in cuts], side="right")
-    rows = []
+    rows: list[tuple] = []
     for (low, high, partition), wrong in zip(cuts, errors[joined], strict=True):
         progress(len(rows) / len(cuts), "Weighing the cuts")
         rows.append((low, high, partition, posterior.probability(partition), wrong))
@@ -63,7 +63,7 @@ def disputed_clusters(trees: Mapping[str, Dendrogram], posterior: Posterior) -> 
     disputed = set().union(*heights) - set(heights[0]).intersection(*heights)
     pairs = posterior.pairs(list(next(iter(trees.values())).aliases))
     matrix, index = pairs.to_numpy(), {alias: k for k, alias in enumerate(pairs.index)}
-    rows = []
+    rows: list[tuple] = []
     for cluster in disputed:
         members = [index[alias] for alias in cluster]
         made = [tree.get(cluster, np.nan) for tree in heights]

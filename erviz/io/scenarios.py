@@ -120,4 +120,4 @@ def _remarks(table: Table, columns: Columns, name_chosen: bool, split: bool) -> 
     if group := suggest_group(table, columns):
         yield f"{table.name}: if {group!r} says who appeared together, name it with --group-column."
     if table.frame[columns.name[0]].head(1000).str.contains(";", regex=False).mean() > 0.3:
-        yield f"{table.name}: if the cells of {used} list several names, divide them with --split ';'."
+        yield f"{table.name}: if cells of {used} list several names, divide them with --split ';'."

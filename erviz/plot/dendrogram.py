@@ -94,7 +94,7 @@ def dendrogram(
             "range": [len(leaves) - 0.4, top],
             "tickmode": "array",
             "tickvals": list(range(len(leaves) if few else 0)),
-            "ticktext": [style.literal(alias, 14) for alias in leaves if few],
+            "ticktext": [style.literal(alias, 16) for alias in leaves if few],
             "tickfont": {"size": 13 if len(leaves) <= 18 else 10, "color": style.INK},
             "fixedrange": few,
             "showgrid": False,

@@ -44,7 +44,7 @@ def loader(space: Workspace) -> None:
     if main is None:
         return
     try:
-        sheets = _sheet(main, "transactions"), aliases and _sheet(aliases, "aliases")
+        sheets = _sheet(main, "transactions"), _sheet(aliases, "aliases") if aliases else None
         request = main.file_id, aliases and aliases.file_id, sheets, *how.values()
         if pressed:
             jobs.forget("load")

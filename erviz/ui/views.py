@@ -98,7 +98,7 @@ def ranked_groupings(
 
 def scenario_picture(space: Workspace, posterior: Posterior | None, height: int) -> None:
     """The scenario under the selected grouping, or else the leading one."""
-    leading = posterior and style.leading_grouping(posterior)
+    leading = style.leading_grouping(posterior) if posterior else None
     figure = network.network(
         space.scenario,
         space.grouping or leading,
