@@ -1,0 +1,33 @@
+"""Run every benchmark, one after another, each beside its peer or baseline.
+
+python -m benchmarks DATA_FOLDER
+"""
+
+import subprocess
+import sys
+
+WITH_DATA = (
+    "resolution",
+    "what_if",
+    "shapes",
+    "reading",
+    "name_accuracy",
+    "name_scale",
+    "classroom",
+)
+WITHOUT_DATA = ("enumeration", "canvas", "lessons", "sweep", "newcomers")
+
+
+def main(folder: str) -> None:
+    failed = []
+    for name in (*WITHOUT_DATA, *WITH_DATA):
+        print(f"\n== {name}", flush=True)
+        command = [sys.executable, "-m", f"benchmarks.{name}", *[folder] * (name in WITH_DATA)]
+        if subprocess.run(command, check=False).returncode:
+            failed.append(name)
+    if failed:
+        sys.exit(f"These failed: {', '.join(failed)}.")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1]) if len(sys.argv) == 2 else sys.exit(__doc__)
