@@ -35,7 +35,7 @@ class Constraints:
             if assumption.active:
                 a, b = references.units(assumption.a), references.units(assumption.b)
                 if assumption.kind == "linked":  # one transaction, not one for each circle
-                    a, b = ([references.unit(name)] for name in (assumption.a, assumption.b))
+                    a, b = references.unit_array([assumption.a, assumption.b])[:, None]
                 pairs[assumption] = np.sort(list(product(a, b)), axis=1)
         return cls(references, pairs)
 

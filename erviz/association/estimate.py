@@ -59,7 +59,8 @@ class Estimate:
         stays = ~np.any([mask for mask, _ in parts], axis=0)
         every = [(stays, self), *parts]
         ties, alone, grouping = self.ties.copy(), self.alone.copy(), self.grouping.copy()
-        columns, draws = [], []
+        columns: list[np.ndarray] = []
+        draws = []
         for mask, part in every:
             ties[mask], alone[mask] = part.ties[mask], part.alone[mask]
             grouping[mask] = part.grouping[mask]

@@ -1,7 +1,8 @@
 """How this package's inner loops are compiled."""
 
+from collections.abc import Callable
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from numba import njit, types
 from numba.core import cgutils
@@ -14,14 +15,19 @@ from numba.extending import (
     register_model,
 )
 
+Fields = TypeVar("Fields")
+
+# Compiled code mixes Python's integers with numpy's, which type checkers take for a fault.
+_Compiler = Callable[[Callable[..., Any]], Callable[..., Any]]
+
 # These kernels allocate nothing, so they can do without reference counts. Counting is atomic,
 # and chains that share the model's arrays would spend their time contending for the counters.
 _compiled = partial(njit, nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
 
 # Called from Python, and cached on disk with all that it calls.
-kernel = _compiled(cache=True)
+kernel: _Compiler = _compiled(cache=True)
 # Called from kernels only. Leaving out the entry from Python shortens the first start.
-inner = _compiled(no_cpython_wrapper=True)
+inner: _Compiler = _compiled(no_cpython_wrapper=True)
 
 # A log weight that rules a grouping out, yet can be added and subtracted as infinity cannot.
 RULED_OUT = -1e4
@@ -30,13 +36,13 @@ RULED_OUT = -1e4
 class _Reference(types.Type):
     """A pointer to a named tuple, whose fields read as the tuple's do."""
 
-    def __init__(self, target: types.BaseNamedTuple) -> None:
+    def __init__(self, target: Any) -> None:
         self.target = target
         super().__init__(f"reference to {target}")
 
 
 @intrinsic
-def by_reference(_: Any, target: types.BaseNamedTuple) -> Any:
+def _by_reference(_: Any, target: types.BaseNamedTuple) -> Any:
     """A stand-in for a named tuple, valid until the calling kernel returns.
 
     numba copies every field of a tuple into each call. For a tuple of dozens of arrays that takes
@@ -45,6 +51,9 @@ def by_reference(_: Any, target: types.BaseNamedTuple) -> Any:
     return _Reference(target)(target), lambda _, builder, __, args: cgutils.alloca_once_value(
         builder, args[0]
     )
+
+
+by_reference = cast("Callable[[Fields], Fields]", _by_reference)
 
 
 @register_model(_Reference)
@@ -58,7 +67,7 @@ class _ReferenceModel(models.PrimitiveModel):
 class _ReferenceFields(AttributeTemplate):
     key = _Reference
 
-    def generic_resolve(self, reference: _Reference, name: str) -> types.Type:
+    def generic_resolve(self, reference: _Reference, name: str) -> Any:  # type: ignore[override]
         field = reference.target[reference.target.fields.index(name)]
         return _Reference(field) if isinstance(field, types.BaseNamedTuple) else field
 

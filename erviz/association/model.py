@@ -35,9 +35,9 @@ class Graph(NamedTuple):
 class Edges(NamedTuple):
     """Room to add up the links from one cluster to each other cluster."""
 
-    count: np.ndarray  # (n_nodes,) zero between calls
+    n_links: np.ndarray  # (n_nodes,) zero between calls
     weight: np.ndarray  # (n_nodes,)
-    touched: np.ndarray  # (n_nodes,) the clusters whose count is not zero
+    touched: np.ndarray  # (n_nodes,) the clusters that have any link
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,7 +147,7 @@ def focus(problem: Problem, labels: np.ndarray, free: np.ndarray) -> Model:
         str(problem.parameters.network),
         problem.parameters,
         (degrees.sum() + unlinked.sum()) / 2,
-        np.count_nonzero(np.bincount(labels[~free], degrees[~free])),
+        int(np.count_nonzero(np.bincount(labels[~free], degrees[~free]))),
         len(keys),
     )
     candidates = node_of[problem.candidates]
@@ -171,11 +171,11 @@ def add_links(graph: Graph, labels: np.ndarray, node: int, edges: Edges, n_touch
     for link in range(graph.link_start[node], graph.link_start[node + 1]):
         if graph.weight[link] > 0:
             other = labels[graph.partner[link]]
-            if edges.count[other] == 0:
+            if edges.n_links[other] == 0:
                 edges.touched[n_touched] = other
                 edges.weight[other] = 0.0
                 n_touched += 1
-            edges.count[other] += 1
+            edges.n_links[other] += 1
             edges.weight[other] += graph.weight[link]
     return n_touched
 
@@ -211,12 +211,12 @@ def cluster_graph(
         if k + 1 == n_free or labels[order[k + 1]] != cluster:
             for other in edges.touched[:n_touched]:
                 if other > cluster:  # true of every fixed cluster
-                    mean = edges.weight[other] / edges.count[other]
+                    mean = edges.weight[other] / edges.n_links[other]
                     strength[cluster] += mean
                     strength[other] += mean
                     total += mean
                     n_edges += 1
-                edges.count[other] = 0
+                edges.n_links[other] = 0
             n_clusters, n_touched = n_clusters + 1, np.int64(0)
     return (n_clusters, n_edges, total) if valid else (-1, -1, -1.0)
 

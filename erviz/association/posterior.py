@@ -223,7 +223,8 @@ class Posterior:
         `present` marks the value in use, and `flips` those that put the pair on the other side of
         ½. `conditional` is as in `explain`.
         """
-        return sensitivity(self._solution, *self._solution.references.unit_array([a, b]), progress)
+        unit = self._solution.references.unit
+        return sensitivity(self._solution, unit(a), unit(b), progress)
 
     def questions(self, k: int = 10) -> pd.DataFrame:
         """The k pairs most worth checking, with the `information` that an answer would give.

@@ -86,8 +86,9 @@ def _measured(
     def moves(q: int, after: np.ndarray) -> tuple[Move, ...]:
         shift = np.where(others == asked[q], 0, np.abs(after[q] - before))
         return tuple(
-            Move(*leaders[pairs[others[j]]], float(probability[others[j]]), float(after[q, j]))
+            Move(a, b, float(probability[others[j]]), float(after[q, j]))
             for j in np.argsort(-shift, kind="stable")[:SHOWN_MOVES]
+            for a, b in [leaders[pairs[others[j]]]]
             if shift[j] >= 0.05
         )
 

@@ -46,7 +46,8 @@ class Solver:
     def __init__(
         self, scenario: Scenario, progress: Progress, loose: frozenset[str] = frozenset()
     ) -> None:
-        self.scenario, self.warnings = scenario, []
+        self.scenario = scenario
+        self.warnings: list[str] = []
         if scenario.mentions is None:
             self.problem, self.references = position_problem(scenario)
         else:

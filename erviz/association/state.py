@@ -98,7 +98,7 @@ def begin(state: State) -> None:
 def load(state: State, a: int) -> None:
     """Make cluster a the one that `gain` and `merge` act on."""
     for other in state.loaded.touched[: state.counts[N_LOADED]]:
-        state.loaded.count[other] = 0
+        state.loaded.n_links[other] = 0
     n_touched, node = np.int64(0), a
     while node >= 0:
         n_touched = add_links(state.graph, state.labels, node, state.loaded, n_touched)
@@ -118,18 +118,18 @@ def _find_shared(state: State, b: int) -> int:
         for link in range(graph.link_start[node], graph.link_start[node + 1]):
             other = state.labels[graph.partner[link]]
             barred |= other == a
-            if loaded.count[other] > 0 and graph.weight[link] > 0:
-                if shared.count[other] == 0:
+            if loaded.n_links[other] > 0 and graph.weight[link] > 0:
+                if shared.n_links[other] == 0:
                     shared.touched[n_shared], shared.weight[other] = other, 0.0
                     n_shared += 1
-                shared.count[other] += 1
+                shared.n_links[other] += 1
                 shared.weight[other] += graph.weight[link]
         node = state.clusters[node].next
     for other in shared.touched[:n_shared]:
         weight_a, weight_b = loaded.weight[other], shared.weight[other]
-        n_a, n_b = loaded.count[other], shared.count[other]
+        n_a, n_b = loaded.n_links[other], shared.n_links[other]
         shared.weight[other] = weight_a / n_a + weight_b / n_b - (weight_a + weight_b) / (n_a + n_b)
-        shared.count[other] = 0
+        shared.n_links[other] = 0
     return -1 if barred else n_shared
 
 
@@ -205,7 +205,7 @@ def detach(state: State, node: int) -> int:
     load(state, node)
     own = state.graph.unseen[node]
     for other in state.loaded.touched[: state.counts[N_LOADED]]:
-        own += state.loaded.weight[other] / state.loaded.count[other]
+        own += state.loaded.weight[other] / state.loaded.n_links[other]
     state.strength[node] = own
     state.strength[rest] = strength - own + _fuse_edges(state, rest, np.int64(-1))
     return rest

@@ -43,12 +43,12 @@ def read_parts(names: Sequence[str]) -> tuple[list[NameParts], set[tuple[str, st
     texts = [_IGNORED.sub("", name) for name in names]
     people = {k: read_personal_name(text) for k, text in enumerate(texts)}
     parts: dict[int, NameParts] = {}
-    for k, name in _organisations(texts, people).items():
-        form = name.legal_forms[-1] if name.legal_forms else ""
+    for k, firm in _organisations(texts, people).items():
+        form = firm.legal_forms[-1] if firm.legal_forms else ""
         parts[k] = NameParts(
-            organisation=" ".join(name.words),
+            organisation=" ".join(firm.words),
             legal_form="" if form == "co" else form,  # any company may be called one
-            aside=" ".join(name.legal_forms),
+            aside=" ".join(firm.legal_forms),
         )
         del people[k]
 

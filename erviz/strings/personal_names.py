@@ -34,8 +34,8 @@ def read_personal_name(text: str) -> PersonalName:
     >>> read_personal_name("Kettle-Wright, Dr. Ambrose J., Jr.")[:3]
     (('ambrose', 'j', 'kettle wright'), True, 'jr')
     """
-    if words := plain_words(text):
-        return PersonalName(words, len(words[0]) == 1, "", "", ())
+    if plain := plain_words(text):
+        return PersonalName(plain, len(plain[0]) == 1, "", "", ())
     aside = [word for found in _ASIDE.finditer(text) for word in romanise(found[0]).split()]
     rest = _ASIDE.sub(" ", text) if aside else text
     if not any(map(str.isalpha, rest)):

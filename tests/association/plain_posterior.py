@@ -132,7 +132,7 @@ def slot_evidence(shown, share, variants, stray=1e-3, familiar=0.01):
         return share[hidden] - sum(share[w] for w in set(shown) - {hidden} if w[0] == hidden)
 
     def repeats(hidden):
-        """Slips are likelier in a word written often, and less so if repeated. A name is one row."""
+        """Slips are likelier in a word written often, less so if repeated. A name is one row."""
         slips = {w for w in shown if w[0] != hidden and chance(w, hidden) < familiar}
         return prod(shown.count(slip) / shown.count(hidden) ** 0.5 for slip in slips)
 
