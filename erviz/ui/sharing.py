@@ -11,12 +11,13 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from erviz.data import InputError, Partition, Scenario
-from erviz.examples.scenarios import example
+from erviz.examples.scenarios import EXAMPLES, example
 from erviz.io.link import pack, unpack
 from erviz.ui import simulations, state
 from erviz.ui.text import literal
 
-SCENARIO, SIMULATION, PAIR, GROUPING = "scenario", "simulation", "pair", "grouping"
+SCENARIO, PAIR, GROUPING = "scenario", "pair", "grouping"
+SIMULATION, EXAMPLE = "simulation", "example"  # how to make data that is too large for a link
 MOST_GROUPED = 100  # aliases whose selected grouping goes into the link
 
 _WARN_ON_LEAVING = """
@@ -35,7 +36,10 @@ def restore() -> None:
     try:
         scenario = unpack(query[SCENARIO]) if SCENARIO in query else example()
         if SIMULATION in query:
-            scenario = simulations.with_data(scenario, query[SIMULATION])
+            scenario = simulations.with_data(scenario, simulations.rerun(query[SIMULATION]))
+        elif EXAMPLE in query:
+            named = example(query[EXAMPLE])
+            scenario = simulations.with_data(scenario, named) if SCENARIO in query else named
     except InputError as error:
         st.warning(literal(error), icon=":material/link_off:")
         return
@@ -52,7 +56,9 @@ def publish() -> None:
     """Bring the address bar up to date."""
     space = state.workspace()
     link = _link(space.scenario)
-    wanted: dict[str, list[str]] = {SCENARIO: [], SIMULATION: [], PAIR: [], GROUPING: []}
+    wanted: dict[str, list[str]] = {
+        name: [] for name in (SCENARIO, SIMULATION, EXAMPLE, PAIR, GROUPING)
+    }
     if link is not None:
         wanted |= {name: [value] for name, value in link.items() if value != _example_token()}
         wanted[PAIR] = list(space.pair or ())
@@ -75,6 +81,9 @@ def guard_unsaved_work() -> None:
         and (_link(space.scenario) is None if space is shared else space.scenario.uploaded)
         for space in state.workspaces().values()
     )
+    if shared.set_aside is not None:
+        title, shared.set_aside = literal(shared.set_aside.title), None
+        st.toast(f"Your work on **{title}** is not saved. Undo brings it back.", duration="long")
     mount = st.components.v2.component("erviz_unsaved_work", js=_WARN_ON_LEAVING)
     mount(key="unseen-guard", data={"unsaved": unsaved})
 
@@ -109,10 +118,12 @@ def _packed(scenario: Scenario) -> dict[str, str] | None:
     with suppress(InputError):
         return {SCENARIO: pack(scenario)}
     # Only where the data will not fit, since a later numpy may draw other numbers from a seed.
+    names = {entry.title: name for name, entry in EXAMPLES.items()}
+    origin = {EXAMPLE: names[scenario.title]} if scenario.title in names else {}
     if recipe := simulations.recipe(scenario):
-        with suppress(InputError):
-            rest = pack(simulations.without_data(scenario))
-            return {SCENARIO: rest, SIMULATION: json.dumps(recipe, separators=(",", ":"))}
+        origin = {SIMULATION: json.dumps(recipe, separators=(",", ":"))}
+    with suppress(InputError):
+        return origin | {SCENARIO: pack(simulations.without_data(scenario))} if origin else None
     return None
 
 

@@ -26,16 +26,20 @@ def recipe(scenario: Scenario) -> dict[str, Any] | None:
 
 
 def without_data(scenario: Scenario) -> Scenario:
-    """Just what a recipe does not give: the parameters, assumptions and notes."""
+    """Just the title, parameters, assumptions and notes."""
     return scenario.replace(aliases=(), transactions=(), truth=None, world=None)
 
 
-def with_data(session: Scenario, written: str) -> Scenario:
-    """Undo `without_data`, given the recipe as JSON."""
-    try:
-        drawn = run(_ARGUMENTS.validate_json(written))
-    except ValidationError:
-        raise InputError("The link's simulation is damaged. Copy the whole link again.") from None
-    return drawn.replace(
+def with_data(session: Scenario, source: Scenario) -> Scenario:
+    """Undo `without_data`, given the scenario as it was first made."""
+    return source.replace(
         parameters=session.parameters, assumptions=session.assumptions, notes=session.notes
     )
+
+
+def rerun(written: str) -> Scenario:
+    """Simulate from a recipe in JSON."""
+    try:
+        return run(_ARGUMENTS.validate_json(written))
+    except ValidationError:
+        raise InputError("The link's simulation is damaged. Copy the whole link again.") from None

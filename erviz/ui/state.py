@@ -29,6 +29,7 @@ class Workspace:
         self.baseline: Scenario | None = None  # pinned for before-and-after views
         self.pair: tuple[str, str] | None = None
         self.grouping: Partition | None = None
+        self.set_aside: Scenario | None = None  # unsaved work on a file, until the visitor is told
         self._saved = scenario
         self._past: deque[Scenario] = deque(maxlen=UNDO_STEPS)
         self._future: list[Scenario] = []
@@ -54,6 +55,8 @@ class Workspace:
 
     def open(self, scenario: Scenario) -> None:
         """Start on another scenario. Undo still leads back to this one."""
+        if self.unsaved and self.scenario.uploaded:
+            self.set_aside = self.scenario
         self.edit(scenario)
         self.baseline = self.pair = self.grouping = None
         self.mark_saved()

@@ -142,6 +142,11 @@ def test_a_bad_upload_leaves_the_scenario_and_a_good_one_can_be_standardised(vis
     expect(canvas.paper.locator(".paired")).to_have_count(2)
     assert "ann" not in visitor.page.url
     assert "scenario" not in visitor.page.url
+    visitor.press("Simulate")
+    expect(visitor.page.get_by_test_id("stToast")).to_contain_text("is not saved")
+    visitor.press("Undo")
+    expect(canvas.aliases).to_have_count(3)
+    visitor.settle()
     with visitor.page.expect_event("dialog") as warning:
         visitor.page.close(run_before_unload=True)
     assert warning.value.type == "beforeunload"

@@ -5,7 +5,7 @@ from streamlit.testing.v1 import AppTest
 
 import erviz
 from erviz.data import limits
-from erviz.ui.simulations import with_data
+from erviz.ui.simulations import rerun
 from erviz.ui.state import Workspace
 from tests.browser.driver import ROOT
 from tests.plot.test_scenario_figures import SCENARIOS
@@ -69,4 +69,4 @@ def test_a_scenario_too_large_to_save_says_so_and_stays_unsaved(monkeypatch):
 @pytest.mark.parametrize("written", ["", "[]", '{"objects": "7"}', '{"colour": 1}', '{"seed": -1}'])
 def test_a_damaged_simulation_in_a_link_is_bad_input(written):
     with pytest.raises(erviz.InputError):
-        with_data(erviz.Scenario(), written)
+        rerun(written)

@@ -1,0 +1,32 @@
+from streamlit.testing.v1 import AppTest
+
+from erviz.data.edits import move_alias
+
+
+def frame():
+    from erviz.ui import sharing
+
+    sharing.restore()
+    sharing.publish()
+
+
+def follow(**query):
+    app = AppTest.from_function(frame, default_timeout=120)
+    app.query_params.update(query)
+    return app.run()
+
+
+def test_an_example_too_large_for_a_link_travels_by_name_until_its_data_is_edited():
+    app = follow(example="crowd")
+    space = app.session_state["workspaces"]["explorer"]
+    space.set_parameters(sigma=0.3)
+    other = follow(**app.run().query_params).session_state["workspaces"]["explorer"]
+    assert other.scenario.parameters.sigma == 0.3
+    assert other.scenario.positions.tolist() == space.scenario.positions.tolist()
+
+    space.edit(move_alias(space.scenario, "1", [0, 0]))
+    assert not app.run().query_params
+
+
+def test_an_unknown_example_in_a_link_is_a_warning():
+    assert "Choose from" in follow(example="nothing").warning[0].value
