@@ -1,5 +1,6 @@
 """Where a sweep runs: on this machine's cores, or on a Dask cluster."""
 
+import asyncio
 import multiprocessing
 import os
 import signal
@@ -34,14 +35,24 @@ def dask_cluster(address: str) -> Iterator[Executor]:
             'A scheduler needs Dask. Install it with: pip install "dask[distributed]"'
         ) from None
     try:
+        asyncio.run(_greet(address))
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(
-            f"No Dask scheduler answers at {address!r} ({error}). "
+            f"No Dask scheduler answers at {address!r} ({str(error) or 'timed out'}). "
             "Give the address that `dask scheduler` printed, such as tcp://127.0.0.1:8786."
         ) from None
     with client:
         yield client.get_executor(pure=False)
+
+
+async def _greet(address: str) -> None:
+    """Dask's own timeout leaves out the handshake, so another program's port would hang it."""
+    from distributed import Security, connect
+
+    async with asyncio.timeout(CONNECT_SECONDS):
+        link = await connect(address, **Security().get_connection_args("client"))
+        await link.close()
 
 
 def _follow_parent() -> None:
