@@ -18,7 +18,7 @@ from erviz.association.model import Model, focus
 from erviz.association.posterior import Posterior
 from erviz.association.sampler import CHAINS, sample
 
-SCORED_DRAWS = 60
+SCORED_DRAWS = 120
 SMALLEST_SHARE = 0.15  # a smaller one would be too noisy, and flattered by having been picked
 ENUMERATED_NODES = 11
 
@@ -60,7 +60,9 @@ def _common_clusters(draws: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
     occurs = np.array([((draws == c) == (chosen == c)).all(axis=1) for c in clusters])
     order = np.argsort(-occurs.sum(axis=1), kind="stable")
     shares = np.logical_and.accumulate(occurs[order]).mean(axis=1)
-    n = max(int(np.sum(shares >= SMALLEST_SHARE)), 1)
+    left = len(chosen) - np.cumsum(np.bincount(chosen)[clusters[order]])
+    needed = np.sum(left >= ENUMERATED_NODES) + 1  # the rest can be enumerated, with no noise
+    n = int(np.clip(np.sum(shares >= SMALLEST_SHARE), 1, needed))
     return chosen, np.isin(chosen, clusters[order[:n]]), log(shares[n - 1])
 
 
