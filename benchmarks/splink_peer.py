@@ -3,6 +3,7 @@
 import logging
 from pathlib import Path
 
+import duckdb
 import pandas as pd
 import splink.comparison_level_library as levels
 from splink import DuckDBAPI, Linker, SettingsCreator, block_on
@@ -16,7 +17,8 @@ ONE_IS_AN_INITIAL = "given_l = left(given_r, 1) or given_r = left(given_l, 1)"
 
 def scored_pairs(path: Path) -> pd.DataFrame:
     """`a` and `b`, which are row numbers, and Splink's match `probability`."""
-    linker = Linker(DuckDBAPI().register(_records(path)), _settings(), log_level=logging.ERROR)
+    database = DuckDBAPI(duckdb.connect().execute("set enable_progress_bar = false"))
+    linker = Linker(database.register(_records(path)), _settings(), log_level=logging.ERROR)
     training = linker.training
     training.estimate_probability_two_random_records_match([block_on("given", "surname")], 0.7)
     training.estimate_u_using_random_sampling(max_pairs=5e6, seed=0)
@@ -52,7 +54,9 @@ def _rule(*columns: str) -> str:
     return " and ".join([*(f"l.{column} = r.{column}" for column in columns), IN_TWO_GROUPS])
 
 
-def _word(column: str, near: levels.ComparisonLevelCreator) -> CustomComparison:
+def _word(
+    column: str, near: levels.CustomLevel | levels.DamerauLevenshteinLevel
+) -> CustomComparison:
     exact = levels.ExactMatchLevel(column, term_frequency_adjustments=True)
     similar = levels.JaroWinklerLevel(column, 0.88)
     ladder = [levels.NullLevel(column), exact, near, similar, levels.ElseLevel()]
