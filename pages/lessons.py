@@ -19,8 +19,13 @@ with st.container(key="lesson-body", gap="xsmall"):
     picture, side = st.columns([5, 2])
     with picture, st.container(gap="xsmall"):
         with st.container(key="lesson-picture", height=400, border=False):
-            alt = screen.caption.replace("*", "")
-            charts.show(screen.figure, alt=alt, key="lesson-chart", height="stretch")
+            charts.show(
+                screen.figure,
+                alt=screen.caption.replace("*", ""),
+                key="lesson-chart",
+                height="stretch",
+                live=stage.touched,
+            )
         st.container(key="lesson-caption").markdown(screen.caption, text_alignment="center")
         view.controls(stage)
     with side, st.container(gap="xsmall"):

@@ -9,6 +9,8 @@ import streamlit as st
 
 from erviz.plot import style
 
+Height = int | Literal["content", "stretch"]
+
 _LIVE_CHART = (Path(__file__).parent / "static" / "live_chart.js").read_text(encoding="utf-8")
 
 
@@ -19,7 +21,7 @@ def show(
     key: str,
     on_click: Callable[[Any], object] | None = None,
     toolbar: bool = False,
-    height: int | Literal["content", "stretch"] = "content",
+    height: Height = "content",
     live: bool = False,
 ) -> None:
     """Draw a figure, described by `alt` for those who cannot see it.
@@ -33,7 +35,7 @@ def show(
     """
     config = style.CONFIG | {"displayModeBar": "hover" if toolbar else False}
     if live:
-        _show_live(figure, alt, key, on_click, config)
+        _show_live(figure, alt, key, on_click, config, height)
         return
     if on_click is None:
         st.plotly_chart(figure, key=key, alt=alt, config=config, height=height)
@@ -58,7 +60,12 @@ def show(
 
 
 def _show_live(
-    figure: go.Figure, alt: str, key: str, on_click: Callable[[Any], object] | None, config: dict
+    figure: go.Figure,
+    alt: str,
+    key: str,
+    on_click: Callable[[Any], object] | None,
+    config: dict,
+    height: Height,
 ) -> None:
     def report_click() -> None:
         if on_click is not None and (data := st.session_state[key].get("click")) is not None:
@@ -66,4 +73,5 @@ def _show_live(
 
     spec = {"figure": figure.to_json(validate=False), "config": config, "alt": alt}
     mount = st.components.v2.component("erviz_live_chart", js=_LIVE_CHART, isolate_styles=False)
-    mount(key=key, data=spec | {"height": figure.layout.height}, on_click_change=report_click)
+    spec["height"] = f"{figure.layout.height}px" if height == "content" else "100%"
+    mount(key=key, data=spec, height=height, on_click_change=report_click)

@@ -26,6 +26,7 @@ class Stage:
     guess: int | None = None
     revealed: bool = False
     playing: Control | None = None
+    touched: bool = False  # so the browser has drawn the picture, and can redraw it in place
 
     def __post_init__(self) -> None:
         self.start_again()
@@ -37,7 +38,7 @@ class Stage:
 
     def reveal(self) -> None:
         """Show the answer, with the controls where the question put them."""
-        self.revealed, self.playing = True, None
+        self.revealed, self.playing, self.touched = True, None, True
         self.values |= self.lesson.on_reveal
 
     def screen(self, progress: Progress = silent) -> Screen:
@@ -51,7 +52,7 @@ class Stage:
 
     def toggle_play(self, control: Control) -> None:
         """Stop playing, or play a control from its first option."""
-        self.playing = None if self.playing else control
+        self.playing, self.touched = None if self.playing else control, True
         if self.playing:
             self.values[control.name] = self.options(control)[0]
 
@@ -102,7 +103,7 @@ def _control(stage: Stage, control: Control) -> None:
 
     def move() -> None:
         stage.values[control.name] = st.session_state[key]
-        stage.playing = None
+        stage.playing, stage.touched = None, True
 
     common: dict[str, Any] = {"key": key, "format_func": control.options.get, "on_change": move}
     if control.kind == "buttons":

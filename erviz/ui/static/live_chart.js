@@ -11,13 +11,14 @@ function inTurn(draw) {
 function draw(chart) {
   const {figure, config} = chart.wanted
   const {fontFamily, color} = getComputedStyle(chart)
-  const state = figure + chart.clientWidth + color
+  const size = {width: chart.clientWidth, height: chart.clientHeight}
+  const state = [figure, size.width, size.height, color].join()
   if (chart.drawn === state || !chart.isConnected) return
   chart.drawn = state
   const {data, layout} = JSON.parse(figure)
   const bgcolor = getComputedStyle(chart).getPropertyValue("--st-background-color")
   const themed = {font: {family: fontFamily, color}, hoverlabel: {bgcolor, font: {color}}}
-  return window.Plotly.react(chart, data, {...layout, ...themed, width: chart.clientWidth}, config)
+  return window.Plotly.react(chart, data, {...layout, ...themed, ...size}, config)
 }
 
 export default function ({parentElement, data, setTriggerValue}) {
@@ -35,6 +36,6 @@ export default function ({parentElement, data, setTriggerValue}) {
   }
   chart.wanted = data
   chart.setAttribute("aria-label", data.alt)
-  chart.style.height = `${data.height}px`
+  chart.style.height = data.height
   inTurn(() => draw(chart))
 }
