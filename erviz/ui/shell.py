@@ -1,5 +1,6 @@
 """What surrounds every page."""
 
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -13,6 +14,9 @@ from erviz.ui import sharing
 from erviz.ui.workers import Job
 
 STATIC = Path(__file__).parent / "static"
+
+# A click needs the interpreter lock many times, and waits this long each time for a busy job.
+LOCK_SECONDS = 0.0005
 
 
 def run(page: StreamlitPage) -> None:
@@ -29,6 +33,7 @@ def run(page: StreamlitPage) -> None:
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     """Load the first page's kernels while the browser is still opening."""
+    sys.setswitchinterval(LOCK_SECONDS)
     stopping = threading.Event()
     Job("warm-up", lambda progress: erviz.resolve(erviz.example(), progress=progress), stopping)
     yield
