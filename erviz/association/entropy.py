@@ -14,7 +14,7 @@ import numpy as np
 
 from erviz.association.effort import effort_for
 from erviz.association.enumeration import enumerate_model
-from erviz.association.model import Model, focus
+from erviz.association.model import focus
 from erviz.association.posterior import Posterior
 from erviz.association.sampler import CHAINS, sample
 
@@ -48,7 +48,8 @@ def estimate_entropy(posterior: Posterior) -> float:
         _, first, cluster = np.unique(chosen[model.node_of[units]], True, True)
         labels[units], free[units] = units[first][cluster], False
 
-    log_w = _mean_score(whole, estimate.draws)
+    spaced = estimate.draws[:: max(len(estimate.draws) // SCORED_DRAWS, 1)]
+    log_w = float(whole.log_scores(spaced).mean())
     return max(whole.log_score(labels[estimate.columns]) - log_p - log_w, 0.0) / log(2)
 
 
@@ -64,9 +65,3 @@ def _common_clusters(draws: np.ndarray) -> tuple[np.ndarray, np.ndarray, float]:
     needed = np.sum(left >= ENUMERATED_NODES) + 1  # the rest can be enumerated, with no noise
     n = int(np.clip(np.sum(shares >= SMALLEST_SHARE), 1, needed))
     return chosen, np.isin(chosen, clusters[order[:n]]), log(shares[n - 1])
-
-
-def _mean_score(model: Model, draws: np.ndarray) -> float:
-    spaced = draws[:: max(len(draws) // SCORED_DRAWS, 1)]
-    distinct, counts = np.unique(spaced, axis=0, return_counts=True)
-    return float(np.average([model.log_score(draw) for draw in distinct], weights=counts))

@@ -102,7 +102,7 @@ def _references(
     alias = names[written]
     if divided.any():
         ids = mentions.record_ids[named[divided]]
-        alias[divided] = np.where(pd.Index(ids).isin(names), "record " + ids, ids)
+        alias[divided] = np.where(pd.Index(ids, object).isin(names), "record " + ids, ids)
     whole = np.flatnonzero(~divided)
     listed = np.append(
         whole[np.unique(written[whole], return_index=True)[1]], np.flatnonzero(divided)

@@ -17,7 +17,7 @@ from erviz.association.network import (
     network_term,
     tabulated,
 )
-from erviz.association.problem import Problem
+from erviz.association.problem import Problem, lowest_members
 
 
 class Graph(NamedTuple):
@@ -92,14 +92,17 @@ class Model:
 
     def log_score(self, labels: np.ndarray) -> float:
         """ln of the unnormalised posterior of a grouping of the free nodes."""
-        _, first, labels = np.unique(labels, return_index=True, return_inverse=True)
-        if (self.blocks != self.blocks[first][labels]).any():
-            return -inf
-        order = np.argsort(labels, kind="stable")
-        labels = np.append(labels, np.arange(len(self), len(self.graph.unseen)))
-        network, strength = self.private_network(), np.zeros(len(labels))
-        room = self.edges(), strength, self.workspace()
-        return _log_score(self.graph, self.factor, network, labels, order, *room)
+        return float(self.log_scores(lowest_members(labels)[None])[0])
+
+    def log_scores(self, draws: np.ndarray) -> np.ndarray:
+        """`log_score` of each row of `draws`, where a label is the cluster's lowest node."""
+        n_nodes, scores = len(self.graph.unseen), np.zeros(len(draws))
+        labels = np.tile(np.arange(n_nodes), (len(draws), 1))
+        labels[:, : len(self)] = draws
+        orders = np.argsort(draws, kind="stable")
+        room = self.edges(), np.zeros(n_nodes), self.workspace()
+        _log_scores(self.graph, self.factor, self.private_network(), labels, orders, *room, scores)
+        return np.where((self.blocks[draws] == self.blocks).all(axis=1), scores, -inf)
 
 
 def focus(problem: Problem, labels: np.ndarray, free: np.ndarray) -> Model:
@@ -244,23 +247,26 @@ def log_network(
 
 
 @kernel
-def _log_score(
+def _log_scores(
     graph: Graph,
     factor: Factor,
     network: Network,
-    labels: np.ndarray,
-    order: np.ndarray,
+    draws: np.ndarray,
+    orders: np.ndarray,
     edges: Edges,
     strength: np.ndarray,
     work: Workspace,
-) -> float:
+    scores: np.ndarray,
+) -> None:
     graph, factor, work = by_reference(graph), by_reference(factor), by_reference(work)
-    total = log_network(graph, by_reference(network), labels, order, by_reference(edges), strength)
-    n_items, degree = np.int64(0), 0.0
-    for k in range(len(order)):
-        n_items = add_items(graph, order[k], work.items, n_items)
-        degree += graph.degree[order[k]]
-        if k + 1 == len(order) or labels[order[k + 1]] != labels[order[k]]:
-            total += log_factor(factor, work, n_items, degree)
-            n_items, degree = np.int64(0), 0.0
-    return total
+    network, edges = by_reference(network), by_reference(edges)
+    for draw in range(len(draws)):
+        labels, order = draws[draw], orders[draw]
+        scores[draw] = log_network(graph, network, labels, order, edges, strength)
+        n_items, degree = np.int64(0), 0.0
+        for k in range(len(order)):
+            n_items = add_items(graph, order[k], work.items, n_items)
+            degree += graph.degree[order[k]]
+            if k + 1 == len(order) or labels[order[k + 1]] != labels[order[k]]:
+                scores[draw] += log_factor(factor, work, n_items, degree)
+                n_items, degree = np.int64(0), 0.0

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 
 from erviz.strings import lexicon
 from erviz.strings.name_parts import NameParts
@@ -35,7 +36,8 @@ def alike_pairs(spellings: Sequence[NameParts], pieces: set[tuple[str, str]]) ->
         at = at[at + step < len(key)]
         at = at[key[at] == key[at + step]]
         found.append(owner[at] * n + owner[at + step])
-    first, second = np.divmod(np.unique(np.concatenate(found)), max(n, 1))
+    pairs = np.sort(pd.unique(np.concatenate(found)))  # several times as fast as np.unique
+    first, second = np.divmod(pairs, max(n, 1))
     return np.column_stack([first, second])[first != second]
 
 

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+import pandas as pd
 
 from erviz.data import Progress, silent
 from erviz.strings import lexicon
@@ -41,7 +42,7 @@ def candidate_pairs(
     if first_new:
         pairs = pairs[(pairs[:, 0] < first_new) != (pairs[:, 1] < first_new)]
     a, b = pairs[pairs[:, 0] != pairs[:, 1]].T
-    return np.divmod(np.unique(np.append(a * n + b, b * n + a)), n)
+    return np.divmod(np.sort(pd.unique(np.append(a * n + b, b * n + a))), n)
 
 
 def _acronym_pairs(texts: Sequence[str]) -> Iterator[tuple[int, int]]:
