@@ -6,7 +6,6 @@ The baseline is a click on a bare Streamlit button that redraws one 9 × 9 Plotl
 the least that any such page can take on the same machine.
 """
 
-import argparse
 import statistics
 import tempfile
 from pathlib import Path
@@ -14,6 +13,7 @@ from pathlib import Path
 from tests.browser.drawing import Canvas, middle
 from tests.browser.driver import Visitor, chromium, serve
 
+LAPS = 20
 BARE_PAGE = """
 import numpy as np, plotly.graph_objects as go, streamlit as st
 st.button("Redraw")
@@ -58,11 +58,7 @@ def report(name: str, laps: list[float]) -> float:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", nargs="?", help="unused: this benchmark needs no data folder")
-    parser.add_argument("--laps", type=int, default=20)
-    laps = range(parser.parse_args().laps + 2)
-
+    laps = range(LAPS + 2)
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         with serve() as url:
             visitor = Visitor(browser, url).open("/")

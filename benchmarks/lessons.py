@@ -6,7 +6,6 @@ The server is new, so most clicks ask for a screen that nobody has seen. The bas
 Streamlit page of benchmarks.canvas.
 """
 
-import argparse
 import statistics
 import tempfile
 import time
@@ -60,9 +59,6 @@ def time_lesson(visitor: Visitor, number: str) -> list[float]:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", nargs="?", help="unused: this benchmark needs no data folder")
-    parser.parse_args()
     everything = []
     with chromium() as browser, tempfile.TemporaryDirectory() as folder:
         with serve() as url:

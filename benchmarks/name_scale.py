@@ -5,12 +5,9 @@ python -m benchmarks.name_scale [DATA_FOLDER]
 The long lists take the folder's real names first, and are made up to size with invented ones.
 """
 
-import resource
 import sys
 import time
 from collections import defaultdict
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 from random import Random
 
@@ -18,6 +15,7 @@ import pandas as pd
 
 import erviz
 from benchmarks.made_lists import made_list
+from benchmarks.measuring import measure
 from erviz.examples.name_lists import name_list
 from erviz.strings.baselines import similarities
 
@@ -42,7 +40,6 @@ def fit(names: list[str]) -> tuple[float, str]:
     erviz.fit_phylogeny(name_list())
     stages: dict[str, float] = defaultdict(float)
     start = last = time.perf_counter()
-    processor = time.process_time()
 
     def progress(_: float, stage: str) -> None:
         nonlocal last
@@ -51,22 +48,17 @@ def fit(names: list[str]) -> tuple[float, str]:
         last = now
 
     fitted = erviz.fit_phylogeny(names, progress=progress)
-    seconds, processor = time.perf_counter() - start, time.process_time() - processor
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000  # megabytes, on Linux
+    seconds = time.perf_counter() - start
     slowest = pd.Series(stages).nlargest(3).items()
     shares = (f"{stage.lower()} {spent / seconds:.0%}" for stage, spent in slowest)
-    return seconds, (
-        f"{seconds:.1f} s ({processor:.1f} s of processor), {peak:,} MB, "
-        f"{fitted.approximated:,} names approximated\n  {', '.join(shares)}"
-    )
+    return seconds, f"{fitted.approximated:,} names approximated\n  {', '.join(shares)}"
 
 
 def measured(label: str, names: list[str]) -> float:
-    with ProcessPoolExecutor(1, get_context("forkserver")) as alone:
-        seconds, line = alone.submit(fit, names).result()
+    (seconds, line), _, megabytes = measure(fit, names)
     few, one = (_levenshtein_seconds(names[:rows], names) for rows in (TIMED_ROWS + 1, 1))
     baseline = (few - one) * len(names) / TIMED_ROWS / 2
-    print(f"{label}, {len(names):,} names: {line}")
+    print(f"{label}, {len(names):,} names: {seconds:.1f} s, {megabytes:,} MB, {line}")
     print(f"  {seconds / baseline:.1f} times Levenshtein on all pairs (estimated)", flush=True)
     return seconds
 

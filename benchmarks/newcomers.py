@@ -6,8 +6,6 @@ Prints the Brier score of the pair probabilities at multiples of the default, ea
 the best in its row. The default was chosen on the scenarios of seed 0; these are those of seed 1.
 """
 
-import argparse
-
 import numpy as np
 
 from erviz.experiments.calibration import pair_claims
@@ -38,9 +36,6 @@ def brier_scores(setting: Setting, scenarios: int) -> np.ndarray:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", nargs="?", help="unused: this benchmark needs no data folder")
-    parser.parse_args()
     print(f"{'α × ':>20}" + "".join(f"{multiple:7.3g}" for multiple in MULTIPLES))
     for name, setting in WORLDS.items():
         scores = brier_scores(setting, 240 // setting.objects)

@@ -3,18 +3,15 @@
 python -m benchmarks.reading DATA_FOLDER
 """
 
-import resource
 import sys
 import tempfile
-import time
 from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 import pandas as pd
 
 import erviz
+from benchmarks.measuring import measure
 from erviz.data import limits
 
 COPIES = 10
@@ -34,22 +31,18 @@ def with_pandas(path: Path) -> object:
     return pd.read_csv(path, dtype=str, keep_default_na=False)
 
 
-def timed(read: Callable[[Path], object], path: Path) -> tuple[float, int, bool]:
-    """Processor seconds, peak megabytes (as Linux counts them), and whether it was refused."""
-    start, refused = time.process_time(), False
+def outcome(read: Callable[[Path], object], path: Path) -> str:
     try:
         read(path)
     except erviz.InputError:
-        refused = True
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1000
-    return time.process_time() - start, peak, refused
+        return "refused"
+    return "read"
 
 
 def measured(label: str, read: Callable[[Path], object], path: Path) -> float:
-    with ProcessPoolExecutor(1, get_context("forkserver")) as alone:
-        seconds, peak, refused = alone.submit(timed, read, path).result()
-    print(f"{label:32} {seconds:5.1f} s {peak:6,} MB  {'refused' if refused else 'read'}")
-    return seconds
+    run = measure(outcome, read, path)
+    print(f"{label:32} {run.seconds:5.1f} s {run.megabytes:6,} MB  {run.result}")
+    return run.seconds
 
 
 def main(folder: Path) -> None:

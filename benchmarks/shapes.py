@@ -45,7 +45,7 @@ def shapes(patents: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, bool]]:
         pd.DataFrame({"source": "Ida Hub", "target": people[:50_000]}),
         False,
     )
-    one_name = pd.DataFrame({"source": "Wei Wang", "target": people[:50_000]})
+    one_name = pd.DataFrame({"source": "Wei Wang", "target": people[people != "Wei Wang"][:50_000]})
     yield "50,000 rows of one name", pd.DataFrame({"name": ["Wei Wang"] * 50_000}), False
     yield "the same in company, --namesakes", one_name, True
     forenames = pd.Series(people).str.rpartition(" ")[0].drop_duplicates()[:20_000]

@@ -5,7 +5,6 @@
 The baseline is a loop that calls `erviz.resolve` with its defaults on a sample of those scenarios.
 """
 
-import argparse
 import os
 import subprocess
 import sys
@@ -24,9 +23,6 @@ LOOPED = 40
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("data", nargs="?", help="unused: this benchmark needs no data folder")
-    parser.parse_args()
     for objects in (3, 10):  # compile the kernels of both methods, if that is still to do
         resolve_quickly(erviz.simulate(objects), "known")
 
