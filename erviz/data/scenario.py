@@ -1,7 +1,7 @@
 """Everything that a result depends on: data, parameters, assumptions, notes and seed."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 from itertools import combinations
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -42,6 +42,7 @@ class Scenario:
     aliases: tuple[str, ...] = ()
     transactions: tuple[Transaction, ...] = ()  # one a pair: repeats are added up
     positions: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))  # (n_aliases, r)
+    _: KW_ONLY
     mentions: Mentions | None = None  # set when names are the evidence
     alias_table: pd.DataFrame | None = None  # the user's rows as written, one for each alias
     truth: Partition | None = None
