@@ -6,7 +6,7 @@ import os
 import signal
 import threading
 from collections.abc import Iterator
-from concurrent.futures import Executor, ProcessPoolExecutor
+from concurrent.futures import Executor, ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 
 from erviz.data import InputError
@@ -35,7 +35,8 @@ def dask_cluster(address: str) -> Iterator[Executor]:
             'A scheduler needs Dask. Install it with: pip install "dask[distributed]"'
         ) from None
     try:
-        asyncio.run(_greet(address))
+        with ThreadPoolExecutor(1) as aside:  # this thread may have an event loop already
+            aside.submit(asyncio.run, _greet(address)).result()
         client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise InputError(

@@ -153,19 +153,21 @@ class Visitor:
             self.press(label)
         return download.value.path()
 
-    def click_point(self, key, index, trace=-1):
+    def click_point(self, key, index, trace=-1, during_job=False):
         """Click a marker of a chart with the mouse. `trace` counts the traces that have markers."""
+        if not during_job:
+            self.settle()
         traces = self.keyed(key).locator(".scatterlayer .trace:has(.point)")
         self._click(traces.nth(trace).locator(".point").nth(index))
 
     def click_bar(self, key, index, trace=-1):
         """Click a bar of a chart with the mouse."""
+        self.settle()
         traces = self.keyed(key).locator(".barlayer .trace")
         self._click(traces.nth(trace).locator(".point").nth(index))
 
     def _click(self, point):
         """Plotly clicks what it hovers, and Streamlit may draw a chart again under the mouse."""
-        self.settle()
         deadline = time.monotonic() + PATIENCE / 1000
         while time.monotonic() < deadline:
             if spot := point.evaluate(_CENTRE):

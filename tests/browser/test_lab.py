@@ -27,7 +27,7 @@ def test_a_long_sweep_fills_in_answers_clicks_and_can_be_cancelled(visitor):
     visitor.open("/lab")
     visitor.keyed("sweep-scenarios").get_by_role("slider").press("End")
     visitor.keyed("job-lab").wait_for()
-    visitor.click_point(CHART, 0)
+    visitor.click_point(CHART, 0, during_job=True)
     expect(visitor.page.get_by_role("dialog")).to_contain_text("σ = 0.05, θ = 0.1")
     visitor.page.keyboard.press("Escape")
     visitor.press("Cancel")
