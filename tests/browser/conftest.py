@@ -1,4 +1,4 @@
-"""One server and one Chromium for the whole run, and a fresh visitor for each test."""
+"""One server and one Chromium for the whole run, and a new visit for each test."""
 
 import os
 from contextlib import ExitStack
@@ -26,25 +26,38 @@ def server(browser):
 
 @pytest.fixture
 def new_visitor(browser, server):
-    """Makes visitors who share nothing. None may contact another host or meet an exception."""
+    """Makes visitors who share nothing."""
     visitors = []
 
     def arrive(**options):
-        visitors.append(driver.Visitor(browser, server, **options))
+        visitors.append(driver.Visitor(browser, server, reduced_motion="reduce", **options))
         return visitors[-1]
 
     yield arrive
-    strangers = set().union(*(visitor.strangers() for visitor in visitors))
-    pages = [visitor.page for visitor in visitors if not visitor.page.is_closed()]
-    exceptions = [
-        text for page in pages for text in page.locator(driver.EXCEPTION).all_inner_texts()
-    ]
+    faults = [fault for visitor in visitors for fault in faults_met(visitor)]
     for visitor in visitors:
         visitor.context.close()
-    assert not strangers
-    assert not exceptions
+    assert not faults
+
+
+@pytest.fixture(scope="session")
+def regular(browser, server):
+    return driver.Visitor(browser, server, reduced_motion="reduce")
 
 
 @pytest.fixture
-def visitor(new_visitor):
-    return new_visitor()
+def visitor(regular):
+    """A tab with no session. It has Streamlit's scripts already, which saves seconds a test."""
+    yield regular
+    faults = faults_met(regular)
+    regular.hosts.clear()
+    regular.page.evaluate("window.onbeforeunload = null")
+    regular.page.goto(f"{regular.url}/_stcore/health")
+    assert not faults
+
+
+def faults_met(visitor):
+    """The other hosts that a visitor contacted, and the exceptions on its page."""
+    page = visitor.page
+    exceptions = [] if page.is_closed() else page.locator(driver.EXCEPTION).all_inner_texts()
+    return [*visitor.strangers(), *exceptions]
