@@ -111,8 +111,8 @@ def partners(posterior: Posterior, explanation: Explanation) -> list[str]:
     for one, other, shared, reach in explanation.partners.to_numpy():
         who, known = posterior.label(one), f"{reach:,} partner{'s' * (reach != 1)}"
         if one != other:
-            who += f" / {posterior.label(other)}"
-            known = f"{style.percent(shared)} the same, {known}"
+            who += f" and {posterior.label(other)}, if those are one"
+            known = f"a chance of {style.percent(shared)}; {known} in all"
         found.append(f"{who} ({known})")
     return found
 
