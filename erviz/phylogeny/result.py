@@ -75,8 +75,10 @@ class Phylogeny:
     def table(self) -> pd.DataFrame:
         """The user's rows, in order, with cluster, parent and parent_probability."""
         found = self._by_name.reindex(self.rows.names)
+        blank = found["cluster"].isna()  # each such row is a cluster of its own
+        last = self._forest.nodes["cluster"].max()
         results = {
-            "cluster": found["cluster"].astype("Int64"),
+            "cluster": np.where(blank, last + blank.cumsum(), found["cluster"]).astype(int),
             "parent": found["parent"].fillna(""),
             "parent_probability": found["parent_probability"],
         }
