@@ -25,6 +25,7 @@ _COMPANIES = 0.3  # with this share marked as companies, a list's other names ar
 _COMMON = 1e-4  # two names with such shares are two names, however alike they look
 _NUMBER = re.compile(r"\d+|x{0,2}(ix|iv|v?i{2,3}|vi)|x{1,2}[iv]|xx")
 _HUSHED = re.compile("s?ch|[szk]h|[cs]z")
+_VOWELS = re.compile("[aeiou]+")
 _SAME_SOUND = str.maketrans("wfyjqcgz", "vviikkks")
 
 
@@ -61,6 +62,8 @@ class Conflicts:
         x, y = self._parts[a], self._parts[b]
         if x.numbers - y.numbers and y.numbers - x.numbers:
             return Conflict.ENTITIES
+        if _bear_two_given_names(x, y):
+            return Conflict.ENTITIES
         if _title_misleads(x, y) or _title_misleads(y, x):
             return Conflict.WORDS
         only_x = _unexplained(x, y)
@@ -96,6 +99,21 @@ def _parts(text: str) -> _Parts:
     )
     titled = lexicon.SEX_OF_TITLE.get(words[0], "") if len(core) == 1 < len(words) else ""
     return _Parts(frozenset(words), core, numbers, is_company(words), titled)
+
+
+def _bear_two_given_names(x: _Parts, y: _Parts) -> bool:
+    """As Paul and Paula, or Tim and Tom, which are a slip apart and yet are not one name."""
+    if min(len(x.core), len(y.core)) < 2:
+        return False
+    a, b = x.core[0], y.core[0]
+    if a in y.words or b in x.words or b in variants_of(a):
+        return False
+    if min(map(lexicon.given_share, (a, b))) <= _COMMON:
+        return False
+    if {*map(lexicon.sexes().get, (a, b))} == {"female", "male"}:
+        return True
+    vowels = [_VOWELS.findall(word) for word in (a, b)]
+    return len(vowels[0]) == len(vowels[1]) == 1 and vowels[0] != vowels[1] and len(a) == len(b)
 
 
 def _title_misleads(x: _Parts, y: _Parts) -> bool:

@@ -152,8 +152,16 @@ def test_blank_rows_stay_and_join_nothing():
     )
     table = fit_phylogeny(rows).table()
     assert table["id"].tolist() == list("abcde")
-    assert table["cluster"].fillna(0).tolist() == [1, 0, 1, 0, 2]
+    assert table["cluster"].tolist() == [1, 3, 1, 4, 2]
     assert table["parent"].tolist() == ["", "", "Ann Lee", "", ""]
+
+
+@pytest.mark.parametrize(("one", "other"), [("John", "Jane"), ("Paul", "Paula"), ("Tim", "Tom")])
+def test_an_initial_does_not_chain_two_given_names_that_look_alike(one, other):
+    names = [f"{given} Tarvell" for given in (one, other, one[0])]
+    first, second, initial = fit_phylogeny(names).table()["cluster"]
+    assert first != second
+    assert initial in (first, second)
 
 
 def test_a_block_past_the_cap_is_reported():

@@ -8,6 +8,12 @@ from erviz.strings.conflicts import Conflict, Conflicts
     [
         ("bill clinton", "hillary clinton", Conflict.ENTITIES),
         ("ambrose moss jr", "ambrose moss senior", Conflict.ENTITIES),
+        ("john tarvell", "jane tarvell", Conflict.ENTITIES),
+        ("daniel okoro", "danielle okoro", Conflict.ENTITIES),
+        ("tim harrow", "tom harrow", Conflict.ENTITIES),
+        ("jon tarvell", "john tarvell", Conflict.NONE),
+        ("chris voss", "christine voss", Conflict.NONE),
+        ("jose maria voss", "maria voss", Conflict.NONE),
         ("henry vii", "henry viii", Conflict.ENTITIES),
         ("zelvora logistics inc", "hapwick logistics inc", Conflict.ENTITIES),
         ("john brown", "john smith", Conflict.WORDS),
