@@ -71,7 +71,7 @@ def test_attaching_keeps_the_old_trees_and_answers_for_the_new_rows(slides):
     assert after.loc[before.index].drop(columns="count").equals(before.drop(columns="count"))
     assert after["count"]["Obama"] == 2
     obama, biden = before["cluster"]["Obama"], before["cluster"].max() + 1
-    assert grown.table()["cluster"].fillna(0).tolist() == [obama] * 3 + [biden] * 2 + [0]
+    assert grown.table()["cluster"].tolist() == [obama] * 3 + [biden] * 2 + [biden + 1]
     assert grown.attach(["Joseph R. Biden"]).table()["cluster"].tolist() == [biden]
 
 
