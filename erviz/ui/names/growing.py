@@ -108,7 +108,7 @@ def summary(shown: Grove) -> None:
     facts = [
         f"**{literal(shown.bag.title)}**",
         f"{counted(len(shown.names), 'name')} in {counted(len(shown.trees), 'tree')}",
-        f"{fitted.model} model, α = {fitted.alpha:.3g}",
+        f"{fitted.model} model, α = {float(f'{fitted.alpha:.3g}'):,g}",
     ]
     if shown.original:
         facts.append(f"{counted(len(fitted.rows), 'row')} added")
