@@ -110,7 +110,7 @@ def _bear_two_given_names(x: _Parts, y: _Parts) -> bool:
         return False
     if min(map(lexicon.given_share, (a, b))) <= _COMMON:
         return False
-    if {*map(lexicon.sexes().get, (a, b))} == {"female", "male"}:
+    if lexicon.differ_in_sex(a, b):
         return True
     vowels = [_VOWELS.findall(word) for word in (a, b)]
     return len(vowels[0]) == len(vowels[1]) == 1 and vowels[0] != vowels[1] and len(a) == len(b)

@@ -57,6 +57,11 @@ def sexes() -> Mapping[str, str]:
     return {name: sex for sex, *names in lines for name in names}
 
 
+def differ_in_sex(a: str, b: str) -> bool:
+    """Whether one given name is nearly always a woman's, and the other a man's."""
+    return {sexes().get(a), sexes().get(b)} == {"female", "male"}
+
+
 def nicknames(word: str) -> frozenset[str]:
     """The short forms of a given name, and the names that it is short for.
 

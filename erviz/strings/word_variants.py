@@ -45,8 +45,10 @@ def _sound(word: str) -> str:
 
 def _differ_in_vowels(first: str, second: str) -> bool:
     """As Mohammed and Muhammad do. A vowel at either end often marks another name."""
+    if min(len(first), len(second)) <= 5:
+        return False
     frames = {re.sub(r"(?<=.)[aeiouy]+(?=.)|(.)(?=\1)", "", word) for word in (first, second)}
-    return len(frames) == 1 and len(frames.pop()) > 3 and min(len(first), len(second)) > 5
+    return len(frames) == 1 and len(frames.pop()) > 3
 
 
 def personal_chance(shown: str, hidden: str, *, is_surname: bool, is_piece: bool = False) -> float:
@@ -60,7 +62,7 @@ def personal_chance(shown: str, hidden: str, *, is_surname: bool, is_piece: bool
         return 0.0
     syllabic = _SYLLABIC.fullmatch(shown) and _SYLLABIC.fullmatch(hidden)
     doubt = BOTH_ARE_SYLLABIC if syllabic else 1.0
-    if not is_surname and {*map(lexicon.sexes().get, (shown, hidden))} == {"female", "male"}:
+    if not is_surname and lexicon.differ_in_sex(shown, hidden):
         doubt = BOTH_ARE_WORDS  # Daniel and Danielle
     if is_piece:
         return FAMILIAR * doubt
