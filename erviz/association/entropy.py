@@ -16,6 +16,7 @@ from erviz.association.effort import effort_for
 from erviz.association.enumeration import enumerate_model
 from erviz.association.model import focus
 from erviz.association.posterior import Posterior
+from erviz.association.problem import lowest_members
 from erviz.association.sampler import CHAINS, sample
 
 SCORED_DRAWS = 120
@@ -45,8 +46,7 @@ def estimate_entropy(posterior: Posterior) -> float:
         log_p += share
         units = np.flatnonzero(free)
         units = units[settled[model.node_of[units]]]
-        _, first, cluster = np.unique(chosen[model.node_of[units]], True, True)
-        labels[units], free[units] = units[first][cluster], False
+        labels[units], free[units] = units[lowest_members(chosen[model.node_of[units]])], False
 
     spaced = estimate.draws[:: max(len(estimate.draws) // SCORED_DRAWS, 1)]
     log_w = float(whole.log_scores(spaced).mean())
