@@ -118,13 +118,18 @@ def _packed(scenario: Scenario) -> dict[str, str] | None:
     with suppress(InputError):
         return {SCENARIO: pack(scenario)}
     # Only where the data will not fit, since a later numpy may draw other numbers from a seed.
-    names = {entry.title: name for name, entry in EXAMPLES.items()}
-    origin = {EXAMPLE: names[scenario.title]} if scenario.title in names else {}
-    if recipe := simulations.recipe(scenario):
-        origin = {SIMULATION: json.dumps(recipe, separators=(",", ":"))}
-    with suppress(InputError):
-        return origin | {SCENARIO: pack(simulations.without_data(scenario))} if origin else None
+    if origin := _origin(scenario):
+        with suppress(InputError):
+            return origin | {SCENARIO: pack(simulations.without_data(scenario))}
     return None
+
+
+def _origin(scenario: Scenario) -> dict[str, str] | None:
+    """The link parameter from which the scenario's data can be made again, if there is one."""
+    if recipe := simulations.recipe(scenario):
+        return {SIMULATION: json.dumps(recipe, separators=(",", ":"))}
+    names = {entry.title: name for name, entry in EXAMPLES.items()}
+    return {EXAMPLE: names[scenario.title]} if scenario.title in names else None
 
 
 @cache
