@@ -18,10 +18,10 @@ from scipy.spatial.distance import squareform
 import erviz
 from benchmarks.made_lists import KINDS, made_list
 from erviz.data import NameList
+from erviz.evaluation.string_baselines import BASELINES, mean_reciprocal_ranks, similarities
 from erviz.examples.name_lists import train_and_test
 from erviz.phylogeny.evaluation import gold_pairs
-from erviz.strings.baselines import BASELINES, mean_reciprocal_ranks, similarities
-from erviz.strings.name_model import MODELS
+from erviz.text.transducer.name_model import MODELS
 
 LISTS = ("wikipedia", "wordnet", *KINDS)
 MADE_NAMES = 5_000

@@ -16,8 +16,8 @@ import pandas as pd
 import erviz
 from benchmarks.made_lists import made_list
 from benchmarks.measuring import measure
+from erviz.evaluation.string_baselines import similarities
 from erviz.examples.name_lists import name_list
-from erviz.strings.baselines import similarities
 
 SIZES = (10_000, 100_000)
 TIMED_ROWS = 200  # of the baseline's matrix; the time of the rest is in proportion

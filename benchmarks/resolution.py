@@ -17,9 +17,9 @@ from scipy.special import expit
 import erviz
 from benchmarks.measuring import measure
 from benchmarks.splink_peer import scored_pairs
-from erviz.association.problem import components
-from erviz.experiments import truth
-from erviz.experiments.metrics import calibration_error, reliability
+from erviz.association.labels import components
+from erviz.evaluation import truth
+from erviz.evaluation.metrics import calibration_error, reliability
 
 FILES = ("citeseer", "patents", "aminer")
 SETTINGS: dict[str, dict[str, Any]] = {

@@ -9,7 +9,7 @@ import splink.comparison_level_library as levels
 from splink import DuckDBAPI, Linker, SettingsCreator, block_on
 from splink.comparison_library import ArrayIntersectAtSizes, CustomComparison, ExactMatch
 
-from erviz.strings.personal_names import read_personal_name
+from erviz.text.names.people import read_personal_name
 
 IN_TWO_GROUPS = "l.group_id <> r.group_id"
 ONE_IS_AN_INITIAL = "given_l = left(given_r, 1) or given_r = left(given_l, 1)"

@@ -16,8 +16,8 @@ import numpy as np
 import pandas as pd
 
 import erviz
-from erviz.association.membership import distinct_of_mentions
-from erviz.experiments.truth import truth_scores
+from erviz.association.results.membership import distinct_of_mentions
+from erviz.evaluation.truth import truth_scores
 
 TIMED, ASKED, RANDOM_RUNS = 20, 50, 5
 Pairs = Iterable[tuple[str, str]]

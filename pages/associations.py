@@ -3,7 +3,8 @@
 import streamlit as st
 
 from erviz.plot.entity_counts import entity_counts
-from erviz.ui import charts, loading, settings, state, toolbar, views
+from erviz.ui.core import charts, state
+from erviz.ui.explorer import loading, settings, toolbar, views
 from erviz.ui.whatif.panel import panel
 
 HEIGHT = 385

@@ -5,7 +5,8 @@ from functools import partial
 import streamlit as st
 
 from erviz.plot.dendrogram import MOST_LABELS
-from erviz.ui import jobs, problems, state, toolbar, tree_panels, views
+from erviz.ui.core import error_display, jobs, state
+from erviz.ui.explorer import toolbar, tree_panels, views
 
 ALPHAS = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
 ABREAST = 4
@@ -39,7 +40,7 @@ if posterior is None:
     st.stop()
 work = partial(tree_panels.compare, space.scenario, posterior, alphas)
 comparison = None
-with problems.shown():
+with error_display.shown():
     comparison = jobs.run("dendrograms", (posterior, *alphas), work, label="Growing dendrograms")
 if comparison is None:
     st.stop()

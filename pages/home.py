@@ -4,10 +4,11 @@ import streamlit as st
 
 from erviz.plot import style
 from erviz.plot.world import world
-from erviz.ui import charts, loading, sharing, sources, state, toolbar, views
 from erviz.ui.canvas.component import canvas, is_in_use, receive
-from erviz.ui.scenario_tables import scenario_tables
-from erviz.ui.text import literal
+from erviz.ui.core import charts, sharing, state
+from erviz.ui.core.text import literal
+from erviz.ui.explorer import loading, sources, toolbar, views
+from erviz.ui.explorer.scenario_tables import scenario_tables
 
 HEIGHT = 540
 SEEN = "aliases at noisy positions, and who dealt with whom"

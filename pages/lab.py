@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from erviz.ui.lab import specimen
-from erviz.ui.lab.honesty import approximation_study, calibration_study, hubs_study
+from erviz.ui.lab import picked_point
+from erviz.ui.lab.calibration_studies import approximation_study, calibration_study, hubs_study
 from erviz.ui.lab.sweeps import limits_study, methods_study
 
 STUDIES = {
@@ -27,5 +27,5 @@ name = st.segmented_control(
 )
 question, study = STUDIES[name]
 st.title(question, anchor=False)
-specimen.show()
+picked_point.show()
 study()

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from erviz.ui import charts, jobs, shell
+from erviz.ui.core import charts, jobs, shell
 from erviz.ui.lessons import stage as view
 
 st.html(shell.STATIC / "lessons.css")

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from erviz.ui.names import browsing, edges, growing, panels, sources
+from erviz.ui.core.shell import STATIC
+from erviz.ui.names import browsing, edges, panels, sources, tree_fitting
 from erviz.ui.names.experiments import experiments
-from erviz.ui.shell import STATIC
 
 VIEWS = ["Trees", "Any two strings", "What was learnt", "Add names", "Experiments"]
 
@@ -15,17 +15,17 @@ toolbar = st.container(horizontal=True, vertical_alignment="center", gap="xsmall
 with toolbar:
     source = sources.chooser()
     st.space("stretch")
-    settings = growing.settings()
+    settings = tree_fitting.settings()
 
 # One container, so that the tabs keep their place as controls and progress come and go.
 with st.container():
     source, bag = sources.current(source)
-    grove = growing.grove(source, bag, settings)
-    if grove is None:
+    viewed = tree_fitting.viewed(source, bag, settings)
+    if viewed is None:
         st.stop()
-    growing.summary(grove)
+    tree_fitting.summary(viewed)
 with toolbar:
-    panels.downloads(grove)
+    panels.downloads(viewed)
 
 trees, any_two, learnt, adding, slides = st.tabs(
     VIEWS, key="view", on_change="rerun", bind="query-params"
@@ -33,21 +33,21 @@ trees, any_two, learnt, adding, slides = st.tabs(
 if trees.open:
     lists, picture, edge = trees.columns([1, 1.35, 1.65])
     with lists:
-        browsing.navigator(grove)
+        browsing.navigator(viewed)
         browsing.legend()
     with picture:
-        browsing.picture(grove)
+        browsing.picture(viewed)
     with edge, st.container(key="edge", gap="xsmall"):
-        edges.edge(grove)
+        edges.edge(viewed)
 elif any_two.open:
     with any_two:
-        edges.any_two(grove)
+        edges.any_two(viewed)
 elif learnt.open:
     with learnt:
-        panels.learnt(grove)
+        panels.learnt(viewed)
 elif adding.open:
     with adding:
-        panels.adding(grove)
+        panels.adding(viewed)
 else:
     with slides:
         experiments()

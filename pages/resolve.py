@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from erviz.association.results.review import closest_call
 from erviz.examples.mentions import authors
-from erviz.experiments.review import closest_call
-from erviz.ui import shell, state
+from erviz.ui.core import shell, state
 from erviz.ui.resolve import entity_list, header, result, scoring, upload
 from erviz.ui.resolve.entity import entity
 from erviz.ui.whatif.panel import panel

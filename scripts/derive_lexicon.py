@@ -1,4 +1,4 @@
-"""Derive the tables of erviz/strings/tables/ that come from other people's packages.
+"""Derive the tables of erviz/text/tables/ that come from other people's packages.
 
     pip install Faker==40.83.0 names==0.3.0 nicknames==1.0.1
     apt-get install wordnet-base
@@ -16,9 +16,9 @@ from collections.abc import Iterable, Mapping
 from importlib.resources import files
 from pathlib import Path
 
-from erviz.strings.normalise import romanise
+from erviz.text.normalise import romanise
 
-TABLES = Path(__file__).parent.parent / "erviz" / "strings" / "tables"
+TABLES = Path(__file__).parent.parent / "erviz" / "text" / "tables"
 SMALLEST_SHARE = 4e-6
 CENSUS_WEIGHT = 0.36
 # Faker's locales, with the weight of each and the share of its people that its surnames cover.

@@ -19,7 +19,7 @@ def test_the_wheel_holds_the_package_and_an_app_that_is_found_from_anywhere(tmp_
         wanted = [file for file in files if "__pycache__" not in file.parts]
         assert [file for file in wanted if not (site / home / file).exists()] == []
     found = subprocess.check_output(
-        [sys.executable, "-c", "from erviz.ui.launch import script; print(script())"],
+        [sys.executable, "-c", "from erviz.ui.core.launch import script; print(script())"],
         cwd=tmp_path,
         env=os.environ | {"PYTHONPATH": str(site)},
         text=True,

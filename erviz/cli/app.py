@@ -23,7 +23,7 @@ def app(
     """Open the explorer in a browser."""
     from erviz.cli.compiling import on_first_compile
     from erviz.data import InputError
-    from erviz.ui.launch import serve
+    from erviz.ui.core.launch import serve
 
     free = next(filter(_is_free, [port] if port else _USUAL_PORTS), None)
     if free is None:

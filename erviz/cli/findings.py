@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from erviz.association.explanation import Explanation
-from erviz.association.posterior import Posterior
+from erviz.association.results import review
+from erviz.association.results.explanation import Explanation
+from erviz.association.results.posterior import Posterior
 from erviz.cli.console import printable
-from erviz.experiments import review
 from erviz.plot import wording
 
 _MOST_LISTED_ALIASES = 30  # past this a whole grouping no longer fits on a line or two

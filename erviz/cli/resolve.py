@@ -169,16 +169,16 @@ def resolve(
     elif aliases and (unfit := scale.scale_warning(scenario)):
         warn(f"{aliases}: {unfit} --standardise does the first.")
 
-    from erviz.association import inference
+    from erviz.association.results import resolving
     from erviz.cli import findings
 
     # Nothing is written until everything has been worked out, so that a refusal changes no file.
     files: dict[Path, bytes] = {}
     with progress_bar() as progress:
-        posterior = inference.resolve(scenario, **settings, progress=progress)
+        posterior = resolving.resolve(scenario, **settings, progress=progress)
         before = None
         if earlier:
-            before = inference.resolve(earlier, progress=progress)
+            before = resolving.resolve(earlier, progress=progress)
         elif any(assumption.active for assumption in scenario.assumptions):
             before = posterior.assuming((), progress)
         progress(1, "Summing up")
@@ -193,7 +193,7 @@ def resolve(
 
             files[report] = html_report(posterior).encode()
         if save:
-            from erviz.io.scenario_file import scenario_bytes
+            from erviz.io.formats.scenario_file import scenario_bytes
 
             files[save] = scenario_bytes(posterior.scenario)
     for path, data in files.items():
@@ -210,7 +210,7 @@ def _pairs(names: Sequence[Value] | None) -> list[tuple[Value, Value]]:
 
 
 def _session(path: Path | None) -> Scenario | None:
-    from erviz.io.scenario_file import read_scenario_file
+    from erviz.io.formats.scenario_file import read_scenario_file
 
     return read_scenario_file(path) if path else None
 

@@ -19,7 +19,7 @@ def score(
     encoding: options.Encoding = None,
 ) -> None:
     """Score a result's clusters against its entity column, over the rows that have one."""
-    from erviz.experiments import metrics
+    from erviz.evaluation import metrics
     from erviz.io.results import read_labels
 
     s = metrics.score(*read_labels(file, sheet=sheet, encoding=encoding))

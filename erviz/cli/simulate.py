@@ -25,8 +25,8 @@ def simulate(
     graph: Annotated[str, typer.Option(help="erdos-renyi or barabasi-albert.")] = "erdos-renyi",
 ) -> None:
     """Draw a scenario from the generative model, and save it with its hidden truth."""
-    from erviz.association import simulator
-    from erviz.io.scenario_file import write_scenario
+    from erviz.association.model import simulator
+    from erviz.io.formats.scenario_file import write_scenario
 
     scenario = simulator.simulate(
         objects,

@@ -56,7 +56,7 @@ def slides(
     from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
     from erviz.plot.slides import CHARTS
     from erviz.plot.style import CONFIG
-    from erviz.strings.name_model import MODELS, check_kind
+    from erviz.text.transducer.name_model import MODELS, check_kind
 
     name, models = str(context.info_name), list(dict.fromkeys(model or MODELS))
     for kind in models:

@@ -53,13 +53,13 @@ def sweep(
     With no list or range it sweeps σ and λ. After an interruption, the same command goes on from
     where it stopped.
     """
-    from erviz.experiments.executors import dask_cluster, local_cores
     from erviz.experiments.journal import Journal
     from erviz.experiments.methods import COMPARED
     from erviz.experiments.setting import LABELS, Setting
     from erviz.experiments.summaries import overview
     from erviz.experiments.sweep import Sweep, run_sweep
     from erviz.io.output import TABLE_SUFFIXES, check_target, write_table
+    from erviz.parallel.executors import dask_cluster, local_cores
 
     given = {name: _parse(name, text) for name in LABELS if (text := context.params[name])}
     axes = {name: values for name, values in given.items() if len(values) > 1}

@@ -66,6 +66,11 @@ class Parameters:
         if not isinstance(self.namesakes, bool):
             raise InputError(f"namesakes is {self.namesakes!r}. Make it true or false.")
 
+    @property
+    def degree_corrected(self) -> bool:
+        """Whether the network term is the degree-corrected one, which "none" is without links."""
+        return self.network in ("degree-corrected", "none")
+
     def updated(self, **changes: Any) -> "Parameters":
         """A copy with the changes that are not None."""
         return replace(self, **{name: v for name, v in changes.items() if v is not None})

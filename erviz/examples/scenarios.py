@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from erviz.association.simulator import simulate
+from erviz.association.model.simulator import simulate
 from erviz.data import InputError, Parameters, Partition, Scenario, Transaction, World
 
 

@@ -8,7 +8,7 @@ from scipy.cluster import hierarchy
 from erviz.data import Partition, Scenario
 from erviz.dendrogram.agglomeration import agglomerate
 from erviz.dendrogram.result import Dendrogram, Merge
-from erviz.experiments.metrics import score
+from erviz.evaluation.metrics import score
 from erviz.experiments.setting import TUNING_SEEDS, Setting
 
 

@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from erviz.association.posterior import Posterior
+from erviz.association.results.posterior import Posterior
 from erviz.data import Progress, silent
+from erviz.evaluation.metrics import reliability
 from erviz.experiments.methods import ENUMERATED, measures, resolve_quickly
-from erviz.experiments.metrics import reliability
 from erviz.experiments.setting import Setting, small_scenarios
 
 EXACT_FOR_ALL = min(ENUMERATED.values())

@@ -5,7 +5,7 @@ from math import inf
 
 import pandas as pd
 
-from erviz.association.simulator import GRAPHS
+from erviz.association.model.simulator import GRAPHS
 from erviz.data import Progress, silent
 from erviz.data.progress import part
 from erviz.experiments.calibration import forecast, share_error

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
-from erviz.association.simulator import check_world, simulate
+from erviz.association.model.simulator import check_world, simulate
 from erviz.data import InputError, Parameters, Scenario, limits
 
 LABELS = {

@@ -12,14 +12,14 @@ import pandas as pd
 
 from erviz.data import InputError, NameList, Progress, limits, silent
 from erviz.data.progress import part
+from erviz.evaluation import string_baselines
 from erviz.examples.name_lists import train_and_test
 from erviz.io.names import read_names
 from erviz.io.source import FileSource, load
 from erviz.phylogeny.evaluation import attachment_curve, gold_pairs, learning_curves
 from erviz.phylogeny.fitting import fit_phylogeny
 from erviz.phylogeny.result import Phylogeny
-from erviz.strings import baselines
-from erviz.strings.name_model import MODELS
+from erviz.text.transducer.name_model import MODELS
 
 HELD_OUT = 0.2  # the share of the aliases that experiment 3 attaches
 
@@ -93,11 +93,11 @@ def ranking(
     rows = []
     for method, fitted, rest in _fits(test, train, models, seed, progress):
         scores = fitted.similarities(titles, aliases, rest)
-        rows.append((method, False, *baselines.mean_reciprocal_ranks(scores, owners)))
-    for method in baselines.BASELINES:
+        rows.append((method, False, *string_baselines.mean_reciprocal_ranks(scores, owners)))
+    for method in string_baselines.BASELINES:
         progress(1.0, f"Ranking by {method}")
-        scores = baselines.similarities(method, titles, aliases)
-        rows.append((method, True, *baselines.mean_reciprocal_ranks(scores, owners)))
+        scores = string_baselines.similarities(method, titles, aliases)
+        rows.append((method, True, *string_baselines.mean_reciprocal_ranks(scores, owners)))
     table = pd.DataFrame(rows, columns=["method", "baseline", "mrr", "mrr_title"])
     return table.sort_values("mrr", ascending=False, kind="stable", ignore_index=True)
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from erviz.data import Columns, InputError
-from erviz.io import headers
-from erviz.io.table import Table
+from erviz.io.tables import headers
+from erviz.io.tables.table import Table
 
 _SAMPLE_ROWS = 1000
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from erviz.data import Columns, InputError, Mentions, limits
 from erviz.data.result_table import result_prefix
-from erviz.io.table import Table
+from erviz.io.tables.table import Table
 
 
 def build_mentions(table: Table, columns: Columns, split: str | None = None) -> Mentions:

@@ -6,11 +6,11 @@ import pandas as pd
 
 from erviz.data import Columns, InputError, NameList, Progress, limits, silent
 from erviz.io.columns import as_headers, find_names
-from erviz.io.headers import key
 from erviz.io.mentions import build_mentions
 from erviz.io.source import Notify, warn
-from erviz.io.table import Table
-from erviz.io.tables import TableSource, read_table
+from erviz.io.tables.headers import key
+from erviz.io.tables.reader import TableSource, read_table
+from erviz.io.tables.table import Table
 
 _YES = {"1", "1.0", "true", "t", "yes", "y", "x", "wahr", "vrai"}
 _NO = {"0", "0.0", "false", "f", "no", "n", "", "falsch", "faux"}

@@ -9,7 +9,7 @@ from erviz.data import InputError, Partition, Scenario, Transaction, limits
 from erviz.data.numbers import readings
 from erviz.data.scenario import LARGEST_COORDINATE
 from erviz.io.columns import find_ends
-from erviz.io.table import Table
+from erviz.io.tables.table import Table
 
 _AXES = (("x", "longitude", "lon", "lng"), ("y", "latitude", "lat"), ("z",))
 

@@ -3,8 +3,8 @@
 import pandas as pd
 
 from erviz.data import InputError
-from erviz.io.headers import key
-from erviz.io.tables import TableSource, read_table
+from erviz.io.tables.headers import key
+from erviz.io.tables.reader import TableSource, read_table
 
 
 def read_labels(

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from erviz.data import Columns, InputError, Progress, Scenario, silent
-from erviz.io import headers
 from erviz.io.columns import as_headers, find_columns, suggest_group
 from erviz.io.mentions import build_mentions
 from erviz.io.positions import positioned_scenario
 from erviz.io.source import Notify, load, warn
-from erviz.io.table import Table
-from erviz.io.tables import TableSource, read_table
+from erviz.io.tables import headers
+from erviz.io.tables.reader import TableSource, read_table
+from erviz.io.tables.table import Table
 
 ALIAS_HEADERS = ("alias", "x")
 
@@ -64,7 +64,7 @@ def read_scenario(
     if not isinstance(source, pd.DataFrame):
         source = load(source)
         if source.is_json:
-            from erviz.io.scenario_file import read_scenario_file
+            from erviz.io.formats.scenario_file import read_scenario_file
 
             if aliases is not None or name_column or group_column or split:
                 raise InputError(

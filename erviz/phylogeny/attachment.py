@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from erviz.data import NameList, Progress, silent
-from erviz.phylogeny.blocks import Edges
 from erviz.phylogeny.clusters import Linkage
 from erviz.phylogeny.forest import LEAST_RIVAL, Forest, grow_forest, spelling_nodes
 from erviz.phylogeny.name_types import Types, group_types
-from erviz.phylogeny.objections import costs, doubts, find_conflicts
-from erviz.phylogeny.weights import Prior, strengths
-from erviz.strings.candidates import candidate_pairs
-from erviz.strings.name_model import NameModel, modelled_text
+from erviz.phylogeny.penalties import costs, doubts, find_conflicts
+from erviz.text.candidates import candidate_pairs
+from erviz.text.transducer.name_model import NameModel, modelled_text
+from erviz.trees.blocks import Edges
+from erviz.trees.weights import Prior, strengths
 
 
 def possible_parents(

@@ -10,8 +10,8 @@ import numpy as np
 from numba import njit
 
 from erviz.data import Progress, silent
-from erviz.phylogeny.blocks import Edges, dense_blocks, join_blocks
-from erviz.phylogeny.objections import costs, doubts, find_conflicts, is_short
+from erviz.phylogeny.penalties import costs, doubts, find_conflicts, is_short
+from erviz.trees.blocks import Edges, dense_blocks, join_blocks
 
 _MARGIN = 3.0  # a pair this far under the threshold is as bad as no candidate
 _LOWEST, _HIGHEST = -4.0, 8.0  # thresholds

@@ -7,13 +7,13 @@ import pandas as pd
 
 from erviz.data import InputError, NameList, Progress, silent
 from erviz.phylogeny.attachment import possible_parents
-from erviz.phylogeny.blocks import Edges
-from erviz.phylogeny.em import expectation_maximisation, learning_prior
 from erviz.phylogeny.name_types import group_types
 from erviz.phylogeny.result import Phylogeny
-from erviz.strings.candidates import candidate_pairs
-from erviz.strings.name_model import NameModel, check_kind, log_new, modelled_text
-from erviz.strings.normalise import clean
+from erviz.text.candidates import candidate_pairs
+from erviz.text.normalise import clean
+from erviz.text.transducer.name_model import NameModel, check_kind, log_new, modelled_text
+from erviz.trees.blocks import Edges
+from erviz.trees.em import expectation_maximisation, learning_prior
 
 _SUPERVISED_ITERATIONS = 3
 

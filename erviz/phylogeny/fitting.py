@@ -6,16 +6,16 @@ import numpy as np
 
 from erviz.data import InputError, Progress, silent
 from erviz.data.progress import part
-from erviz.phylogeny.blocks import Edges
 from erviz.phylogeny.clusters import Linkage
-from erviz.phylogeny.em import expectation_maximisation, learning_prior
 from erviz.phylogeny.forest import grow_forest
 from erviz.phylogeny.name_types import Names, as_name_list, group_types
 from erviz.phylogeny.result import Phylogeny
 from erviz.phylogeny.supervision import labelled_counts, with_pairs_within
-from erviz.phylogeny.weights import Prior, strengths
-from erviz.strings.candidates import candidate_pairs
-from erviz.strings.name_model import NameModel, check_kind
+from erviz.text.candidates import candidate_pairs
+from erviz.text.transducer.name_model import NameModel, check_kind
+from erviz.trees.blocks import Edges
+from erviz.trees.em import expectation_maximisation, learning_prior
+from erviz.trees.weights import Prior, strengths
 
 _ITERATIONS = {"extended": 2, "paper": 10}
 _REACH = 14.0  # in strength, under the threshold

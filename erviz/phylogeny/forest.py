@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from erviz.data import Progress, silent
-from erviz.phylogeny.best_tree import NEW, best_parents
-from erviz.phylogeny.blocks import Edges, join_blocks
-from erviz.phylogeny.matrix_tree import marginals
 from erviz.phylogeny.name_types import Types
+from erviz.trees.best_tree import NEW, best_parents
+from erviz.trees.blocks import Edges, join_blocks
+from erviz.trees.matrix_tree import marginals
 
 LEAST_RIVAL = 0.001  # the probability under which a possible parent is not kept
 _NEGLIGIBLE = -7.0  # ln(δ(y | x) / δ(y | ◇))

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from erviz.data import InputError, NameList, Progress, limits, silent
-from erviz.strings import lexicon
-from erviz.strings.language_model import LanguageModel
-from erviz.strings.moves import Move, Place
-from erviz.strings.name_model import NameModel, check_kind
-from erviz.strings.sampling import mutate, spell_word
-from erviz.strings.start_values import start_moves
-from erviz.strings.transducer import Counts, Transducer
+from erviz.text import lexicon
+from erviz.text.transducer.language_model import LanguageModel
+from erviz.text.transducer.moves import Move, Place
+from erviz.text.transducer.mutation_model import Counts, Transducer
+from erviz.text.transducer.name_model import NameModel, check_kind
+from erviz.text.transducer.sampling import mutate, spell_word
+from erviz.text.transducer.start_values import start_moves
 
 _LONGEST = 60  # characters; a longer draw is made again
 _COPIES_WITHIN_WORDS, _COPIES_AT_WORDS = 300, 80  # against the 50 of the start values

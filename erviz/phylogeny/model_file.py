@@ -3,18 +3,18 @@
 import numpy as np
 
 from erviz.data import InputError, NameList
-from erviz.io.json_file import read_json, validated
+from erviz.io.formats.json_file import read_json, validated
 from erviz.io.source import FileSource, load
-from erviz.phylogeny.best_tree import NEW
 from erviz.phylogeny.forest import Forest, roots_of
 from erviz.phylogeny.model_format import EDIT_KINDS, FORMAT_VERSION, ModelFile
 from erviz.phylogeny.result import Phylogeny
-from erviz.phylogeny.weights import Prior
-from erviz.strings.moves import Move, Place, State
-from erviz.strings.name_model import NameModel, modelled_text
-from erviz.strings.normalise import clean
-from erviz.strings.start_values import start_moves
-from erviz.strings.transducer import Counts
+from erviz.text.normalise import clean
+from erviz.text.transducer.moves import Move, Place, State
+from erviz.text.transducer.mutation_model import Counts
+from erviz.text.transducer.name_model import NameModel, modelled_text
+from erviz.text.transducer.start_values import start_moves
+from erviz.trees.best_tree import NEW
+from erviz.trees.weights import Prior
 
 
 def read_phylogeny(source: FileSource) -> Phylogeny:

@@ -11,11 +11,11 @@ import pandas as pd
 from pydantic import BaseModel, Field, model_validator
 
 from erviz.data import limits
-from erviz.io.json_file import json_bytes
+from erviz.io.formats.json_file import json_bytes
 from erviz.phylogeny.forest import Forest
-from erviz.phylogeny.weights import Prior
-from erviz.strings.moves import SLOTS, Move, Place, State
-from erviz.strings.name_model import NameModel, modelled_text
+from erviz.text.transducer.moves import SLOTS, Move, Place, State
+from erviz.text.transducer.name_model import NameModel, modelled_text
+from erviz.trees.weights import Prior
 
 FORMAT_VERSION = 1
 EDIT_KINDS = ("substitute", "insert")
@@ -27,9 +27,9 @@ Count = Annotated[float, Field(ge=0, le=1e15)]
 Slot = Annotated[int, Field(ge=0, lt=SLOTS)]  # a code point; 0 stands for all past Latin-1
 
 
-class Columns(BaseModel):
+class ColumnLists(BaseModel):
     @model_validator(mode="after")
-    def _rectangular(self) -> "Columns":
+    def _rectangular(self) -> "ColumnLists":
         if len({len(column) for _, column in self}) > 1:
             raise ValueError("its lists differ in length")
         return self
@@ -38,7 +38,7 @@ class Columns(BaseModel):
         return pd.DataFrame(dict(self))
 
 
-class NameColumns(Columns):
+class NameColumns(ColumnLists):
     name: list[Annotated[str, Field(max_length=limits.NAME_CHARACTERS, min_length=1)]] = Field(
         min_length=1
     )
@@ -49,13 +49,13 @@ class NameColumns(Columns):
     fitted: list[bool]  # False for a name attached later
 
 
-class RivalColumns(Columns):
+class RivalColumns(ColumnLists):
     name: list[Index]
     parent: list[Parent]
     probability: list[Probability]
 
 
-class MoveColumns(Columns):
+class MoveColumns(ColumnLists):
     place: list[str]
     character: list[Slot]
     state: list[str]
@@ -63,7 +63,7 @@ class MoveColumns(Columns):
     count: list[Count]
 
 
-class EditColumns(Columns):
+class EditColumns(ColumnLists):
     kind: list[Literal["substitute", "insert"]]
     given: list[Slot]
     written: list[Slot]

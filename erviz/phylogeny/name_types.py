@@ -8,8 +8,8 @@ import numpy as np
 
 from erviz.data import InputError, NameList, Progress, limits, silent
 from erviz.io.names import read_names
-from erviz.strings.name_model import modelled_text
-from erviz.strings.normalise import clean
+from erviz.text.normalise import clean
+from erviz.text.transducer.name_model import modelled_text
 
 Names = NameList | Sequence[str]
 

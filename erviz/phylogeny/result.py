@@ -11,18 +11,18 @@ import pandas as pd
 from erviz.data import InputError, NameList, Progress, silent
 from erviz.data.progress import part
 from erviz.data.result_table import with_results
-from erviz.io.newick import newick
+from erviz.io.formats.newick import newick
 from erviz.io.output import write_bytes
 from erviz.phylogeny.attachment import attach
-from erviz.phylogeny.blocks import MOST_NAMES
 from erviz.phylogeny.forest import Forest
 from erviz.phylogeny.model_format import model_bytes
 from erviz.phylogeny.name_types import Names, as_name_list
-from erviz.phylogeny.weights import Prior
-from erviz.strings.alignment import Alignment, align
-from erviz.strings.learnt_edits import character_edits, move_rates
-from erviz.strings.name_model import NameModel, modelled_text
-from erviz.strings.normalise import romanise
+from erviz.text.normalise import romanise
+from erviz.text.transducer.alignment import Alignment, align
+from erviz.text.transducer.learnt_edits import character_edits, move_rates
+from erviz.text.transducer.name_model import NameModel, modelled_text
+from erviz.trees.blocks import MOST_NAMES
+from erviz.trees.weights import Prior
 
 _PAIRS_AT_ONCE = 1_000_000
 _REVERSE = 0.25

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from erviz.data import InputError, NameList, Progress, silent
-from erviz.phylogeny.blocks import Edges
-from erviz.phylogeny.em import expectation_maximisation
 from erviz.phylogeny.name_types import group_types
-from erviz.phylogeny.weights import Prior
-from erviz.strings.name_model import NameModel
-from erviz.strings.transducer import Counts
+from erviz.text.transducer.mutation_model import Counts
+from erviz.text.transducer.name_model import NameModel
+from erviz.trees.blocks import Edges
+from erviz.trees.em import expectation_maximisation
+from erviz.trees.weights import Prior
 
 _ITERATIONS = 3
 _MOST_PARTNERS = 20  # of one name, within its entity

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import plotly.graph_objects as go
 
 from erviz.plot import style
-from erviz.strings.alignment import Alignment, Step
+from erviz.text.transducer.alignment import Alignment, Step
 
 _KINDS = {
     "copied": style.GREY,

@@ -11,12 +11,13 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from erviz.association.explanation import DEFINITION
-from erviz.association.posterior import Posterior
+from erviz.association.results import review
+from erviz.association.results.explanation import DEFINITION
+from erviz.association.results.posterior import Posterior
 from erviz.data import Assumption
 from erviz.data.version import VERSION
-from erviz.experiments import review, truth
-from erviz.experiments.metrics import calibration_error
+from erviz.evaluation import truth
+from erviz.evaluation.metrics import calibration_error
 from erviz.plot import difference, heatmap, style, wording
 from erviz.plot.entity_counts import entity_counts
 from erviz.plot.explanation import waterfall

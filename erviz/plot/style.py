@@ -13,7 +13,7 @@ import plotly.graph_objects as go
 from erviz.data import Partition
 
 if TYPE_CHECKING:
-    from erviz.association.posterior import Posterior
+    from erviz.association.results.posterior import Posterior
 
 BLUE, ORANGE, GREEN, PINK, RED, SKY = (
     "#2f7ed8",

@@ -7,9 +7,9 @@ import pytest
 from numpy.testing import assert_allclose
 
 import erviz
-from erviz.association.vocabulary import number_spellings
-from erviz.strings.name_parts import NameParts
-from erviz.strings.word_variants import personal_chance
+from erviz.association.evidence.vocabulary import number_spellings
+from erviz.text.names.parts import NameParts
+from erviz.text.names.word_variants import personal_chance
 from tests.association import plain_posterior as plain
 from tests.association.scenarios import LABORATORY, resolve_groups
 

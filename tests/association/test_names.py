@@ -8,8 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import erviz
+from erviz.evaluation.truth import truth_scores
 from erviz.examples.mentions import authors
-from erviz.experiments.truth import truth_scores
 from tests.association.scenarios import clusters_of, resolve_groups, table_of
 
 ONE_ENTITY = [
@@ -39,7 +39,7 @@ TWO_ENTITIES = [
     ["Maria Garcia", "Mario Garcia"],
     ["Daniel Brown", "Danielle Brown"],
     ["Jia Chen", "Jianping Chen"],
-    ["University of Tarnwick", "Tarnwick State University"],
+    ["University of Tarnwick", "Tarnwick Chain University"],
     ["欧阳岚溪", "诸葛砚舟"],
     ["Tarnwick Logistics Ltd", "Brindlecote Logistics Ltd"],
     ["Tarnwick Fund 1 LLC", "Tarnwick Fund 2 LLC"],
@@ -120,12 +120,12 @@ def test_names_with_nothing_to_join_stay_alone(names):
     assert table["name"].tolist() == names
 
 
-def circles_of(name, n_circles):
-    return [f"{name}; Partner {k} Ltd" for k in range(n_circles) for _ in range(2)]
+def components_of(name, n_components):
+    return [f"{name}; Partner {k} Ltd" for k in range(n_components) for _ in range(2)]
 
 
 def test_namesakes_part_a_common_name_and_keep_a_rare_one_whole():
-    groups = circles_of("Wei Wang", 3) + [
+    groups = components_of("Wei Wang", 3) + [
         f"Ambrose Kettlewright; Other {k} Ltd" for k in (1, 1, 2, 2, 3, 3)
     ]
     for namesakes, n_wangs in ((False, 1), (True, 3)):
@@ -134,7 +134,7 @@ def test_namesakes_part_a_common_name_and_keep_a_rare_one_whole():
 
 
 def test_a_small_population_has_no_namesakes_and_says_so():
-    posterior = resolve_groups(circles_of("Wei Wang", 3), namesakes=True, population=10)
+    posterior = resolve_groups(components_of("Wei Wang", 3), namesakes=True, population=10)
     assert posterior.table().query("name == 'Wei Wang'")["cluster"].nunique() == 1
     assert any("--population" in warning for warning in posterior.warnings)
 
@@ -145,7 +145,7 @@ def test_namesakes_are_suggested_where_they_help():
     assert truth_scores(split).pairwise_f1 > truth_scores(plain).pairwise_f1 + 0.05
 
 
-def test_namesakes_are_not_suggested_where_each_name_has_one_circle():
+def test_namesakes_are_not_suggested_where_each_name_has_one_component():
     posterior = resolve_groups(["Wei Wang; John Smith; Ambrose Kettlewright"] * 9)
     assert not posterior.warnings
 

@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 import erviz
-from erviz.io.link import pack
+from erviz.io.formats.link import pack
 from tests.browser.drawing import Canvas, click_pair, wait_for_pair
 
 

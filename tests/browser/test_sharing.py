@@ -4,8 +4,8 @@ from urllib.parse import urlencode
 from playwright.sync_api import expect
 
 import erviz
-from erviz.io.link import pack
-from erviz.ui.simulations import without_data
+from erviz.io.formats.link import pack
+from erviz.ui.core.simulations import without_data
 from tests.browser.drawing import Canvas, click_pair, wait_for_pair
 
 

@@ -9,11 +9,11 @@ import pandas as pd
 import psutil
 import pytest
 
-from erviz.experiments import executors
 from erviz.experiments.journal import Journal
 from erviz.experiments.setting import Setting
 from erviz.experiments.sweep import Sweep, run_sweep
 from erviz.io.output import csv_bytes
+from erviz.parallel import executors
 
 ARGUMENTS = "experiment sweep --sigma 0.2:0.8:4 --rate 1,2 --objects 5 --scenarios 40 --seed 3"
 SWEEP = Sweep({"sigma": [0.2, 0.4, 0.6, 0.8], "rate": [1, 2]}, Setting(5), scenarios=40, seed=3)

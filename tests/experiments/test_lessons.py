@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from erviz.association.inference import resolve
+from erviz.association.results.resolving import resolve
 from erviz.data import Partition
 from erviz.examples.scenarios import example
-from erviz.experiments.lessons import counting, drift, friends, greedy, honesty, origins
+from erviz.experiments.lessons import calibration, counting, drift, friends, greedy, origins
 
 
 def test_noise_moves_the_first_lessons_aliases_and_nothing_else():
@@ -55,9 +55,9 @@ def test_no_dendrogram_gives_the_truth_though_one_gives_the_best_grouping():
 
 
 def test_claims_come_true_with_the_right_noise_and_not_with_too_little(monkeypatch):
-    monkeypatch.setattr(honesty, "WORLDS", 150)
-    sigma = honesty.SETTING.sigma
-    found = honesty.claims([sigma, sigma / 3])
+    monkeypatch.setattr(calibration, "WORLDS", 150)
+    sigma = calibration.SETTING.sigma
+    found = calibration.claims([sigma, sigma / 3])
     right, wrong = (found[s].tally(150).eval("share = `true` / claims") for s in found)
     assert (abs(right["share"] - right.index / 10) < 3 * right["error"] + 0.025).all()
     assert wrong["share"][1] > 0.1 + 3 * wrong["error"][1]

@@ -3,12 +3,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from erviz.association.inference import resolve
+from erviz.association.results.resolving import resolve
 from erviz.data import InputError, Partition
+from erviz.evaluation.metrics import score
 from erviz.experiments.baselines import baseline_grouping, tuned_height
 from erviz.experiments.journal import Journal
 from erviz.experiments.methods import COMPARED, ENUMERATED, NETWORK_TERMS
-from erviz.experiments.metrics import score
 from erviz.experiments.setting import TUNING_SEEDS, Setting
 from erviz.experiments.summaries import rank_methods, scenario_of, summarise, typical_row
 from erviz.experiments.sweep import Sweep, run_sweep

@@ -9,7 +9,7 @@ import pytest
 from Bio import Phylo
 
 from erviz.data import InputError
-from erviz.io.newick import newick
+from erviz.io.formats.newick import newick
 from erviz.io.output import csv_bytes, write_bytes, xlsx_bytes
 
 FORMULAS = ["=2+3", "+A1*2", "-A1+1", "@SUM(A1)", "\t=1", "-1+1"]

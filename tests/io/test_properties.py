@@ -8,17 +8,17 @@ from contextlib import suppress
 import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from tests.io.test_scenario_file import SAMPLE
 
 from erviz.data import Assumption, InputError, Scenario
-from erviz.experiments.metrics import score
-from erviz.io.link import pack, unpack
+from erviz.evaluation.metrics import score
+from erviz.io.formats.link import pack, unpack
+from erviz.io.formats.scenario_file import scenario_bytes
 from erviz.io.names import read_names
 from erviz.io.output import csv_bytes, xlsx_bytes
-from erviz.io.scenario_file import scenario_bytes
 from erviz.io.scenarios import read_scenario
 from erviz.io.source import File
-from erviz.io.tables import read_table
-from tests.io.test_scenario_file import SAMPLE
+from erviz.io.tables.reader import read_table
 
 CELLS = st.text(st.sampled_from([*"aZé欧07 ,;|\t\n\"'=-\\<", "\x07"]), max_size=8)
 NAMES = CELLS.filter(str.strip)

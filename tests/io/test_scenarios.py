@@ -5,7 +5,7 @@ from erviz.io.columns import guess_columns
 from erviz.io.names import read_names
 from erviz.io.scenarios import read_scenario
 from erviz.io.source import File
-from erviz.io.tables import read_table
+from erviz.io.tables.reader import read_table
 
 LINKS = "source,target\na,b\n"
 PLACES = "alias,x\na,0\nb,1\n"

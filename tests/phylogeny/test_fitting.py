@@ -3,14 +3,14 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
+from tests.phylogeny.test_trees import reaches_root
 
 from erviz.data import InputError
+from erviz.evaluation.metrics import score
 from erviz.examples.name_lists import name_list, train_and_test
-from erviz.experiments.metrics import score
 from erviz.io.names import read_names
 from erviz.phylogeny.fitting import fit_phylogeny
-from erviz.strings.name_model import MODELS
-from tests.phylogeny.test_trees import reaches_root
+from erviz.text.transducer.name_model import MODELS
 
 
 def clusters(phylogeny):

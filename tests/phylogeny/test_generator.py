@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 
 from erviz.data import InputError
-from erviz.experiments.metrics import score
+from erviz.evaluation.metrics import score
 from erviz.phylogeny.fitting import fit_phylogeny
 from erviz.phylogeny.generator import generate_names
-from erviz.strings.name_model import MODELS
+from erviz.text.transducer.name_model import MODELS
 
 
 def test_new_names_and_mutations_come_at_the_rates_of_alpha_and_mu():

@@ -9,7 +9,7 @@ from erviz.data import InputError
 from erviz.examples.name_lists import name_list
 from erviz.phylogeny.fitting import fit_phylogeny
 from erviz.phylogeny.model_file import read_phylogeny
-from erviz.strings.name_model import MODELS
+from erviz.text.transducer.name_model import MODELS
 
 SAMPLE = Path(__file__).parent / "model_format_1.json"
 

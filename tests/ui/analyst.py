@@ -2,8 +2,8 @@
 
 from streamlit.testing.v1 import AppTest
 
-from erviz.ui.state import Workspace
-from erviz.ui.text import WORD_JOINER
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import WORD_JOINER
 from tests.browser.driver import ROOT
 
 

@@ -4,7 +4,7 @@ from streamlit.testing.v1 import AppTest
 def script():
     import streamlit as st
 
-    from erviz.ui.bound import bound
+    from erviz.ui.core.bound import bound
 
     kept = st.session_state.setdefault("kept", {"on": False})
     st.toggle("On", **bound("switch", kept["on"], lambda value: kept.update(on=value)))

@@ -1,6 +1,6 @@
 from erviz import Scenario
 from erviz.ui.canvas.inbox import Inbox
-from erviz.ui.state import Workspace
+from erviz.ui.core.state import Workspace
 
 
 def queue(*edits):

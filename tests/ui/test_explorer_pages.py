@@ -5,8 +5,8 @@ from streamlit.testing.v1 import AppTest
 
 import erviz
 from erviz.data import limits
-from erviz.ui.simulations import rerun
-from erviz.ui.state import Workspace
+from erviz.ui.core.simulations import rerun
+from erviz.ui.core.state import Workspace
 from tests.browser.driver import ROOT
 from tests.plot.test_scenario_figures import SCENARIOS
 
@@ -21,7 +21,7 @@ def visit(page, scenario):
 
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
-    monkeypatch.setattr("erviz.ui.jobs.PATIENCE_SECONDS", 120)
+    monkeypatch.setattr("erviz.ui.core.jobs.PATIENCE_SECONDS", 120)
 
 
 @pytest.mark.parametrize("page", PAGES)

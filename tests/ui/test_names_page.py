@@ -9,7 +9,7 @@ from tests.browser.driver import ROOT
 
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
-    monkeypatch.setattr("erviz.ui.jobs.PATIENCE_SECONDS", 120)
+    monkeypatch.setattr("erviz.ui.core.jobs.PATIENCE_SECONDS", 120)
 
 
 def visit(**state):
@@ -34,37 +34,37 @@ def paste(names, **state):
 @pytest.mark.parametrize("names", [["Ann"], ["?!", "…", "x" * 500]], ids=["one", "odd"])
 def test_every_view_draws_a_chart_for_any_list(names, model, view):
     app = paste(names, model=model, view=view)
-    assert set(app.session_state["grove"].names.index) == set(names)
+    assert set(app.session_state["viewed"].names.index) == set(names)
     assert app.get("plotly_chart")
 
 
 def test_the_buttons_reach_every_edge_and_a_click_fits_nothing_again(monkeypatch):
     names = ["Ann" + "." * k + " Lee" for k in range(45)] + ["Mitt Romney", "M. Romney"]
     app = paste(names)
-    grove = app.session_state["grove"]
-    monkeypatch.setattr("erviz.ui.names.growing.fit_phylogeny", None)
-    grove.select(grove.names_in_view()[0])
+    viewed = app.session_state["viewed"]
+    monkeypatch.setattr("erviz.ui.names.tree_fitting.fit_phylogeny", None)
+    viewed.select(viewed.names_in_view()[0])
     sound(app.run().button("next-part").click().run())
-    assert grove.selected == grove.names_in_view()[40]
+    assert viewed.selected == viewed.names_in_view()[40]
     sound(app.button("next-tree").click().run())
-    seen = {grove.selected}
+    seen = {viewed.selected}
     sound(app.button("next-edge").click().run())
-    assert seen | {grove.selected} == {"Mitt Romney", "M. Romney"}
-    assert app.session_state["grove"] is grove
+    assert seen | {viewed.selected} == {"Mitt Romney", "M. Romney"}
+    assert app.session_state["viewed"] is viewed
 
 
 def test_without_mutation_the_generator_gives_one_name_an_entity():
-    rows = visit(names="generate", mutation=0.0).session_state["grove"].bag.names
+    rows = visit(names="generate", mutation=0.0).session_state["viewed"].bag.names
     assert len(set(rows.entities)) == len(rows)
     assert sum(rows.counts) == 120
 
 
 def test_the_selected_name_survives_a_change_of_model():
     app = visit()
-    app.session_state["grove"].select("Barrack")
+    app.session_state["viewed"].select("Barrack")
     app.session_state["model"] = "paper"
-    grove = sound(app.run()).session_state["grove"]
-    assert (grove.phylogeny.model, grove.selected) == ("paper", "Barrack")
+    viewed = sound(app.run()).session_state["viewed"]
+    assert (viewed.phylogeny.model, viewed.selected) == ("paper", "Barrack")
 
 
 @pytest.mark.parametrize("name", ["likelihood", "ranking", "attachment"])

@@ -3,8 +3,8 @@ import threading
 import pytest
 
 import erviz
-from erviz.association.posterior import Posterior
-from erviz.io.scenario_file import scenario_bytes
+from erviz.association.results.posterior import Posterior
+from erviz.io.formats.scenario_file import scenario_bytes
 from erviz.ui.resolve.entity import TABS as ENTITY_TABS
 from erviz.ui.whatif.panel import TABS
 from tests.minutes import BRAM, INES, INITIAL, JONAS, JULIA, MINUTES, scenario_of
@@ -13,7 +13,7 @@ from tests.ui.analyst import Analyst
 
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
-    monkeypatch.setattr("erviz.ui.jobs.PATIENCE_SECONDS", 120)
+    monkeypatch.setattr("erviz.ui.core.jobs.PATIENCE_SECONDS", 120)
 
 
 @pytest.fixture
@@ -98,7 +98,7 @@ def test_slow_work_leaves_the_last_result_in_place_and_can_be_cancelled(analyst,
             progress(0.5, "Sampling")
 
     before, over = counts(analyst), threading.Event()
-    monkeypatch.setattr("erviz.ui.jobs.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("erviz.ui.core.jobs.PATIENCE_SECONDS", 0)
     monkeypatch.setattr(Posterior, "assuming", endless)
     try:
         assert "before your last change" in analyst.press("assume-same").said()

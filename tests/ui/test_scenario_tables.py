@@ -2,7 +2,7 @@ import pytest
 
 from erviz.data import InputError
 from erviz.examples.scenarios import example
-from erviz.ui.scenario_tables import with_alias_edits, with_transaction_edits
+from erviz.ui.explorer.scenario_tables import with_alias_edits, with_transaction_edits
 
 
 def delta(edited=None, added=(), deleted=()):

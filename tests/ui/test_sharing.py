@@ -4,7 +4,7 @@ from erviz.data.edits import move_alias
 
 
 def frame():
-    from erviz.ui import sharing
+    from erviz.ui.core import sharing
 
     sharing.restore()
     sharing.publish()

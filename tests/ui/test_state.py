@@ -2,7 +2,7 @@ from streamlit.testing.v1 import AppTest
 
 from erviz.data import edits
 from erviz.examples.scenarios import example
-from erviz.ui.state import Workspace
+from erviz.ui.core.state import Workspace
 
 
 def test_undo_and_redo_walk_the_history_and_a_new_edit_ends_redo():
@@ -43,7 +43,7 @@ def slow_page():
 
     import streamlit as st
 
-    from erviz.ui import jobs
+    from erviz.ui.core import jobs
 
     def work(progress):
         while True:

@@ -14,7 +14,7 @@ STUDIES = ["Sweep", "Methods", "Calibration", "Approximation", "Hubs"]
 
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
-    monkeypatch.setattr("erviz.ui.jobs.PATIENCE_SECONDS", 120)
+    monkeypatch.setattr("erviz.ui.core.jobs.PATIENCE_SECONDS", 120)
 
 
 def page(name, state):

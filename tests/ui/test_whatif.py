@@ -1,7 +1,7 @@
 import pytest
 
 import erviz
-from erviz.io.scenario_file import scenario_bytes
+from erviz.io.formats.scenario_file import scenario_bytes
 from erviz.plot.style import percent
 from erviz.ui.whatif.panel import TABS
 from tests.minutes import BRAM, INES, INITIAL, JONAS, JULIA, MINUTES, scenario_of
@@ -10,7 +10,7 @@ from tests.ui.analyst import Analyst
 
 @pytest.fixture(autouse=True)
 def patient(monkeypatch):
-    monkeypatch.setattr("erviz.ui.jobs.PATIENCE_SECONDS", 120)
+    monkeypatch.setattr("erviz.ui.core.jobs.PATIENCE_SECONDS", 120)
 
 
 @pytest.fixture(scope="module")

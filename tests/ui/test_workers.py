@@ -3,8 +3,8 @@ import time
 
 import pytest
 
-from erviz.ui import workers
-from erviz.ui.workers import Cancelled, Job
+from erviz.ui.core import workers
+from erviz.ui.core.workers import Cancelled, Job
 
 WAIT = 30
 

@@ -5,7 +5,7 @@ from math import log10
 import numpy as np
 import plotly.graph_objects as go
 
-from erviz.association.enumeration import bell
+from erviz.association.inference.enumeration import bell
 from erviz.experiments.lessons.counting import LISTED_A_SECOND, UNIVERSE_AGE, YEAR
 from erviz.plot import plane, style
 from erviz.plot.lessons.panels import Panel, Place, axis, compose, labels

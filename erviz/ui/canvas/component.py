@@ -8,10 +8,10 @@ import streamlit as st
 
 from erviz.plot import style
 from erviz.ui.canvas.inbox import Inbox
-from erviz.ui.state import Workspace
+from erviz.ui.core.state import Workspace
 
 if TYPE_CHECKING:
-    from erviz.association.posterior import Posterior
+    from erviz.association.results.posterior import Posterior
 
 KEY = "canvas"
 SCRIPTS = ("drawing.js", "camera.js", "painter.js", "gestures.js", "board.js")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from erviz.data import InputError, Scenario, edits
-from erviz.ui.state import Workspace
+from erviz.ui.core.state import Workspace
 
 
 class Inbox:

@@ -12,8 +12,8 @@ from erviz.experiments.summaries import typical_row
 from erviz.experiments.sweep import Batch, Rows, Sweep, run_sweep
 from erviz.plot import style
 from erviz.plot.lab.sweeps import TITLES, method_ranking, phase_diagram, sweep_curves
-from erviz.ui import charts, jobs
-from erviz.ui.lab import controls, specimen
+from erviz.ui.core import charts, jobs
+from erviz.ui.lab import controls, picked_point
 from erviz.ui.lab.controls import KEPT
 
 KEPT_BATCHES = 8_000
@@ -69,7 +69,7 @@ def limits_study() -> None:
             charts.show(
                 figure,
                 alt=f"{TITLES[measure]} at each point of the sweep",
-                key=specimen.chart_key("sweep"),
+                key=picked_point.chart_key("sweep"),
                 on_click=lambda point: _open(table, sweep, point, measure),
                 live=live,
             )
@@ -97,7 +97,7 @@ def methods_study() -> None:
             charts.show(
                 sweep_curves(table, sweep, "f1", 470).update_layout(showlegend=False),
                 alt="Each method's F1 along the sweep",
-                key=specimen.chart_key("methods"),
+                key=picked_point.chart_key("methods"),
                 on_click=lambda point: _open(table, sweep, point, "f1"),
                 live=live,
             )
@@ -127,7 +127,7 @@ def _switch(label: str, options: dict[str, str]) -> str:
 
 def _run(study: str, sweep: Sweep, draw: Callable[[pd.DataFrame, bool], None]) -> None:
     def so_far() -> None:
-        specimen.show_if_waiting()
+        picked_point.show_if_waiting()
         draw(sweep.table({b: rows for b in sweep.batches() if (rows := _recent.get(b))}), True)
         # An ordinary chart would lose clicks as it changed, but only one can fetch Plotly.
         charts.show(style.sketch([]), alt="Nothing", key="unseen-plotly")
@@ -149,7 +149,7 @@ def _run(study: str, sweep: Sweep, draw: Callable[[pd.DataFrame, bool], None]) -
         f"Means over {len(sweep):,} scenarios of {table['aliases'].mean():.0f} aliases on average, "
         f"± one standard error. None is left out: {how}."
     )
-    specimen.offer_table(table, study)
+    picked_point.offer_table(table, study)
 
 
 def _open(table: pd.DataFrame, sweep: Sweep, point: list, measure: str) -> None:
@@ -157,4 +157,4 @@ def _open(table: pd.DataFrame, sweep: Sweep, point: list, measure: str) -> None:
     rows = table[table["method"] == method]
     for (name, values), place in zip(sweep.axes.items(), places, strict=True):
         rows = rows[rows[name] == values[int(place)]]
-    specimen.pick(typical_row(rows, measure))
+    picked_point.pick(typical_row(rows, measure))

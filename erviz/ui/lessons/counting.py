@@ -2,15 +2,15 @@
 
 from math import log, log10
 
-from erviz.association.enumeration import bell
+from erviz.association.inference.enumeration import bell
 from erviz.data import Progress, silent
 from erviz.examples.scenarios import example
 from erviz.experiments.lessons import counting
 from erviz.experiments.lessons.counting import STEPS, YEAR, Walk, hopeless_aliases, listing_seconds
 from erviz.plot.lessons.counting import bell_numbers
 from erviz.plot.lessons.groupings import walking
+from erviz.ui.core.text import counted
 from erviz.ui.lessons.lesson import Control, Lesson, Quiz, Screen, closest, numbered, shared
-from erviz.ui.text import counted
 
 SAFE, MOST = 16, 36  # aliases, before and after the reveal
 COUNTS = (1, 2, 3, 4, 5, 6, 8, 10, 15, 20, 30, 50, 100, 200, 500, 1000, 2000, STEPS)

@@ -6,8 +6,8 @@ from erviz.data import Progress, Scenario, silent
 from erviz.experiments.lessons.origins import SETTING, WORLDS, nearest, nearest_share, world
 from erviz.plot.lessons.origins import OBJECTS, OBSERVED, origins
 from erviz.plot.style import percent
+from erviz.ui.core.text import counted
 from erviz.ui.lessons.lesson import Control, Lesson, Quiz, Screen, closest, numbered, shared
-from erviz.ui.text import counted
 
 STEPS = ("Objects", "Partners", "Transactions", "Aliases", "Observed")
 SIGMAS = (0.1, 0.2, 0.3, 0.4, 0.5)

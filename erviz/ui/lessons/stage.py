@@ -7,7 +7,7 @@ from typing import Any
 import streamlit as st
 
 from erviz.data import Progress, Scenario, silent
-from erviz.ui import state
+from erviz.ui.core import state
 from erviz.ui.lessons.catalogue import LESSONS
 from erviz.ui.lessons.lesson import Control, Lesson, Quiz, Screen
 from erviz.ui.names.sources import open_names

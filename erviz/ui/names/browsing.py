@@ -4,21 +4,21 @@ import streamlit as st
 from streamlit.column_config import NumberColumn, TextColumn
 
 from erviz.plot.forest import MOST_NAMES, name_trees
-from erviz.ui import charts
-from erviz.ui.names.grove import Grove
+from erviz.ui.core import charts
+from erviz.ui.core.text import counted
+from erviz.ui.names.forest_view import ForestView
 from erviz.ui.names.widgets import chance, picker, stepper
-from erviz.ui.text import counted
 
 LISTS = {"trees": "Trees", "edges": "Doubtful edges"}
 
 
-def navigator(grove: Grove) -> None:
+def navigator(viewed: ForestView) -> None:
     """A search box over a list of the trees, or of the edges with the least certain first."""
 
     def searched() -> None:
         if query := st.session_state["find"].strip():
-            for name in grove.search(query)["name"].head(1):
-                grove.select(name)
+            for name in viewed.search(query)["name"].head(1):
+                viewed.select(name)
 
     query = st.text_input(
         "Search for a name",
@@ -30,7 +30,7 @@ def navigator(grove: Grove) -> None:
         on_change=searched,
     ).strip()
     if query:
-        _found(grove, query)
+        _found(viewed, query)
         return
     listed = st.segmented_control(
         "List",
@@ -43,30 +43,36 @@ def navigator(grove: Grove) -> None:
         width="stretch",
         persist_state="session",
     )
-    (_trees if listed == "trees" else _edges)(grove)
+    (_trees if listed == "trees" else _edges)(viewed)
 
 
-def _found(grove: Grove, query: str) -> None:
-    found = grove.search(query)
+def _found(viewed: ForestView, query: str) -> None:
+    found = viewed.search(query)
     st.caption(f"{counted(len(found), 'name')} found. Clear the box to see every tree.")
     columns = {"name": TextColumn("Name", width=170), "cluster": NumberColumn("Tree", width=55)}
     if len(found):
-        picker(found, columns, "found", "Names found", grove.select, about=(grove, query))
+        picker(found, columns, "found", "Names found", viewed.select, about=(viewed, query))
 
 
-def _trees(grove: Grove) -> None:
+def _trees(viewed: ForestView) -> None:
     columns = {
         "root": TextColumn("Root", width=110),
         "names": NumberColumn("Names", width=56),
         "weakest": chance("Weakest", "The probability of the tree's least certain edge."),
     }
     picker(
-        grove.trees, columns, "trees", "The trees", grove.select_tree, gives="cluster", about=grove
+        viewed.trees,
+        columns,
+        "trees",
+        "The trees",
+        viewed.select_tree,
+        gives="cluster",
+        about=viewed,
     )
 
 
-def _edges(grove: Grove) -> None:
-    if grove.edges.empty:
+def _edges(viewed: ForestView) -> None:
+    if viewed.edges.empty:
         st.caption("Every name stands alone, so there is no edge.")
         return
     columns = {
@@ -74,22 +80,26 @@ def _edges(grove: Grove) -> None:
         "probability": chance("Chance", "The probability that this is the name's parent."),
         "parent": TextColumn("Parent", width=160),
     }
-    picker(grove.edges, columns, "edges", "Edges, least certain first", grove.select, about=grove)
+    picker(
+        viewed.edges, columns, "edges", "Edges, least certain first", viewed.select, about=viewed
+    )
 
 
-def picture(grove: Grove) -> None:
+def picture(viewed: ForestView) -> None:
     """The whole forest if it is small, and otherwise the selected tree."""
-    if not grove.is_small:
-        stepper("tree", grove.trees["cluster"].tolist(), grove.cluster, grove.select_tree)
-    names = grove.names_in_view()
+    if not viewed.is_small:
+        stepper("tree", viewed.trees["cluster"].tolist(), viewed.cluster, viewed.select_tree)
+    names = viewed.names_in_view()
     if len(names) > MOST_NAMES:
         starts = names[::MOST_NAMES]
-        stepper("part", starts, starts[names.index(grove.selected) // MOST_NAMES], grove.select)
+        stepper("part", starts, starts[names.index(viewed.selected) // MOST_NAMES], viewed.select)
     charts.show(
-        name_trees(grove.phylogeny, grove.clusters_in_view(), selected=grove.selected, width=330),
+        name_trees(
+            viewed.phylogeny, viewed.clusters_in_view(), selected=viewed.selected, width=330
+        ),
         alt="Family trees of names. The buttons beside them step through the edges.",
         key="forest",
-        on_click=lambda data: grove.select(data[0]),
+        on_click=lambda data: viewed.select(data[0]),
     )
 
 

@@ -5,26 +5,26 @@ import streamlit as st
 from erviz.data import limits
 from erviz.plot.alignment import describe, edit_alignment
 from erviz.plot.style import percent
-from erviz.strings.alignment import Alignment
-from erviz.ui import charts, problems
-from erviz.ui.names.grove import Grove
+from erviz.text.transducer.alignment import Alignment
+from erviz.ui.core import charts, error_display
+from erviz.ui.core.text import literal
+from erviz.ui.names.forest_view import ForestView
 from erviz.ui.names.widgets import picker, stepper
-from erviz.ui.text import literal
 
 NEW = "◇ a new entity"
 
 
-def edge(grove: Grove) -> None:
+def edge(viewed: ForestView) -> None:
     """The selected name's edge or, once one is picked from the table, that from a rival parent."""
-    child, fitted = grove.selected, grove.phylogeny
-    stepper("edge", grove.names_in_view(), child, grove.select)
+    child, fitted = viewed.selected, viewed.phylogeny
+    stepper("edge", viewed.names_in_view(), child, viewed.select)
 
     parents = fitted.parents(child)
     about, rival = st.session_state.get("rival", (None, None))
-    is_shown = parents["parent"] == rival if about == (grove, child) else parents["chosen"]
+    is_shown = parents["parent"] == rival if about == (viewed, child) else parents["chosen"]
     row = parents[is_shown].iloc[0]
     verdict = percent(row["probability"]) + ("" if row["chosen"] else ", not in the tree")
-    if grove.truly_one(row["parent"], child) is False:
+    if viewed.truly_one(row["parent"], child) is False:
         verdict += " :orange-badge[labelled as two entities]"
     st.markdown(f"**{literal(row['parent'] or NEW)}** → **{literal(child)}**&nbsp;·&nbsp;{verdict}")
     if row["parent"]:
@@ -48,14 +48,14 @@ def edge(grove: Grove) -> None:
     }
 
     def picked(parent: str) -> None:
-        st.session_state["rival"] = (grove, child), parent
+        st.session_state["rival"] = (viewed, child), parent
 
     alt = "The name's possible parents"
-    picker(table, columns, "parents", alt, picked, about=(grove, child), gives="parent", rows=7)
+    picker(table, columns, "parents", alt, picked, about=(viewed, child), gives="parent", rows=7)
     st.caption("Click a parent to see its edits. Any under 0.1% are left out.")
 
 
-def any_two(grove: Grove) -> None:
+def any_two(viewed: ForestView) -> None:
     """Two boxes, and the alignment of whatever is typed in them."""
 
     def swap() -> None:
@@ -69,8 +69,8 @@ def any_two(grove: Grove) -> None:
         parent = st.text_input("Parent", key="parent", **box)
         st.button("Swap", icon=":material/swap_horiz:", on_click=swap)
         child = st.text_input("Child", key="child", **box)
-    with problems.shown():
-        aligned = grove.phylogeny.align(parent, child)
+    with error_display.shown():
+        aligned = viewed.phylogeny.align(parent, child)
         _aligned(aligned, "any-two", columns=32)
         with st.expander("The steps as a table", icon=":material/table:"):
             st.dataframe(aligned.table(), hide_index=True, alt="Each step of the alignment")

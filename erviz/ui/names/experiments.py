@@ -7,8 +7,8 @@ from erviz.data import Progress
 from erviz.experiments import slides
 from erviz.io.output import csv_bytes
 from erviz.plot.slides import CHARTS
-from erviz.strings.name_model import MODELS
-from erviz.ui import charts, jobs
+from erviz.text.transducer.name_model import MODELS
+from erviz.ui.core import charts, jobs
 
 TITLES = {"likelihood": "1. Learning", "ranking": "2. Ranking", "attachment": "3. Attaching"}
 QUESTIONS = {

@@ -9,12 +9,12 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 from erviz.data import NameList, Progress
 from erviz.io.names import read_names
 from erviz.io.source import File
-from erviz.io.tables import read_table, sheet_names
+from erviz.io.tables.reader import read_table, sheet_names
 from erviz.phylogeny.model_file import read_phylogeny
 from erviz.phylogeny.result import Phylogeny
-from erviz.ui import jobs
-from erviz.ui.loading import TABLES
-from erviz.ui.reading import encoding_choice
+from erviz.ui.core import jobs
+from erviz.ui.core.reading import encoding_choice
+from erviz.ui.explorer.loading import TABLES
 
 
 @dataclass(frozen=True, eq=False)

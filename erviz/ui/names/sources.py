@@ -7,7 +7,7 @@ import streamlit as st
 from erviz.data import NameList, Progress, limits
 from erviz.examples.name_lists import NAME_LISTS, name_list
 from erviz.phylogeny.generator import generate_names
-from erviz.ui import jobs, problems
+from erviz.ui.core import error_display, jobs
 from erviz.ui.names import reading
 from erviz.ui.names.reading import Bag
 
@@ -59,7 +59,7 @@ def current(source: str) -> tuple[str, Bag]:
     Until a source has names, and when it is given bad ones, the last good ones stay.
     """
     bags = st.session_state.setdefault("bags", {"example": _example("slides")})
-    with problems.shown():
+    with error_display.shown():
         if bag := _CONTROLS[source]():
             bags[source] = bag
     if source in bags:

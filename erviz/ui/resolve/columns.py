@@ -8,9 +8,9 @@ from streamlit import column_config
 
 from erviz.data import Columns, Mentions
 from erviz.io.columns import guess_columns
-from erviz.io.table import Table
+from erviz.io.tables.table import Table
+from erviz.ui.core.text import counted, literal
 from erviz.ui.resolve.hints import reworded
-from erviz.ui.text import counted, literal
 
 PREVIEW_ROWS = 6
 SAMPLE_ROWS = 1_000

@@ -5,18 +5,19 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from erviz.association.neighbourhood import Neighbourhood
-from erviz.association.posterior import Posterior
+from erviz.association.results import user_rows
+from erviz.association.results.neighbourhood import Neighbourhood
+from erviz.association.results.posterior import Posterior
 from erviz.data.carry_over import carry_over
-from erviz.experiments import records
 from erviz.phylogeny.fitting import fit_phylogeny
 from erviz.plot import style, wording
 from erviz.plot.alignment import describe, edit_alignment
 from erviz.plot.neighbourhood import groupings, neighbourhood
-from erviz.ui import charts, derived, state, views
+from erviz.ui.core import charts, derived, state
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import counted, literal
+from erviz.ui.explorer import views
 from erviz.ui.resolve.entity_list import open_entity
-from erviz.ui.state import Workspace
-from erviz.ui.text import counted, literal
 
 TABS = ["Neighbourhood", "Groupings", "Spellings", "Rows"]
 PAGES = {"home": "Scenario", "associations": "Associations", "dendrograms": "Dendrograms"}
@@ -80,7 +81,7 @@ def _pictures(
     space: Workspace,
     posterior: Posterior,
     near: Neighbourhood,
-    rows: records.Rows,
+    rows: user_rows.Rows,
     pair: tuple[str, str] | None,
     height: int,
 ) -> None:
@@ -114,7 +115,7 @@ def _pictures(
         st.caption("The chance that two are the same, in percent. Click one to ask why, below.")
 
 
-def _unrivalled(rows: records.Rows) -> None:
+def _unrivalled(rows: user_rows.Rows) -> None:
     st.success("No other name comes close, so there is nothing to weigh.")
     if len(rows.spellings) > 1:
         spellings = literal(" · ".join(wording.first(rows.spellings, MOST_SPELLINGS)))
@@ -131,7 +132,7 @@ def _groupings(posterior: Posterior, near: Neighbourhood) -> None:
     )
 
 
-def _spellings(posterior: Posterior, alias: str, rows: records.Rows) -> None:
+def _spellings(posterior: Posterior, alias: str, rows: user_rows.Rows) -> None:
     name = rows.canonical
     others = [spelling for spelling in rows.spellings if spelling != name][:MOST_SPELLINGS]
     if not others:
@@ -162,7 +163,7 @@ def _spellings(posterior: Posterior, alias: str, rows: records.Rows) -> None:
 def _rows(posterior: Posterior, rows: pd.DataFrame, height: int) -> None:
     mentions = posterior.scenario.mentions
     assert mentions is not None
-    columns, shown = mentions.columns, records.with_company(posterior, rows.head(MOST_ROWS))
+    columns, shown = mentions.columns, user_rows.with_co_mentions(posterior, rows.head(MOST_ROWS))
     results = [header for header in rows if header not in mentions.table]
     leading = [header for header in results if header.endswith(("cluster", "confidence"))]
     st.dataframe(

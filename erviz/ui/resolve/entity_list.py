@@ -5,14 +5,14 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from erviz.association.neighbourhood import Neighbourhood
-from erviz.association.posterior import Posterior
-from erviz.experiments import records, review
+from erviz.association.results import review, user_rows
+from erviz.association.results.neighbourhood import Neighbourhood
+from erviz.association.results.posterior import Posterior
 from erviz.plot import wording
-from erviz.ui import derived
-from erviz.ui.bound import bound
-from erviz.ui.state import Workspace
-from erviz.ui.text import counted, literal
+from erviz.ui.core import derived
+from erviz.ui.core.bound import bound
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import counted, literal
 
 LISTED = 30
 MOST_LISTED = 480
@@ -111,6 +111,6 @@ def _matching(posterior: Posterior, entities: pd.DataFrame, query: str) -> pd.Da
     # The index serves every result of this file, so an assumption does not rebuild it.
     mentions, index = st.session_state.get("spelling-index", (None, None))
     if mentions is not posterior.scenario.mentions:
-        index = records.SpellingIndex(posterior.scenario.aliases)
+        index = user_rows.SpellingIndex(posterior.scenario.aliases)
         st.session_state["spelling-index"] = posterior.scenario.mentions, index
     return derived.remembered(posterior, ("search", query), lambda: index.search(entities, query))

@@ -6,16 +6,17 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from erviz.association.posterior import Posterior
+from erviz.association.results import review
+from erviz.association.results.posterior import Posterior
 from erviz.data import limits
 from erviz.data.parameters import RANGES
-from erviz.experiments import review
 from erviz.io.output import csv_bytes, xlsx_bytes
 from erviz.plot import wording
-from erviz.ui import derived, problems, settings, toolbar
+from erviz.ui.core import derived, error_display
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import counted, literal
+from erviz.ui.explorer import settings, toolbar
 from erviz.ui.resolve.hints import reworded
-from erviz.ui.state import Workspace
-from erviz.ui.text import counted, literal
 from erviz.ui.whatif import handover
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -117,7 +118,7 @@ def model_settings(space: Workspace, shown: bool) -> None:
     if shown:
         settings.settings(space)
     else:
-        problems.show_kept("settings")
+        error_display.show_kept("settings")
 
 
 def caveats(space: Workspace, posterior: Posterior) -> None:

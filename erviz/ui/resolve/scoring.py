@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from erviz.association.posterior import Posterior
-from erviz.experiments import truth
-from erviz.experiments.metrics import calibration_error
+from erviz.association.results.posterior import Posterior
+from erviz.evaluation import truth
+from erviz.evaluation.metrics import calibration_error
 from erviz.plot.reliability import reliability
-from erviz.ui import charts, derived
-from erviz.ui.text import counted
+from erviz.ui.core import charts, derived
+from erviz.ui.core.text import counted
 
 
 def against_the_truth(posterior: Posterior) -> None:

@@ -7,17 +7,17 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from erviz.data import Mentions, Progress, Scenario
 from erviz.examples.mentions import authors
-from erviz.io.scenario_file import read_scenario_file
+from erviz.io.formats.scenario_file import read_scenario_file
 from erviz.io.scenarios import scenario_from_table
 from erviz.io.source import File, load
-from erviz.io.table import Table
-from erviz.io.tables import read_table, sheet_names
-from erviz.ui import jobs, problems, reading, state
-from erviz.ui.loading import TABLES
+from erviz.io.tables.reader import read_table, sheet_names
+from erviz.io.tables.table import Table
+from erviz.ui.core import error_display, jobs, reading, state
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import counted, literal
+from erviz.ui.explorer.loading import TABLES
 from erviz.ui.resolve.columns import confirm_columns
 from erviz.ui.resolve.hints import for_page
-from erviz.ui.state import Workspace
-from erviz.ui.text import counted, literal
 from erviz.ui.whatif import handover
 
 
@@ -45,7 +45,7 @@ def opener(space: Workspace) -> bool:
                 _back_to_the_example(space)
             return False
         st.button("Keep what was open", key="drop-upload", on_click=_close)
-    with st.container(border=True, key="confirm"), problems.shown(), for_page():
+    with st.container(border=True, key="confirm"), error_display.shown(), for_page():
         file = _loaded(upload)
         if file is not None and file.is_json:
             _open_session(space, file, upload.file_id)

@@ -5,13 +5,13 @@ from typing import Any
 
 import streamlit as st
 
-from erviz.association.posterior import Posterior
+from erviz.association.results.posterior import Posterior
 from erviz.data import Assumption
 from erviz.plot import wording
-from erviz.ui import derived
-from erviz.ui.bound import bound
-from erviz.ui.state import Workspace
-from erviz.ui.text import literal
+from erviz.ui.core import derived
+from erviz.ui.core.bound import bound
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import literal
 from erviz.ui.whatif import conflicts
 
 PAGE = 20

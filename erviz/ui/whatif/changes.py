@@ -4,14 +4,14 @@ from weakref import ref
 
 import streamlit as st
 
-from erviz.association.changes import Changes
-from erviz.association.posterior import Posterior
+from erviz.association.results.changes import Changes
+from erviz.association.results.posterior import Posterior
 from erviz.data import Scenario
 from erviz.data.edits import EDITED
 from erviz.plot import difference, wording
-from erviz.ui import charts, derived, problems
-from erviz.ui.state import Workspace
-from erviz.ui.text import counted, literal
+from erviz.ui.core import charts, derived, error_display
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import counted, literal
 
 MOST_ENTITIES = 6
 MOST_CAUSES = 4
@@ -33,7 +33,7 @@ def what_changed(space: Workspace, posterior: Posterior) -> None:
         )
         if pinned:
             st.button("Unpin", key="unpin", on_click=setattr, args=(space, "baseline", None))
-    with problems.shown():
+    with error_display.shown():
         if pinned and (before := space.posterior(space.baseline, slot="baseline")) is None:
             return
         if before is None or before is posterior:

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import streamlit as st
 
-from erviz.association.constraints import Conflict
-from erviz.association.posterior import Posterior
+from erviz.association.model.constraints import Conflict
+from erviz.association.results.posterior import Posterior
 from erviz.data import Assumption
-from erviz.ui.state import Workspace
-from erviz.ui.text import literal
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import literal
 
 
 def consistent_posterior(space: Workspace) -> Posterior | None:

@@ -4,17 +4,17 @@ from math import isfinite
 
 import streamlit as st
 
-from erviz.association.posterior import Posterior
+from erviz.association.results import review
+from erviz.association.results.posterior import Posterior
 from erviz.data import Partition
-from erviz.experiments import review
 from erviz.plot import style
 from erviz.plot.explanation import waterfall
 from erviz.plot.neighbourhood import groupings
 from erviz.plot.network import network
 from erviz.plot.ranking import known_truth
-from erviz.ui import charts, derived
-from erviz.ui.state import Workspace
-from erviz.ui.text import literal
+from erviz.ui.core import charts, derived
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import literal
 from erviz.ui.whatif.why import definition
 
 RANKS = 30

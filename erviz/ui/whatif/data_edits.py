@@ -5,11 +5,11 @@ from functools import partial
 
 import streamlit as st
 
-from erviz.association.posterior import Posterior
+from erviz.association.results.posterior import Posterior
 from erviz.data import edits
-from erviz.ui import derived, problems
-from erviz.ui.bound import bound
-from erviz.ui.state import Workspace
+from erviz.ui.core import derived, error_display
+from erviz.ui.core.bound import bound
+from erviz.ui.core.state import Workspace
 from erviz.ui.whatif.assumptions import assume
 from erviz.ui.whatif.picker import alias_picker
 
@@ -106,7 +106,7 @@ def _move(space: Workspace, pair: tuple[str, str]) -> None:
         position = scenario.positions[scenario.aliases.index(alias)].tolist()
 
         def moved(axis: int, value: float) -> None:
-            with problems.kept("move"):
+            with error_display.kept("move"):
                 place = [value if k == axis else old for k, old in enumerate(position)]
                 space.edit(edits.move_alias(scenario, alias, place))
                 space.select_pair(*pair)
@@ -115,4 +115,4 @@ def _move(space: Workspace, pair: tuple[str, str]) -> None:
             name = "xyz"[axis] if len(position) <= 3 else f"x{axis + 1}"
             widget = bound(f"coordinate-{axis}", value, partial(moved, axis))
             st.number_input(name, step=0.1, format="%g", **widget)
-    problems.show_kept("move")
+    error_display.show_kept("move")

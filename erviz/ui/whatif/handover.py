@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import streamlit as st
 
-from erviz.association.posterior import Posterior
+from erviz.association.results.posterior import Posterior
 from erviz.data import Scenario
 from erviz.data.carry_over import carry_over
-from erviz.io.scenario_file import read_scenario_file
+from erviz.io.formats.scenario_file import read_scenario_file
 from erviz.plot import wording
 from erviz.plot.report import html_report
-from erviz.ui import problems
-from erviz.ui.bound import bound
-from erviz.ui.state import Workspace
-from erviz.ui.text import counted, literal
+from erviz.ui.core import error_display
+from erviz.ui.core.bound import bound
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import counted, literal
 
 MOST_UNMATCHED = 10
 
@@ -54,7 +54,7 @@ def saved_work_uploader(space: Workspace) -> None:
 
     def uploaded() -> None:
         if file := st.session_state["saved-work"]:
-            with problems.kept("saved-work"):
+            with error_display.kept("saved-work"):
                 apply_saved(space, read_scenario_file(file))
 
     st.file_uploader(
@@ -63,7 +63,7 @@ def saved_work_uploader(space: Workspace) -> None:
         key="saved-work",
         on_change=uploaded,
     )
-    problems.show_kept("saved-work")
+    error_display.show_kept("saved-work")
 
 
 def apply_saved(space: Workspace, saved: Scenario, *, amend: bool = False) -> None:

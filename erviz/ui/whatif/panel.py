@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from erviz.association.posterior import Posterior
-from erviz.ui import derived, problems
-from erviz.ui.state import Workspace
+from erviz.association.results.posterior import Posterior
+from erviz.ui.core import derived, error_display
+from erviz.ui.core.state import Workspace
 from erviz.ui.whatif import handover
 from erviz.ui.whatif.assumptions import assume, assumption_list
 from erviz.ui.whatif.changes import what_changed
@@ -81,10 +81,10 @@ def _ask(space: Workspace, posterior: Posterior, pair: tuple[str, str]) -> None:
     ]
     for name, tab, view in zip(TABS, tabs, views, strict=True):
         if tab.open:
-            with tab, st.container(key="asked"), problems.shown():
+            with tab, st.container(key="asked"), error_display.shown():
                 if name in ("Why?", "Parameters"):
                     _pair_row(space, posterior, pair, options)
-                problems.show_kept("picker")
+                error_display.show_kept("picker")
                 view()
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from erviz.association.posterior import Posterior
-from erviz.ui import problems
-from erviz.ui.bound import bound
+from erviz.association.results.posterior import Posterior
+from erviz.ui.core import error_display
+from erviz.ui.core.bound import bound
 
 
 def alias_picker(
@@ -23,7 +23,7 @@ def alias_picker(
 
     def picked(text: str | None) -> None:
         if text:
-            with problems.kept("picker"):
+            with error_display.kept("picker"):
                 # Of the ways to write an alias, the result's tables use just one.
                 on_pick(aliases.get(text) or posterior.neighbourhood(text).aliases[0])
 

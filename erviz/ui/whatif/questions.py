@@ -6,14 +6,14 @@ import pandas as pd
 import streamlit as st
 from streamlit import column_config
 
-from erviz.association.membership import mentions_of
-from erviz.association.posterior import Posterior
-from erviz.association.questions import Move
-from erviz.experiments import records
+from erviz.association.results import user_rows
+from erviz.association.results.membership import mentions_of
+from erviz.association.results.posterior import Posterior
+from erviz.association.results.questions import Shift
 from erviz.plot import style
-from erviz.ui import derived
-from erviz.ui.state import Workspace
-from erviz.ui.text import counted, literal
+from erviz.ui.core import derived
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import counted, literal
 from erviz.ui.whatif.assumptions import assume
 
 LISTED = 8
@@ -71,7 +71,7 @@ def _explain(space: Workspace, a: str, b: str) -> None:
     st.session_state["whatif-tab"] = "Why?"
 
 
-def _consequences(posterior: Posterior, moves: Sequence[Move]) -> str:
+def _consequences(posterior: Posterior, moves: Sequence[Shift]) -> str:
     lines = [
         literal(f"{posterior.label(a)} and {posterior.label(b)}: ")
         + f" **{literal(style.percent(before))} → {literal(style.percent(after))}**"
@@ -92,7 +92,7 @@ def _rows(posterior: Posterior, a: str, b: str) -> None:
     table = mentions.table.iloc[mentions.rows[shown]]
     if mentions.columns.entity:  # that is the answer
         table = table.drop(columns=mentions.columns.entity)
-    table = records.with_company(posterior, table)
+    table = user_rows.with_co_mentions(posterior, table)
     table.index = [
         order for order, side in zip(SIDES, sides, strict=True) for _ in side[:ROWS_A_SIDE]
     ]

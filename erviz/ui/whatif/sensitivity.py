@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from erviz.association.posterior import Posterior
-from erviz.experiments import review
+from erviz.association.results import review
+from erviz.association.results.posterior import Posterior
 from erviz.plot import explanation, style, wording
-from erviz.ui import charts, derived
-from erviz.ui.state import Workspace
-from erviz.ui.text import counted, literal
+from erviz.ui.core import charts, derived
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import counted, literal
 
 CHECKED_PAIRS = 12
 

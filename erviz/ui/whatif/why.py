@@ -4,12 +4,12 @@ from math import isfinite
 
 import streamlit as st
 
-from erviz.association.explanation import Explanation
-from erviz.association.posterior import Posterior
+from erviz.association.results.explanation import Explanation
+from erviz.association.results.posterior import Posterior
 from erviz.plot import style, wording
 from erviz.plot.explanation import waterfall
-from erviz.ui import charts, derived
-from erviz.ui.text import literal
+from erviz.ui.core import charts, derived
+from erviz.ui.core.text import literal
 
 NAMED_PARTNERS = 4
 

@@ -1,0 +1,169 @@
+"""A problem whose evidence is how the names are spelt."""
+
+import numpy as np
+import pandas as pd
+
+from erviz.association.build.groups import check_group_sizes, has_co_mention, links
+from erviz.association.build.namesakes import MOST_UNITS, Split, split_spellings
+from erviz.association.build.problem import REPEATED, SHARED, Problem
+from erviz.association.build.references import References
+from erviz.association.evidence.spellings import log_name_shares
+from erviz.association.evidence.vocabulary import estimate_newcomers, number_spellings
+from erviz.association.labels import components
+from erviz.data import Mentions, Parameters, Progress
+from erviz.text.names.parts import NameParts, read_parts
+from erviz.text.normalise import clean
+
+
+def name_problem(
+    mentions: Mentions, given: Parameters, loose: frozenset[str], progress: Progress
+) -> tuple[Problem, References, list[str]]:
+    """The problem, its references and any warnings. `loose` records leave their components."""
+    progress(0.0, "Reading the names")
+    written, names = pd.factorize(mentions.names, sort=True)
+    visible = np.array([bool(clean(name)) for name in names], bool)
+    named = np.flatnonzero(visible[written])
+    check_group_sizes(mentions.groups[named])
+    names, written = np.asarray(names, object)[visible], (np.cumsum(visible) - 1)[written[named]]
+    parts, pieces = read_parts(names.tolist())
+    spellings = sorted(set(parts))
+    number = {spelling: k for k, spelling in enumerate(spellings)}
+    spelling = np.array([number[p] for p in parts], np.int64)[written]
+
+    progress(0.5, "Comparing the spellings")
+    evidence, alike, log_ratios = number_spellings(spellings, np.bincount(spelling), pieces)
+
+    progress(0.8, "Following the groups")
+    # From here on the rows are in an order that does not depend on the file's.
+    order = np.lexsort([written, mentions.groups[named], spelling])
+    named, written, spelling = named[order], written[order], spelling[order]
+    groups = mentions.groups[named]
+    is_loose = np.isin(mentions.record_ids[named], list(loose)) if loose else named < 0
+    split = split_spellings(spelling, groups, is_loose, log_name_shares(evidence), given)
+    items = np.zeros(split.unit_of_row.max(initial=-1) + 1, np.int64)
+    items[split.unit_of_row] = spelling
+
+    newcomers = given.newcomers or estimate_newcomers(len(spellings), alike, log_ratios)
+    parameters = given.updated(
+        network=given.network or "degree-corrected",
+        newcomers=newcomers,
+        population=split.population if given.namesakes else None,
+    )
+    counts = None
+    if not parameters.degree_corrected:
+        counts = mentions.counts[named] if mentions.columns.ends else np.ones(len(named))
+    pairs, weights = links(split.unit_of_row, groups, counts)
+    lone = ~has_co_mention(groups) | (parameters.network == "none")
+    candidates = _between_units(alike, items)
+    problem = Problem(
+        parameters,
+        items,
+        np.zeros((0, 0)),
+        evidence,
+        split.splitting,
+        pairs,
+        weights * (parameters.network != "none"),
+        np.bincount(split.unit_of_row, lone),
+        candidates,
+        components(len(items), candidates),
+    )
+    references = _references(mentions, named, names, written, split.unit_of_row, items, spellings)
+    return problem, references, _warnings(split, items, references, given.namesakes)
+
+
+def _between_units(alike: np.ndarray, items: np.ndarray) -> np.ndarray:
+    """Pair the units of one spelling with each other, and with those of spellings like it."""
+    sizes = np.bincount(items)
+    starts, several = np.cumsum(sizes) - sizes, np.flatnonzero(sizes > 1)
+    a, b = np.concatenate([np.column_stack([several, several]), alike]).T
+    n_pairs = sizes[a] * sizes[b]
+    a, b = np.repeat(a, n_pairs), np.repeat(b, n_pairs)
+    within = np.arange(len(a)) - np.repeat(np.cumsum(n_pairs) - n_pairs, n_pairs)
+    first, second = starts[a] + within // sizes[b], starts[b] + within % sizes[b]
+    return np.column_stack([first, second])[first < second]
+
+
+def _references(
+    mentions: Mentions,
+    named: np.ndarray,
+    names: np.ndarray,
+    written: np.ndarray,
+    units: np.ndarray,
+    items: np.ndarray,
+    spellings: list[NameParts],
+) -> References:
+    # A unit's best spelling is in mixed case, in reading order, frequent and has its accents.
+    looks = np.array([_looks(name) for name in names], np.int64).reshape(-1, 2)[written]
+    best = np.lexsort([-written, looks[:, 1], np.bincount(written)[written], looks[:, 0], units])
+    best = best[np.flatnonzero(np.diff(units[best], append=len(items)))]
+
+    divided = np.bincount(items)[items[units]] > 1
+    alias = names[written]
+    if divided.any():
+        ids = mentions.record_ids[named[divided]]
+        alias[divided] = np.where(pd.Index(ids, object).isin(names), "record " + ids, ids)
+    whole = np.flatnonzero(~divided)
+    listed = np.append(
+        whole[np.unique(written[whole], return_index=True)[1]], np.flatnonzero(divided)
+    )
+
+    rows = np.bincount(units).astype(float)
+    fullness = np.array([_fullness(parts) for parts in spellings], np.int64)[items]
+    preference = np.lexsort(
+        [-items, looks[best, 1], looks[best, 0], np.bincount(items, rows)[items], fullness]
+    )
+    unit_of_mention = np.full(len(mentions), -1)
+    unit_of_mention[named] = units
+    return References(
+        tuple(alias[listed]),
+        units[listed],
+        alias[best],
+        names[written[best]],
+        np.argsort(preference),
+        rows,
+        mentions,
+        unit_of_mention,
+    )
+
+
+def _looks(name: str) -> tuple[int, int]:
+    mixed = name != name.upper() and name != name.lower()
+    return 4 * mixed + 2 * (name == clean(name)) + ("," not in name), len(
+        name.encode(errors="replace")
+    )
+
+
+def _fullness(parts: NameParts) -> int:
+    written_out = 4 * (len(parts.given) > 1) + 2 * (len(parts.middle) > 1)
+    return 2 * written_out + 2 * bool(parts.middle) + bool(parts.generation or parts.legal_form)
+
+
+def _warnings(
+    split: Split, items: np.ndarray, references: References, namesakes: bool
+) -> list[str]:
+    warnings = []
+    repeated = np.flatnonzero(split.splitting == REPEATED)
+    if len(repeated):
+        example = references.names[np.searchsorted(items, repeated[0])]
+        others = f" In all, {len(repeated):,} spellings do." if len(repeated) > 1 else ""
+        warnings.append(
+            f"{example!r} stands more than once in one group, so it counts as several entities."
+            f"{others} If those rows are copies, remove them."
+        )
+    if split.n_suspect and not namesakes:
+        warnings.append(
+            f"{split.n_suspect:,} common spellings appear with unconnected sets of names, so each "
+            "may be several people. Try again with namesakes switched on (--namesakes)."
+        )
+    if namesakes and SHARED not in split.splitting:
+        warnings.append(
+            "No spelling was taken for several people: none appears with unconnected sets of names "
+            f"and is common enough in a population of {split.population:,.0f}. If some are, give a "
+            "larger population (--population)."
+        )
+    if split.n_pooled:
+        warnings.append(
+            f"{split.n_pooled:,} of the spellings appear with more than {MOST_UNITS} unconnected "
+            "sets of names. The smallest sets of each were kept together, not weighed one by one."
+        )
+    return warnings

@@ -1,0 +1,75 @@
+"""What groups say about their rows: links between units, and components within a spelling."""
+
+import numpy as np
+
+from erviz.association.labels import components
+from erviz.data import limits
+
+# A spelling in this many groups, and this share of all, is a hub and connects no rows.
+HUB_GROUPS, HUB_SHARE = 20, 0.3
+
+
+def check_group_sizes(groups: np.ndarray) -> None:
+    """Refuse groups whose pairs of rows would not fit in memory."""
+    sizes = np.bincount(groups[groups >= 0])
+    cure = "Check that the group column names papers or shipments, or leave it out."
+    limits.enforce(sizes.max(initial=0), limits.GROUP_ROWS, "rows in one group", cure)
+    limits.enforce(
+        (sizes * (sizes - 1) // 2).sum(), limits.GROUP_PAIRS, "pairs within groups", cure
+    )
+
+
+def has_co_mention(groups: np.ndarray) -> np.ndarray:
+    """Which rows share their group with another."""
+    return (groups >= 0) & (np.bincount(groups + 1)[groups + 1] > 1)
+
+
+def row_pairs(groups: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each pair of rows that share a group, once. A negative group is none."""
+    rows = np.flatnonzero(groups >= 0).astype(np.int32)
+    rows = rows[np.argsort(groups[rows], kind="stable")]
+    later = np.searchsorted(groups[rows], groups[rows], side="right") - np.arange(len(rows)) - 1
+    shift = np.arange(len(rows)) + 1 - (np.cumsum(later) - later)
+    return np.repeat(rows, later), rows[np.arange(later.sum()) + np.repeat(shift, later)]
+
+
+def links(
+    units: np.ndarray, groups: np.ndarray, counts: np.ndarray | None
+) -> tuple[np.ndarray, np.ndarray]:
+    """The pairs of units that share a group, and their weights.
+
+    With `counts`, a weight is the number of transactions. Without, a group of n rows gives each
+    of its pairs 1 / (n − 1), and a pair that recurs counts once, at its largest weight.
+    """
+    first, second = row_pairs(groups)
+    n = int(units.max(initial=0)) + 1
+    keys = np.minimum(units[first], units[second]) * n + np.maximum(units[first], units[second])
+    order = np.argsort(keys)
+    keys, first = keys[order], first[order]
+    starts = np.flatnonzero(np.diff(keys, prepend=-1))
+    if counts is None:
+        sizes = np.bincount(groups[groups >= 0])
+        weights = np.maximum.reduceat(1 / (sizes[groups[first]] - 1), starts)
+    else:
+        weights = np.add.reduceat(counts[first], starts).astype(float)
+    return np.column_stack(np.divmod(keys[starts], n)), weights
+
+
+def co_mention_components(
+    spellings: np.ndarray, groups: np.ndarray, wanted: np.ndarray
+) -> np.ndarray:
+    """For each row, the lowest row of its component; a row that is not `wanted` is its own.
+
+    Two rows of one spelling are in one component when their groups share another spelling.
+    """
+    n = int(spellings.max(initial=0)) + 1
+    appearances = np.bincount(spellings[groups >= 0], minlength=n)
+    n_groups = np.count_nonzero(np.bincount(groups[groups >= 0]) > 1)
+    telling = (appearances < HUB_GROUPS) | (appearances < HUB_SHARE * n_groups)
+    first, second = row_pairs(np.where(appearances[spellings] > 1, groups, -1))
+    row, partner = np.concatenate([first, second]), spellings[np.concatenate([second, first])]
+    useful = wanted[row] & telling[partner] & (partner != spellings[row])
+    row, keys = row[useful], spellings[row[useful]] * n + partner[useful]
+    order = np.argsort(keys)
+    row, same = row[order], np.flatnonzero(np.diff(keys[order]) == 0)
+    return components(len(spellings), np.column_stack([row[same], row[same + 1]]))

@@ -1,0 +1,80 @@
+"""Which rows of a spelling may be different entities."""
+
+from dataclasses import dataclass
+from math import log
+
+import numpy as np
+import pandas as pd
+
+from erviz.association.build.groups import co_mention_components, has_co_mention
+from erviz.association.build.population import estimate_population, log_namesakes
+from erviz.association.build.problem import REPEATED, SHARED, WHOLE
+from erviz.data import Parameters
+
+FEWEST_NAMESAKES = 0.05  # a name that fewer are expected to bear stays whole
+MOST_UNITS = 400  # of one spelling; past this its smallest components are kept together
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """A file's rows divided into units."""
+
+    unit_of_row: np.ndarray  # units are numbered in the order of their spellings
+    splitting: np.ndarray  # (n_spellings,)
+    population: float  # as given, or else estimated
+    n_suspect: int  # spellings that look like several people, where the file shows namesakes
+    n_pooled: int  # spellings with more components than MOST_UNITS
+
+
+def split_spellings(
+    spelling: np.ndarray,
+    groups: np.ndarray,
+    loose: np.ndarray,
+    log_shares: np.ndarray,
+    given: Parameters,
+) -> Split:
+    """Divide rows into units. The `loose` rows are to be told apart from their components."""
+    n_spellings, rows = len(log_shares), np.arange(len(spelling))
+    co_mentioned = has_co_mention(groups)
+    copies = pd.Series(rows).groupby(
+        np.where(co_mentioned, groups * n_spellings + spelling, -1 - rows)
+    )
+    repeated = copies.transform("size").to_numpy() > 1
+    component = co_mention_components(spelling, groups, ~repeated)
+    n_components = np.bincount(spelling[(component == rows) & co_mentioned], minlength=n_spellings)
+    n_rows = np.bincount(spelling[co_mentioned], minlength=n_spellings)
+
+    estimate = estimate_population(log_shares, n_components, n_rows)
+    population = given.population or estimate.size
+    namesakes = log_namesakes(population, log_shares)
+
+    splitting = np.full(n_spellings, WHOLE)
+    splitting[spelling[repeated]] = REPEATED
+    if given.namesakes:
+        splitting[(n_components > 1) & (namesakes > log(FEWEST_NAMESAKES))] = SHARED
+    component = np.where(splitting[spelling] == WHOLE, -1, component)
+    component[(splitting[spelling] == REPEATED) & ~co_mentioned] = -1  # nothing tells these apart
+    component, n_pooled = _pooled(spelling, component, copies.cumcount().to_numpy())
+    if loose.any():
+        splitting[spelling[loose]] = SHARED
+        component[loose] = rows[loose]
+
+    _, unit_of_row = np.unique(spelling * 3 * len(rows) + component, return_inverse=True)
+    n_suspect = int(((n_components > 1) & (namesakes > 0)).sum()) * estimate.is_evident
+    return Split(unit_of_row, splitting, population, n_suspect, n_pooled)
+
+
+def _pooled(
+    spelling: np.ndarray, component: np.ndarray, copy: np.ndarray
+) -> tuple[np.ndarray, int]:
+    """Keep each spelling's largest components. Pool the rest, but never two rows of one group."""
+    split = np.flatnonzero(component >= 0)
+    leaders, inverse, sizes = np.unique(component[split], return_inverse=True, return_counts=True)
+    ranks = pd.Series(-sizes).groupby(spelling[leaders]).rank(method="first").to_numpy()
+    pooled = split[ranks[inverse] > MOST_UNITS]
+    crowded = np.unique(spelling[pooled])
+    pooled = np.union1d(
+        pooled, np.flatnonzero(np.isin(spelling, np.intersect1d(crowded, spelling[copy > 0])))
+    )
+    component[pooled] = -1 - copy[pooled]
+    return component, len(crowded)

@@ -1,0 +1,101 @@
+"""A scenario as numbers: units, their evidence and the links between them.
+
+A unit is what inference groups. For positions it is an alias. For names it is a spelling, or some
+rows of a spelling that may be several entities.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import log
+
+import numpy as np
+
+from erviz.association.build.population import log_namesakes
+from erviz.association.evidence.spellings import (
+    MARK_CONFLICT,
+    Spellings,
+    log_lone_evidence,
+    log_name_shares,
+)
+from erviz.association.kernel import RULED_OUT
+from erviz.association.labels import components
+from erviz.data import Parameters
+
+# How a spelling that is several aliases behaves.
+WHOLE, SHARED, REPEATED = range(3)
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Everything that inference needs. Pairs are arrays of shape (n, 2) that hold units."""
+
+    parameters: Parameters  # with `network` and `newcomers` filled in
+    items: np.ndarray  # (n_units,) the unit's row in `spellings`
+    positions: np.ndarray
+    spellings: Spellings
+    splitting: np.ndarray
+    links: np.ndarray  # a pair with a link is never one entity
+    weights: np.ndarray  # 0 keeps a pair apart without linking it
+    lone_rows: np.ndarray  # (n_units,) its rows that have no co-mention, and so make no link
+    candidates: np.ndarray  # pairs that the sampler tries to join, the likeliest first
+    blocks: np.ndarray  # (n_units,) no cluster spans two blocks
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    @property
+    def corrected(self) -> bool:
+        """Whether the network term is the degree-corrected one."""
+        return self.parameters.degree_corrected
+
+    @cached_property
+    def degrees(self) -> np.ndarray:
+        """The weight of the links at each unit."""
+        return np.bincount(self.links.ravel(), self.weights.repeat(2), len(self)).astype(float)
+
+    @cached_property
+    def log_namesake_odds(self) -> np.ndarray:
+        """For each spelling, ln of what α is multiplied by if it has namesakes."""
+        p = self.parameters
+        if not (p.population and len(self.splitting)):
+            return np.zeros(len(self.splitting))
+        namesakes = log_namesakes(p.population, log_name_shares(self.spellings))
+        return namesakes - log_lone_evidence(self.spellings) - log(p.newcomers or 1.0)
+
+    def idle(self, ties: np.ndarray) -> np.ndarray:
+        """Which units are outside the model: under the paper's terms, those with no transaction."""
+        return (np.bincount(ties, self.degrees, len(self))[ties] == 0) & (not self.corrected)
+
+    def conflicting(self, units: np.ndarray) -> np.ndarray:
+        """For each two of `units`, whether their spellings bear marks such as Jr and Sr."""
+        if not len(self.splitting):
+            return np.zeros((len(units), len(units)), bool)
+        marks = self.spellings.marks[self.items[units]][:, MARK_CONFLICT == RULED_OUT]
+        return ((marks[:, None] != marks) & (marks[:, None] >= 0) & (marks >= 0)).any(axis=2)
+
+    def forbidden(self, ties: np.ndarray, units: np.ndarray) -> np.ndarray:
+        """For each two of `units`, whether a link or their marks keep them apart."""
+        leaders, place = np.unique(ties[units], return_inverse=True)
+        ends = ties[self.links]
+        a, b = np.searchsorted(leaders, ends[np.isin(ends, leaders).all(axis=1)]).T
+        linked = np.zeros((len(leaders), len(leaders)), bool)
+        linked[a, b] = linked[b, a] = True
+        return linked[place][:, place] | (self.conflicting(units) & (place[:, None] != place))
+
+    def movable(self, ties: np.ndarray) -> np.ndarray:
+        """Which units can join another, when those with equal `ties` are already one."""
+        active = ~self.idle(ties)
+        leaders = active & (ties == np.arange(len(self)))
+        return active & (np.bincount(self.blocks[leaders], minlength=len(self))[self.blocks] > 1)
+
+    def linking(self, pairs: np.ndarray, weight: float) -> "Problem":
+        """A copy with more links."""
+        return replace(
+            self,
+            links=np.concatenate([self.links, pairs]),
+            weights=np.append(self.weights, np.full(len(pairs), weight)),
+        )
+
+    def joining_blocks(self, pairs: np.ndarray) -> "Problem":
+        """A copy in which each of the pairs lies within one block."""
+        return replace(self, blocks=components(len(self), self.blocks[pairs])[self.blocks])

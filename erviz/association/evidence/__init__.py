@@ -1,0 +1,1 @@
+"""What each kind of column says about who is who: how it is read, compared and described."""

@@ -1,0 +1,164 @@
+"""How probable it is that one entity is written in all of a cluster's spellings.
+
+A spelling is a row of slots, such as surname and given name. The entity has one hidden word in
+each slot, and a spelling shows that word, its initial, a variant of it, or nothing.
+"""
+
+from math import exp, inf, log, log1p
+from typing import NamedTuple
+
+import numpy as np
+
+from erviz.association.kernel import RULED_OUT, by_reference, inner, kernel
+from erviz.text.names.word_variants import FAMILIAR
+
+STRAY = 1e-3  # the chance that a word has nothing to do with the hidden one
+
+# For each slot: the chance that an entity has such a word, and that a spelling then leaves it out.
+PRESENCE = np.array(
+    [
+        [0.5, 0.001],  # surname
+        [0.95, 0.03],  # given name
+        [0.5, 0.5],  # first middle name
+        [0.2, 0.6],  # further middle names
+        [0.5, 0.001],  # an organisation's name
+    ]
+)
+
+# For each mark: ln of the chance that two spellings of one entity disagree on it.
+MARK_CONFLICT = np.array(
+    [
+        RULED_OUT,  # Jr and Sr
+        RULED_OUT,  # Mr and Mrs
+        log(0.01),  # legal form
+        log(0.1),  # word order
+    ]
+)
+
+
+class Spellings(NamedTuple):
+    """Spellings as numbers. −1 is an empty slot or no mark."""
+
+    words: np.ndarray  # (n_spellings, n_slots)
+    marks: np.ndarray  # (n_spellings, n_marks)
+    rows: np.ndarray  # (n_spellings,)
+    share: np.ndarray  # (n_words,) P(w)
+    initial: np.ndarray  # (n_words,) the word's initial, as a word; an initial is its own
+    variant_keys: np.ndarray  # sorted, shown * n_words + hidden
+    variant_chances: np.ndarray
+
+
+def no_spellings() -> Spellings:
+    """What a model of positions has in place of spellings."""
+    table, ids, numbers = np.empty((0, 0), np.int64), np.empty(0, np.int64), np.empty(0)
+    return Spellings(table, table, ids, numbers, ids, ids, numbers)
+
+
+@inner
+def _chance(spellings: Spellings, shown: int, hidden: int) -> float:
+    """m(shown | hidden). The chance of cutting a word to its initial is the same throughout."""
+    initial = spellings.initial
+    if shown == hidden or shown == initial[hidden]:
+        return 1.0
+    stray = STRAY * spellings.share[shown]
+    if initial[shown] == hidden:
+        return stray / spellings.share[hidden]
+    keys, key = spellings.variant_keys, shown * len(initial) + hidden
+    low, high = 0, len(keys)
+    while low < high:
+        middle = (low + high) // 2
+        if keys[middle] < key:
+            low = middle + 1
+        else:
+            high = middle
+    return stray + spellings.variant_chances[low] if low < len(keys) and keys[low] == key else stray
+
+
+@inner
+def _distinct(
+    table: np.ndarray, column: int, rows: np.ndarray, uses: np.ndarray, tally: np.ndarray
+) -> int:
+    """Fill `tally` with a column's distinct values, their spellings and their rows in the file."""
+    n = 0
+    for row in rows:
+        value = table[row, column]
+        if value >= 0:
+            k = 0
+            while k < n and tally[0, k] != value:
+                k += 1
+            if k == n:
+                tally[0, k], tally[1, k], tally[2, k] = value, 0, 0
+                n += 1
+            tally[1, k] += 1
+            tally[2, k] += uses[row]
+    return n
+
+
+@inner
+def _log_slot(spellings: Spellings, tally: np.ndarray, n: int) -> float:
+    """ln Σ_w P(w) ∏ m(o | w), where w runs over the n words seen."""
+    if n == 1:
+        return log(spellings.share[tally[0, 0]])
+    total = -inf
+    for h in range(n):
+        hidden = tally[0, h]
+        prior, likelihood = spellings.share[hidden], 0.0
+        for s in range(n):
+            shown = tally[0, s]
+            if s != h:
+                chance = _chance(spellings, shown, hidden)
+                likelihood += tally[1, s] * log(chance)
+                if chance < FAMILIAR and spellings.initial[shown] != hidden:
+                    # A word that is often written invites slips, but seldom the same one again.
+                    likelihood += log(tally[2, h]) / 2 - log(tally[2, s])
+                if spellings.initial[shown] == hidden:  # an initial stands for unseen words
+                    prior -= spellings.share[shown]
+        if prior > 0:
+            term = log(prior) + likelihood
+            total = max(total, term) + log1p(exp(-abs(total - term)))
+    return total
+
+
+@inner
+def log_spelling_evidence(spellings: Spellings, rows: np.ndarray, tally: np.ndarray) -> float:
+    """ln of the evidence for a cluster of distinct spellings. `tally` is working space."""
+    total = 0.0
+    for slot in range(len(PRESENCE)):
+        has, omits = PRESENCE[slot, 0], PRESENCE[slot, 1]
+        n = _distinct(spellings.words, slot, rows, spellings.rows, tally)
+        if n == 0:
+            total += log(1 - has + has * omits ** len(rows))
+            continue
+        absent = len(rows)
+        for k in range(n):
+            absent -= tally[1, k]
+        total += log(has) + absent * log(omits) + (len(rows) - absent) * log1p(-omits)
+        total += _log_slot(spellings, tally, n)
+    for mark in range(len(MARK_CONFLICT)):
+        n = _distinct(spellings.marks, mark, rows, spellings.rows, tally)
+        total += MARK_CONFLICT[mark] * max(n - 1, 0)
+    return total
+
+
+@kernel
+def log_pair_ratios(
+    spellings: Spellings, pairs: np.ndarray, tally: np.ndarray, ratios: np.ndarray
+) -> None:
+    """Fill `ratios` with ln evidence(a, b) / (evidence(a) · evidence(b)) for each pair."""
+    spellings = by_reference(spellings)
+    for k in range(len(pairs)):
+        ratios[k] = log_spelling_evidence(spellings, pairs[k], tally)
+        ratios[k] -= log_spelling_evidence(spellings, pairs[k][:1], tally)
+        ratios[k] -= log_spelling_evidence(spellings, pairs[k][1:], tally)
+
+
+def log_name_shares(spellings: Spellings) -> np.ndarray:
+    """ln of the share of all entities that bear each spelling's words."""
+    return np.log(np.append(spellings.share, 1))[spellings.words].sum(axis=1)
+
+
+def log_lone_evidence(spellings: Spellings) -> np.ndarray:
+    """`log_spelling_evidence` of each spelling on its own."""
+    has, omits = PRESENCE.T
+    slots = np.where(spellings.words >= 0, has * (1 - omits), 1 - has + has * omits)
+    return log_name_shares(spellings) + np.log(slots).sum(axis=1)

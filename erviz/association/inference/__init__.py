@@ -1,0 +1,1 @@
+"""Enumeration, the sampler, and one grouping to report."""

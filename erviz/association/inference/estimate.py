@@ -1,0 +1,150 @@
+"""What enumeration or sampling found, in terms of units."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import coo_array, csr_array
+
+from erviz.association.build.problem import REPEATED, Problem
+from erviz.association.inference.enumeration import Enumeration
+from erviz.association.inference.point_estimate import best_draw, least_loss
+from erviz.association.inference.sampler import Samples
+from erviz.association.labels import lowest_members
+from erviz.association.model.subproblem import Subproblem
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """Pair probabilities, draws and one grouping. Tied units go by the lowest of them."""
+
+    ties: np.ndarray  # (n_units,)
+    pairs: np.ndarray  # (n_pairs, 2) the lower unit first; any other pair has probability 0
+    probability: np.ndarray
+    error: np.ndarray
+    spread: np.ndarray  # between chains
+    alone: np.ndarray  # (n_units,)
+    grouping: np.ndarray  # (n_units,) the lowest unit of each one's cluster
+    columns: np.ndarray  # the units that `draws` covers; the others are always alone
+    draws: np.ndarray  # (n_draws, n_columns) the column of the lowest cluster mate
+    weights: np.ndarray  # (n_draws,) probabilities; under enumeration, of the best groupings
+
+    @cached_property
+    def matrix(self) -> csr_array:
+        """Pair probabilities between all units, with ones on the diagonal."""
+        return self._symmetric(self.probability, 1.0)
+
+    @cached_property
+    def error_matrix(self) -> csr_array:
+        """Their standard errors."""
+        return self._symmetric(self.error, 0.0)
+
+    @cached_property
+    def _column_of(self) -> np.ndarray:
+        column = np.full(len(self.ties), -1)
+        column[self.columns] = np.arange(len(self.columns))
+        return column[self.ties]
+
+    def drawn(self, units: np.ndarray, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
+        """The cluster, as its lowest unit, of each of `units` in each of the draws."""
+        draws, column = self.draws[rows], self._column_of[units]
+        labels = np.tile(self.ties[units], (len(draws), 1))
+        labels[:, column >= 0] = self.columns[draws[:, column[column >= 0]]]
+        return labels
+
+    def spliced(self, parts: Sequence[tuple[np.ndarray, "Estimate"]]) -> "Estimate":
+        """A copy in which each part's estimate replaces this one's for the units of its mask."""
+        stays = ~np.any([mask for mask, _ in parts], axis=0)
+        every = [(stays, self), *parts]
+        ties, alone, grouping = self.ties.copy(), self.alone.copy(), self.grouping.copy()
+        columns: list[np.ndarray] = []
+        draws = []
+        for mask, part in every:
+            ties[mask], alone[mask] = part.ties[mask], part.alone[mask]
+            grouping[mask] = part.grouping[mask]
+            kept = mask[part.columns]
+            moved = (np.cumsum(kept) - 1 + sum(map(len, columns))).astype(np.int32)
+            rows = slice(None) if part is self else _evenly(part.weights, len(self.draws))
+            draws.append(moved[part.draws[rows][:, kept]])
+            columns.append(part.columns[kept])
+        pairs, probability, error, spread = (
+            np.concatenate([getattr(part, name)[mask[part.pairs[:, 0]]] for mask, part in every])
+            for name in ("pairs", "probability", "error", "spread")
+        )
+        return Estimate(
+            ties,
+            pairs,
+            probability,
+            error,
+            spread,
+            alone,
+            grouping,
+            np.concatenate(columns),
+            np.hstack(draws),
+            self.weights,
+        )
+
+    def _symmetric(self, values: np.ndarray, diagonal: float) -> csr_array:
+        every = np.arange(len(self.ties))
+        a, b = self.pairs.T
+        entries = np.concatenate([values, values, np.full(len(every), diagonal)])
+        places = np.concatenate([a, b, every]), np.concatenate([b, a, every])
+        matrix = coo_array((entries, places), shape=(len(every), len(every))).tocsr()
+        return matrix if (self.ties == every).all() else matrix[self.ties][:, self.ties]
+
+
+def summarise(
+    problem: Problem,
+    model: Subproblem,
+    ties: np.ndarray,
+    rows: np.ndarray,
+    found: Enumeration | Samples,
+) -> Estimate:
+    """Put what was found for a model's nodes in terms of units with these numbers of `rows`."""
+    columns = np.unique(ties[model.node_of >= 0])
+    if isinstance(found, Enumeration):
+        pairs = np.argwhere(np.triu(found.together, 1) > 0)
+        probability = found.together[pairs[:, 0], pairs[:, 1]]
+        error = spread = np.zeros(len(pairs))
+        draws, weights, lonely = found.labels, np.exp(found.log_prob), found.alone
+    else:
+        pairs, probability, error, spread = (
+            found.pairs,
+            found.probability,
+            found.error,
+            found.spread,
+        )
+        draws, weights = found.labels, np.full(len(found.labels), 1 / len(found.labels))
+        lonely = found.alone
+
+    sizes = np.bincount(ties, rows, len(ties))[columns]
+    chosen = least_loss(sizes, pairs, probability)
+    # Each row of a spelling that a group repeats must join one of those rows, even on a coin toss.
+    repeated = np.zeros(0, np.int64)
+    if len(problem.splitting):
+        repeated = model.node_of[problem.splitting[problem.items] == REPEATED]
+    holding = np.flatnonzero(np.isin(chosen, chosen[repeated[repeated >= 0]]))
+    inside = np.flatnonzero(np.isin(pairs, holding).all(axis=1))
+    within = pd.Series(inside).groupby(model.blocks[pairs[inside, 0]]).indices
+    for block, places in pd.Series(holding).groupby(model.blocks[holding]).indices.items():
+        nodes, own = holding[places], inside[within.get(block, [])]
+        local = np.searchsorted(nodes, pairs[own])
+        draw = best_draw(draws[:, nodes], sizes[nodes], local, probability[own])
+        chosen[nodes] = nodes[lowest_members(draw)]
+
+    grouping, alone = np.arange(len(ties)), np.ones(len(ties))
+    grouping[columns], alone[columns] = columns[chosen], lonely
+    alone *= np.bincount(ties, minlength=len(ties)) == 1
+    grouping = lowest_members(grouping[ties])
+    return Estimate(
+        ties, columns[pairs], probability, error, spread, alone, grouping, columns, draws, weights
+    )
+
+
+def _evenly(weights: np.ndarray, n: int) -> np.ndarray:
+    """n draws in proportion to their weights, in an order that says nothing."""
+    total = np.cumsum(weights)
+    rows = np.searchsorted(total, (np.arange(n) + 0.5) / n * total[-1])
+    return np.random.default_rng(len(weights)).permutation(rows)

@@ -1,0 +1,150 @@
+"""Several chains on threads, run until they agree or their allowance of work is spent."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from math import ceil, sqrt
+
+import numpy as np
+from scipy.sparse import csc_array, triu
+
+from erviz.association.inference.chain import singletons
+from erviz.association.inference.moves import Proposals, run_sweeps
+from erviz.association.kernel import kernel
+from erviz.association.model.subproblem import Subproblem, adjacency
+from erviz.data import Progress, silent
+from erviz.data.parameters import RANGES
+
+CHAINS = 4
+TOLERANCE = 0.002  # on the largest standard error of a pair probability
+SMALL = 40  # models with up to this many nodes may work SMALL_BONUS times as long
+SMALL_BONUS = 12
+ALLOWANCE = 6e6  # steps for one chain; counted, not timed, so that a seed fixes the result
+STEPS_A_CALL = 4e5
+FEWEST_SWEEPS = 48
+MOST_CELLS = 5e7  # of all samples together
+BATCHES = 8  # for each chain, each of at least FEWEST_SWEEPS / 2 sweeps
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Draws from the posterior of a model's free nodes."""
+
+    labels: np.ndarray  # (n_samples, m), chain after chain; a label is the lowest member
+    pairs: np.ndarray  # (n_pairs, 2) that some draw joined
+    probability: np.ndarray  # (n_pairs,)
+    error: np.ndarray  # standard errors, from the means of batches
+    spread: np.ndarray  # the highest chain's estimate less the lowest one's
+
+    @property
+    def alone(self) -> np.ndarray:
+        """The share of the draws in which each node is alone."""
+        follows = self.labels != np.arange(self.labels.shape[1])
+        joined = follows.copy()
+        joined[np.nonzero(follows)[0], self.labels[follows]] = True
+        return 1 - joined.mean(axis=0)
+
+
+class _Chain:
+    def __init__(
+        self, model: Subproblem, offers: tuple[np.ndarray, ...], seed: Sequence[int]
+    ) -> None:
+        m = len(model)
+        self.state, self.seeds = singletons(model), np.random.default_rng(seed)
+        self.proposals = Proposals(
+            offers[0], offers[1], np.zeros(m + 1, np.int64), np.zeros(m, bool), np.zeros(m)
+        )
+
+    def advance(self, samples: np.ndarray) -> None:
+        run_sweeps(self.state, self.proposals, int(self.seeds.integers(2**32)), samples)
+
+
+def sample(
+    model: Subproblem,
+    seed: Sequence[int],
+    effort: float = 1.0,
+    progress: Progress = silent,
+    allowance: float | None = None,
+) -> Samples:
+    """Sample until every standard error is under TOLERANCE / √effort, or the allowance ends."""
+    m, tolerance = len(model), TOLERANCE / sqrt(effort)
+    steps = _steps_a_sweep(model)
+    allowance = allowance or ALLOWANCE * (SMALL_BONUS if m <= SMALL else 1)
+    most = min(effort * max(allowance / steps, FEWEST_SWEEPS), MOST_CELLS / (CHAINS * m))
+    most = max(most, FEWEST_SWEEPS * min(effort, 1), 2 * BATCHES)
+    offers = adjacency(m, model.candidates)
+    chains = [_Chain(model, offers, [*seed, k]) for k in range(CHAINS)]
+    stride = ceil(STEPS_A_CALL / steps)
+
+    with ThreadPoolExecutor(min(CHAINS, os.cpu_count() or 1)) as pool:
+
+        def advance(sweeps: int, start: float, end: float) -> np.ndarray:
+            drawn = np.empty((CHAINS, sweeps, m), np.int32)
+            for first in range(0, sweeps, stride):
+                progress(start + (end - start) * first / sweeps, "Sampling groupings")
+                list(pool.map(_Chain.advance, chains, drawn[:, first : first + stride]))
+            return drawn
+
+        target = int(most if most < 8000 else 4000)
+        advance(min(target // 4, 500), 0.0, 0.2 * target / most)  # to forget the start
+        drawn, shown = np.empty((CHAINS, 0, m), np.int32), 0.2 * target / most
+        while True:
+            start, shown = shown, 1.0 if target >= int(most) else (shown + 1) / 2
+            more = advance(target - drawn.shape[1], start, shown)
+            drawn = np.concatenate([drawn, more], axis=1)
+            samples = _summary(drawn)
+            excess = samples.error.max(initial=0) / tolerance
+            if excess < 1 or target >= int(most):
+                return samples
+            target = int(min(most, target * min(1.2 * excess**2, 16)))
+
+
+def _steps_a_sweep(model: Subproblem) -> float:
+    """A rough count of the work in a sweep. A step is about as long as weighing one merge."""
+    links = np.diff(model.graph.link_start)
+    return 4 * len(model) + len(model.candidates) + float(links[model.candidates].sum()) / 60
+
+
+def _summary(drawn: np.ndarray) -> Samples:
+    _, sweeps, m = drawn.shape
+    n_batches = int(np.clip(sweeps // FEWEST_SWEEPS * 2, 2, BATCHES))
+    size = sweeps // n_batches
+    labels = drawn[:, sweeps - size * n_batches :].reshape(-1, m)
+    pairs = _joined_pairs(labels).astype(np.int64)
+    counts = np.zeros((len(pairs), CHAINS * n_batches), np.int32)
+    _count_together(np.ascontiguousarray(labels.T), pairs, counts)
+    means = counts.astype(np.float32) / size
+    by_chain = means.reshape(len(pairs), CHAINS, n_batches).mean(axis=2)
+    error = means.std(axis=1, ddof=1) / sqrt(CHAINS * n_batches)
+    return Samples(labels, pairs, counts.sum(axis=1) / len(labels), error, np.ptp(by_chain, axis=1))
+
+
+def _joined_pairs(labels: np.ndarray) -> np.ndarray:
+    """The pairs of nodes, lower one first, that some draw joins."""
+    n, m = labels.shape
+    clusters = (labels + m * np.arange(n)[:, None]).T.ravel()
+    member = csc_array((np.ones(n * m, bool), clusters, n * np.arange(m + 1)), (n * m, m))
+    return np.column_stack(triu(member.T @ member, 1, format="csr").sorted_indices().nonzero())
+
+
+@kernel
+def _count_together(history: np.ndarray, pairs: np.ndarray, counts: np.ndarray) -> None:
+    """Fill `counts` with how often each pair has equal labels, in each batch of `history`."""
+    size = history.shape[1] // counts.shape[1]
+    for k in range(len(pairs)):
+        for batch in range(counts.shape[1]):
+            a = history[pairs[k, 0], batch * size : (batch + 1) * size]
+            b = history[pairs[k, 1], batch * size : (batch + 1) * size]
+            total = 0
+            for draw in range(size):
+                total += a[draw] == b[draw]
+            counts[k, batch] = total
+
+
+def effort_for(sweeps: float, aliases: int) -> float:
+    """The `effort` at which each chain makes about that many sweeps over aliases with positions."""
+    steps = 4 * aliases + aliases**2 / 2
+    allowance = ALLOWANCE * (SMALL_BONUS if aliases <= SMALL else 1)
+    *_, least, most = RANGES["effort"]
+    return min(max(sweeps * steps / allowance, least), most)

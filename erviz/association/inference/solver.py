@@ -1,0 +1,176 @@
+"""Run inference for one scenario under any assumptions, redoing as little as possible."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from erviz.association.build.from_names import name_problem
+from erviz.association.build.from_positions import position_problem
+from erviz.association.build.problem import Problem
+from erviz.association.build.references import References
+from erviz.association.inference.enumeration import Enumeration, affordable, enumerate_model
+from erviz.association.inference.estimate import Estimate, summarise
+from erviz.association.inference.regions import Regions, moved_units
+from erviz.association.inference.sampler import ALLOWANCE, sample
+from erviz.association.model.constraints import Constraints
+from erviz.association.model.subproblem import Subproblem, focus
+from erviz.data import Assumption, InputError, Progress, Scenario, limits
+from erviz.data.progress import part
+
+LARGE = 100  # with more movable names than this, an assumption is worked out near where it acts
+LOCAL_ALLOWANCE = ALLOWANCE / 12
+REMEMBERED = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Solution:
+    """A problem under its assumptions, and what was found."""
+
+    problem: Problem
+    constraints: Constraints
+    estimate: Estimate
+    model: Subproblem | None = None  # these two are set when every grouping was visited
+    enumeration: Enumeration | None = None
+
+    @property
+    def references(self) -> References:
+        """The user's names for the units."""
+        return self.constraints.references
+
+
+class Solver:
+    """A scenario's problem, with the results that later assumptions can start from."""
+
+    def __init__(
+        self, scenario: Scenario, progress: Progress, loose: frozenset[str] = frozenset()
+    ) -> None:
+        self.scenario = scenario
+        self.warnings: list[str] = []
+        if scenario.mentions is None:
+            self.problem, self.references = position_problem(scenario)
+        else:
+            self.problem, self.references, self.warnings = name_problem(
+                scenario.mentions, scenario.parameters, loose, part(progress, 0, 0.3)
+            )
+        _check_parameters(self.problem)
+        self._plain: Solution | None = None
+        self._regions: Regions | None = None
+        self._local: dict[bytes, Estimate] = {}
+        self._loosened: tuple[frozenset[str], Solver] = (loose, self)
+
+    def solve(self, assumptions: Sequence[Assumption], progress: Progress) -> Solution:
+        """The result under the active assumptions. Their order does not matter."""
+        loose = self._records_to_loosen(assumptions)
+        if loose and loose != self._loosened[0]:
+            self._loosened = loose, Solver(self.scenario, progress, loose)
+        if self.scenario.mentions is not None:
+            progress = part(progress, 0.3, 1)
+        return (self._loosened[1] if loose else self)._solve(assumptions, progress)
+
+    def _records_to_loosen(self, assumptions: Sequence[Assumption]) -> frozenset[str]:
+        """Records of one component that are assumed to differ, and so need units of their own."""
+        mentions, units = self.scenario.mentions, self.references.units
+        if mentions is None or not self.problem.parameters.namesakes:
+            return frozenset()
+        return frozenset(
+            name
+            for x in assumptions
+            if x.active and x.kind == "different" and x.a != x.b
+            if np.array_equal(units(x.a), units(x.b))
+            for name in (x.a, x.b)
+        )
+
+    def _solve(self, assumptions: Sequence[Assumption], progress: Progress) -> Solution:
+        constraints = Constraints.of(self.references, assumptions)
+        if not constraints.pairs:
+            self._plain = self._plain or self._whole(constraints, progress)
+            return self._plain
+        movable = self.problem.movable(np.arange(len(self.problem)))
+        if self.scenario.mentions is None or np.count_nonzero(movable) <= LARGE:
+            return self._whole(constraints, progress)
+        problem, _ = constraints.apply(self.problem)
+        plain = self._solve((), progress).estimate
+        self._regions = self._regions or Regions(self.problem, plain)
+        parts = [
+            self._within(region, local, plain, progress)
+            for region, local in self._regions.of(constraints)
+        ]
+        return Solution(problem, constraints, plain.spliced(parts))
+
+    def _whole(self, constraints: Constraints, progress: Progress) -> Solution:
+        problem, ties = constraints.apply(self.problem)
+        model, parameters = focus(problem, ties, problem.movable(ties)), problem.parameters
+        if parameters.method == "exact":
+            cure = "Choose the method 'auto' or 'sampled'."
+            limits.enforce(len(model), limits.EXACT_ALIASES, "aliases to enumerate", cure)
+        if {"exact": True, "sampled": not len(model), "auto": affordable(model)}[parameters.method]:
+            found = enumerate_model(model, progress=progress)
+            estimate = summarise(problem, model, ties, self.references.rows, found)
+            solution = Solution(problem, constraints, estimate, model, found)
+        else:
+            samples = sample(model, [parameters.seed], parameters.effort, progress)
+            estimate = summarise(problem, model, ties, self.references.rows, samples)
+            solution = Solution(problem, constraints, estimate)
+        _check_objects(problem, model, estimate)
+        return solution
+
+    def _within(
+        self, region: np.ndarray, constraints: Constraints, plain: Estimate, progress: Progress
+    ) -> tuple[np.ndarray, Estimate]:
+        """The units of a region that its assumptions move, and the estimate for them.
+
+        Holding the rest fixed shifts the region's edge a little, assumption or not. So the region
+        is also run without them, and only what differs between the two runs is taken.
+        """
+        after = self._local_run(region, constraints, plain, progress)
+        before = self._local_run(region, Constraints(self.references, {}), plain, progress)
+        return moved_units(plain, before, after, constraints), after
+
+    def _local_run(
+        self, region: np.ndarray, constraints: Constraints, plain: Estimate, progress: Progress
+    ) -> Estimate:
+        """Infer one region again, with the rest held at the grouping found without assumptions."""
+        kinds = ("same", "different", "linked", "unlinked")
+        arrays = [np.flatnonzero(region), *map(constraints.of_kind, kinds)]
+        contents = b"|".join(array.tobytes() for array in arrays)
+        if (estimate := self._local.get(contents)) is None:
+            problem, ties = constraints.apply(self.problem)
+            free = region & problem.movable(ties)
+            model = focus(problem, np.where(region, ties, plain.grouping), free)
+            seed = [problem.parameters.seed, zlib.crc32(contents)]
+            found = (
+                enumerate_model(model, progress=progress)
+                if affordable(model, share=0.1)
+                else sample(model, seed, problem.parameters.effort, progress, LOCAL_ALLOWANCE)
+            )
+            estimate = summarise(problem, model, ties, self.references.rows, found)
+            self._local = dict([*self._local.items(), (contents, estimate)][-REMEMBERED:])
+        return estimate
+
+
+def _check_parameters(problem: Problem) -> None:
+    p = problem.parameters
+    if p.network == "known" and None in (p.objects, p.edge_probability, p.rate):
+        raise InputError(
+            "The network term 'known' needs the number of objects, the edge probability and the "
+            "rate. Give all three, or choose another term."
+        )
+    if p.network == "exact":
+        cure = "Choose another network term."
+        limits.enforce(
+            len(problem), limits.POSITIONED_ALIASES, "aliases under the exact term", cure
+        )
+
+
+def _check_objects(problem: Problem, model: Subproblem, estimate: Estimate) -> None:
+    objects = problem.parameters.objects
+    if problem.parameters.network == "known" and objects is not None:
+        drawn = estimate.draws[estimate.weights > 0]
+        n_clusters = (drawn == np.arange(len(model))).sum(axis=1).max()
+        if n_clusters + model.network.outside_clusters > objects:
+            raise InputError(
+                f"No way was found to group these aliases into {objects:,} objects without a "
+                "transaction inside one. Raise the number of objects, or choose another term."
+            )

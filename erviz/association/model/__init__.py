@@ -1,0 +1,1 @@
+"""The posterior, stated once, with its constraints and its simulator."""

@@ -1,0 +1,116 @@
+"""Apply assumptions to a problem, or say which of them cannot hold together."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise, product
+
+import networkx as nx
+import numpy as np
+
+from erviz.association.build.problem import Problem
+from erviz.association.build.references import References
+from erviz.association.labels import components
+from erviz.data import Assumption, InputError
+
+
+class Conflict(InputError):
+    """Assumptions that contradict each other or the data."""
+
+    def __init__(self, message: str, assumptions: Sequence[Assumption] = ()) -> None:
+        super().__init__(message)
+        self.assumptions = tuple(assumptions)
+
+
+@dataclass(frozen=True, eq=False)
+class Constraints:
+    """Active assumptions, as the pairs of units that each one is about."""
+
+    references: References
+    pairs: dict[Assumption, np.ndarray]
+
+    @classmethod
+    def of(cls, references: References, assumptions: Iterable[Assumption]) -> "Constraints":
+        """Look up the names in the active assumptions."""
+        pairs = {}
+        for assumption in assumptions:
+            if assumption.active:
+                a, b = references.units(assumption.a), references.units(assumption.b)
+                if assumption.kind == "linked":  # one transaction, not one for each component
+                    a, b = references.unit_array([assumption.a, assumption.b])[:, None]
+                pairs[assumption] = np.sort(list(product(a, b)), axis=1)
+        return cls(references, pairs)
+
+    def of_kind(self, kind: str) -> np.ndarray:
+        """The pairs in assumptions of one kind, sorted, so that their order cannot matter."""
+        found = [pairs for assumption, pairs in self.pairs.items() if assumption.kind == kind]
+        return np.unique(np.concatenate(found), axis=0) if found else np.zeros((0, 2), np.int64)
+
+    def apply(self, problem: Problem) -> tuple[Problem, np.ndarray]:
+        """The problem under the assumptions, and for each unit the lowest one tied to it."""
+        ties = components(len(problem), self.of_kind("same"))
+        if not self.pairs:
+            return problem, ties
+        linked = self.of_kind("linked")
+        replaced = [self.of_kind("unlinked"), *([linked] if problem.corrected else [])]
+        kept = ~np.isin(_keys(problem.links), _keys(np.concatenate(replaced)))
+        problem = (
+            replace(problem, links=problem.links[kept], weights=problem.weights[kept])
+            .linking(linked, float(problem.parameters.network != "none"))
+            .linking(self.of_kind("different"), 0.0)
+            .joining_blocks(self.of_kind("same"))
+        )
+        broken = problem.links[ties[problem.links[:, 0]] == ties[problem.links[:, 1]]]
+        if len(broken):
+            raise self._conflict(*broken[0])
+        return problem, ties
+
+    def chain(self, a: int, b: int) -> list[Assumption]:
+        """The fewest assumptions that together make two tied units the same."""
+        graph = nx.Graph()
+        graph.add_node(a)
+        for assumption, pairs in self.pairs.items():
+            if assumption.kind == "same":
+                graph.add_edges_from(pairs.tolist(), assumption=assumption)
+        path = nx.shortest_path(graph, a, b)
+        return list(dict.fromkeys(graph.edges[step]["assumption"] for step in pairwise(path)))
+
+    def parting(self, a: int, b: int) -> Assumption | None:
+        """The assumption that keeps two units apart, if it is not the data that does."""
+        for assumption, pairs in self.pairs.items():
+            if assumption.kind in ("different", "linked") and sorted((a, b)) in pairs.tolist():
+                return assumption
+        return None
+
+    def barrier(self, a: int, b: int) -> str:
+        """Name the assumption, transaction or group that keeps two linked units apart."""
+        if assumption := self.parting(a, b):
+            return f"the assumption that {assumption}"
+        references, mentions = self.references, self.references.mentions
+        both = f"{references.label(a)!r} and {references.label(b)!r}"
+        if mentions is None or mentions.columns.group is None or mentions.columns.ends:
+            return f"the transaction between {both}"
+        rows = references.unit_of_mention == a
+        rows &= np.isin(mentions.groups, mentions.groups[references.unit_of_mention == b])
+        group = mentions.table[mentions.columns.group][rows & (mentions.groups >= 0)].min()
+        return f"group {group!r}, which holds both {both}"
+
+    def _conflict(self, a: int, b: int) -> Conflict:
+        chain, parting = self.chain(a, b), self.parting(a, b)
+        if not chain and parting:
+            cure = "Remove this assumption."
+            if self.references.mentions is not None:
+                cure = "To part its rows, switch namesakes on and name them by record id."
+            return Conflict(
+                f"It cannot be that {parting}: both mean {self.references.names[a]!r}. {cure}",
+                [parting],
+            )
+        return Conflict(
+            f"Assuming that {', and that '.join(map(str, chain))} contradicts "
+            f"{self.barrier(a, b)}. Switch off one of these assumptions.",
+            [*chain, *([parting] if parting else [])],
+        )
+
+
+def _keys(pairs: np.ndarray) -> np.ndarray:
+    a, b = pairs.T
+    return np.minimum(a, b) << 32 | np.maximum(a, b)

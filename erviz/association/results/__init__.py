@@ -1,0 +1,1 @@
+"""`Posterior` and its answers: tables, why, what if and questions."""

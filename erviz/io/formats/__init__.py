@@ -1,0 +1,1 @@
+"""The formats of erviz itself: scenario files, links and Newick."""

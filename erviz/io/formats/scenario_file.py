@@ -1,0 +1,221 @@
+"""The scenario file: a whole session in versioned JSON."""
+
+import os
+from dataclasses import asdict, fields
+from typing import Annotated, Any, TypeVar
+
+import numpy as np
+import pandas as pd
+from pydantic import BaseModel, ConfigDict, Field
+
+from erviz.data import (
+    Assumption,
+    Columns,
+    InputError,
+    Mentions,
+    Parameters,
+    Partition,
+    Scenario,
+    Transaction,
+    World,
+)
+from erviz.io.formats.json_file import json_bytes, read_json, validated
+from erviz.io.mentions import build_mentions
+from erviz.io.output import write_bytes
+from erviz.io.source import FileSource, load
+from erviz.io.tables.table import Table
+from erviz.io.tables.tidying import check_size
+
+FORMAT_VERSION = 1
+
+Item = TypeVar("Item")
+Items = Annotated[list[Item], Field(fail_fast=True)]
+
+
+class _Part(BaseModel):
+    # A misspelt key is refused, lest a default silently take its place.
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, coerce_numbers_to_str=True)
+
+
+class _Alias(_Part):
+    alias: str
+    position: Items[float]
+
+
+class _Transaction(_Part):
+    source: str
+    target: str
+    count: int = 1
+
+
+class _World(_Part):
+    positions: Items[Items[float]]
+    edges: Items[tuple[int, int, int]]
+    owners: Items[int]
+
+
+class _Assumption(_Part):
+    kind: str
+    a: str
+    b: str
+    note: str = ""
+    active: bool = True
+
+
+class _Columns(_Part):
+    name: Items[str] = []
+    ends: Items[str] = []
+    group: str | None = None
+    record: str | None = None
+    count: str | None = None
+    entity: str | None = None
+
+
+class _Column(_Part):
+    header: str
+    cells: Items[str]
+
+
+class _Mentions(_Part):
+    columns: _Columns
+    table: Items[_Column]
+
+
+class _Document(_Part):
+    format_version: int
+    title: str = ""
+    notes: str = ""
+    uploaded: bool = False
+    parameters: dict[str, Any] = {}
+    assumptions: Items[_Assumption] = []
+    aliases: Items[_Alias] | None = None
+    transactions: Items[_Transaction] = []
+    alias_table: Items[_Column] | None = None
+    mentions: _Mentions | None = None
+    truth: Items[Items[str]] | None = None
+    world: _World | None = None
+
+
+def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
+    """Save the data, truth, parameters, assumptions and notes, for `read_scenario` to open.
+
+    An existing file is replaced only once the new one is whole.
+    """
+    write_bytes(scenario_bytes(scenario), path)
+
+
+def scenario_bytes(scenario: Scenario) -> bytes:
+    """The contents of a scenario file, with one alias, transaction or assumption a line."""
+    return json_bytes(scenario_document(scenario), "scenario file")
+
+
+def scenario_document(scenario: Scenario) -> dict[str, Any]:
+    """The scenario as plain JSON values."""
+    document: dict[str, Any] = {
+        "format_version": FORMAT_VERSION,
+        "title": scenario.title,
+        "notes": scenario.notes,
+        "uploaded": scenario.uploaded,
+        "parameters": asdict(scenario.parameters),
+        "assumptions": [asdict(assumption) for assumption in scenario.assumptions],
+    }
+    if scenario.mentions is None:
+        positions = zip(scenario.aliases, scenario.positions.tolist(), strict=True)
+        document["aliases"] = [{"alias": alias, "position": at} for alias, at in positions]
+        document["transactions"] = [
+            {"source": a, "target": b, "count": times} for a, b, times in scenario.transactions
+        ]
+        if scenario.alias_table is not None:
+            document["alias_table"] = _columns(scenario.alias_table)
+    else:
+        document["mentions"] = {
+            "columns": asdict(scenario.mentions.columns),
+            "table": _columns(scenario.mentions.table),
+        }
+    if scenario.truth is not None and not (scenario.mentions and scenario.mentions.columns.entity):
+        document["truth"] = scenario.truth.clusters
+    if scenario.world is not None:
+        document["world"] = asdict(scenario.world)
+    return document
+
+
+def read_scenario_file(source: FileSource, encoding: str | None = None) -> Scenario:
+    """Open what `write_scenario` saved."""
+    file = load(source)
+    values = read_json(file, "scenario file", FORMAT_VERSION, encoding)
+    document = validated(_Document, values, file.name)
+    try:
+        return _scenario(document)
+    except InputError as error:
+        raise InputError(f"{file.name}: {error}") from None
+
+
+def _columns(table: pd.DataFrame) -> list[dict[str, Any]]:
+    text = table.astype("str").fillna("")
+    return [{"header": header, "cells": cells.tolist()} for header, cells in text.items()]
+
+
+def _scenario(document: _Document) -> Scenario:
+    known = [field.name for field in fields(Parameters)]
+    for name in document.parameters.keys() - known:
+        raise InputError(f"There is no parameter {name[:40]!r}. Choose from {', '.join(known)}.")
+    # To JSON, 7.0 and 7 are one number.
+    parameters: dict[str, Any] = {
+        name: int(value) if type(value) is float and value.is_integer() else value
+        for name, value in document.parameters.items()
+    }
+    session: dict[str, Any] = {
+        "parameters": Parameters(**parameters),
+        "assumptions": [Assumption(**dict(entry)) for entry in document.assumptions],
+        "title": document.title,
+        "notes": document.notes,
+        "uploaded": document.uploaded,
+    }
+    truth = None if document.truth is None else Partition(document.truth)
+    if document.mentions is not None and document.aliases is None and not document.transactions:
+        scenario = Scenario.from_mentions(_mentions(document.mentions), **session)
+        if truth is not None and set(truth.labels) != set(scenario.aliases):
+            raise InputError("The truth lists other names than the table. List each one once.")
+        return scenario if truth is None else scenario.replace(truth=truth)
+    if document.aliases is None or document.mentions is not None:
+        raise InputError("A scenario has either aliases or mentions. Give it one of the two.")
+    positions: Any = [entry.position for entry in document.aliases]
+    scenario = Scenario(
+        aliases=tuple(entry.alias for entry in document.aliases),
+        positions=positions,
+        transactions=tuple(Transaction(t.source, t.target, t.count) for t in document.transactions),
+        truth=truth,
+        alias_table=None if document.alias_table is None else _frame(document.alias_table),
+        **session,
+    )
+    if document.world is None:
+        return scenario
+    return scenario.replace(world=_world(document.world, scenario))
+
+
+def _frame(columns: list[_Column]) -> pd.DataFrame:
+    cells = {column.header: column.cells for column in columns}
+    lengths = {len(column) for column in cells.values()}
+    if len(cells) < len(columns) or len(lengths) != 1 or lengths == {0}:
+        raise InputError("The table is uneven. Give each column its own header and a cell a row.")
+    check_size("The table", lengths.pop(), len(cells))
+    return pd.DataFrame(cells, dtype="str")
+
+
+def _mentions(saved: _Mentions) -> Mentions:
+    frame = _frame(saved.table)
+    chosen = dict(saved.columns)
+    columns = Columns(tuple(chosen.pop("name")), tuple(chosen.pop("ends")), **chosen)
+    return build_mentions(Table("The table", frame, np.arange(1, len(frame) + 1), "row"), columns)
+
+
+def _world(saved: _World, scenario: Scenario) -> World:
+    objects = range(len(saved.positions))
+    if not (
+        len(saved.owners) == len(scenario.aliases)
+        and all(owner in objects for owner in saved.owners)
+        and all(a in objects and b in objects and times >= 0 for a, b, times in saved.edges)
+        and all(len(position) == scenario.positions.shape[1] for position in saved.positions)
+    ):
+        raise InputError("The world does not match the aliases. Remove it, or simulate again.")
+    return World(tuple(map(tuple, saved.positions)), tuple(saved.edges), tuple(saved.owners))

@@ -1,0 +1,1 @@
+"""Delimited text, workbooks and DataFrames, as tables of text."""

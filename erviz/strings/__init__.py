@@ -1,1 +1,0 @@
-"""Names as text: normalising, language model, transducer, alignment and candidate pairs."""

@@ -1,0 +1,1 @@
+"""Text as evidence: folding, the lexicon and near strings."""

@@ -1,0 +1,1 @@
+"""The names of people and organisations: their parts, variants and conflicts."""

@@ -1,0 +1,1 @@
+"""How one string becomes another: the mutation model and the language model."""

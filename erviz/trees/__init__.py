@@ -1,0 +1,1 @@
+"""Sums over trees, best trees, and the transducer's EM."""

@@ -1,0 +1,1 @@
+"""What every page shares: state, jobs and the shell."""

@@ -1,0 +1,137 @@
+"""The address bar as a link to the present scenario and view, and a warning where it cannot be.
+
+The link holds the whole scenario, so the server stores nothing and a reload loses nothing.
+"""
+
+import json
+from contextlib import suppress
+from functools import cache
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from erviz.data import InputError, Partition, Scenario
+from erviz.examples.scenarios import EXAMPLES, example
+from erviz.io.formats.link import pack, unpack
+from erviz.ui.core import simulations, state
+from erviz.ui.core.text import literal
+
+SCENARIO, PAIR, GROUPING = "scenario", "pair", "grouping"
+SIMULATION, EXAMPLE = "simulation", "example"  # how to make data that is too large for a link
+MOST_GROUPED = 100  # aliases whose selected grouping goes into the link
+
+_WARN_ON_LEAVING = """
+export default function ({data}) {
+  window.onbeforeunload = data.unsaved ? event => event.preventDefault() : null
+}
+"""
+
+
+def restore() -> None:
+    """On a visitor's first page, open what their link holds."""
+    if st.session_state.get("arrived"):
+        return
+    st.session_state["arrived"] = True
+    query = st.query_params
+    try:
+        scenario = unpack(query[SCENARIO]) if SCENARIO in query else example()
+        if SIMULATION in query:
+            scenario = simulations.with_data(scenario, simulations.rerun(query[SIMULATION]))
+        elif EXAMPLE in query:
+            named = example(query[EXAMPLE])
+            scenario = simulations.with_data(scenario, named) if SCENARIO in query else named
+    except InputError as error:
+        st.warning(literal(error), icon=":material/link_off:")
+        return
+    space = state.workspace(start=lambda: scenario)
+    pair = query.get_all(PAIR)
+    if len(pair) == 2 and set(pair) <= set(scenario.aliases):
+        space.select_pair(*pair)
+    labels = query.get(GROUPING, "").split("-")
+    if GROUPING in query and len(labels) == len(scenario.aliases):
+        space.grouping = Partition.from_labels(scenario.aliases, labels)
+
+
+def publish() -> None:
+    """Bring the address bar up to date."""
+    space = state.workspace()
+    link = _link(space.scenario)
+    wanted: dict[str, list[str]] = {
+        name: [] for name in (SCENARIO, SIMULATION, EXAMPLE, PAIR, GROUPING)
+    }
+    if link is not None:
+        wanted |= {name: [value] for name, value in link.items() if value != _example_token()}
+        wanted[PAIR] = list(space.pair or ())
+        if space.grouping is not None and len(space.scenario.aliases) <= MOST_GROUPED:
+            labels = space.grouping.labels
+            wanted[GROUPING] = ["-".join(str(labels[alias]) for alias in space.scenario.aliases)]
+    for name, values in wanted.items():
+        if st.query_params.get_all(name) != values:
+            if values:
+                st.query_params[name] = values
+            else:
+                del st.query_params[name]
+
+
+def guard_unsaved_work() -> None:
+    """Have the browser ask before it leaves changes that neither a file nor the link holds."""
+    shared = state.workspace()
+    unsaved = any(
+        space.unsaved
+        and (_link(space.scenario) is None if space is shared else space.scenario.uploaded)
+        for space in state.workspaces().values()
+    )
+    if shared.set_aside is not None:
+        title, shared.set_aside = literal(shared.set_aside.title), None
+        st.toast(f"Your work on **{title}** is not saved. Undo brings it back.", duration="long")
+    mount = st.components.v2.component("erviz_unsaved_work", js=_WARN_ON_LEAVING)
+    mount(key="unseen-guard", data={"unsaved": unsaved})
+
+
+def share_button() -> None:
+    """A button that shows the link, or says why there is none."""
+    scenario = state.workspace().scenario
+    panel = st.popover("Share", icon=":material/link:", key="share", on_change="rerun")
+    if not panel.open:
+        return
+    if scenario.uploaded or scenario.mentions is not None:
+        panel.markdown("Data from a file never goes into a link. **Save** it and send the file.")
+    elif _link(scenario) is None:
+        panel.markdown("This scenario is too large for a link. **Save** it and send the file.")
+    else:
+        query = urlencode({name: st.query_params.get_all(name) for name in st.query_params}, True)
+        panel.markdown("This link holds the scenario and the view. Nothing is kept on the server.")
+        panel.code(f"{st.context.url}?{query}".rstrip("?"), language=None, width=420)
+
+
+def _link(scenario: Scenario) -> dict[str, str] | None:
+    """The scenario as a link's parameters, or None if it is from a file or too large."""
+    packed, link = st.session_state.get("link", (None, None))
+    if packed is not scenario:
+        _, link = st.session_state["link"] = scenario, _packed(scenario)
+    return link
+
+
+def _packed(scenario: Scenario) -> dict[str, str] | None:
+    if scenario.uploaded or scenario.mentions is not None:
+        return None
+    with suppress(InputError):
+        return {SCENARIO: pack(scenario)}
+    # Only where the data will not fit, since a later numpy may draw other numbers from a seed.
+    if origin := _origin(scenario):
+        with suppress(InputError):
+            return origin | {SCENARIO: pack(simulations.without_data(scenario))}
+    return None
+
+
+def _origin(scenario: Scenario) -> dict[str, str] | None:
+    """The link parameter from which the scenario's data can be made again, if there is one."""
+    if recipe := simulations.recipe(scenario):
+        return {SIMULATION: json.dumps(recipe, separators=(",", ":"))}
+    names = {entry.title: name for name, entry in EXAMPLES.items()}
+    return {EXAMPLE: names[scenario.title]} if scenario.title in names else None
+
+
+@cache
+def _example_token() -> str:
+    return pack(example())

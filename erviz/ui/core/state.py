@@ -1,0 +1,169 @@
+"""What a visitor is working on: a scenario with its history, a selection and the posterior."""
+
+from collections import OrderedDict, deque
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import streamlit as st
+
+import erviz
+from erviz.data import Partition, Progress, Scenario
+from erviz.ui.core import jobs
+
+if TYPE_CHECKING:
+    from erviz.association.results.posterior import Posterior
+
+UNDO_STEPS = 200
+KEPT_POSTERIORS = 8
+KEPT_ALIASES = 200_000  # over all of them, so that two results of a large file push out the rest
+
+
+class Workspace:
+    """One scenario, the steps that led to it, and what is selected in it."""
+
+    def __init__(self, name: str, scenario: Scenario) -> None:
+        self.name = name
+        self.scenario = scenario
+        self.revision = 0  # rises with every change, undo included
+        self.baseline: Scenario | None = None  # pinned for before-and-after views
+        self.pair: tuple[str, str] | None = None
+        self.grouping: Partition | None = None
+        self.set_aside: Scenario | None = None  # unsaved work on a file, until the visitor is told
+        self._saved = scenario
+        self._past: deque[Scenario] = deque(maxlen=UNDO_STEPS)
+        self._future: list[Scenario] = []
+        self._posteriors: OrderedDict[Hashable, Posterior] = OrderedDict()
+
+    def edit(
+        self, scenario: Scenario | None = None, *, amend: bool = False, **changes: Any
+    ) -> None:
+        """Move on to `scenario`, or to the present one with some fields changed.
+
+        That is one step to undo or, with `amend`, part of the step before.
+        """
+        edited = scenario or self.scenario.replace(**changes)
+        if not amend:
+            self._past.append(self.scenario)
+        self._future.clear()
+        self.grouping = None
+        self._show(edited)
+
+    def set_parameters(self, **changes: Any) -> None:
+        """Change some parameters. None hands the choice back to erviz."""
+        self.edit(parameters=replace(self.scenario.parameters, **changes))
+
+    def open(self, scenario: Scenario) -> None:
+        """Start on another scenario. Undo still leads back to this one."""
+        if self.unsaved and self.scenario.uploaded:
+            self.set_aside = self.scenario
+        self.edit(scenario)
+        self.baseline = self.pair = self.grouping = None
+        self.mark_saved()
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._past)
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._future)
+
+    def undo(self) -> None:
+        """Take back the last change, if there is one."""
+        if self._past:
+            self._future.append(self.scenario)
+            self._show(self._past.pop())
+
+    def redo(self) -> None:
+        """Make the last undone change again, if there is one."""
+        if self._future:
+            self._past.append(self.scenario)
+            self._show(self._future.pop())
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether the scenario has changed since it was opened or saved."""
+        return self.scenario is not self._saved
+
+    def mark_saved(self) -> None:
+        """Note that the visitor has a file of the present scenario."""
+        self._saved = self.scenario
+
+    def select_pair(self, a: str, b: str) -> None:
+        """Highlight a pair on every page. An alias with itself clears the highlight."""
+        self.pair = None if a == b else (a, b)
+
+    def posterior(
+        self, scenario: Scenario | None = None, *, slot: str = "posterior"
+    ) -> "Posterior | None":
+        """The posterior of the present scenario, or of another such as the baseline.
+
+        It is None while a job, whose progress is drawn here, works on it. Bad parameters and
+        conflicting assumptions raise `InputError`. Give each caller on a page its own `slot`.
+        """
+        scenario = scenario or self.scenario
+        data = _identity(scenario)
+        assumed = tuple((x.kind, x.a, x.b) for x in scenario.assumptions if x.active)
+        if (data, assumed) not in self._posteriors:
+            known = self._posteriors.get((data, ()))
+
+            def work(progress: Progress) -> "tuple[Posterior, Posterior]":
+                plain = known or erviz.resolve(scenario.replace(assumptions=()), progress=progress)
+                return plain, plain.assuming(scenario.assumptions, progress) if assumed else plain
+
+            slot = f"{self.name}-{slot}"
+            found = jobs.run(slot, (data, assumed), work, label="Weighing the groupings")
+            if found is None:
+                return None
+            jobs.forget(slot)
+            self._keep((data, ()), found[0])
+            self._keep((data, assumed), found[1])
+        self._posteriors.move_to_end((data, assumed))
+        return self._posteriors[data, assumed]
+
+    def _show(self, scenario: Scenario) -> None:
+        if scenario.aliases != self.scenario.aliases:
+            self.grouping = None
+            if self.pair and not set(self.pair) <= set(scenario.aliases):
+                self.pair = None
+        self.scenario = scenario
+        self.revision += 1
+
+    def _keep(self, key: Hashable, posterior: "Posterior") -> None:
+        kept = self._posteriors
+        kept[key] = posterior
+        kept.move_to_end(key)
+        while len(kept) > KEPT_POSTERIORS or (
+            len(kept) > 4 and sum(len(p.aliases) for p in kept.values()) > KEPT_ALIASES
+        ):
+            kept.popitem(last=False)
+
+
+def _identity(scenario: Scenario) -> Hashable:
+    """Equal for scenarios whose posteriors are equal, assumptions aside."""
+    if scenario.mentions is not None:
+        return scenario.mentions, scenario.parameters
+    data = scenario.aliases, scenario.transactions, scenario.positions.tobytes(), scenario.truth
+    return *data, scenario.parameters
+
+
+def workspace(name: str = "explorer", start: Callable[[], Scenario] | None = None) -> Workspace:
+    """This visitor's workspace. The explorer's is shared by all pages and starts on the example."""
+    if name not in workspaces():
+        workspaces()[name] = Workspace(name, (start or erviz.example)())
+    return workspaces()[name]
+
+
+def workspaces() -> dict[str, Workspace]:
+    """All of this visitor's workspaces, by name."""
+    return st.session_state.setdefault("workspaces", {})
+
+
+def open_in_explorer(
+    scenario: Scenario, page: str = "home", pair: tuple[str, str] | None = None
+) -> None:
+    """Make `scenario` the shared one and go to `page`. Call it from a page, not a callback."""
+    workspace().open(scenario)
+    workspace().pair = pair
+    st.switch_page(f"pages/{page}.py")

@@ -1,0 +1,165 @@
+"""Dendrograms side by side, each with a cut that the visitor can move."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+import streamlit as st
+from streamlit import column_config
+
+from erviz.association.results.posterior import Posterior
+from erviz.data import Partition, Progress, Scenario
+from erviz.dendrogram.result import Dendrogram
+from erviz.evaluation.metrics import score
+from erviz.experiments.cuts import (
+    FROM_POSTERIOR,
+    best_cut,
+    disputed_clusters,
+    grow_trees,
+    rate_cuts,
+)
+from erviz.plot import ranking, style
+from erviz.plot.dendrogram import dendrogram, middle
+from erviz.ui.core import charts
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import counted, literal
+
+MOST_DISPUTES = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """Some dendrograms of one scenario, and what its posterior says of them."""
+
+    posterior: Posterior
+    trees: dict[str, Dendrogram]
+    cuts: dict[str, pd.DataFrame]
+    disputes: pd.DataFrame
+
+    @property
+    def weighed(self) -> bool:
+        """Whether any cut has a probability. Among many aliases, none may have been sampled."""
+        return any(table["probability"].any() for table in self.cuts.values())
+
+    def bars(self, name: str) -> list[float]:
+        """Each cut's merit beside the best of all: its probability, or else how little it errs."""
+        merits = {
+            other: table["probability"] if self.weighed else 1 / (1 + table["wrong_pairs"])
+            for other, table in self.cuts.items()
+        }
+        return (merits[name] / max(merit.max() for merit in merits.values())).tolist()
+
+
+def compare(
+    scenario: Scenario, posterior: Posterior, alphas: list[float], progress: Progress
+) -> Comparison:
+    """Grow the dendrograms and weigh all their cuts."""
+    trees = grow_trees(scenario, posterior, alphas, progress)
+    cuts = {name: rate_cuts(tree, posterior, progress) for name, tree in trees.items()}
+    return Comparison(posterior, trees, cuts, disputed_clusters(trees, posterior))
+
+
+def panel(space: Workspace, comparison: Comparison, name: str) -> None:
+    """One dendrogram, its cut, and how good that cut is. Cutting selects the grouping."""
+    posterior, cuts = comparison.posterior, comparison.cuts[name]
+    place = list(comparison.trees).index(name)
+    sizes = [len(partition) for partition in cuts["partition"]]
+    row = _row(space, comparison, name)
+
+    def cut_at(new_row: int) -> None:
+        _chosen(space)[name] = space.grouping = cuts["partition"][new_row]
+
+    mass, number = cuts["probability"].sum(), counted(len(cuts), "cut")
+    covered = f"holding **{literal(style.chance(mass, posterior.exact))}** in all"
+    st.markdown(f"**{name}**  \n{number}, {covered if mass or posterior.exact else 'none sampled'}")
+    tree = comparison.trees[name]
+    figure = dendrogram(
+        tree,
+        middle(cuts, row),
+        cuts=cuts,
+        bars=comparison.bars(name),
+        reference=style.leading_grouping(posterior),
+        selected=space.pair,
+        disputed={m.cluster for m in tree.disagreements(comparison.trees[FROM_POSTERIOR])},
+        height=min(max(16 * len(tree.aliases) + 60, 310), 620),
+    )
+    alt = f"Dendrogram, {name}, under the probability of each cut"
+    charts.show(figure, alt=alt, key=f"tree-{place}", on_click=lambda clicked: cut_at(*clicked))
+    if len(sizes) > 1:
+        key = f"cut-{place}"
+        st.session_state[key] = sizes[row]
+        st.select_slider(
+            f"Number of clusters, {name}",
+            sizes,
+            format_func=lambda size: counted(size, "cluster"),
+            key=key,
+            on_change=lambda: cut_at(sizes.index(st.session_state[key])),
+            label_visibility="collapsed",
+        )
+    with st.container(key=f"verdict-{place}"):
+        st.markdown("  \n".join(_verdict(posterior, cuts.loc[row])))
+
+
+def _chosen(space: Workspace) -> dict[str, Partition]:
+    """The cuts that the visitor has made. They go when the scenario changes."""
+    revision, chosen = st.session_state.get("cuts", (None, {}))
+    if revision != space.revision:
+        _, chosen = st.session_state["cuts"] = space.revision, {}
+    return chosen
+
+
+def _row(space: Workspace, comparison: Comparison, name: str) -> int:
+    """The visitor's cut, or else the selected grouping if this tree has it, or else its best."""
+    cuts = comparison.cuts[name]
+    rows = {partition: row for row, partition in enumerate(cuts["partition"])}
+    chosen = _chosen(space)
+    wanted = chosen.get(name) if chosen else space.grouping
+    return rows.get(wanted, best_cut(cuts, comparison.posterior.exact))
+
+
+def _verdict(posterior: Posterior, cut: pd.Series) -> list[str]:
+    partition, probability = cut["partition"], cut["probability"]
+    rank = posterior.standing(partition)[0] if probability else None
+    about = "" if posterior.exact else "≈"
+    if rank:
+        chance = literal(style.chance(probability, posterior.exact))
+        lines = [f"Probability **{chance}**, rank **{rank:,}**"]
+    else:
+        lines = ["**Ruled out** by the model" if posterior.exact else "**Never sampled**"]
+    lines.append(f"Expected wrong pairs: {about}{cut['wrong_pairs']:,.1f}")
+    if (truth := ranking.known_truth(posterior)) is not None:
+        f1 = score(partition, truth).pairwise_f1
+        lines.append(
+            ":green[**✓ The truth**]" if partition == truth else f"Against the truth: F1 {f1:.2f}"
+        )
+    return lines
+
+
+def disputes(comparison: Comparison, height: int) -> None:
+    """The clusters on which the dendrograms differ, and which of them make each."""
+    table = comparison.disputes.head(MOST_DISPUTES).copy()
+    if table.empty:
+        st.markdown("They all make the same clusters.")
+        return
+    table["cluster"] = table["cluster"].map(", ".join)
+    table["weakest_pair"] *= 100
+    for name in comparison.trees:
+        table[name] = table[name].notna().map({True: "✓", False: ""})
+    weakest = column_config.ProgressColumn(
+        "Least sure pair",
+        help="The posterior probability of the least probable pair in the cluster.",
+        format="%.0f%%",
+        min_value=0,
+        max_value=100,
+        color="blue",
+        width=115,
+    )
+    narrow = {name: column_config.TextColumn(width=68) for name in comparison.trees}
+    st.dataframe(
+        table,
+        column_config={"cluster": "Cluster", "weakest_pair": weakest, **narrow},
+        hide_index=True,
+        height=min(height, 35 * len(table) + 38),
+        alt="Clusters that only some of the dendrograms make",
+    )
+    if rest := len(comparison.disputes) - len(table):
+        st.caption(f"Left out: {counted(rest, 'less probable cluster')}.")

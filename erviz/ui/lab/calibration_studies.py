@@ -1,0 +1,162 @@
+"""The three studies that set the network terms' claims against the truth, or each other."""
+
+from collections.abc import Callable, Hashable
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from erviz.data import Progress
+from erviz.evaluation.metrics import calibration_error
+from erviz.experiments.approximation import LARGEST, RATES, approximation_gaps
+from erviz.experiments.calibration import EXACT_FOR_ALL, Forecasts, forecast
+from erviz.experiments.hubs import DEGREES, HUB_SETTING, HubStudy, study_hubs
+from erviz.experiments.methods import NETWORK_TERMS, method_label
+from erviz.experiments.setting import Setting
+from erviz.plot.lab.calibration import approximation_plot, coverage_plot, hub_plot, reliability_plot
+from erviz.ui.core import charts, jobs
+from erviz.ui.core.text import counted
+from erviz.ui.lab import controls, picked_point
+from erviz.ui.lab.controls import GRAPH_NAMES, KEPT
+
+*_, BUSIEST = DEGREES
+BELIEFS = {0.25: "¼ σ", 0.5: "½ σ", 1.0: "the true σ", 2.0: "2 σ", 4.0: "4 σ"}
+
+
+def calibration_study() -> None:
+    """Reliability and credible-set coverage of each network term."""
+    side, main = controls.layout()
+    with side:
+        scenarios = controls.amount("calibration", "Scenarios", 200)
+        factor = st.select_slider(
+            "The analyst assumes", BELIEFS, 1.0, BELIEFS.__getitem__, key="belief", **KEPT
+        )
+        setting, seed = controls.worlds("calibration", Setting(objects=5, edge_probability=0.4))
+    with main:
+        options = {"scenarios": scenarios, "seed": seed, "sigma": factor * setting.sigma}
+        if (found := _run(forecast, setting, methods=NETWORK_TERMS, **options)) is None:
+            return
+        pairs, sets = st.columns(2)
+        with pairs:
+            figure = reliability_plot(found.reliability())
+            charts.show(figure, alt="Claims about pairs against the truth", key="reliability")
+        with sets:
+            figure = coverage_plot(found.coverage())
+            charts.show(figure, alt="How often credible sets hold the truth", key="coverage")
+        st.markdown(
+            "Honest probabilities lie on the diagonals. A 90% credible set is the most probable "
+            "groupings that together have 90%; it should hold the truth nine times in ten."
+        )
+        st.table(_report_card(found))
+        st.caption(
+            f"Exact posteriors of {scenarios - found.left_out:,} scenarios, ± one standard error. "
+            f"The {found.left_out:,} with over {EXACT_FOR_ALL} aliases are left out, which "
+            "cannot make a calibrated term look otherwise."
+        )
+        picked_point.offer_table(found.scenarios, "calibration")
+
+
+def approximation_study() -> None:
+    """The paper's (13) against (10)."""
+    side, main = controls.layout()
+    with side:
+        scenarios = controls.amount("approximation", "Scenarios at each rate", 50)
+        default = Setting(objects=5, edge_probability=0.4)
+        setting, seed = controls.worlds("approximation", default, {"rate"})
+    with main:
+        if (gaps := _run(approximation_gaps, setting, scenarios=scenarios, seed=seed)) is None:
+            return
+        table = gaps[~gaps["diverges"]]
+        charts.show(
+            approximation_plot(table),
+            alt="How far (13) moves the pair probabilities of (10), by rate",
+            key=picked_point.chart_key("approximation"),
+            on_click=lambda point: picked_point.pick(table.iloc[int(point[0])]),
+        )
+        st.markdown(
+            "The paper's (13) guesses at the edges that stayed silent, where (10) sums over them. "
+            "Busy edges are seldom silent, so the gap closes as λ grows. The two pick the same "
+            f"best grouping in **{table['same_best'].sum():,} of {len(table):,}** scenarios. "
+            "**Click a dot** to open its scenario."
+        )
+        st.caption(
+            f"Left out: {scenarios * len(RATES) - len(gaps):,} scenarios with over "
+            f"{LARGEST} aliases, and {len(gaps) - len(table):,} in which every alias "
+            "has just one transaction. There (10) diverges, and keeps all aliases apart."
+        )
+        picked_point.offer_table(gaps, "approximation")
+
+
+def hubs_study() -> None:
+    """Pairs that share a partner, on networks with and without hubs."""
+    side, main = controls.layout()
+    with side:
+        scenarios = controls.amount("hubs", "Scenarios of each network", 50)
+        setting, seed = controls.worlds("hubs", HUB_SETTING, {"graph"})
+    with main:
+        if (study := _run(study_hubs, setting, scenarios=scenarios, seed=seed)) is None:
+            return
+        for column, (graph, name) in zip(st.columns(2), GRAPH_NAMES.items(), strict=True):
+            with column:
+                st.markdown(f"**{name}**")
+                figure = hub_plot(study.partners, graph)
+                charts.show(figure, alt=f"Claims and truth by partner: {name}", key=graph)
+        st.markdown(
+            "Bars show how often two aliases that share a partner are one object; lines show what "
+            "each method claims for them. The paper's term assumes an Erdős–Rényi network, so it "
+            "reads a hub's many customers as a few objects with many aliases. The degree-corrected "
+            "term is fooled less often, and pays for its caution in recall."
+        )
+        st.table(_hub_scores(study), hide_index=True)
+        st.caption(
+            "A method is fooled by a hub when it gives over 50% to two objects whose shared "
+            f"partner has {BUSIEST} partners. All {2 * scenarios:,} scenarios count, ± one "
+            "standard error. All but the smallest were sampled, so the claims are estimates."
+        )
+        picked_point.offer_table(study.scenarios, "hubs")
+
+
+def _run(study: Callable[..., Any], setting: Setting, **options: Any) -> Any:
+    key = (study.__name__, repr(setting), *options.items())
+    work = partial(study, setting, **options)
+    return jobs.run("lab", key, lambda progress: _shared(key, work, progress), label="Simulating")
+
+
+@st.cache_resource(max_entries=24, show_spinner=False)
+def _shared(key: Hashable, _work: Callable[..., Any], _progress: Progress) -> Any:
+    """A study holds simulations and nobody's data, so all visitors share it."""
+    return _work(progress=_progress)
+
+
+def _report_card(found: Forecasts) -> pd.DataFrame:
+    covered = found.coverage([0.9]).set_index("method")
+    misses = {term: calibration_error(rows) for term, rows in found.reliability().groupby("method")}
+    surprise = found.surprise()
+    rows = {
+        method_label(term): {
+            "90% set holds the truth": "{coverage:.0%} ± {error:.0%}".format(**covered.loc[term]),
+            "Mean miss on pairs": f"{misses.get(term, 0):.1%}",
+            "Truth gets": f"{surprise.loc[term, 'truth_probability']:.1%}",
+            "Should get (Σ P²)": f"{surprise.loc[term, 'collision']:.1%}",
+        }
+        for term in NETWORK_TERMS
+    }
+    return pd.DataFrame(rows).T
+
+
+def _hub_scores(study: HubStudy) -> pd.DataFrame:
+    at_hubs = study.partners[study.partners["degree"] == BUSIEST]
+    fooled = at_hubs.set_index(["graph", "method"])["fooled"]
+    return pd.DataFrame(
+        {
+            "Network": GRAPH_NAMES[graph],
+            "Method": method_label(method),
+            "Fooled by a hub": counted(fooled.get((graph, method), 0), "pair"),
+        }
+        | {
+            name.capitalize(): f"{rows[name].mean():.2f} ± {rows[name].sem():.2f}"
+            for name in ("precision", "recall", "f1")
+        }
+        for (graph, method), rows in study.scenarios.groupby(["graph", "method"], sort=False)
+    )
