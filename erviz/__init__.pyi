@@ -8,6 +8,7 @@ from .data import Partition as Partition
 from .data import Scenario as Scenario
 from .dendrogram.agglomeration import agglomerate as agglomerate
 from .evaluation.metrics import score as score
+from .examples.people import simulate_records as simulate_records
 from .examples.scenarios import example as example
 from .io.formats.scenario_file import write_scenario as write_scenario
 from .io.names import read_names as read_names
