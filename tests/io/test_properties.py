@@ -8,7 +8,6 @@ from contextlib import suppress
 import pandas as pd
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from tests.io.test_scenario_file import SAMPLE
 
 from erviz.data import Assumption, InputError, Scenario
 from erviz.evaluation.metrics import score
@@ -19,6 +18,7 @@ from erviz.io.output import csv_bytes, xlsx_bytes
 from erviz.io.scenarios import read_scenario
 from erviz.io.source import File
 from erviz.io.tables.reader import read_table
+from tests.io.formats.test_scenario_file import SAMPLE
 
 CELLS = st.text(st.sampled_from([*"aZé欧07 ,;|\t\n\"'=-\\<", "\x07"]), max_size=8)
 NAMES = CELLS.filter(str.strip)

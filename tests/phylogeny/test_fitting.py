@@ -3,7 +3,6 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from tests.phylogeny.test_trees import reaches_root
 
 from erviz.data import InputError
 from erviz.evaluation.metrics import score
@@ -11,6 +10,7 @@ from erviz.examples.name_lists import name_list, train_and_test
 from erviz.io.names import read_names
 from erviz.phylogeny.fitting import fit_phylogeny
 from erviz.text.transducer.name_model import MODELS
+from tests.trees.test_trees import reaches_root
 
 
 def clusters(phylogeny):

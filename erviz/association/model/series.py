@@ -23,10 +23,19 @@ def log_rising(x: float, a: float) -> float:
     return (x - 0.5) * log1p(a / x) + a * (log(x + a) - 1) - a / (12 * x * (x + a))
 
 
+def _compiled_for(term: Term, function: Term) -> Term:
+    """Compile a closure under a name of its own.
+
+    numba tells the closures of one function apart by a running number. When two processes fill
+    the cache at once those numbers clash, and one series silently runs in place of another.
+    """
+    function.__qualname__ += f".{term.__name__}"
+    return inner(function)
+
+
 def peak_of(term: Term) -> Callable[[float, Arguments], float]:
     """Compile a search for the whole number from `first` on at which a unimodal `term` peaks."""
 
-    @inner
     def peak(first: float, args: Arguments) -> float:
         low, high = first, first
         while high < 1e9 and term(high + 1, args) > term(high, args):
@@ -39,14 +48,13 @@ def peak_of(term: Term) -> Callable[[float, Arguments], float]:
                 high = middle
         return low
 
-    return peak
+    return _compiled_for(term, peak)
 
 
 def sum_of(term: Term, far: float) -> Callable[[float, Arguments], float]:
     """Compile ln Σ exp(term(n)) over n from `first` on. Past `far` the terms are a power law."""
     peak = peak_of(term)
 
-    @inner
     def log_sum(first: float, args: Arguments) -> float:
         top_at = peak(first, args)
         top = term(top_at, args)
@@ -87,4 +95,4 @@ def sum_of(term: Term, far: float) -> Callable[[float, Arguments], float]:
                 break
         return top + log(total)
 
-    return log_sum
+    return _compiled_for(term, log_sum)
