@@ -9,28 +9,19 @@ from erviz.cli import options
 from erviz.cli.console import printable, progress_bar, warn
 
 
+@options.with_groups
 def dendrogram(
-    context: typer.Context,
     file: options.InputFile,
-    aliases: options.Aliases = None,
+    reading: options.ScenarioReading,
     alpha: Annotated[float, typer.Option(help="The weight of the network (α), 0 to 1.")] = 0.2,
     as_json: options.Json = False,
-    name_column: options.NameColumn = None,
-    group_column: options.GroupColumn = None,
-    split: options.Split = None,
-    sheet: options.Sheet = None,
-    encoding: options.Encoding = None,
-    separator: options.Separator = None,
-    decimal: options.Decimal = None,
-    header_line: options.HeaderLine = None,
 ) -> None:
     """List the merges that Bhattacharya and Getoor's greedy algorithm makes."""
     from erviz.dendrogram.agglomeration import agglomerate
     from erviz.io.scenarios import read_scenario
 
     with progress_bar(kernels=False) as progress:
-        reading = options.reading(context)
-        scenario = read_scenario(file, aliases, **reading, notify=warn, progress=progress)
+        scenario = read_scenario(file, **vars(reading), notify=warn, progress=progress)
         merges = agglomerate(scenario, alpha, progress=progress).merges
     if as_json:
         print(json.dumps({"merges": [{"cluster": m.cluster, "cost": m.cost} for m in merges]}))

@@ -15,7 +15,8 @@ from erviz.cli.app import app
 from erviz.cli.console import stderr
 from erviz.cli.dendrogram import dendrogram
 from erviz.cli.phylogeny import phylogeny
-from erviz.cli.resolve import TakesPairs, resolve
+from erviz.cli.resolve import resolve
+from erviz.cli.resolve_options import TakesPairs
 from erviz.cli.score import score
 from erviz.cli.simulate import simulate
 from erviz.cli.slides import EXPERIMENTS, slides

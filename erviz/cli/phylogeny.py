@@ -24,12 +24,14 @@ _FITTING = ("model", "alpha", "mu", "iterations", "seed")
 _MOST_LINES = 30  # of one tree, or of attached names
 
 
+@options.with_groups
 def phylogeny(
     context: typer.Context,
     file: Annotated[
         Path,
         typer.Argument(metavar="FILE", help="Names, in a table or one a line; or a saved model."),
     ],
+    reading: options.NameReading,
     train: Annotated[
         Path | None, option(MODEL, "Also learn from these labelled names.", metavar="LABELLED")
     ] = None,
@@ -74,12 +76,6 @@ def phylogeny(
     ] = None,
     as_json: options.Json = False,
     raw: options.Raw = False,
-    name_column: options.NameColumn = None,
-    split: options.Split = None,
-    sheet: options.Sheet = None,
-    encoding: options.Encoding = None,
-    separator: options.Separator = None,
-    header_line: options.HeaderLine = None,
 ) -> None:
     """Arrange names in family trees: which came from which, and by what edits."""
     from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
@@ -88,7 +84,7 @@ def phylogeny(
         if path:
             check_target(path, suffixes)
     settings = {name: value for name in _FITTING if (value := context.params[name]) is not None}
-    fitted = _trees(file, train, attach_to, settings, options.reading(context))
+    fitted = _trees(file, train, attach_to, settings, vars(reading))
 
     if as_json:
         text = json.dumps(_document(fitted, align))

@@ -10,19 +10,19 @@ import typer
 from erviz.cli import options
 
 
+@options.with_groups
 def score(
     file: Annotated[
         Path, typer.Argument(metavar="RESULT", help="A table with the columns cluster and entity.")
     ],
+    reading: options.TableReading,
     as_json: options.Json = False,
-    sheet: options.Sheet = None,
-    encoding: options.Encoding = None,
 ) -> None:
     """Score a result's clusters against its entity column, over the rows that have one."""
     from erviz.evaluation import metrics
     from erviz.io.results import read_labels
 
-    s = metrics.score(*read_labels(file, sheet=sheet, encoding=encoding))
+    s = metrics.score(*read_labels(file, **vars(reading)))
     if as_json:
         print(json.dumps(asdict(s)))
         return
@@ -31,3 +31,9 @@ def score(
     print(f"pairwise  {s.pairwise_precision:9.4f}  {s.pairwise_recall:.4f}  {s.pairwise_f1:.4f}")
     print(f"B-cubed   {s.b3_precision:9.4f}  {s.b3_recall:.4f}  {s.b3_f1:.4f}\n")
     print(f"{s.wrong_pairs:,} pairs were wrongly joined, and {s.missed_pairs:,} were missed.")
+    if s.joined_unlabelled_rows:
+        print(
+            f"{s.joined_unlabelled_rows:,} unlabelled rows share a cluster with labelled ones, and "
+            "are not scored. If none of them belongs there, pairwise precision is "
+            f"{s.lowest_pairwise_precision:.4f}."
+        )

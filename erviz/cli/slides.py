@@ -16,8 +16,10 @@ EXPERIMENTS = {
 }
 
 
+@options.with_groups
 def slides(
     context: typer.Context,
+    reading: options.NameReading,
     train: Annotated[
         Path | None,
         typer.Argument(
@@ -44,11 +46,6 @@ def slides(
     chart: Annotated[
         Path | None, option(OUTPUT, "Write the chart here instead.", metavar="OUT.html")
     ] = None,
-    name_column: options.NameColumn = None,
-    sheet: options.Sheet = None,
-    encoding: options.Encoding = None,
-    separator: options.Separator = None,
-    header_line: options.HeaderLine = None,
 ) -> None:
     """Run the experiment under whose name this was called."""
     from erviz.data import InputError
@@ -72,8 +69,8 @@ def slides(
 
     with progress_bar() as progress:
         if train and test:
-            reading = options.reading(context) | {"notify": warn, "progress": progress}
-            learnt, tested = (experiments.read_labelled(path, **reading) for path in (train, test))
+            how = vars(reading) | {"notify": warn, "progress": progress}
+            learnt, tested = (experiments.read_labelled(path, **how) for path in (train, test))
         else:
             learnt, tested = experiments.built_in_lists()
         if shared := experiments.shared_names(learnt, tested):

@@ -30,6 +30,8 @@ class Scores:
     labelled_rows: int
     wrong_pairs: int  # joined, though they are two entities
     missed_pairs: int  # one entity, left apart
+    joined_unlabelled_rows: int  # not scored, though in a cluster with labelled rows
+    lowest_pairwise_precision: float  # if each of their pairs with a labelled row is wrong
 
 
 def score(
@@ -50,7 +52,8 @@ def score(
         `entity` and `cluster`. `erviz_cluster` is preferred to `cluster`.
     truth
         A `Partition` of the same aliases, or a label for each row. Rows with a blank true label
-        are not scored. Leave it out for a result table.
+        are not scored, but those that share a cluster with labelled rows are counted. Leave it
+        out for a result table.
 
     Raises
     ------
@@ -138,13 +141,16 @@ def _scores(found: Labels, truth: Labels) -> Scores:
         )
     # A row with no cluster joins nothing.
     cluster = np.where(cluster < 0, len(cluster) + np.arange(len(cluster)), cluster)
-    cluster, entity = cluster[entity >= 0], entity[entity >= 0]
+    labelled = entity >= 0
+    labelled_mates = np.bincount(cluster[labelled], minlength=2 * len(cluster))[cluster[~labelled]]
+    cluster, entity = cluster[labelled], entity[labelled]
     if not len(entity):
         raise InputError("No row has a true label. Fill in the entity of some rows.")
     both = pd.factorize(cluster * (entity.max() + 1) + entity)[0]
     in_both, in_cluster, in_entity = (np.bincount(c)[c] for c in (both, cluster, entity))
     right, joined, true = (int((n - 1).sum()) // 2 for n in (in_both, in_cluster, in_entity))
     precision, recall = float(np.mean(in_both / in_cluster)), float(np.mean(in_both / in_entity))
+    claimed = joined + int(labelled_mates.sum())
     return Scores(
         pairwise_precision=right / joined if joined else 1.0,
         pairwise_recall=right / true if true else 1.0,
@@ -155,6 +161,8 @@ def _scores(found: Labels, truth: Labels) -> Scores:
         labelled_rows=len(entity),
         wrong_pairs=joined - right,
         missed_pairs=true - right,
+        joined_unlabelled_rows=int(np.count_nonzero(labelled_mates)),
+        lowest_pairwise_precision=right / claimed if claimed else 1.0,
     )
 
 

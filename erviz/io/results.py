@@ -1,5 +1,7 @@
 """The labels in a result table, for scoring."""
 
+from typing import Any
+
 import pandas as pd
 
 from erviz.data import InputError
@@ -7,11 +9,9 @@ from erviz.io.tables.headers import key
 from erviz.io.tables.reader import TableSource, read_table
 
 
-def read_labels(
-    source: TableSource, *, sheet: str | None = None, encoding: str | None = None
-) -> tuple[pd.Series, pd.Series]:
+def read_labels(source: TableSource, **reading: Any) -> tuple[pd.Series, pd.Series]:
     """Each row's cluster and true entity. Of several runs' columns, the latest is used."""
-    table = read_table(source, sheet=sheet, encoding=encoding, expected=("cluster", "entity"))
+    table = read_table(source, **reading, expected=("cluster", "entity"))
     runs = max(key(header).count("erviz") for header in table.frame.columns)
     names = ["erviz" * n + "cluster" for n in range(runs, -1, -1)]
     cluster, entity = table.find(*names), table.find("entity")

@@ -57,3 +57,9 @@ def test_a_weight_counts_as_that_many_claims():
 
 def test_a_bin_includes_its_top():
     assert reliability([0.5, 1], [1, 1])["high"].tolist() == [0.5, 1]
+
+
+def test_unlabelled_rows_in_a_cluster_with_labelled_ones_are_counted():
+    scores = score([1, 1, 1, 1, 2, 2, 3, ""], ["a", "a", "", "", "", "", "b", ""])
+    assert (scores.pairwise_precision, scores.joined_unlabelled_rows) == (1, 2)
+    assert scores.lowest_pairwise_precision == 1 / 5
