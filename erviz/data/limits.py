@@ -30,6 +30,8 @@ SIMULATED_OBJECTS = 500
 SIMULATED_TRANSACTIONS = 100_000  # expected
 SWEEP_SCENARIOS = 1_000_000
 SWEEP_OBJECTS = 100
+KEPT_HOURS = 12  # the work of a browser tab that has gone
+KEPT_BYTES = 2_000_000_000  # over all such tabs
 
 
 def enforce(found: float, limit: int, what: str, cure: str, place: str = "") -> None:

@@ -51,8 +51,7 @@ def visitor(regular):
     yield regular
     faults = faults_met(regular)
     regular.hosts.clear()
-    regular.page.evaluate("window.onbeforeunload = null")
-    regular.page.goto(f"{regular.url}/_stcore/health")
+    regular.start_afresh()
     assert not faults
 
 

@@ -106,6 +106,24 @@ class Visitor:
         self.settle()
         return self
 
+    def reload(self):
+        """Reload, and wait for the page to be drawn."""
+        self.page.reload()
+        self.keyed("footer").wait_for()
+        self.settle()
+
+    def back(self):
+        """Press the browser's Back button."""
+        self.page.go_back()
+        self.keyed("footer").wait_for()
+        self.settle()
+
+    def start_afresh(self):
+        """Leave the app and drop the tab's key, as a new tab would have none."""
+        self.page.evaluate("window.onbeforeunload = null")
+        self.page.goto(f"{self.url}/_stcore/health")
+        self.page.evaluate("sessionStorage.clear()")
+
     def go_to(self, title):
         """Change pages by the navigation bar, which keeps the session."""
         self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
@@ -131,7 +149,8 @@ class Visitor:
 
     def keyed(self, key):
         """The element that was given this `key`."""
-        return self.page.locator(f".st-key-{key}")
+        # A widget whose value was changed from elsewhere gets a suffix.
+        return self.page.locator(f':is(.st-key-{key}, [class*="st-key-{key}--"])')
 
     def press(self, label):
         """Click the button, tab or segment with this label."""

@@ -3,6 +3,7 @@
 from streamlit.testing.v1 import AppTest
 
 from erviz.ui.core.state import Workspace
+from erviz.ui.core.tabs import Tab
 from erviz.ui.core.text import WORD_JOINER
 from tests.browser.driver import ROOT
 
@@ -13,7 +14,7 @@ class Analyst:
         self.space = Workspace(name, scenario)
         self.space.pair = pair
         self.app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=120)
-        self.app.session_state["workspaces"] = {name: self.space}
+        self.app.session_state["tab"] = Tab({"workspaces": {name: self.space}})
         self.tabs = {}
         self.run()
 

@@ -7,6 +7,7 @@ import erviz
 from erviz.data import limits
 from erviz.ui.core.simulations import rerun
 from erviz.ui.core.state import Workspace
+from erviz.ui.core.tabs import Tab
 from tests.browser.driver import ROOT
 from tests.plot.test_scenario_figures import SCENARIOS
 
@@ -15,7 +16,7 @@ PAGES = ["home", "associations", "dendrograms"]
 
 def visit(page, scenario):
     app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=120)
-    app.session_state["workspaces"] = {"explorer": Workspace("explorer", scenario)}
+    app.session_state["tab"] = Tab({"workspaces": {"explorer": Workspace("explorer", scenario)}})
     return app.run()
 
 
@@ -58,7 +59,7 @@ def test_assumptions_are_counted_and_a_conflict_is_named_where_they_are_not_list
 
 def test_a_scenario_too_large_to_save_says_so_and_stays_unsaved(monkeypatch):
     app = visit("dendrograms", erviz.example())
-    space = app.session_state["workspaces"]["explorer"]
+    space = app.session_state["tab"].values["workspaces"]["explorer"]
     space.edit(notes="Changed")
     monkeypatch.setattr(limits, "JSON_VALUES", 10)
     app.download_button("explorer-save").click().run()

@@ -18,9 +18,9 @@ def follow(**query):
 
 def test_an_example_too_large_for_a_link_travels_by_name_until_its_data_is_edited():
     app = follow(example="crowd")
-    space = app.session_state["workspaces"]["explorer"]
+    space = app.session_state["tab"].values["workspaces"]["explorer"]
     space.set_parameters(sigma=0.3)
-    other = follow(**app.run().query_params).session_state["workspaces"]["explorer"]
+    other = follow(**app.run().query_params).session_state["tab"].values["workspaces"]["explorer"]
     assert other.scenario.parameters.sigma == 0.3
     assert other.scenario.positions.tolist() == space.scenario.positions.tolist()
 

@@ -51,7 +51,7 @@ def slow_page():
             time.sleep(0.005)
 
     jobs.run("slot", "key", work, label="Slow work")
-    st.session_state["job"] = st.session_state["jobs"]["slot"]
+    st.session_state["job"] = st.session_state["tab"].caches["jobs"]["slot"]
 
 
 def test_slow_work_offers_cancel_and_stays_cancelled_until_started_again():

@@ -5,13 +5,13 @@ from typing import Any, TypeVar
 from weakref import WeakKeyDictionary, ref
 
 import pandas as pd
-import streamlit as st
+from cachetools import LRUCache
 
 from erviz.association.results import review, user_rows
 from erviz.association.results.neighbourhood import Neighbourhood
 from erviz.association.results.posterior import Posterior
 from erviz.data import Progress
-from erviz.ui.core import jobs
+from erviz.ui.core import jobs, kept
 
 Value = TypeVar("Value")
 Key = tuple[Hashable, ...]  # what it is, then whatever it depends on besides the posterior
@@ -21,11 +21,10 @@ KEPT = 60  # for each posterior
 
 def remembered(posterior: Posterior, key: Key, work: Callable[[], Value]) -> Value:
     """`work()`, done on first use. Its result must not refer to a posterior."""
-    kept = _kept(posterior)
-    kept[key] = kept.pop(key) if key in kept else work()
-    if len(kept) > KEPT:
-        del kept[next(iter(kept))]
-    return kept[key]
+    known = _known(posterior)
+    if key not in known:
+        known[key] = work()
+    return known[key]
 
 
 def worked_out(
@@ -33,7 +32,7 @@ def worked_out(
 ) -> Value | None:
     """As `remembered`, for work that may be slow. None while its progress is being drawn."""
     found, slot = None, f"derived-{key[0]}"
-    if key not in _kept(posterior):
+    if key not in _known(posterior):
         found = jobs.run(slot, (ref(posterior), key), work, label=label)
         if found is None:
             return None
@@ -61,5 +60,6 @@ def knows(posterior: Posterior, *names: str) -> bool:
     return remembered(posterior, ("knows", *names), lambda: all(map(posterior.knows, names)))
 
 
-def _kept(posterior: Posterior) -> dict[Key, Any]:
-    return st.session_state.setdefault("derived", WeakKeyDictionary()).setdefault(posterior, {})
+def _known(posterior: Posterior) -> LRUCache[Key, Any]:
+    by_posterior: WeakKeyDictionary = kept.cache("derived", WeakKeyDictionary)
+    return by_posterior.setdefault(posterior, LRUCache(KEPT))

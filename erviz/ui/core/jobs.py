@@ -1,6 +1,5 @@
 """Work that may be slow: done in place when it is quick, and otherwise with progress and Cancel."""
 
-import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import wait
@@ -8,7 +7,7 @@ from concurrent.futures import wait
 import streamlit as st
 
 from erviz.data import Progress
-from erviz.ui.core import workers
+from erviz.ui.core import kept, workers
 from erviz.ui.core.text import literal
 from erviz.ui.core.workers import Job, Result
 
@@ -28,13 +27,14 @@ def run(
     """The result of `work(progress)`, or None while it runs or after the visitor cancels it.
 
     Call it on every run of the page. A visitor has one job in each `slot`, which keeps its result
-    until a new `key` replaces it. Progress is drawn here, with whatever `meanwhile` draws under
-    it, and the page runs again at the end. `work` must not use Streamlit; its errors rise here.
+    until a new `key` replaces it, and goes on through a reload. Progress is drawn here, with
+    whatever `meanwhile` draws under it, and the page runs again at the end. `work` must not use
+    Streamlit; its errors rise here.
     """
     job = _jobs().get(slot)
     if job is None or job.key != key or job.abandoned:
         forget(slot)
-        job = _jobs()[slot] = Job(key, work, _departure())
+        job = _jobs()[slot] = Job(key, work, kept.tab().left)
     if job.cancelled:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"{label}: cancelled.")
@@ -54,13 +54,7 @@ def forget(slot: str) -> None:
 
 
 def _jobs() -> dict[str, Job]:
-    return st.session_state.setdefault("jobs", {})
-
-
-@st.cache_resource(scope="session", on_release=threading.Event.set, show_spinner=False)
-def _departure() -> threading.Event:
-    """An event that Streamlit sets when this visitor's tab closes."""
-    return threading.Event()
+    return kept.cache("jobs", dict)
 
 
 @st.fragment(run_every=POLL_SECONDS)

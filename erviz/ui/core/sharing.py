@@ -1,6 +1,6 @@
-"""The address bar as a link to the present scenario and view, and a warning where it cannot be.
+"""The address bar as a link to the present scenario and view.
 
-The link holds the whole scenario, so the server stores nothing and a reload loses nothing.
+The link holds the whole scenario, so it opens in any browser and outlasts the server.
 """
 
 import json
@@ -20,19 +20,21 @@ SCENARIO, PAIR, GROUPING = "scenario", "pair", "grouping"
 SIMULATION, EXAMPLE = "simulation", "example"  # how to make data that is too large for a link
 MOST_GROUPED = 100  # aliases whose selected grouping goes into the link
 
-_WARN_ON_LEAVING = """
-export default function ({data}) {
-  window.onbeforeunload = data.unsaved ? event => event.preventDefault() : null
-}
-"""
 
+def restore(followed_link: bool = True) -> None:
+    """On a session's first page, open what the link holds.
 
-def restore() -> None:
-    """On a visitor's first page, open what their link holds."""
+    Kept work is newer than the address that a reload or Back comes with. It gives way only to a
+    link that the visitor followed, and Undo brings it back.
+    """
     if st.session_state.get("arrived"):
         return
     st.session_state["arrived"] = True
     query = st.query_params
+    earlier = state.workspaces().get("explorer")
+    offered = any(name in query for name in (SCENARIO, SIMULATION, EXAMPLE, PAIR, GROUPING))
+    if earlier is not None and not (followed_link and offered):
+        return
     try:
         scenario = unpack(query[SCENARIO]) if SCENARIO in query else example()
         if SIMULATION in query:
@@ -44,6 +46,8 @@ def restore() -> None:
         st.warning(literal(error), icon=":material/link_off:")
         return
     space = state.workspace(start=lambda: scenario)
+    if earlier is not None and _link(earlier.scenario) != _packed(scenario):
+        space.open(scenario)
     pair = query.get_all(PAIR)
     if len(pair) == 2 and set(pair) <= set(scenario.aliases):
         space.select_pair(*pair)
@@ -73,19 +77,26 @@ def publish() -> None:
                 del st.query_params[name]
 
 
-def guard_unsaved_work() -> None:
-    """Have the browser ask before it leaves changes that neither a file nor the link holds."""
-    shared = state.workspace()
-    unsaved = any(
+def holds(space: state.Workspace) -> bool:
+    """Whether the address holds this workspace's scenario."""
+    return space is state.workspace() and _link(space.scenario) is not None
+
+
+def has_unsaved_work() -> bool:
+    """Whether closing the tab would lose changes that neither a file nor the link holds."""
+    return any(
         space.unsaved
-        and (_link(space.scenario) is None if space is shared else space.scenario.uploaded)
+        and (not holds(space) if space is state.workspace() else space.scenario.uploaded)
         for space in state.workspaces().values()
     )
+
+
+def announce_work_set_aside() -> None:
+    """Say once that another scenario took the place of unsaved work."""
+    shared = state.workspace()
     if shared.set_aside is not None:
         title, shared.set_aside = literal(shared.set_aside.title), None
         st.toast(f"Your work on **{title}** is not saved. Undo brings it back.", duration="long")
-    mount = st.components.v2.component("erviz_unsaved_work", js=_WARN_ON_LEAVING)
-    mount(key="unseen-guard", data={"unsaved": unsaved})
 
 
 def share_button() -> None:
@@ -100,7 +111,7 @@ def share_button() -> None:
         panel.markdown("This scenario is too large for a link. **Save** it and send the file.")
     else:
         query = urlencode({name: st.query_params.get_all(name) for name in st.query_params}, True)
-        panel.markdown("This link holds the scenario and the view. Nothing is kept on the server.")
+        panel.markdown("This link holds the scenario and the view.")
         panel.code(f"{st.context.url}?{query}".rstrip("?"), language=None, width=420)
 
 

@@ -1,5 +1,6 @@
 """What surrounds every page."""
 
+import asyncio
 import sys
 import threading
 from collections.abc import AsyncIterator
@@ -10,31 +11,49 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 import erviz
-from erviz.ui.core import sharing
+from erviz.ui.core import connection, kept, sharing, state
 from erviz.ui.core.workers import Job
 
 STATIC = Path(__file__).parent / "static"
 
 # A click needs the interpreter lock many times, and waits this long each time for a busy job.
 LOCK_SECONDS = 0.0005
+SWEEP_SECONDS = 5
 
 
 def run(page: StreamlitPage) -> None:
-    """Draw the frame, keep the link in step with the scenario, and run the page."""
+    """Find the tab's work, draw the frame, keep the link in step, and run the page."""
     st.set_page_config(f"{page.title} · erviz", str(STATIC / "icon.svg"), layout="wide")
     st.logo(str(STATIC / "logo.svg"), size="large")
     st.html(STATIC / "app.css")
-    sharing.restore()
+    greeting = connection.greeting()
+    if greeting is None:
+        return
+    connection.forget_button(greeting.key)
+    with st.container(key="notices"):
+        connection.lost_work_notice()
+        sharing.restore(greeting.followed_link)
+        sharing.announce_work_set_aside()
     sharing.publish()
-    sharing.guard_unsaved_work()
+    for space in state.workspaces().values():
+        kept.at_stake(space.name, None if sharing.holds(space) else space.at_stake)
+    connection.report(unsaved=sharing.has_unsaved_work())
     page.run()
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
-    """Load the first page's kernels while the browser is still opening."""
+    """Load the first page's kernels while the browser is still opening, and tidy up after tabs."""
     sys.setswitchinterval(LOCK_SECONDS)
     stopping = threading.Event()
     Job("warm-up", lambda progress: erviz.resolve(erviz.example(), progress=progress), stopping)
+    sweeper = asyncio.create_task(_sweep())
     yield
+    sweeper.cancel()
     stopping.set()
+
+
+async def _sweep() -> None:
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        await asyncio.to_thread(connection.TABS.sweep)

@@ -1,22 +1,25 @@
 """What a visitor is working on: a scenario with its history, a selection and the posterior."""
 
-from collections import OrderedDict, deque
+from collections import deque
 from collections.abc import Callable, Hashable
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
+from cachetools import LRUCache
 
 import erviz
 from erviz.data import Partition, Progress, Scenario
-from erviz.ui.core import jobs
+from erviz.ui.core import jobs, kept
+from erviz.ui.core.text import counted
 
 if TYPE_CHECKING:
     from erviz.association.results.posterior import Posterior
 
 UNDO_STEPS = 200
-KEPT_POSTERIORS = 8
-KEPT_ALIASES = 200_000  # over all of them, so that two results of a large file push out the rest
+# Posteriors are weighed by their aliases: there is room for eight small ones, or four large ones.
+KEPT_ALIASES = 200_000
+LIGHTEST, HEAVIEST = KEPT_ALIASES // 8, KEPT_ALIASES // 4
 
 
 class Workspace:
@@ -33,7 +36,6 @@ class Workspace:
         self._saved = scenario
         self._past: deque[Scenario] = deque(maxlen=UNDO_STEPS)
         self._future: list[Scenario] = []
-        self._posteriors: OrderedDict[Hashable, Posterior] = OrderedDict()
 
     def edit(
         self, scenario: Scenario | None = None, *, amend: bool = False, **changes: Any
@@ -86,6 +88,17 @@ class Workspace:
         """Whether the scenario has changed since it was opened or saved."""
         return self.scenario is not self._saved
 
+    @property
+    def at_stake(self) -> str | None:
+        """The visitor's own part in the scenario, in a few words. None for an untouched example."""
+        scenario = self.scenario
+        if not (scenario.uploaded or self.unsaved):
+            return None
+        assumed = counted(len(scenario.assumptions), "assumption")
+        title = f"“{scenario.title}”" if scenario.title else "your scenario"
+        work = title if scenario.uploaded else f"your changes to {title}"
+        return f"{work}, with {assumed}" if scenario.assumptions else work
+
     def mark_saved(self) -> None:
         """Note that the visitor has a file of the present scenario."""
         self._saved = self.scenario
@@ -105,8 +118,9 @@ class Workspace:
         scenario = scenario or self.scenario
         data = _identity(scenario)
         assumed = tuple((x.kind, x.a, x.b) for x in scenario.assumptions if x.active)
-        if (data, assumed) not in self._posteriors:
-            known = self._posteriors.get((data, ()))
+        posteriors = kept.cache(f"{self.name}-posteriors", _no_posteriors)
+        if (data, assumed) not in posteriors:
+            known = posteriors.get((data, ()))
 
             def work(progress: Progress) -> "tuple[Posterior, Posterior]":
                 plain = known or erviz.resolve(scenario.replace(assumptions=()), progress=progress)
@@ -117,10 +131,8 @@ class Workspace:
             if found is None:
                 return None
             jobs.forget(slot)
-            self._keep((data, ()), found[0])
-            self._keep((data, assumed), found[1])
-        self._posteriors.move_to_end((data, assumed))
-        return self._posteriors[data, assumed]
+            posteriors[data, ()], posteriors[data, assumed] = found
+        return posteriors[data, assumed]
 
     def _show(self, scenario: Scenario) -> None:
         if scenario.aliases != self.scenario.aliases:
@@ -130,14 +142,9 @@ class Workspace:
         self.scenario = scenario
         self.revision += 1
 
-    def _keep(self, key: Hashable, posterior: "Posterior") -> None:
-        kept = self._posteriors
-        kept[key] = posterior
-        kept.move_to_end(key)
-        while len(kept) > KEPT_POSTERIORS or (
-            len(kept) > 4 and sum(len(p.aliases) for p in kept.values()) > KEPT_ALIASES
-        ):
-            kept.popitem(last=False)
+
+def _no_posteriors() -> "LRUCache[Hashable, Posterior]":
+    return LRUCache(KEPT_ALIASES, lambda found: min(max(len(found.aliases), LIGHTEST), HEAVIEST))
 
 
 def _identity(scenario: Scenario) -> Hashable:
@@ -157,7 +164,7 @@ def workspace(name: str = "explorer", start: Callable[[], Scenario] | None = Non
 
 def workspaces() -> dict[str, Workspace]:
     """All of this visitor's workspaces, by name."""
-    return st.session_state.setdefault("workspaces", {})
+    return kept.value("workspaces", dict)
 
 
 def open_in_explorer(

@@ -1,0 +1,46 @@
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from tests.browser import driver
+from tests.browser.drawing import click_pair
+from tests.browser.test_resolve import resolve
+from tests.minutes import MINUTES
+
+
+def test_an_upload_outlasts_a_reload_and_back_in_its_own_tab_until_forgotten(visitor, tmp_path):
+    resolve(visitor, tmp_path / "minutes.csv", MINUTES)
+    visitor.press("Assume same")
+    visitor.see("are the same", within="assumptions")
+    visitor.reload()
+    visitor.see("are the same", within="assumptions")
+    key = visitor.page.evaluate("JSON.parse(sessionStorage['erviz-tab']).key")
+    assert key not in visitor.page.url + str(visitor.context.cookies())
+
+    visitor.go_to("Scenario")
+    for pair in ("29", "67"):
+        click_pair(visitor, *pair)
+        visitor.page.wait_for_url("**pair={}&pair={}*".format(*pair))
+    visitor.back()
+    visitor.see("are the same", within="assumptions")
+
+    with visitor.context.expect_page() as opened:  # it gets a copy of the tab's storage
+        visitor.page.evaluate("window.open(location.href)")
+    expect(opened.value.get_by_text("Simulated authors")).to_be_visible()
+    opened.value.close()
+
+    visitor.press("Forget my work")
+    visitor.press("Forget it all")
+    visitor.see("Simulated authors")
+    expect(visitor.keyed("lost-work")).to_have_count(0)
+
+
+def test_after_a_restart_the_page_names_what_was_lost_and_obeys_the_first_click(browser, tmp_path):
+    with driver.serve() as url:
+        analyst = driver.Visitor(browser, url)
+        resolve(analyst, tmp_path / "minutes.csv", MINUTES)
+    with driver.serve(urlsplit(url).port):
+        analyst.see("Your work in this tab was lost: “minutes.csv”", within="lost-work")
+        analyst.press("Dismiss")
+        expect(analyst.keyed("lost-work")).to_have_count(0)
+        analyst.context.close()

@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from erviz.ui.core.tabs import GRACE_SECONDS, Tab, Tabs
+
+HOUR, MEGABYTE = 3600, 1_000_000
+
+
+class Server:
+    """Tabs that are kept for an hour, in 10 MB, under a clock that moves only when told to."""
+
+    def __init__(self):
+        self.now = 0
+        self.tabs = Tabs(HOUR, 10 * MEGABYTE, lambda: self.now)
+
+    def visit(self, key, megabytes=0):
+        tab = Tab({"work": np.ones(megabytes * MEGABYTE, np.uint8)}, {"result": 1})
+        self.tabs.connect(key, tab)
+        return tab
+
+    def wait(self, seconds):
+        self.now += seconds
+        self.tabs.sweep()
+
+    def leave(self, key):
+        self.tabs.disconnect(key)
+        self.wait(GRACE_SECONDS + 1)
+
+
+def test_a_reload_ends_no_job_whichever_connection_is_heard_of_first():
+    server = Server()
+    tab = server.visit("a")
+    server.tabs.connect("a", tab)
+    server.leave("a")
+    server.tabs.disconnect("a")
+    server.wait(GRACE_SECONDS - 1)
+    server.tabs.connect("a", tab)
+    server.wait(2 * HOUR)
+    assert server.tabs.find("a") is tab
+    assert tab.caches
+    assert not tab.left.is_set()
+
+
+def test_a_tab_that_has_gone_loses_its_jobs_and_results_and_later_its_work():
+    server = Server()
+    tab = server.visit("a")
+    server.leave("a")
+    assert tab.left.is_set()
+    assert not tab.caches
+    server.wait(HOUR - 1)
+    assert "work" in server.tabs.find("a").values
+    server.wait(2)
+    assert server.tabs.find("a") is None
+
+
+def test_a_tab_that_comes_back_can_run_jobs_again():
+    server = Server()
+    tab = server.visit("a")
+    server.leave("a")
+    server.tabs.connect("a", server.tabs.find("a"))
+    assert not tab.left.is_set()
+
+
+def test_the_longest_gone_make_room_and_one_that_cannot_fit_pushes_out_nobody():
+    server = Server()
+    server.visit("present", 20)
+    for key, megabytes in (("a", 4), ("b", 4), ("c", 4), ("huge", 11)):
+        server.visit(key, megabytes)
+        server.leave(key)
+    held = [key for key in ("present", "a", "b", "c", "huge") if server.tabs.find(key)]
+    assert held == ["present", "b", "c"]
+
+
+def controls():
+    import streamlit as st
+
+    from erviz.ui.core import kept
+
+    shapes = {"ring": "A ring", "star": "A star"}
+    st.radio("Shape", shapes, **kept.widget("shape", "ring", among=shapes, linked=True))
+    st.slider("Steps", 2, 12, **kept.widget("steps", 6, within=(2, 12), linked=True))
+    st.toggle("Truth", **kept.widget("truth", False, linked=True))
+
+
+def session(tab=None, **query):
+    app = AppTest.from_function(controls, default_timeout=60)
+    app.session_state["tab"] = tab or Tab()
+    app.query_params.update(query)
+    return app.run()
+
+
+def shown(app):
+    return app.radio[0].value, app.slider[0].value, app.toggle[0].value
+
+
+def test_a_widget_shows_its_value_in_a_new_session_and_in_the_address():
+    first = session()
+    assert not first.query_params
+    first.slider[0].set_value(9).run()
+    second = session(first.session_state["tab"])
+    assert shown(second) == ("ring", 9, False)
+    assert shown(session(**second.query_params)) == ("ring", 9, False)
+    assert not second.slider[0].set_value(6).run().query_params
+
+
+@pytest.mark.parametrize(
+    ("query", "expected"),
+    [
+        ({"shape": "star", "steps": "3", "truth": "true"}, ("star", 3, True)),
+        ({"shape": "A star"}, ("star", 6, False)),
+        ({"shape": "blob", "steps": "13", "truth": "perhaps"}, ("ring", 6, False)),
+        ({"steps": "many"}, ("ring", 6, False)),
+    ],
+)
+def test_a_link_sets_only_values_that_the_widget_allows(query, expected):
+    assert shown(session(**query)) == expected
