@@ -1,20 +1,26 @@
-"""The labels in a result table, for scoring."""
+"""A result table read back: its labels for scoring, or its ids for the next result."""
 
+import re
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from erviz.data import InputError
+from erviz.data.cluster_ids import LARGEST_ID, NO_ID
+from erviz.data.earlier_result import EarlierResult
 from erviz.io.tables.headers import key
 from erviz.io.tables.reader import TableSource, read_table
+from erviz.io.tables.table import Table
+
+_SIDES = ("source", "target")
+_RESULT = re.compile(r"(erviz)*(source|target)?(cluster|canonical|confidence|highestid)")
 
 
 def read_labels(source: TableSource, **reading: Any) -> tuple[pd.Series, pd.Series]:
     """Each row's cluster and true entity. Of several runs' columns, the latest is used."""
     table = read_table(source, **reading, expected=("cluster", "entity"))
-    runs = max(key(header).count("erviz") for header in table.frame.columns)
-    names = ["erviz" * n + "cluster" for n in range(runs, -1, -1)]
-    cluster, entity = table.find(*names), table.find("entity")
+    cluster, entity = _latest(table, "cluster"), table.find("entity")
     if cluster is None:
         raise InputError(
             f"{table.name} has no column 'cluster'. {table.listing()} "
@@ -25,3 +31,39 @@ def read_labels(source: TableSource, **reading: Any) -> tuple[pd.Series, pd.Seri
             f"{table.name} has no true labels. Put each row's true label in a column 'entity'."
         )
     return table.frame[cluster].str.strip(), table.frame[entity].str.strip()
+
+
+def read_earlier_result(source: TableSource) -> EarlierResult:
+    """The rows and cluster ids of a table that `resolve` wrote."""
+    table = read_table(source, expected=("cluster", "confidence"))
+    headers = [header for side in _SIDES if (header := _latest(table, side + "cluster"))]
+    if len(headers) < len(_SIDES):
+        headers = [header] if (header := _latest(table, "cluster")) else []
+    if not headers:
+        raise InputError(
+            f"{table.name} has no column 'cluster'. {table.listing()} "
+            "Give a table that erviz wrote as the earlier result."
+        )
+    clusters = np.concatenate([_ids(table, header) for header in headers])
+    highest = int(clusters.max())
+    if header := table.find("erviz" * key(headers[0]).count("erviz") + "highestid"):
+        highest = max(highest, int(_ids(table, header).max()))
+    own = [header for header in table.frame if not _RESULT.fullmatch(key(header))]
+    return EarlierResult(table.name, table.frame[own], clusters, max(highest, 0))
+
+
+def _latest(table: Table, name: str) -> str | None:
+    runs = max(key(header).count("erviz") for header in table.frame.columns)
+    return table.find(*("erviz" * n + name for n in range(runs, -1, -1)))
+
+
+def _ids(table: Table, header: str) -> np.ndarray:
+    cells = table.frame[header].str.strip().str.replace(r"[.,]0{1,2}$", "", regex=True)
+    whole = cells.str.fullmatch(f"[0-9]{{0,{len(str(LARGEST_ID))}}}").to_numpy()
+    if not whole.all():
+        row = int(whole.argmin())
+        raise InputError(
+            f"{table.place(row)}: {header!r} is {cells.iloc[row][:40]!r}. "
+            "Make it the whole number that erviz gave, or leave it blank."
+        )
+    return cells.mask(cells == "", str(NO_ID)).astype("int64").to_numpy()

@@ -1,0 +1,97 @@
+"""Questions about pairs of rows, as a sheet for a colleague to fill in."""
+
+import io
+import os
+from pathlib import Path
+
+import pandas as pd
+
+from erviz.data import Scenario
+from erviz.data.result_table import result_prefix
+from erviz.io.output import table_bytes
+from erviz.io.tables.headers import key
+
+COLUMNS = ("a", "b", "probability", "answer", "note")
+SIDES = ("a_", "b_")
+
+_DIFFERS, _TO_FILL_IN = "FFE0A3", "DDEBF7"
+_WIDTHS = 9, 40
+
+
+def asked_rows(scenario: Scenario) -> pd.DataFrame:
+    """The cells that a reviewer sees, by record id. The truth is not among them."""
+    mentions = scenario.mentions
+    if mentions is None:
+        axes = [f"x{k + 1}" for k in range(scenario.positions.shape[1])]
+        table = pd.DataFrame(scenario.positions, columns=axes).astype("str")
+        table = table if scenario.alias_table is None else scenario.alias_table
+        hidden = [header for header in table if key(header) in ("alias", "entity")]
+        return table.drop(columns=hidden).set_index(pd.Index(scenario.aliases, "str"))
+    columns = mentions.columns
+    table = mentions.table.drop(columns=[h for h in (columns.record, columns.entity) if h])
+    if columns.ends:  # a transaction's row does not say which of its two names is meant
+        table = table.take(mentions.rows)
+        table.insert(0, result_prefix(table, ["name"]) + "name", pd.array(mentions.names, "str"))
+    return table.set_index(pd.Index(mentions.record_ids, "str"))
+
+
+def review_sheet(scenario: Scenario, questions: pd.DataFrame) -> pd.DataFrame:
+    """The `a`, `b` and `probability` of the questions, with the two rows' cells side by side."""
+    rows = asked_rows(scenario)
+    sides = {side: rows.loc[questions[side[0]]] for side in SIDES}
+    cells = {side + header: sides[side][header].array for header in rows for side in SIDES}
+    asked = questions[["a", "b", "probability"]].reset_index(drop=True).assign(answer="", note="")
+    return asked.join(pd.DataFrame(cells))
+
+
+def review_sheet_bytes(
+    sheet: pd.DataFrame, path: str | os.PathLike[str], raw: bool = False
+) -> bytes:
+    """As `table_bytes`, but a workbook has differing cells marked and a list of answers."""
+    data = table_bytes(sheet, path, raw)
+    return _for_a_reader(data, sheet) if Path(path).suffix.lower() == ".xlsx" else data
+
+
+def _for_a_reader(data: bytes, sheet: pd.DataFrame) -> bytes:
+    import openpyxl
+    from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+    from openpyxl.worksheet.datavalidation import DataValidation
+
+    book = openpyxl.load_workbook(io.BytesIO(data))
+    page = book.active
+    columns = dict(zip(sheet, page.iter_cols(), strict=True))
+    for header, (title, *cells) in columns.items():
+        longest = max([len(header), *sheet[header].astype("str").str.len()])
+        width = 12 if header == "probability" else 24 if header == "note" else longest + 3
+        page.column_dimensions[title.column_letter].width = min(max(width, _WIDTHS[0]), _WIDTHS[1])
+        title.font = Font(bold=True)
+        differs = _differs(sheet, header)
+        for cell, marked in zip([title, *cells], [False, *differs], strict=True):
+            cell.alignment = Alignment(vertical="top", wrap_text=True)
+            cell.number_format = "0.000" if header == "probability" else "@"
+            if header.startswith(SIDES[0]):  # a rule before each pair of cells
+                cell.border = Border(left=Side("thin"))
+            if marked:
+                cell.fill, cell.font = PatternFill("solid", fgColor=_DIFFERS), Font(bold=True)
+            elif header == "answer":
+                cell.fill = PatternFill("solid", fgColor=_TO_FILL_IN)
+    choices = DataValidation(
+        type="list", formula1='"yes,no"', allow_blank=True, showInputMessage=True
+    )
+    choices.prompt = "Are the two rows the same entity? Leave it blank if you cannot tell."
+    letter = columns["answer"][0].column_letter
+    choices.add(f"{letter}2:{letter}{max(len(sheet), 1) + 1}")
+    page.add_data_validation(choices)
+    page.freeze_panes = page.cell(2, COLUMNS.index("answer") + 2).coordinate
+    stream = io.BytesIO()
+    book.save(stream)
+    return stream.getvalue()
+
+
+def _differs(sheet: pd.DataFrame, header: str) -> list[bool]:
+    """Where a cell is not its opposite's. A blank differs from nothing."""
+    both = [side + header[len(side) :] for side in SIDES]
+    if header not in both or not set(both) <= set(sheet):
+        return [False] * len(sheet)
+    a, b = (sheet[side].str.strip().str.casefold() for side in both)
+    return ((a != b) & (a != "") & (b != "")).tolist()
