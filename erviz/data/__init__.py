@@ -1,7 +1,7 @@
 """Frozen, validated values that the rest of erviz passes around. Nothing here does I/O."""
 
 from erviz.data.assumption import Assumption
-from erviz.data.errors import InputError
+from erviz.data.errors import Advice, InputError
 from erviz.data.mentions import Columns, Mentions
 from erviz.data.name_list import NameList
 from erviz.data.parameters import Parameters
@@ -11,6 +11,7 @@ from erviz.data.scenario import Scenario, Transaction
 from erviz.data.world import World
 
 __all__ = [
+    "Advice",
     "Assumption",
     "Columns",
     "InputError",

@@ -1,6 +1,6 @@
 """Every limit on input. The pages, the command line and Python all enforce these."""
 
-from erviz.data.errors import InputError
+from erviz.data.errors import Advice, InputError
 
 FILE_BYTES = 200_000_000  # unpacked, for xlsx
 ROWS = 2_000_000
@@ -38,4 +38,7 @@ def enforce(found: float, limit: int, what: str, cure: str, place: str = "") -> 
     """Refuse `found` of `what` when that is more than `limit`."""
     if found > limit:
         where = f"{place}: " if place else ""
-        raise InputError(f"{where}{found:,.0f} {what} is past the limit of {limit:,}. {cure}")
+        fault = f"{where}{found:,.0f} {what} is past the limit of {limit:,}."
+        if isinstance(cure, Advice):
+            raise InputError(Advice(f"{fault} {cure.sentence}", cure.option, cure.value))
+        raise InputError(f"{fault} {cure}")

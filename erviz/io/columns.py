@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
-from erviz.data import Columns, InputError
+from erviz.data import Advice, Columns, InputError
 from erviz.io.tables import headers
 from erviz.io.tables.table import Table
 
@@ -48,14 +48,20 @@ def find_names(table: Table, chosen: str | Sequence[str] | None = None) -> tuple
         return only
     if table.matching(["alias"]) and table.matching(["x"]):
         raise InputError(
-            f"{table.name} holds positions, and no names or transactions. Give a table with the "
-            "columns source and target first, and this one as its aliases (--aliases)."
+            Advice(
+                f"{table.name} holds positions, and no names or transactions. Give a table with "
+                "the columns source and target first, and this one as its aliases.",
+                "aliases",
+            )
         )
     if table.headerless:
         raise InputError(f"{table.name} has no name column, only numbers. Give a list of names.")
     raise InputError(
-        f"{table.name} has no column called name. {table.listing()} "
-        "Call one of them name, or choose it (--name-column)."
+        Advice(
+            f"{table.name} has no column called name. {table.listing()} "
+            "Call one of them name, or choose it.",
+            "name_column",
+        )
     )
 
 

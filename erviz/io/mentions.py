@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from erviz.data import Columns, InputError, Mentions, limits
+from erviz.data import Advice, Columns, InputError, Mentions, limits
 from erviz.data.result_table import result_prefix
 from erviz.io.tables.table import Table
 
@@ -37,7 +37,7 @@ def _check_names(table: Table, names: list[tuple[str, ...]]) -> None:
     for parts in names:
         lengths = sum(table.frame[part].str.strip().str.len().to_numpy() for part in parts)
         row = int(np.argmax(lengths))
-        cure = "Shorten it, or say what divides the names in a cell (--split)."
+        cure = Advice("Shorten it, or say what divides the names in a cell.", "split")
         length = int(np.max(lengths))
         limits.enforce(
             length, limits.NAME_CHARACTERS, "characters in a name", cure, table.place(row)

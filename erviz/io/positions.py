@@ -5,7 +5,7 @@ from unicodedata import normalize
 import numpy as np
 import pandas as pd
 
-from erviz.data import InputError, Partition, Scenario, Transaction, limits
+from erviz.data import Advice, InputError, Partition, Scenario, Transaction, limits
 from erviz.data.numbers import readings
 from erviz.data.scenario import LARGEST_COORDINATE
 from erviz.io.columns import find_ends
@@ -78,8 +78,11 @@ def _positions(table: Table, decimal: str | None) -> np.ndarray:
         possible = {found[mark]} if mark in found else set() if decimal else set(found.values())
         if len(possible) > 1:
             raise InputError(
-                f"{place}, which may be {found[',']:g} or {found['.']:g}. "
-                "Say which mark is decimal (--decimal), or write no mark between thousands."
+                Advice(
+                    f"{place}, which may be {found[',']:g} or {found['.']:g}. "
+                    "Write no mark between thousands, or say which mark is decimal.",
+                    "decimal",
+                )
             )
         if not possible or abs(max(possible)) > LARGEST_COORDINATE:
             raise InputError(f"{place}. Make it a number within ±{LARGEST_COORDINATE:g}.")

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from erviz.data import Columns, InputError, Progress, Scenario, silent
+from erviz.data import Advice, Columns, InputError, Progress, Scenario, silent
 from erviz.io.columns import as_headers, find_columns, suggest_group
 from erviz.io.mentions import build_mentions
 from erviz.io.positions import positioned_scenario
@@ -109,15 +109,21 @@ def _remarks(table: Table, columns: Columns, name_chosen: bool, split: bool) -> 
     used = " and ".join(map(repr, columns.name))
     parts = table.matching(headers.GIVEN_NAMES | headers.FAMILY_NAMES)
     if not name_chosen and (headers.key(columns.name[0]) != "name" or len(parts) == 1):
-        yield f"{table.name}: took the names from {used}. Choose others with --name-column."
+        yield Advice(f"{table.name}: took the names from {used}. Choose others.", "name_column")
     if split:
         return
     for row in np.flatnonzero(table.frame[columns.name[0]].str.strip().str.contains("\n"))[:1]:
-        yield (
+        yield Advice(
             f"{table.place(row)}: a name runs over several lines. If those are rows, remove the "
-            "stray quotation marks; if they are names, divide them with --split '\\n'."
+            "stray quotation marks; if they are names, divide them.",
+            "split",
+            "\n",
         )
     if group := suggest_group(table, columns):
-        yield f"{table.name}: if {group!r} says who appeared together, name it with --group-column."
+        yield Advice(
+            f"{table.name}: if {group!r} says who appeared together, name it.", "group_column"
+        )
     if table.frame[columns.name[0]].head(1000).str.contains(";", regex=False).mean() > 0.3:
-        yield f"{table.name}: if cells of {used} list several names, divide them with --split ';'."
+        yield Advice(
+            f"{table.name}: if cells of {used} list several names, divide them.", "split", ";"
+        )

@@ -10,7 +10,7 @@ from typing import IO, Any
 
 import charset_normalizer
 
-from erviz.data import InputError, limits
+from erviz.data import Advice, InputError, limits
 
 # Told of whatever a reader skipped or assumed, in a sentence.
 Notify = Callable[[str], None]
@@ -105,8 +105,11 @@ def encoding_of(file: File, named: str | None = None) -> str:
 def not_text(file: File, encoding: str = "UTF-8, UTF-16 or Windows-1252") -> InputError:
     """The error for bytes that do not decode."""
     return InputError(
-        f"{file.name} is not text in {encoding}. "
-        "Save it as CSV in UTF-8, or name its encoding (--encoding)."
+        Advice(
+            f"{file.name} is not text in {encoding}. "
+            "Save it as CSV in UTF-8, or name its encoding.",
+            "encoding",
+        )
     )
 
 

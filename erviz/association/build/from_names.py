@@ -10,7 +10,7 @@ from erviz.association.build.references import References
 from erviz.association.evidence.spellings import log_name_shares
 from erviz.association.evidence.vocabulary import estimate_newcomers, number_spellings
 from erviz.association.labels import components
-from erviz.data import Mentions, Parameters, Progress
+from erviz.data import Advice, Mentions, Parameters, Progress
 from erviz.text.names.parts import NameParts, read_parts
 from erviz.text.normalise import clean
 
@@ -152,14 +152,20 @@ def _warnings(
         )
     if split.n_suspect and not namesakes:
         warnings.append(
-            f"{split.n_suspect:,} common spellings appear with unconnected sets of names, so each "
-            "may be several people. Try again with namesakes switched on (--namesakes)."
+            Advice(
+                f"{split.n_suspect:,} common spellings appear with unconnected sets of names, "
+                "so each may be several people. Try again with namesakes switched on.",
+                "namesakes",
+            )
         )
     if namesakes and SHARED not in split.splitting:
         warnings.append(
-            "No spelling was taken for several people: none appears with unconnected sets of names "
-            f"and is common enough in a population of {split.population:,.0f}. If some are, give a "
-            "larger population (--population)."
+            Advice(
+                "No spelling was taken for several people: none appears with unconnected sets of "
+                f"names and is common enough in a population of {split.population:,.0f}. If some "
+                "are, give a larger population.",
+                "population",
+            )
         )
     if split.n_pooled:
         warnings.append(

@@ -6,6 +6,7 @@ import numpy as np
 
 from erviz.association.inference.estimate import Estimate
 from erviz.association.inference.solver import Solution
+from erviz.data import Advice
 
 DOUBTFUL = 0.05  # a pair at least this far from 0 and from 1
 TOO_FAR_APART = 0.2
@@ -33,7 +34,11 @@ def warnings(solution: Solution, idle: Sequence[str]) -> list[str]:
         )
     if (gap := disagreement(solution.estimate)) > TOO_FAR_APART:
         found.append(
-            f"The chains disagree by {gap:.2f} on a typical doubtful pair, so those probabilities "
-            "are rough. Run longer (--effort 4) for better ones."
+            Advice(
+                f"The chains disagree by {gap:.2f} on a typical doubtful pair, so those "
+                "probabilities are rough. For better ones, run longer.",
+                "effort",
+                4,
+            )
         )
     return found

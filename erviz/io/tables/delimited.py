@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
 
-from erviz.data import InputError, limits
+from erviz.data import Advice, InputError, limits
 from erviz.data.numbers import readings
 from erviz.io.source import File, encoding_of, not_text
 from erviz.io.tables import headers
@@ -159,8 +159,11 @@ def _lines(file: File, encoding: str) -> Iterator[str]:
                 limits.enforce(len(line), longest, "characters or more in a line", cure, place)
             if "\0" in line:
                 raise InputError(
-                    f"{file.name}, line {number}: there is a zero byte, which is not text. "
-                    "Save the table again as CSV in UTF-8, or name its encoding (--encoding)."
+                    Advice(
+                        f"{file.name}, line {number}: there is a zero byte, which is not text. "
+                        "Save the table again as CSV in UTF-8, or name its encoding.",
+                        "encoding",
+                    )
                 )
             yield line.lstrip("\ufeff")  # files joined end to end have a mark each
     except UnicodeError:

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from erviz.data import InputError, Progress, silent
+from erviz.data import Advice, InputError, Progress, silent
 from erviz.io.source import File, FileSource, load
 from erviz.io.tables import headers
 from erviz.io.tables.delimited import WHOLE_LINE, open_text
@@ -103,7 +103,10 @@ def _from_workbook(
     if len(titles) > 1:
         others = ", ".join(map(repr, titles[1:]))
         table = table.noted(
-            f"{file.name}: read the sheet {titles[0]!r}, and not {others}. Choose with --sheet."
+            Advice(
+                f"{file.name}: read the sheet {titles[0]!r}, and not {others}. Choose another.",
+                "sheet",
+            )
         )
     return table
 
@@ -125,7 +128,10 @@ def _from_text(
     )
     if encoding is None and text.encoding == "cp1252":
         table = table.noted(
-            f"{file.name}: read as Windows-1252. If accents look wrong, "
-            "name another encoding, such as utf-8 (--encoding)."
+            Advice(
+                f"{file.name}: read as Windows-1252. If accents look wrong, "
+                "name another encoding, such as utf-8.",
+                "encoding",
+            )
         )
     return replace(table, separator=text.separator.replace(WHOLE_LINE, ""))

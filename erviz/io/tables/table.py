@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from erviz.data import InputError
+from erviz.data import Advice, InputError
 from erviz.data.numbers import readings, whole_count
 from erviz.io.tables.headers import key
 
@@ -55,8 +55,11 @@ class Table:
             plain = [header for header in found if not re.search(r"[(\[]\D", header)] or found
             if len(plain) > 1:
                 raise InputError(
-                    f"{self.name}: the columns {plain[0]!r} and {plain[1]!r} both read as "
-                    f"{wanted!r}. Rename one, or choose a name with --name-column."
+                    Advice(
+                        f"{self.name}: the columns {plain[0]!r} and {plain[1]!r} both read as "
+                        f"{wanted!r}. Rename one, or choose the names.",
+                        "name_column",
+                    )
                 )
             if plain:
                 return plain[0]

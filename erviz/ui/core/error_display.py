@@ -1,26 +1,26 @@
 """Bad input as a sentence on the page, with no traceback."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 
 import streamlit as st
 
 from erviz.data import InputError
-from erviz.ui.core.text import literal
+from erviz.ui.core.text import message
 
 
-def show(error: InputError) -> None:
-    """Say here what is wrong."""
-    st.error(literal(error), icon=":material/error:")
+def show(error: InputError, controls: Mapping[str, str] | None = None) -> None:
+    """Say here what is wrong, and which of the `controls` cures it."""
+    st.error(message(error, controls), icon=":material/error:")
 
 
 @contextmanager
-def shown() -> Iterator[None]:
+def shown(controls: Mapping[str, str] | None = None) -> Iterator[None]:
     """Show an `InputError` in place of the rest of the block, and go on with the page."""
     try:
         yield
     except InputError as error:
-        show(error)
+        show(error, controls)
 
 
 @contextmanager

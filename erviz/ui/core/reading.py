@@ -12,6 +12,7 @@ SEPARATORS = {
     "none": "None",
 }
 DECIMAL_MARKS = {".": "Point (1.5)", ",": "Comma (1,5)"}
+CONTROLS = {"encoding": "“Encoding”", "sheet": "“Sheet”", "decimal": "“Decimal mark”"}
 
 
 def encoding_choice(key: str) -> str | None:

@@ -1,6 +1,9 @@
 """Users' text in Streamlit's Markdown, which labels, captions and alerts all use."""
 
 import re
+from collections.abc import Mapping
+
+from erviz.data.errors import worded
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 WORD_JOINER = "\u2060"
@@ -14,6 +17,11 @@ def literal(text: object) -> str:
     """
     line = " ".join(str(text).split())
     return _PUNCTUATION.sub(lambda mark: f"{WORD_JOINER}\\{mark[0]}", line)
+
+
+def message(said: str | Exception, controls: Mapping[str, str] | None = None) -> str:
+    """The library's error, note or warning as Markdown, naming one of `controls` and no flag."""
+    return literal(worded(said, controls or {}))
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:

@@ -1,6 +1,5 @@
 """A visitor's own files as the explorer's scenario."""
 
-import re
 from functools import partial
 from typing import Any
 
@@ -13,8 +12,13 @@ from erviz.io.scenarios import ALIAS_HEADERS, read_scenario
 from erviz.io.tables.reader import TableSource, read_table, sheet_names
 from erviz.ui.core import jobs, reading
 from erviz.ui.core.state import Workspace
-from erviz.ui.core.text import literal
+from erviz.ui.core.text import literal, message
 
+CONTROLS = {
+    "aliases": "the second box",
+    **dict.fromkeys(["encoding", "decimal"], "under “Options”"),
+    **dict.fromkeys(["name_column", "group_column", "split"], "on the page “Resolve a file”"),
+}
 TABLES = ["csv", "tsv", "txt", "xlsx"]
 
 
@@ -58,18 +62,10 @@ def loader(space: Workspace) -> None:
                 space.open(read[0])
                 st.rerun()
     except InputError as error:
-        st.error(_for_this_page(str(error)), icon=":material/error:")
+        st.error(message(error, CONTROLS), icon=":material/error:")
     scenario, notes = st.session_state.get("loaded", (None, ()))
     for note in notes if scenario is space.scenario else ():
-        st.info(_for_this_page(note), icon=":material/info:")
-
-
-def _for_this_page(message: str) -> str:
-    """A reader's message, with the place of each command-line option that it names."""
-    message = re.sub(r"--(encoding|separator|decimal)", "“Options”", message)
-    message = message.replace("--aliases", "the second box")
-    elsewhere = r"--(name-column|group-column|header-line|split)( '[^']*')?"
-    return literal(re.sub(elsewhere, "the page “Resolve a file”", message))
+        st.info(message(note, CONTROLS), icon=":material/info:")
 
 
 def _sheet(file: UploadedFile, holding: str) -> str | None:

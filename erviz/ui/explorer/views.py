@@ -12,7 +12,7 @@ from erviz.evaluation.metrics import score
 from erviz.plot import heatmap, network, ranking, style
 from erviz.ui.core import charts, error_display
 from erviz.ui.core.state import Workspace
-from erviz.ui.core.text import counted, literal
+from erviz.ui.core.text import counted, literal, message
 from erviz.ui.whatif.conflicts import consistent_posterior, show_conflicts
 
 MOST_PAIRS = 500
@@ -154,7 +154,7 @@ def pair_table(space: Workspace, posterior: Posterior, height: int) -> None:
 def caveats(space: Workspace, posterior: Posterior) -> None:
     """Say when the numbers are estimates, how good they are, and anything else to beware of."""
     for warning in posterior.warnings:
-        st.warning(literal(warning), icon=":material/warning:")
+        st.warning(message(warning), icon=":material/warning:")
     if posterior.exact:
         return
     parameters = space.scenario.parameters

@@ -9,7 +9,7 @@ from erviz.experiments.slides import read_labelled
 from erviz.phylogeny.fitting import fit_phylogeny
 from erviz.text.transducer.name_model import MODELS
 from erviz.ui.core import error_display, jobs
-from erviz.ui.core.text import counted, literal
+from erviz.ui.core.text import counted, literal, message
 from erviz.ui.explorer.loading import TABLES
 from erviz.ui.names.forest_view import ForestView
 from erviz.ui.names.reading import Bag, as_file
@@ -123,4 +123,4 @@ def summary(shown: ForestView) -> None:
     with st.container(key="summary"):
         st.markdown(" · ".join(facts), help=about or None)
     for note in (*shown.bag.notes, *shown.notes, *fitted.warnings):
-        st.caption(f":material/info: {literal(note)}")
+        st.caption(f":material/info: {message(note)}")

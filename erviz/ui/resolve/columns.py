@@ -9,8 +9,8 @@ from streamlit import column_config
 from erviz.data import Columns, Mentions
 from erviz.io.columns import guess_columns
 from erviz.io.tables.table import Table
-from erviz.ui.core.text import counted, literal
-from erviz.ui.resolve.hints import reworded
+from erviz.ui.core.text import counted, literal, message
+from erviz.ui.resolve.controls import CONTROLS
 
 PREVIEW_ROWS = 6
 SAMPLE_ROWS = 1_000
@@ -33,7 +33,7 @@ def confirm_columns(table: Table, earlier: Mentions | None) -> tuple[Columns, st
             return st.selectbox(label, headers, index, key=key, placeholder="None", **options)
 
     for note in table.notes:
-        st.info(literal(reworded(note)), icon=":material/info:")
+        st.info(message(note, CONTROLS), icon=":material/info:")
     shape = st.segmented_control(
         "Each row holds",
         SHAPES,

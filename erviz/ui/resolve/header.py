@@ -9,14 +9,15 @@ import streamlit as st
 from erviz.association.results import review
 from erviz.association.results.posterior import Posterior
 from erviz.data import limits
+from erviz.data.errors import option_of
 from erviz.data.parameters import RANGES
 from erviz.io.output import csv_bytes, xlsx_bytes
 from erviz.plot import wording
 from erviz.ui.core import derived, error_display
 from erviz.ui.core.state import Workspace
-from erviz.ui.core.text import counted, literal
+from erviz.ui.core.text import counted, literal, message
 from erviz.ui.explorer import settings, toolbar
-from erviz.ui.resolve.hints import reworded
+from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.whatif import handover
 
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -125,9 +126,8 @@ def caveats(space: Workspace, posterior: Posterior) -> None:
     """The warnings, with a button for the one that a switch mends, and the sampling error."""
     for warning in posterior.warnings:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            sentence = reworded(warning.replace(" (--namesakes)", ""))
-            st.warning(literal(sentence), icon=":material/warning:")
-            if "--namesakes" in warning and not space.scenario.parameters.namesakes:
+            st.warning(message(warning, CONTROLS), icon=":material/warning:")
+            if option_of(warning) == "namesakes" and not space.scenario.parameters.namesakes:
                 st.button(
                     "Switch namesakes on",
                     type="primary",

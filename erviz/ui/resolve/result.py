@@ -8,7 +8,7 @@ import streamlit as st
 from erviz.association.results.posterior import Posterior
 from erviz.ui.core import derived, error_display
 from erviz.ui.core.state import Workspace
-from erviz.ui.resolve import hints
+from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.whatif.conflicts import consistent_posterior
 
 
@@ -22,7 +22,7 @@ class Result(NamedTuple):
 
 def latest(space: Workspace) -> Result | None:
     """The present scenario's result or, under a job's progress, the last one of the same file."""
-    with st.container(key="status"), error_display.shown(), hints.for_page():
+    with st.container(key="status"), error_display.shown(CONTROLS):
         if posterior := consistent_posterior(space):
             entities = derived.worked_out(
                 posterior, ("entities",), lambda _: posterior.entities(), label="Listing entities"

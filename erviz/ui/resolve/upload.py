@@ -17,7 +17,7 @@ from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
 from erviz.ui.explorer.loading import TABLES
 from erviz.ui.resolve.columns import confirm_columns
-from erviz.ui.resolve.hints import for_page
+from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.whatif import handover
 
 
@@ -45,7 +45,7 @@ def opener(space: Workspace) -> bool:
                 _back_to_the_example(space)
             return False
         st.button("Keep what was open", key="drop-upload", on_click=_close)
-    with st.container(border=True, key="confirm"), error_display.shown(), for_page():
+    with st.container(border=True, key="confirm"), error_display.shown(CONTROLS):
         file = _loaded(upload)
         if file is not None and file.is_json:
             _open_session(space, file, upload.file_id)
