@@ -59,7 +59,7 @@ def sweep(
     from erviz.experiments.summaries import overview
     from erviz.experiments.sweep import Sweep, run_sweep
     from erviz.io.output import TABLE_SUFFIXES, check_target, write_table
-    from erviz.parallel.executors import dask_cluster, local_cores
+    from erviz.parallel.executors import executor_for
 
     given = {name: _parse(name, text) for name in LABELS if (text := context.params[name])}
     axes = {name: values for name, values in given.items() if len(values) > 1}
@@ -69,10 +69,7 @@ def sweep(
     plan = Sweep(axes or {"sigma": given["sigma"]}, fixed, scenarios, tuple(names), seed)
 
     check_target(output, TABLE_SUFFIXES)
-    with (
-        dask_cluster(scheduler) if scheduler else local_cores(workers) as executor,
-        progress_bar(kernels=False) as progress,
-    ):
+    with executor_for(workers, scheduler) as executor, progress_bar(kernels=False) as progress:
         journal = Journal(output.with_name(f"{output.name}.progress"))
         if done := sum(len(batch.seeds) for batch in plan.batches() if journal.get(batch)):
             stderr.print(f"Resuming: {done:,} of {len(plan):,} scenarios are in {journal.path}.")

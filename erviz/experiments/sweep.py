@@ -1,9 +1,9 @@
 """Many simulated scenarios over a grid of parameters, as one tidy table."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
 from dataclasses import asdict, dataclass, field, replace
-from itertools import islice, product
+from itertools import product
 from math import prod
 from typing import Any, Protocol
 
@@ -12,9 +12,9 @@ import pandas as pd
 from erviz.data import InputError, Progress, limits, silent
 from erviz.experiments.methods import MEASURES, check_method, judge
 from erviz.experiments.setting import LABELS, Setting, scenario_seeds
+from erviz.parallel.executors import as_finished
 
 BATCH_SCENARIOS = 10
-BATCHES_IN_FLIGHT = 2_000  # enough to feed a large cluster, and few enough to wait on
 
 Rows = list[dict[str, Any]]
 
@@ -140,27 +140,9 @@ def run_sweep(
     finished = (
         ((batch, run_batch(batch, report)) for batch in missing)
         if executor is None
-        else _run_on(executor, iter(missing), report)
+        else as_finished(executor, run_batch, missing, report)
     )
     for batch, rows in finished:
         done[batch] = saved[batch] = rows
         report()
     return sweep.table(done)
-
-
-def _run_on(
-    executor: Executor, batches: Iterator[Batch], report: Callable[[], None]
-) -> Iterator[tuple[Batch, Rows]]:
-    running: dict[Future[Rows], Batch] = {}
-    try:
-        while True:
-            for batch in islice(batches, BATCHES_IN_FLIGHT - len(running)):
-                running[executor.submit(run_batch, batch)] = batch
-            if not running:
-                return
-            report()
-            for future in wait(running, timeout=1, return_when=FIRST_COMPLETED).done:
-                yield running.pop(future), future.result()
-    finally:
-        for future in running:
-            future.cancel()

@@ -1,8 +1,6 @@
 import socket
 import subprocess
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pandas as pd
@@ -13,10 +11,20 @@ from erviz.experiments.journal import Journal
 from erviz.experiments.setting import Setting
 from erviz.experiments.sweep import Sweep, run_sweep
 from erviz.io.output import csv_bytes
-from erviz.parallel import executors
+from erviz.parallel import cluster
+from tests.waiting import wait_until
 
 ARGUMENTS = "experiment sweep --sigma 0.2:0.8:4 --rate 1,2 --objects 5 --scenarios 40 --seed 3"
 SWEEP = Sweep({"sigma": [0.2, 0.4, 0.6, 0.8], "rate": [1, 2]}, Setting(5), scenarios=40, seed=3)
+STALLS_AFTER_THREE_BATCHES = """
+import itertools, threading
+from erviz.cli.main import main
+from erviz.experiments.journal import Journal
+
+save, saved = Journal.__setitem__, itertools.count()
+Journal.__setitem__ = lambda *batch: save(*batch) if next(saved) < 3 else threading.Event().wait()
+main()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -24,13 +32,6 @@ def expected():
     table = run_sweep(SWEEP)
     assert table["sampled"].any()  # so the sampler's seeds are put to the test too
     return csv_bytes(table)
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 180
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def saved_batches(output):
@@ -43,21 +44,20 @@ def test_a_killed_sweep_leaves_no_process_and_resumes_to_the_same_table(
 ):
     output = tmp_path / "sweep.csv"
     output.write_text("an older table")
-    erviz = [sys.executable, "-m", "erviz"]
+    erviz = [sys.executable, "-c", STALLS_AFTER_THREE_BATCHES]
     with psutil.Popen([*erviz, *ARGUMENTS.split(), "--workers", "1", "-o", output]) as first:
         try:
-            wait_until(lambda: saved_batches(output) >= 3)
+            wait_until(lambda: saved_batches(output) == 3)
             children = first.children()
         finally:
             first.kill()
     assert children
     wait_until(lambda: not any(map(running, children)))
     assert output.read_text() == "an older table"
-    assert saved_batches(output) < len(SWEEP.batches())
 
     finished = command(*ARGUMENTS.split(), "--workers", 2, "-o", output)
     assert finished.status == 0
-    assert "Resuming" in finished.err
+    assert "Resuming: 30 of 320" in finished.err
     assert output.read_bytes() == expected
     assert len(finished.out.splitlines()) == 1 + 8
     assert list(tmp_path.iterdir()) == [output]
@@ -70,14 +70,16 @@ def running(process):
         return False
 
 
-def test_a_dask_cluster_that_loses_a_worker_gives_the_same_table(command, expected, tmp_path):
+def test_a_dask_cluster_that_loses_a_worker_gives_the_same_table(
+    command, expected, tmp_path, monkeypatch
+):
     from distributed import LocalCluster
 
     output = tmp_path / "sweep.csv"
     loopback = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
     options = "--host 127.0.0.1 --dashboard-address 127.0.0.1:0 --no-dashboard --no-nanny"
-    with LocalCluster(n_workers=0, **loopback) as cluster, ExitStack() as stack:
-        address, members = cluster.scheduler_address, cluster.scheduler.workers
+    with LocalCluster(n_workers=0, **loopback) as local, ExitStack() as stack:
+        address, members = local.scheduler_address, local.scheduler.workers
         start = [sys.executable, "-m", "distributed.cli.dask_worker", address, *options.split()]
         workers = {}
         for name in ("doomed", "survivor"):
@@ -85,23 +87,21 @@ def test_a_dask_cluster_that_loses_a_worker_gives_the_same_table(command, expect
             workers[name] = stack.enter_context(worker)
             stack.callback(worker.kill)
         wait_until(lambda: len(members) == 2)
-        [doomed] = (member for member in members.values() if member.name == "doomed")
+        save = Journal.__setitem__
 
-        def stop_a_busy_worker():
-            wait_until(lambda: doomed.processing and saved_batches(output) >= 3)
-            workers["doomed"].kill()
-            return saved_batches(output)
+        def save_and_end_a_worker(*batch):
+            save(*batch)
+            if saved_batches(output) == 3:
+                workers["doomed"].kill()
 
-        stopped = stack.enter_context(ThreadPoolExecutor(1)).submit(stop_a_busy_worker)
-        finished = command(*ARGUMENTS.split(), "--scheduler", address, "-o", output)
-        assert finished.status == 0
-        assert 3 <= stopped.result() < len(SWEEP.batches())
-        assert [member.name for member in members.values()] == ["survivor"]
+        monkeypatch.setattr(Journal, "__setitem__", save_and_end_a_worker)
+        assert command(*ARGUMENTS.split(), "--scheduler", address, "-o", output).status == 0
+        wait_until(lambda: [member.name for member in members.values()] == ["survivor"])
     assert output.read_bytes() == expected
 
 
 def test_a_scheduler_that_does_not_answer_gets_a_sentence(command, tmp_path, monkeypatch):
-    monkeypatch.setattr(executors, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
     with socket.create_server(("127.0.0.1", 0)) as mute:
         address = f"tcp://127.0.0.1:{mute.getsockname()[1]}"
         finished = command(*ARGUMENTS.split(), "--scheduler", address, "-o", tmp_path / "out.csv")

@@ -5,20 +5,12 @@ import pytest
 
 from erviz.ui.core import workers
 from erviz.ui.core.workers import Cancelled, Job
-
-WAIT = 30
+from tests.waiting import PATIENCE, wait_until
 
 
 def endless(progress):
     while True:
         progress(0.5, "Working")
-        time.sleep(0.005)
-
-
-def until(condition):
-    deadline = time.monotonic() + WAIT
-    while not condition():
-        assert time.monotonic() < deadline
         time.sleep(0.005)
 
 
@@ -31,28 +23,28 @@ def left():
 
 def test_a_cancelled_job_stops_and_is_not_taken_for_abandoned(left):
     job = Job("key", endless, left)
-    until(lambda: job.stage == "Working")
+    wait_until(lambda: job.stage == "Working")
     job.cancel()
-    assert isinstance(job.future.exception(WAIT), Cancelled)
+    assert isinstance(job.future.exception(PATIENCE), Cancelled)
     assert not job.abandoned
 
 
 def test_a_job_stops_when_its_visitor_leaves(left):
     job = Job("key", endless, left)
     left.set()
-    assert isinstance(job.future.exception(WAIT), Cancelled)
+    assert isinstance(job.future.exception(PATIENCE), Cancelled)
     assert job.abandoned
 
 
 def test_slow_jobs_take_turns_while_quick_ones_go_straight_through(left, monkeypatch):
     monkeypatch.setattr(workers, "QUICK_SECONDS", -1)
     slow = [Job(k, endless, left) for k in range(workers.SLOW_JOBS)]
-    until(lambda: all(job.stage == "Working" for job in slow))
+    wait_until(lambda: all(job.stage == "Working" for job in slow))
     waiting = Job("one more", endless, left)
-    until(lambda: waiting.stage.startswith("Waiting"))
+    wait_until(lambda: waiting.stage.startswith("Waiting"))
 
-    monkeypatch.setattr(workers, "QUICK_SECONDS", WAIT)
-    assert Job("quick", lambda progress: progress(0, "") or 7, left).future.result(WAIT) == 7
+    monkeypatch.setattr(workers, "QUICK_SECONDS", PATIENCE)
+    assert Job("quick", lambda progress: progress(0, "") or 7, left).future.result(PATIENCE) == 7
 
     slow[0].cancel()
-    until(lambda: waiting.stage == "Working")
+    wait_until(lambda: waiting.stage == "Working")

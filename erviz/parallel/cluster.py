@@ -1,0 +1,150 @@
+"""The workers of a Dask scheduler, with a sentence for each way in which they can fail."""
+
+import asyncio
+import logging
+import pkgutil
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+from erviz.data import InputError
+from erviz.data.version import VERSION
+
+CONNECT_SECONDS = 10
+FIRST_WORKER_SECONDS = 30
+
+
+@contextmanager
+def dask_cluster(address: str) -> Iterator[Executor]:
+    """The workers of a Dask scheduler. It gives the work of a lost worker to the others."""
+    try:
+        from distributed import KilledWorker
+    except ImportError:
+        raise InputError(
+            'A scheduler needs Dask. Install it with: pip install "erviz[cluster]"'
+        ) from None
+    with _dask_quiet(), _connect(address) as client:
+        try:
+            _check_members(client, address)
+            yield _Cluster(client)
+        except KilledWorker:
+            raise InputError(
+                f"The same task ended several workers of {address!r}, most likely for want of "
+                "memory. See their logs, and give each more with `dask worker --memory-limit`."
+            ) from None
+        except Exception as error:
+            if client.status == "running" and not isinstance(error, CancelledError):
+                raise
+            raise InputError(
+                f"Lost the Dask scheduler at {address!r}. Start it again, then run this again."
+            ) from None
+
+
+class _Cluster(Executor):
+    """Dask's own executor prints a traceback for each task that ends after being cancelled."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+
+    def submit(self, work: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
+        # One opaque call, or Dask would search the arguments for keys and copy their containers.
+        call = partial(_run_in_version, VERSION, work, *arguments, **keywords)
+        remote = self._client.submit(call, pure=False)
+        local: Future[Any] = Future()
+        local.add_done_callback(lambda _: remote.release())  # drops the task, or its result
+        remote.add_done_callback(partial(_hand_over, local))
+        return local
+
+
+def _hand_over(local: Future[Any], remote: Any) -> None:
+    if local.set_running_or_notify_cancel():
+        try:
+            local.set_result(remote.result())
+        except BaseException as error:
+            local.set_exception(error)
+
+
+def _run_in_version(version: str, work: Callable[..., Any], /, *arguments: Any, **rest: Any) -> Any:
+    """A worker may join after the others were checked."""
+    if version != VERSION:
+        raise _mismatch("A Dask worker", found=VERSION, wanted=version)
+    return work(*arguments, **rest)
+
+
+def _connect(address: str) -> Any:
+    from distributed import Client
+
+    try:
+        with ThreadPoolExecutor(1) as aside:  # this thread may have an event loop already
+            aside.submit(asyncio.run, _greet(address)).result()
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except Exception as error:  # another program on that port can cause any kind
+        raise InputError(
+            f"No Dask scheduler answers at {address!r} ({str(error) or 'timed out'}). "
+            "Give the address that `dask scheduler` printed, such as tcp://127.0.0.1:8786."
+        ) from None
+
+
+async def _greet(address: str) -> None:
+    """Dask's own timeout leaves out the handshake, so another program's port would hang it."""
+    from distributed import Security, connect
+
+    async with asyncio.timeout(CONNECT_SECONDS):
+        link = await connect(address, **Security().get_connection_args("client"))
+        await link.close()
+
+
+def _check_members(client: Any, address: str) -> None:
+    """The scheduler unpacks each task too, so it needs erviz as much as the workers do."""
+    _check_versions(client, address)
+    if client.nthreads():
+        return
+    try:
+        client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
+    except TimeoutError:
+        raise InputError(
+            f"The Dask scheduler at {address!r} has no workers. Start one with: "
+            f"dask worker {address}"
+        ) from None
+    _check_versions(client, address)
+
+
+def _check_versions(client: Any, address: str) -> None:
+    # Asked through the standard library, which is all that the other side is sure to have.
+    question = (pkgutil.resolve_name, f"{__name__}:VERSION")
+    try:
+        on_scheduler = client.run_on_scheduler(*question)
+    except (ImportError, AttributeError) as error:
+        on_scheduler = error
+    answers = {f"The Dask scheduler at {address!r}": on_scheduler}
+    for worker, answer in client.run(*question, on_error="return").items():
+        if not isinstance(answer, OSError):  # a lost worker is the scheduler's to replace
+            answers[f"The Dask worker at {worker!r}"] = answer
+    for member, answer in answers.items():
+        if answer != VERSION:
+            raise _mismatch(member, found=answer, wanted=VERSION)
+
+
+def _mismatch(member: str, *, found: object, wanted: str) -> InputError:
+    has = f"has erviz {found}" if isinstance(found, str) else "lacks erviz, or has an old one"
+    return InputError(f"{member} {has}. Install erviz {wanted} there, and start it again.")
+
+
+@contextmanager
+def _dask_quiet() -> Iterator[None]:
+    """Dask logs a traceback for each lost connection, which the sentences here replace."""
+    import dask
+
+    loggers = [logging.getLogger(name) for name in ("distributed", "distributed.client")]
+    levels = {logger: logger.level for logger in loggers}
+    try:
+        for logger in loggers:
+            logger.setLevel(logging.CRITICAL + 1)
+        # A task carries its own rows, so it is large by design.
+        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "2GB"}):
+            yield
+    finally:
+        for logger, level in levels.items():
+            logger.setLevel(level)

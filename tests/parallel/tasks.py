@@ -1,0 +1,18 @@
+"""Work for other processes, which the test holds and lets go through files."""
+
+import os
+from pathlib import Path
+
+from tests.waiting import wait_until
+
+
+def square_after_gate(folder, number):
+    """From 10 on, say which process has the task, and hold it until the gate is open."""
+    if number >= 10:
+        Path(folder, f"held-{os.getpid()}").touch()
+        wait_until(Path(folder, "gate").exists)
+    return number * number
+
+
+def holders(folder):
+    return [int(path.name.removeprefix("held-")) for path in Path(folder).glob("held-*")]

@@ -1,0 +1,151 @@
+"""Against real schedulers and workers on localhost."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import pytest
+from distributed import LocalCluster
+
+from erviz.data import InputError
+from erviz.data.version import VERSION
+from erviz.parallel import cluster
+from erviz.parallel.executors import as_finished, executor_for
+from tests.parallel.tasks import holders, square_after_gate
+from tests.waiting import wait_until
+
+ROOT = Path(__file__).parents[2]
+LOOPBACK = ["--host", "127.0.0.1", "--dashboard-address", "127.0.0.1:0", "--no-dashboard"]
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Start `dask scheduler` or `dask worker`, with `first` ahead of erviz on its path."""
+    with ExitStack() as stack:
+
+        def started(role, *arguments, first=ROOT):
+            process = subprocess.Popen(
+                [sys.executable, "-m", f"distributed.cli.dask_{role}", *LOOPBACK, *arguments],
+                cwd=tmp_path,
+                env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, [first, ROOT]))},
+                stderr=subprocess.DEVNULL,
+            )
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        yield started
+
+
+@pytest.fixture
+def scheduler():
+    """One in this process, with no workers yet."""
+    loopback = {"host": "127.0.0.1", "scheduler_port": 0, "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=0, **loopback) as local:
+        yield local.scheduler
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    monkeypatch.setattr(cluster, "FIRST_WORKER_SECONDS", 240)
+
+
+def start_scheduler(start, folder, **options):
+    file = folder / "scheduler.json"
+    process = start("scheduler", "--port", "0", "--scheduler-file", file, **options)
+    wait_until(lambda: file.exists() and file.read_text().endswith("}"))
+    return process, json.loads(file.read_text())["address"]
+
+
+def start_worker(start, address, **options):
+    return start("worker", address, "--no-nanny", "--nthreads", "1", **options)
+
+
+def other_erviz(folder, version):
+    """A folder whose erviz has that version, or cannot be imported."""
+    package = folder / "other" / "erviz"
+    (package / "parallel").mkdir(parents=True)
+    (package / "__init__.py").write_text("" if version else "raise ModuleNotFoundError")
+    (package / "parallel" / "cluster.py").write_text(f"VERSION = {version!r}")
+    return package.parent
+
+
+def test_a_map_outlives_a_worker_and_a_lost_scheduler_gets_a_sentence(start, tmp_path, capfd):
+    process, address = start_scheduler(start, tmp_path)
+    workers = {worker.pid: worker for worker in [start_worker(start, address) for _ in range(2)]}
+    work = partial(square_after_gate, tmp_path)
+    with executor_for(None, address) as executor:
+        squares = executor.map(work, range(20))
+        wait_until(lambda: holders(tmp_path))
+        workers[holders(tmp_path)[0]].kill()
+        (tmp_path / "gate").touch()
+        assert list(squares) == [number * number for number in range(20)]
+        with pytest.raises(ValueError, match="much"):
+            executor.submit(int, "much").result()
+
+    (tmp_path / "gate").unlink()
+    with pytest.raises(InputError, match="Lost the Dask"), executor_for(None, address) as executor:
+        list(as_finished(executor, work, range(10, 20), report=process.kill))
+    assert capfd.readouterr().err == ""
+
+
+def test_a_scheduler_that_lacks_erviz_gets_a_sentence(start, command, tmp_path):
+    _, address = start_scheduler(start, tmp_path, first=other_erviz(tmp_path, None))
+    finished = command("experiment", "sweep", "--scheduler", address, "-o", tmp_path / "out.csv")
+    assert (finished.status, finished.err.splitlines()) == (
+        2,
+        [
+            f"Error: The Dask scheduler at {address!r} lacks erviz, or has an old one. "
+            f"Install erviz {VERSION} there, and start it again."
+        ],
+    )
+
+
+def test_a_worker_with_another_version_is_named(start, scheduler, tmp_path):
+    start_worker(start, scheduler.address, first=other_erviz(tmp_path, "0.0.1"))
+    expected = r"worker at 'tcp://127\.0\.0\.1:\d+' has erviz 0\.0\.1"
+    with pytest.raises(InputError, match=expected), executor_for(None, scheduler.address):
+        pass
+
+
+def test_a_worker_that_joins_later_refuses_work_of_another_version():
+    with pytest.raises(InputError, match=r"Install erviz 0\.0\.1"):
+        cluster._run_in_version("0.0.1", abs, -1)
+
+
+def test_a_scheduler_without_workers_gets_a_sentence(scheduler, monkeypatch):
+    monkeypatch.setattr(cluster, "FIRST_WORKER_SECONDS", 0.1)
+    with pytest.raises(InputError, match="no workers"), executor_for(None, scheduler.address):
+        pass
+
+
+def test_cancelled_tasks_leave_the_cluster_without_a_word(start, scheduler, tmp_path, caplog):
+    start_worker(start, scheduler.address)
+
+    def cancel_once_started():
+        if holders(tmp_path):
+            raise KeyboardInterrupt
+
+    with executor_for(None, scheduler.address) as executor:
+        work = partial(square_after_gate, tmp_path)
+        with pytest.raises(KeyboardInterrupt):
+            list(as_finished(executor, work, range(10, 20), cancel_once_started))
+        wait_until(lambda: not scheduler.tasks)
+        (tmp_path / "gate").touch()
+        assert executor.submit(abs, -1).result() == 1
+    assert [record for record in caplog.records if record.exc_info] == []
+
+
+@pytest.mark.parametrize("address", ["tcp://127.0.0.1:{port}", "tcp://127.0.0.1:port", "no://way"])
+def test_an_address_with_no_scheduler_gets_a_sentence(address, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.2)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = address.format(port=closed.getsockname()[1])
+        with pytest.raises(InputError, match="No Dask scheduler"), executor_for(None, address):
+            pass
