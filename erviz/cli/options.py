@@ -41,7 +41,8 @@ READING = "Reading the file"
 OUTPUT = "Output"
 
 InputFile = Annotated[
-    Path, typer.Argument(metavar="FILE", help="A table (CSV, TSV, xlsx) or a scenario file.")
+    Path,
+    typer.Argument(metavar="FILE", help="A table (CSV, TSV, xlsx, Parquet) or a scenario file."),
 ]
 Json = Annotated[bool, option(OUTPUT, "Print JSON, at full precision.", "--json")]
 Raw = Annotated[

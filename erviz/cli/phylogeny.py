@@ -55,7 +55,7 @@ def phylogeny(
             "Write your rows with their parents, or a Newick tree.",
             "--output",
             "-o",
-            metavar="OUT.csv|.xlsx|.nwk",
+            metavar="OUT.csv|.xlsx|.parquet|.nwk",
         ),
     ] = None,
     save: Annotated[
@@ -79,12 +79,14 @@ def phylogeny(
 ) -> None:
     """Arrange names in family trees: which came from which, and by what edits."""
     from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
+    from erviz.io.targets import check_inputs_survive
 
     for path, suffixes in ((output, TABLE_SUFFIXES + _NEWICK), (save, (".json",))):
         if path:
             check_target(path, suffixes)
+    check_inputs_survive([output], [file, train], (output, file), vars(reading))
     settings = {name: value for name in _FITTING if (value := context.params[name]) is not None}
-    fitted = _trees(file, train, attach_to, settings, vars(reading))
+    fitted = _trees(file, train, attach_to, settings, vars(reading), output)
 
     if as_json:
         text = json.dumps(_document(fitted, align))
@@ -96,7 +98,8 @@ def phylogeny(
     if output and output.suffix.lower() in _NEWICK:
         files[output] = fitted.newick().encode()
     elif output:
-        files[output] = table_bytes(fitted.table(), output, raw)
+        with progress_bar(kernels=False) as progress:
+            files[output] = table_bytes(fitted.table(), output, raw, progress)
     for path, data in files.items():
         write_bytes(data, path)
     print(text)
@@ -110,10 +113,12 @@ def _trees(
     attach_to: Path | None,
     settings: dict[str, Any],
     reading: dict[str, Any],
+    output: Path | None,
 ) -> Phylogeny:
     from erviz.data import InputError
     from erviz.io.names import read_names
     from erviz.io.source import load
+    from erviz.io.targets import check_fits
     from erviz.phylogeny.fitting import fit_phylogeny
     from erviz.phylogeny.model_file import read_phylogeny
 
@@ -125,6 +130,7 @@ def _trees(
         if source.is_json and not attach_to:
             return read_phylogeny(source)
         names = read_names(source, **reading, notify=warn, progress=progress)
+        check_fits(names.table, output)
         if attach_to:
             return read_phylogeny(attach_to).attach(names, progress=progress)
         labelled = None

@@ -30,6 +30,7 @@ def resolve(
     from erviz.data import Assumption, Parameters, scale
     from erviz.data.assumption import KINDS
     from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
+    from erviz.io.targets import check_fits, check_inputs_survive
 
     output, report, save = outputs.output, outputs.report, outputs.save
     for path, suffixes in (
@@ -39,12 +40,15 @@ def resolve(
     ):
         if path:
             check_target(path, suffixes)
+    in_place = output, reading.aliases or file
+    check_inputs_survive([output], [file, reading.aliases], in_place, vars(reading))
     settings = vars(model)
     Parameters().updated(**settings)  # refused before a long read
     assumed = [Assumption(kind, a, b) for kind in KINDS for a, b in pairs(getattr(what_if, kind))]
     with progress_bar(kernels=False) as progress:
         earlier = _session(what_if.baseline)
         scenario = _scenario(file, what_if.assumptions, vars(reading), progress)
+    check_fits(scenario.mentions.table if scenario.mentions else scenario.alias_table, output)
     scenario = scenario.replace(
         title=scenario.title or file.name,
         assumptions=dict.fromkeys([*scenario.assumptions, *assumed]),
@@ -77,7 +81,7 @@ def resolve(
         )
         text = json.dumps(findings.document(asked)) if outputs.as_json else findings.summary(asked)
         if output:
-            files[output] = table_bytes(posterior.table(), output, outputs.raw)
+            files[output] = table_bytes(posterior.table(), output, outputs.raw, progress)
         if report:
             from erviz.plot.report import html_report
 

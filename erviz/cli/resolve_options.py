@@ -124,7 +124,7 @@ class Outputs:
             "Write your rows with their clusters.",
             "--output",
             "-o",
-            metavar="OUT.csv|.xlsx",
+            metavar="OUT.csv|.xlsx|.parquet",
         ),
     ] = None
     raw: options.Raw = False

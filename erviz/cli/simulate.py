@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from erviz.cli.console import progress_bar
 from erviz.cli.options import option
 
 PEOPLE = "A table of invented people, instead of a scenario"
@@ -79,5 +80,6 @@ def _people(rows: int, seed: int, errors: float, duplicates: float, output: Path
 
     check_target(output, TABLE_SUFFIXES)
     table = simulate_records(rows, seed=seed, errors=errors, duplicates=duplicates)
-    write_table(table, output, raw=True)
+    with progress_bar(kernels=False) as progress:
+        write_table(table, output, raw=True, progress=progress)
     print(f"Saved {rows:,} rows about {table['entity'].nunique():,} people in {output}.")

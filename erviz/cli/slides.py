@@ -40,7 +40,7 @@ def slides(
             "Write the table, and the chart beside it as OUT.html.",
             "--output",
             "-o",
-            metavar="OUT.csv|.xlsx",
+            metavar="OUT.csv|.xlsx|.parquet",
         ),
     ] = None,
     chart: Annotated[
@@ -51,6 +51,7 @@ def slides(
     from erviz.data import InputError
     from erviz.experiments import slides as experiments
     from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
+    from erviz.io.targets import check_inputs_survive
     from erviz.plot.slides import CHARTS
     from erviz.plot.style import CONFIG
     from erviz.text.transducer.name_model import MODELS, check_kind
@@ -64,6 +65,7 @@ def slides(
             chart = output.with_suffix(".html")
     if chart:
         check_target(chart, (".html", ".htm"))
+    check_inputs_survive([output, chart], [train, test])
     if train and not test:
         raise InputError(f"{train} is the only file. Give a train and a test file, or neither.")
 

@@ -22,7 +22,9 @@ def sweep(
     context: typer.Context,
     output: Annotated[
         Path,
-        typer.Option("--output", "-o", metavar="OUT.csv|.xlsx", help="Where to save the table."),
+        typer.Option(
+            "--output", "-o", metavar="OUT.csv|.xlsx|.parquet", help="Where to save the table."
+        ),
     ],
     objects: Annotated[str | None, _values("The number of objects (n).")] = None,
     edge_probability: Annotated[str | None, _values("The chance of an edge (p).")] = None,
@@ -78,7 +80,8 @@ def sweep(
         except KeyboardInterrupt:
             stderr.print("Stopping. Run the same command again to go on.")
             raise
-    write_table(table, output)
+    with progress_bar(kernels=False) as progress:
+        write_table(table, output, progress=progress)
     journal.path.unlink(missing_ok=True)
     print(overview(table, plan).to_string(index=False, na_rep="", float_format="{:.3g}".format))
     stderr.print(f"Saved {len(table):,} rows, one for each scenario and method, in {output}.")

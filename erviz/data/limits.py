@@ -3,6 +3,7 @@
 from erviz.data.errors import Advice, InputError
 
 FILE_BYTES = 200_000_000  # unpacked, for xlsx
+PARQUET_BYTES = 2_000_000_000  # unpacked
 ROWS = 2_000_000
 LINES = 6_000_000  # counting empty ones
 LINE_CHARACTERS = 1_000_000

@@ -7,8 +7,12 @@ from erviz.data.errors import InputError
 
 _PLAIN = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
 _GAP_IN_THOUSANDS = re.compile(r"(?<=[0-9])[ '’](?=[0-9]{3}(?![0-9]))")
+# In threes, or in twos and then a three, as in India.
 _GROUPED = {
-    point: re.compile(rf"[+-]?[1-9][0-9]{{0,2}}(\{mark}[0-9]{{3}})+(\{point}[0-9]*)?")
+    point: re.compile(
+        rf"[+-]?([1-9][0-9]{{0,2}}(\{mark}[0-9]{{3}})+|[1-9][0-9]?(\{mark}[0-9]{{2}})+\{mark}[0-9]{{3}})"
+        rf"(\{point}[0-9]*)?"
+    )
     for point, mark in (".,", ",.")
 }
 
@@ -32,20 +36,14 @@ def readings(text: str) -> dict[str, float]:
 
 
 def whole_count(text: str, largest: int = 10**9) -> int:
-    """The count in a cell. A blank one is 1.
+    """The count in a cell. A blank one is 1, and a mark before three digits divides thousands.
 
     Examples
     --------
-    >>> whole_count("3.0"), whole_count("1 200"), whole_count("")
+    >>> whole_count("3.0"), whole_count("1.200"), whole_count("")
     (3, 1200, 1)
     """
-    values = set(readings(text.strip() or "1").values())
-    if len(values) > 1:
-        raise InputError(
-            f"the count {text!r} may be {min(values):g} or {max(values):.0f}. "
-            "Write it with digits alone."
-        )
-    value = values.pop() if values else 0.0
+    value = max(readings(text.strip() or "1").values(), default=0.0)
     if not (1 <= value <= largest and value.is_integer()):
         raise InputError(
             f"the count is {text[:40]!r}. Make it a whole number from 1 to {largest:,}."

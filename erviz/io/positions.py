@@ -9,9 +9,8 @@ from erviz.data import Advice, InputError, Partition, Scenario, Transaction, lim
 from erviz.data.numbers import readings
 from erviz.data.scenario import LARGEST_COORDINATE
 from erviz.io.columns import find_ends
+from erviz.io.tables.headers import AXES
 from erviz.io.tables.table import Table
-
-_AXES = (("x", "longitude", "lon", "lng"), ("y", "latitude", "lat"), ("z",))
 
 
 def positioned_scenario(
@@ -62,10 +61,10 @@ def _aliases(table: Table) -> tuple[str, ...]:
 def _positions(table: Table, decimal: str | None) -> np.ndarray:
     if decimal not in (None, ".", ","):
         raise InputError(f"The decimal mark is {decimal!r}. Make it '.' or ','.")
-    axes = [table.find(*keys) for keys in _AXES]
+    axes = [table.find(*keys) for keys in AXES]
     while len(axes) > 1 and (axes[-1] is None or not any(table.cells(axes[-1]))):
         axes.pop()
-    columns = [axis or table.column(keys[0]) for axis, keys in zip(axes, _AXES, strict=False)]
+    columns = [axis or table.column(keys[0]) for axis, keys in zip(axes, AXES, strict=False)]
     cells = [
         (row, header, text, readings(text))
         for header in columns

@@ -1,6 +1,5 @@
 """The bytes of a path or a file object, and their text."""
 
-import io
 import os
 import warnings
 from collections.abc import Callable
@@ -8,19 +7,18 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-import charset_normalizer
-
 from erviz.data import Advice, InputError, limits
 
 # Told of whatever a reader skipped or assumed, in a sentence.
 Notify = Callable[[str], None]
 
+_SAVE_AGAIN = "Save it again in UTF-8, or name its encoding."
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls), or one locked with a password",
     b"%PDF": "a PDF document",
     b"{\\rtf": "a rich-text document",
     b"\x1f\x8b": "a compressed file",
-    b"PAR1\x15": "a Parquet file",
+    b"ARROW1": "an Arrow (Feather) file",
     b"SQLite format": "a database",
     b"\x89PNG": "a picture",
     b"\xff\xd8\xff": "a picture",
@@ -40,6 +38,11 @@ class File:
         return self.data.startswith(b"PK\x03\x04")
 
     @property
+    def is_parquet(self) -> bool:
+        """Whether this starts as a Parquet file does, and not as a text that opens with PAR1."""
+        return self.data.startswith((b"PAR1", b"PARE")) and b"\0" in self.data[:1000]
+
+    @property
     def opening(self) -> bytes:
         """The first characters, less white space and byte-order marks, whatever the encoding."""
         return self.data[:1000].translate(None, b"\0\xef\xbb\xbf\xff\xfe \t\r\n")
@@ -47,6 +50,8 @@ class File:
     @property
     def is_json(self) -> bool:
         """Whether the name or the opening says JSON."""
+        if self.is_zip or self.is_parquet:
+            return False
         opens_so = self.opening.startswith((b'{"', b'[{"')) or b'"format_version":' in self.opening
         return opens_so or self.name.lower().endswith(".json")
 
@@ -67,7 +72,8 @@ def load(source: FileSource) -> File:
     name = str(source if is_path else getattr(source, "name", "The file"))
     try:
         if isinstance(source, str | os.PathLike):
-            with Path(source).expanduser().open("rb") as stream:
+            # Unlike pathlib's, this leaves ~names.csv alone when there is no such user.
+            with Path(os.path.expanduser(source)).open("rb") as stream:  # noqa: PTH111
                 data = _read(stream, name)
         elif hasattr(source, "read"):
             data = _read(source, name)
@@ -85,32 +91,29 @@ def load(source: FileSource) -> File:
     return File(name, data)
 
 
-def encoding_of(file: File, named: str | None = None) -> str:
-    """The codec that decodes the file: UTF-8, UTF-16 or Windows-1252, unless one is `named`."""
+def decoded(file: File, named: str | None = None) -> tuple[str, str]:
+    """The file's text, less a byte-order mark, and the encoding that was `named` or found."""
+    import ftfy  # slow to load
+
     for magic, kind in _OTHER_FORMATS.items():
         if file.data.startswith(magic):
-            raise InputError(f"{file.name} is {kind}. Save the table as CSV or plain xlsx.")
-    if named is None:
-        found = charset_normalizer.from_bytes(file.data, cp_isolation=["utf_8", "utf_16", "cp1252"])
-        if (best := found.best()) is None:
-            raise not_text(file)
-        return best.encoding
+            raise InputError(f"{file.name} is {kind}. Save the table as CSV, xlsx or Parquet.")
     try:
-        io.TextIOWrapper(io.BytesIO(), named)  # also refuses codecs that are not for text
+        text, encoding = (file.data.decode(named), named) if named else ftfy.guess_bytes(file.data)
+    except UnicodeError:
+        raise not_text(file, named or "UTF-16") from None
     except (LookupError, ValueError):
         raise InputError(f"Unknown encoding {named!r}. Name one such as cp1251.") from None
-    return named
+    if (zero := text.find("\0")) >= 0:
+        line = text.count("\n", 0, zero) + 1
+        fault = f"{file.name}, line {line}: there is a zero byte, which is not text."
+        raise InputError(Advice(f"{fault} {_SAVE_AGAIN}", "encoding"))
+    return text.lstrip("\ufeff"), encoding
 
 
-def not_text(file: File, encoding: str = "UTF-8, UTF-16 or Windows-1252") -> InputError:
+def not_text(file: File, encoding: str) -> InputError:
     """The error for bytes that do not decode."""
-    return InputError(
-        Advice(
-            f"{file.name} is not text in {encoding}. "
-            "Save it as CSV in UTF-8, or name its encoding.",
-            "encoding",
-        )
-    )
+    return InputError(Advice(f"{file.name} is not text in {encoding}. {_SAVE_AGAIN}", "encoding"))
 
 
 def _read(stream: IO[Any], name: str) -> bytes:

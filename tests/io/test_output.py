@@ -2,7 +2,12 @@ import csv
 import errno
 import io
 import os
+import signal
+import subprocess
+import sys
+import tempfile
 
+import dendropy
 import openpyxl
 import pandas as pd
 import pytest
@@ -10,9 +15,11 @@ from Bio import Phylo
 
 from erviz.data import InputError
 from erviz.io.formats.newick import newick
-from erviz.io.output import csv_bytes, write_bytes, xlsx_bytes
+from erviz.io.output import csv_bytes, table_bytes, write_bytes, xlsx_bytes
+from erviz.io.source import File
+from erviz.io.tables.reader import read_table
 
-FORMULAS = ["=2+3", "+A1*2", "-A1+1", "@SUM(A1)", "\t=1", "-1+1"]
+FORMULAS = ["=2+3", "+A1*2", "-A1+1", "@SUM(A1)", "\t=1", "-1+1", "\xa0=1", "\u3000 @A1"]
 HARMLESS = ["-12.50", "-1.204,00", "-2E5", "-", "a = b", "007", "#N/A", "one\ntwo"]
 
 
@@ -35,9 +42,56 @@ def test_in_xlsx_text_is_text_and_results_are_numbers():
     assert numbers[1].value == 0.5
 
 
-def test_a_cell_too_long_for_xlsx_is_refused_not_cut():
-    with pytest.raises(InputError, match="Write CSV"):
-        xlsx_bytes(pd.DataFrame({"note": ["x" * 40_000]}))
+def test_in_xlsx_escapes_and_carriage_returns_come_back_as_written():
+    texts = ["_x0041_", "_x005F_x0041_", "_x0041_x0042_", "a\r\nb\rc", "_x0041\x07", "\uffff😀"]
+    data = xlsx_bytes(pd.DataFrame({"name": texts}))
+    assert read_table(File("in", data)).frame["name"].tolist() == texts
+    stored = [cell.value for cell in openpyxl.load_workbook(io.BytesIO(data)).active["A"]]
+    assert (stored[1], stored[4]) == ("_x005F_x0041_", "a_x000D_\nb_x000D_c")
+
+
+@pytest.mark.parametrize("text", ["x" * 40_000, "\x07" * 5_000, "😀" * 20_000], ids=range(3))
+def test_a_cell_too_long_for_xlsx_is_refused_not_cut(text):
+    with pytest.raises(InputError, match=r"Row 2 below the header, column 'note'.*Write CSV"):
+        xlsx_bytes(pd.DataFrame({"note": ["short", text]}))
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx", ".parquet"])
+def test_a_long_export_reports_progress_and_loses_no_row(suffix, monkeypatch):
+    monkeypatch.setattr("erviz.io.output._CELLS_AT_ONCE", 6)
+    monkeypatch.setattr("erviz.io.tables.workbook_writer._CELLS_AT_ONCE", 6)
+    table, heard = pd.DataFrame({"name": list("abcdefg"), "id": list("1234567")}), []
+    data = table_bytes(table, f"out{suffix}", progress=lambda done, stage: heard.append(done))
+    assert len(set(heard)) > 1 and heard == sorted(heard)
+    read = read_table(File("in", data))
+    assert read.frame.equals(table) and not read.notes
+
+
+def test_a_cancelled_workbook_leaves_no_temporary_file(tmp_path, monkeypatch):
+    def cancel(done, stage):
+        assert list(tmp_path.iterdir())
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
+    with pytest.raises(KeyboardInterrupt):
+        xlsx_bytes(pd.DataFrame({"name": ["Ann"]}), cancel)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it.")
+@pytest.mark.parametrize("step", ["os.fsync = end", "progress = end"])
+def test_sigterm_in_the_middle_of_a_write_leaves_the_old_file_and_nothing_else(tmp_path, step):
+    program = f"""
+import os, signal, sys, pandas, erviz
+progress, end = lambda *_: None, lambda *_: signal.raise_signal(signal.SIGTERM)
+{step}
+erviz.write_table(pandas.DataFrame([["Ann"]]), sys.argv[1], progress=progress)
+"""
+    (path := tmp_path / "out.xlsx").write_bytes(b"old")
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    ended = subprocess.run([sys.executable, "-c", program, path], env=environment, check=False)
+    assert ended.returncode == -signal.SIGTERM
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"old"]
 
 
 @pytest.mark.parametrize(
@@ -77,6 +131,20 @@ def test_biopython_reads_every_name_and_parent():
     parents = {name: names[k // 2 - 1] if k > 1 else None for k, name in enumerate(names)}
     tree = Phylo.read(io.StringIO(newick(parents)), "newick")
     assert {c.name: node.name for node in tree.find_clades() for c in node.clades} == parents
+
+
+def test_dendropy_reads_every_name_and_parent():
+    names = ['"Dee"', "a=b", "{x}", "a\\b", "O'Dea", "'t Hooft", "a_b", "[&c]", "欧阳"]
+    parents = {name: names[k // 2 - 1] if k > 1 else None for k, name in enumerate(names)}
+    tree = dendropy.Tree.get(data=newick(parents), schema="newick", suppress_leaf_node_taxa=True)
+    assert {c.label: node.label for node in tree for c in node.child_nodes()} == parents
+
+
+@pytest.mark.parametrize("name", ["Nan", "Infinity", "1984", "1e3", "1_000"])
+def test_a_parent_that_reads_as_a_number_keeps_its_name(name):
+    tree = Phylo.read(io.StringIO(newick({name: None, "Nann": name, "Bo": None})), "newick")
+    [family] = (clade for clade in tree.root if clade.clades)
+    assert [(c.name, c.branch_length) for c in family] == [(name, 0), ("Nann", None)]
 
 
 def test_a_chain_deeper_than_python_recurses_is_written():

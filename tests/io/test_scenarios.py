@@ -17,6 +17,13 @@ def read(text, aliases=None, notes=None, **options):
     return read_scenario(File("in.csv", text.encode()), aliases, notify=notify, **options)
 
 
+def test_an_empty_axis_is_pointed_out():
+    notes = []
+    assert read(LINKS, "alias,x,y\na,0,\nb,1,\n", notes).positions.shape == (2, 1)
+    [note] = notes
+    assert "aliases.csv: the column 'y' is empty" in note
+
+
 def test_transactions_and_aliases_make_a_scenario_with_positions():
     scenario = read(
         "Source,TARGET,count\n01,1,2\n1,01,\n1,c,3.0\n",
@@ -51,7 +58,7 @@ def test_coordinates_follow_the_tables_decimal_mark(aliases, decimal, expected):
         (LINKS + "b,\n", PLACES, "line 3: an alias is missing"),
         ("source,target,count\na,b,many\n", PLACES, "line 2: the count is 'many'"),
         ("source,target,count\na,b,1.5\n", PLACES, "line 2: the count is '1.5'"),
-        ('source,target,count\na,b,"1,000"\n', PLACES, "may be 1 or 1000"),
+        ("source,target,count\na,b,1.000\n", PLACES, "may be 1 or 1000"),
         (LINKS, PLACES + "c,nan\n", "aliases.csv, line 4: x is 'nan'"),
         (LINKS, PLACES + "a,2\n", "line 4: the alias 'a' is also on line 2"),
         (LINKS, "alias;x\na;2\nb;1,234\n", "may be 1.234 or 1234"),

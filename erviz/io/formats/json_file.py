@@ -10,11 +10,47 @@ import numpy as np
 import pydantic
 
 from erviz.data import InputError, limits
-from erviz.io.source import FileSource, encoding_of, load, not_text
+from erviz.io.source import FileSource, decoded, load
 
 Schema = TypeVar("Schema", bound=pydantic.BaseModel)
 
 _ESCAPED_SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
+
+# By the start of the parser's message.
+_SLIPS = {
+    "Expecting ','": "a comma or a closing bracket is missing",
+    "Expecting ':'": "a colon is missing",
+    "Expecting property": "a key in double quotation marks is missing, or a comma is spare,",
+    "Illegal trailing": "a comma is spare",
+    "Extra data": "something follows its end",
+    "Invalid control": "text has a line break or a tab, or lacks its closing quotation mark,",
+    "Invalid": "a backslash is not doubled",
+}
+_SLIP = "a value is missing, or is text without double quotation marks,"
+# By pydantic's type of error, or its first word.
+_FAULTS = {
+    "missing": "this is missing",
+    "extra_forbidden": "there is no such key",
+    "model": "it should be an object",
+    "dict": "it should be an object",
+    "list": "it should be a list",
+    "tuple": "it should be a list",
+    "string": "it should be text",
+    "string_too_long": "it has more than {max_length} characters",
+    "string_too_short": "it is blank",
+    "int": "it should be a whole number",
+    "float": "it should be a number",
+    "finite": "it should be a finite number",
+    "bool": "it should be true or false",
+    "literal": "it should be {expected}",
+    "too_short": "it has too few items",
+    "too_long": "it has too many items",
+    "greater_than": "it should be more than {gt:g}",
+    "greater_than_equal": "it should be at least {ge:g}",
+    "less_than": "it should be less than {lt:g}",
+    "less_than_equal": "it should be at most {le:g}",
+    "value_error": "{error}",
+}
 
 
 def read_json(
@@ -29,7 +65,11 @@ def read_json(
     if file.opening.startswith(b"[" * (limits.JSON_DEPTH + 1)):
         raise _too_deep(file.name, cure)
     _check_size(file.data, cure, file.name)
-    encoding = encoding_of(file, encoding)
+    if file.is_zip or file.is_parquet or b"{" not in file.opening:
+        raise InputError(
+            f"{file.name} is not a {kind}, which is JSON. Choose one that erviz saved."
+        )
+    text, _ = decoded(file, encoding)
 
     def refuse_constant(word: str) -> NoReturn:
         raise InputError(f"{file.name} has {word} for a number. Put a finite number there.")
@@ -41,24 +81,19 @@ def read_json(
         return found
 
     try:
-        text = file.data.decode(encoding).lstrip("\ufeff")
         document = json.loads(text, parse_constant=refuse_constant, object_pairs_hook=distinct_keys)
         _check_characters(text, document, file.name)
     except InputError:
         raise
-    except UnicodeError:
-        raise not_text(file, encoding) from None
     except RecursionError:
         raise _too_deep(file.name, cure) from None
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"{file.name}, line {error.lineno}, column {error.colno}: this is not valid JSON "
-            f"({error.msg}). Mend it there, or save the {kind} again."
-        ) from None
+        raise _not_json(error, file.name, kind) from None
     except ValueError:
         raise InputError(f"{file.name} has a number that is far too long. {cure}") from None
     if _depth(document) > limits.JSON_DEPTH:
         raise _too_deep(file.name, cure)
+    _check_kind(document, file.name, kind)
     _check_version(document, file.name, kind, version)
     return document
 
@@ -89,12 +124,47 @@ def validated(schema: type[Schema], document: dict[str, Any], name: str) -> Sche
     except pydantic.ValidationError as error:
         fault = error.errors(include_url=False)[0]
     path = ", ".join(f"item {p + 1}" if isinstance(p, int) else p[:40] for p in fault["loc"])
-    message = {
-        "missing": "this is missing",
-        "extra_forbidden": "there is no such key",
-        "model_type": "it should be an object",
-    }.get(fault["type"], fault["msg"].replace("Input", "it"))
-    raise InputError(f"{name}: {path}: {message}. Mend it there, or save the file again.")
+    found = fault["input"]
+    simple = isinstance(found, str | int | float | None) and fault["type"] != "extra_forbidden"
+    shown = f" ({json.dumps(found, ensure_ascii=False)[:40]})" if simple else ""
+    wording = _FAULTS.get(fault["type"]) or _FAULTS.get(fault["type"].partition("_")[0])
+    message = (wording or "this does not belong here").format_map(fault.get("ctx", {}))
+    raise InputError(
+        f"{name}: {path}{shown}: {message}. If the file was edited, undo that; "
+        "otherwise save it again."
+    )
+
+
+def _not_json(error: json.JSONDecodeError, name: str, kind: str) -> InputError:
+    rest = error.doc[error.pos :].rstrip()
+    in_text = error.msg.startswith(("Unterminated", "Invalid \\u")) and '"' not in rest[1:]
+    if error.msg != "Extra data" and (in_text or re.fullmatch(r"[\w.+-]{0,5}", rest)):
+        return InputError(
+            f"{name} is cut short: it ends on line {error.lineno}, in the middle of the {kind}. "
+            "Copy or download the whole of it, or save it again."
+        )
+    fault = next((text for start, text in _SLIPS.items() if error.msg.startswith(start)), _SLIP)
+    return InputError(
+        f"{name}, line {error.lineno}, column {error.colno}: this is not valid JSON, since {fault} "
+        f"at {rest[:20]!r}. Mend it there, or save the {kind} again."
+    )
+
+
+def _check_kind(document: Any, name: str, kind: str) -> None:
+    """Say what a file is for, if it is one that erviz saved for something else."""
+    if not isinstance(document, dict):
+        return
+    if document.get("kind") == "phylogeny":
+        found, use = (
+            "phylogeny model",
+            "Open it with erviz phylogeny, or on the page of name trees.",
+        )
+    elif document.keys() & {"aliases", "mentions"} and "format_version" in document:
+        found, use = "scenario file", "Open it with erviz resolve, or on the page that saved it."
+    else:
+        return
+    if found != kind:
+        raise InputError(f"{name} is a {found}, not a {kind}. {use}")
 
 
 def _check_size(data: bytes, cure: str, name: str) -> None:

@@ -1,6 +1,6 @@
 """The rows of a text file: CSV, TSV, or one name a line."""
 
-import csv
+import importlib.util
 import io
 import re
 from collections import Counter
@@ -8,10 +8,11 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import islice
+from types import ModuleType
 
-from erviz.data import Advice, InputError, limits
+from erviz.data import InputError, limits
 from erviz.data.numbers import readings
-from erviz.io.source import File, encoding_of, not_text
+from erviz.io.source import File, decoded, not_text
 from erviz.io.tables import headers
 from erviz.io.tables.headers import Record
 
@@ -21,29 +22,55 @@ _NAMED = {**SEPARATORS, "\\t": "\t", "space": " ", "none": WHOLE_LINE}
 _HINT = re.compile(r'"?sep=(.)"?[\t;, ]*\r?\n?', re.IGNORECASE)
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 300_000
+_FENCED = re.compile(r"\s*(```\w*)[ \t]*[\r\n]")
 
-csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARACTERS))
+
+def _own_csv() -> ModuleType:
+    """A second copy of the csv module's core, since its limit on a cell is the whole process's."""
+    spec = importlib.util.find_spec("_csv")
+    assert spec is not None and spec.loader is not None
+    module = importlib.util.module_from_spec(spec)
+    spec.loader.exec_module(module)
+    module.field_size_limit(limits.LINE_CHARACTERS)
+    return module
+
+
+_csv = _own_csv()
 
 
 @dataclass(frozen=True)
 class TextTable:
     """A text file, and how its lines divide into cells."""
 
-    file: File
-    encoding: str
-    separator: str
+    name: str
+    utf8: bytes  # far smaller than a string, once one character is past Latin-1
+    encoding: str  # of the file
+    skipped: tuple[str, ...] = ()  # a note for each thing around the table
+    separator: str = WHOLE_LINE
     padded: bool = False  # a space follows each separator
+
+    def lines(self) -> Iterator[str]:
+        """Each line, with its ending."""
+        stream = io.TextIOWrapper(io.BytesIO(self.utf8), "utf-8", newline="")
+        longest, number = limits.LINE_CHARACTERS, 0
+        while line := stream.readline(longest + 1):
+            number += 1
+            if len(line) > longest:
+                place, cure = f"{self.name}, line {number}", "Put each row on its own line."
+                limits.enforce(len(line), longest, "characters or more in a line", cure, place)
+            yield line
 
     def records(self, lines: Iterator[str] | None = None) -> Iterator[Record]:
         """Each row that has something in it, with the line on which it starts."""
-        last = ""
+        last, line = "", 1
 
         def remembered() -> Iterator[str]:
             nonlocal last
-            for last in lines or _lines(self.file, self.encoding):
-                yield "" if last.startswith("```") or last == "\x1a" else last
+            for number, last in enumerate(lines or self.lines(), 1):
+                # Files joined end to end have a byte-order mark each.
+                yield last.lstrip("\ufeff") if number == line else last
 
-        reader = csv.reader(
+        reader = _csv.reader(
             remembered(), delimiter=self.separator, skipinitialspace=self.padded, strict=True
         )
         while True:
@@ -52,10 +79,10 @@ class TextTable:
                 cells = next(reader)
             except StopIteration:
                 return
-            except csv.Error as error:
+            except _csv.Error as error:
                 if reader.line_num > line or "expected after" not in str(error):
                     raise InputError(
-                        f'{self.file.name}, line {line}: a quotation mark (") opens a cell and '
+                        f'{self.name}, line {line}: a quotation mark (") opens a cell and '
                         "none closes it. Close the cell, or remove the mark."
                     ) from None
                 cells = self._split_loosely(last.rstrip("\r\n"))
@@ -84,11 +111,14 @@ def open_text(
     if file.is_json or re.match(rb"<(\?xml|!doctype|html|table)", file.opening.lower()):
         kind = "JSON" if file.is_json else "a web page or XML"
         raise InputError(f"{file.name} is {kind}, not a table. Save the table as CSV or xlsx.")
+    whole = _unwrapped(file, encoding)
     cure = f"A table may have {limits.ROWS:,} rows. Split the file."
-    lines = max(file.data.count(b"\n"), file.data.count(b"\r"))
+    lines = max(whole.utf8.count(b"\n"), whole.utf8.count(b"\r"))
     limits.enforce(lines, limits.LINES, "lines", cure, file.name)
-    encoding = encoding_of(file, encoding)
-    opening = _opening(file, encoding)
+    opening, comments = _opening(whole)
+    if comments:
+        note = f"{file.name}: skipped the comments above the table ({comments[0][:40]!r})."
+        whole = replace(whole, skipped=(*whole.skipped, note))
     if hint := _HINT.fullmatch(opening[0] if opening else ""):
         separator, opening[0] = separator or hint[1], ""
 
@@ -99,7 +129,7 @@ def open_text(
         return rows
 
     def fitted(mark: str) -> tuple[TextTable, list[Record]]:
-        table = TextTable(file, encoding, mark)
+        table = replace(whole, separator=mark)
         rows = sample(table)
         rest = rows[headers.find_header(rows, expected).row][1][1:] if rows else []
         if any(rest) and all(cell[:1] in ("", " ") for cell in rest):
@@ -112,9 +142,22 @@ def open_text(
     if not rows:
         rows = list(islice(table.records(), bool(hint), _SAMPLE_ROWS))  # says what is wrong
     if table.separator != WHOLE_LINE:
-        cells = file.data.count(table.separator.encode(errors="replace"))
+        cells = table.utf8.count(table.separator.encode(errors="replace"))
         limits.enforce(cells, limits.CELLS, "cells", "Drop columns you do not need.", file.name)
     return table, rows
+
+
+def _unwrapped(file: File, named: str | None) -> TextTable:
+    """The file's text, less an old end-of-file mark and a Markdown fence around the whole of it."""
+    text, encoding = decoded(file, named)
+    text, skipped = text.removesuffix("\x1a"), []
+    if (fence := _FENCED.match(text)) and text.rstrip().endswith(("\n```", "\r```")):
+        text = text[: fence.start(1)] + text.rstrip()[fence.end(1) : -3]
+        skipped.append(f"{file.name}: skipped the lines of ``` around the table.")
+    try:
+        return TextTable(file.name, text.encode(), encoding, tuple(skipped))
+    except UnicodeError:  # some codecs let half of a surrogate pair through
+        raise not_text(file, encoding) from None
 
 
 def _mark(separator: str) -> str:
@@ -137,7 +180,9 @@ def _fit(table: TextTable, rows: list[Record], expected: Collection[str]) -> tup
     body = [cells for _, cells in rows[header.row :]]
     if len(body[0]) == 1:
         return -1, 0
-    [(width, times)] = Counter(map(len, body)).most_common(1)
+    # Exports may end each row, though not the header, with a separator.
+    widths = [len(row if any(row[len(body[0]) :]) else row[: len(body[0])]) for row in body]
+    [(width, times)] = Counter(widths).most_common(1)
     if width == 1:
         return header.strength, 0
     if not header.strength and table.separator == ",":
@@ -148,37 +193,17 @@ def _fit(table: TextTable, rows: list[Record], expected: Collection[str]) -> tup
     return header.strength, times / len(body)
 
 
-def _lines(file: File, encoding: str) -> Iterator[str]:
-    stream = io.TextIOWrapper(io.BytesIO(file.data), encoding, newline="")
-    longest, number = limits.LINE_CHARACTERS, 0
-    try:
-        while line := stream.readline(longest + 1):
-            number += 1
-            if len(line) > longest:
-                place, cure = f"{file.name}, line {number}", "Put each row on its own line."
-                limits.enforce(len(line), longest, "characters or more in a line", cure, place)
-            if "\0" in line:
-                raise InputError(
-                    Advice(
-                        f"{file.name}, line {number}: there is a zero byte, which is not text. "
-                        "Save the table again as CSV in UTF-8, or name its encoding.",
-                        "encoding",
-                    )
-                )
-            yield line.lstrip("\ufeff")  # files joined end to end have a mark each
-    except UnicodeError:
-        raise not_text(file, encoding) from None
-
-
-def _opening(file: File, encoding: str) -> list[str]:
-    """The first lines. Comments above the table are emptied, so that the rest keep their places."""
+def _opening(table: TextTable) -> tuple[list[str], list[str]]:
+    """The first lines, and the comments above the table, whose lines are left empty."""
     lines: list[str] = []
-    size, above = 0, True
-    for line in _lines(file, encoding):
+    size, above, comments = 0, True, []
+    for line in table.lines():
         comment = above and re.match(r"# [^,;\t|]*:|##", line)
         above = above and bool(comment or not line.strip())
+        if comment:
+            comments.append(line.strip())
         lines.append("" if comment else line)
         size += len(line)
         if size > _SAMPLE_CHARACTERS:
             break
-    return lines
+    return lines, comments

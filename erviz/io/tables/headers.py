@@ -5,6 +5,8 @@ import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
+from erviz.data.numbers import readings
+
 # Headers are compared by `key`. These are the ones that the file formats define.
 DEFINED = frozenset({"name", "groupid", "recordid", "entity", "count", "iscanonical", "alias"})
 
@@ -28,12 +30,22 @@ FAMILY_NAMES = frozenset(
     | {"nachname", "achternaam", "nom", "apellido", "apellidos", "cognome", "фамилия"}
 )
 ENDS = (("source", "target"), ("from", "to"), ("sender", "recipient"), ("payer", "payee"))
+AXES = (("x", "longitude", "lon", "lng"), ("y", "latitude", "lat"), ("z",))
+LATER_AXES = AXES[1] + AXES[2]
 _GATHERINGS = "group paper article publication patent shipment document case meeting"
 GROUPS = frozenset(
     {"doi"} | {word + end for word in _GATHERINGS.split() for end in ("", "id", "no", "number")}
 )
 _LIKELY = WHOLE_NAMES | GIVEN_NAMES | FAMILY_NAMES | GROUPS | {"id", "x", "y", "cluster"}
 _ALSO_NAMES = {"alias", "case", "count", "entity", "family", "first", "given", "last", "x", "y"}
+
+_UNIT = re.compile(
+    r"[(\[][^()\[\]\d][^()\[\]]{0,20}[)\]]|[µμnmcdk]?[mgsl][²³23]?|ft|in|mi|yd|px|h|min|deg(rees?)?"
+    r"|°[cfnesw]?|rad|(kilo|centi|milli)?met(er|re)s?|feet|miles|days?|years?|[%#$€£¥]|usd|eur|gbp"
+    r"|n|no\.?|pcs|counts?|times|units?|number|integer",
+    re.IGNORECASE,
+)
+_NO_UNIT = re.compile(r"[-–—]*|[(\[].{0,20}[)\]]|units?:?|text|string|id", re.IGNORECASE)
 
 LINES_SEARCHED = 60
 _TITLE_LINES = 5  # more rows than this, as wide as the header and right above it, are data
@@ -73,6 +85,27 @@ def strength(cells: Iterable[str], expected: Collection[str] = ()) -> int:
     return 100 * wanted + 10 * (len(keys & DEFINED) + 2 * ends) + len(keys & _LIKELY)
 
 
+def are_units(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
+    """Whether a row gives units over the columns of numbers `below` it, and nothing over others.
+
+    Examples
+    --------
+    >>> below = [["a", "1.5"], ["b", "2"]]
+    >>> are_units(["", "km"], below), are_units(["", "n/a"], below), are_units(["c", "m"], below)
+    (True, False, False)
+    """
+    found = False
+    for k, cell in enumerate(map(str.strip, cells)):
+        if _UNIT.fullmatch(cell):
+            column = [row[k] for row in below if k < len(row) and row[k].strip()]
+            if column and all(map(readings, column)):
+                found = True
+                continue
+        if not _NO_UNIT.fullmatch(cell):
+            return False
+    return found
+
+
 def find_header(records: Sequence[Record], expected: Collection[str] = ()) -> Header:
     """The header among a file's first rows that are not empty, past any title and notes.
 
@@ -82,9 +115,11 @@ def find_header(records: Sequence[Record], expected: Collection[str] = ()) -> He
     candidates = []
     widest = block = 0
     for row, (line, cells) in enumerate(records[:LINES_SEARCHED]):
-        if row and (line > records[row - 1][0] + 1 or filled[row] > widest):
+        if row and (line > _last_line(records[row - 1]) + 1 or filled[row] > widest):
             block = row  # an empty line or a wider row starts something new
         found = strength(cells, expected)
+        if found < 10 and 2 < filled[row] <= widest and any(map(readings, cells)):
+            found = 0  # a row of data that holds a word such as Article
         if found and (row == block or (found >= 10 and row - block <= _TITLE_LINES)):
             candidates.append((found, filled[row], -row))
         widest = max(widest, filled[row])
@@ -96,3 +131,8 @@ def find_header(records: Sequence[Record], expected: Collection[str] = ()) -> He
     if found < 10 and (2 * width <= usual or (width == 1 and -before > _TITLE_LINES)):
         return Header(full, 0)  # a title such as "Authors", or a name that is a common word
     return Header(-before, found)
+
+
+def _last_line(record: Record) -> int:
+    line, cells = record
+    return line + sum(cell.count("\n") for cell in cells)

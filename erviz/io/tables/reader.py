@@ -1,4 +1,4 @@
-"""The one reader of tables: CSV, TSV, plain lists, xlsx and DataFrames."""
+"""The one reader of tables: CSV, TSV, plain lists, xlsx, Parquet and DataFrames."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -8,13 +8,17 @@ import numpy as np
 import pandas as pd
 
 from erviz.data import Advice, InputError, Progress, silent
+from erviz.data.cell_types import ColumnTypes, cell_types, with_cell_types
 from erviz.io.source import File, FileSource, load
 from erviz.io.tables import headers
+from erviz.io.tables.arrow_columns import series_texts
 from erviz.io.tables.delimited import WHOLE_LINE, open_text
-from erviz.io.tables.table import Table, cell_text, distinct_headers
+from erviz.io.tables.table import Table, distinct_headers
 from erviz.io.tables.tidying import Gatherer, check_size
 
 TableSource: TypeAlias = FileSource | pd.DataFrame
+
+_GUESSES = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac Roman"}
 
 
 def read_table(
@@ -29,6 +33,8 @@ def read_table(
 ) -> Table:
     """Read a table as text, past any title, empty rows and repeated headers.
 
+    The frame remembers which of its cells were numbers or dates: see `erviz.data.cell_types`.
+
     Parameters
     ----------
     source
@@ -39,23 +45,51 @@ def read_table(
         Headers that the caller will look for. They help to find the sheet and the header.
     """
     if isinstance(source, pd.DataFrame):
-        return _from_frame(source)
+        return _with_empty_axes_noted(_from_frame(source), expected)
     file = load(source)
-    if file.is_zip:
+    if file.is_parquet:
+        from erviz.io.tables.parquet import read_parquet
+
+        table = read_parquet(file, progress)
+    elif file.is_zip:
         table = _from_workbook(file, sheet, header_line, expected, progress)
     else:
         table = _from_text(file, encoding, separator, header_line, expected, progress)
     if table.frame.empty:
         raise InputError(f"{table.name} has a header and is otherwise empty. Add rows below it.")
-    return table.without_footer()
+    return _with_empty_axes_noted(table if file.is_parquet else table.without_footer(), expected)
 
 
-def sheet_names(source: FileSource) -> list[str]:
-    """The sheets of a workbook; none for any other file."""
+def sheet_names(source: FileSource, charts: bool = False) -> list[str]:
+    """A workbook's sheets, with `charts` those that hold only a chart; none for other files."""
+    file = load(source)
+    if not file.is_zip:
+        return []
     from erviz.io.tables.workbook import Workbook
 
+    book = Workbook(file)
+    return book.sheets + book.chart_sheets * charts
+
+
+def likeliest_sheet(source: FileSource, expected: Collection[str] = ()) -> str | None:
+    """The sheet that `read_table` reads unless it is told another."""
     file = load(source)
-    return Workbook(file).sheets if file.is_zip else []
+    if not file.is_zip:
+        return None
+    from erviz.io.tables.workbook import Workbook
+
+    return next(iter(Workbook(file).likely_sheets(expected)), None)
+
+
+def _with_empty_axes_noted(table: Table, expected: Collection[str]) -> Table:
+    """In a table of positions, an empty axis is left out, which may not be what was meant."""
+    for header in table.matching(headers.LATER_AXES) if "x" in expected else ():
+        if not any(table.cells(header)):
+            table = table.noted(
+                f"{table.name}: the column {header!r} is empty, so the positions have one "
+                "dimension fewer. Fill it in if they should have it."
+            )
+    return table
 
 
 def _from_frame(frame: pd.DataFrame) -> Table:
@@ -65,16 +99,15 @@ def _from_frame(frame: pd.DataFrame) -> Table:
     if frame.empty:
         raise InputError(f"{name} is empty. Give one that has rows.")
     check_size(name, *frame.shape)
-    texts = {}
+    texts, types, earlier = {}, {}, cell_types(frame)
     for k, header in enumerate(distinct_headers([str(header) for header in frame.columns])):
-        column = frame.iloc[:, k].reset_index(drop=True)
-        if not isinstance(column.dtype, pd.StringDtype):
-            column = column.astype(object).where(column.notna(), None).map(cell_text)
         try:
-            texts[header] = column.fillna("").astype("str")
+            texts[header], types[header] = series_texts(frame.iloc[:, k])
         except UnicodeError:
             raise InputError(f"{name} has broken text in {header!r}. Decode it again.") from None
-    return Table(name, pd.DataFrame(texts), np.arange(1, len(frame) + 1), "row")
+    types |= {header: column for header, column in earlier.items() if header in types}
+    frame = with_cell_types(pd.DataFrame(texts), types)
+    return Table(name, frame, np.arange(1, len(frame) + 1), "row")
 
 
 def _from_workbook(
@@ -84,7 +117,7 @@ def _from_workbook(
     expected: Collection[str],
     progress: Progress,
 ) -> Table:
-    from erviz.io.tables.workbook import Workbook  # openpyxl is slow to load
+    from erviz.io.tables.workbook import Workbook, type_shown  # openpyxl is slow to load
 
     book = Workbook(file)
     titles = [book.sheet_called(sheet)] if sheet is not None else book.likely_sheets(expected)
@@ -100,6 +133,16 @@ def _from_workbook(
         cells[:] = cells[margin:] + [""] * (width + margin - len(cells))
     rows = Gatherer(name, "row", records[: headers.LINES_SEARCHED * 3], header_line, expected)
     table = replace(rows.table(records), sheet=titles[0])
+    by_line = dict(records)
+    kept = [by_line[line] for line in table.lines.tolist()]
+    types = {
+        header: ColumnTypes.of([type_shown(cells[k]) for cells in kept])
+        for k, header in enumerate(distinct_headers(rows.header))
+        if header in table.frame.columns
+    }
+    table = replace(table, frame=with_cell_types(table.frame, types))
+    if extras := book.extras(titles[0]):
+        table = table.lacking(f"{name} has {' and '.join(extras)}, which a result does not keep.")
     if len(titles) > 1:
         others = ", ".join(map(repr, titles[1:]))
         table = table.noted(
@@ -122,16 +165,16 @@ def _from_text(
     if header_line == 0:
         separator = separator or "none"
     text, sample = open_text(file, encoding, separator, expected)
-    n_lines = max(file.data.count(b"\n"), file.data.count(b"\r"), 1)
+    n_lines = max(text.utf8.count(b"\n"), text.utf8.count(b"\r"), 1)
     table = Gatherer(file.name, "line", sample, header_line, expected).table(
         text.records(), lambda line: progress(min(line / n_lines, 1), "Reading the table")
     )
-    if encoding is None and text.encoding == "cp1252":
-        table = table.noted(
-            Advice(
-                f"{file.name}: read as Windows-1252. If accents look wrong, "
-                "name another encoding, such as utf-8.",
-                "encoding",
-            )
+    for note in text.skipped:
+        table = table.noted(note).lacking(note)
+    if encoding is None and text.encoding in _GUESSES:
+        note = (
+            f"{file.name}: read as {_GUESSES[text.encoding]}, since it is not UTF-8. "
+            "If letters look wrong, name its encoding, such as cp1250 or cp1251."
         )
+        table = table.noted(Advice(note, "encoding"))
     return replace(table, separator=text.separator.replace(WHOLE_LINE, ""))

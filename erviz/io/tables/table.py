@@ -1,17 +1,16 @@
 """A table of text that remembers where each row came from."""
 
-import datetime
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from math import isclose
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from erviz.data import Advice, InputError
+from erviz.data.cell_types import cell_types, taken
 from erviz.data.numbers import readings, whole_count
 from erviz.io.tables.headers import key
 
@@ -34,6 +33,7 @@ class Table:
     sheet: str | None = None
     headerless: bool = False  # a plain list, whose column was given the header "name"
     notes: tuple[str, ...] = ()  # what was skipped or assumed, for the user to see
+    left_out: tuple[str, ...] = ()  # what the file holds and `frame` does not, a sentence each
 
     def place(self, row: int) -> str:
         """Where a message should send the user to find a row of `frame`."""
@@ -42,6 +42,10 @@ class Table:
     def noted(self, note: str) -> "Table":
         """A copy with one more note."""
         return replace(self, notes=(*self.notes, note))
+
+    def lacking(self, sentence: str) -> "Table":
+        """A copy that knows of one more thing in the file that it does not hold."""
+        return replace(self, left_out=(*self.left_out, sentence))
 
     def matching(self, keys: Iterable[str]) -> list[str]:
         """The headers that have one of these keys."""
@@ -93,7 +97,26 @@ class Table:
                 values[code] = whole_count(text)
             except InputError as error:
                 raise InputError(f"{self.place(int(np.argmax(codes == code)))}: {error}") from None
+        self._check_marks_divide_thousands(header, texts)
         return values[codes]
+
+    def _check_marks_divide_thousands(self, header: str, texts: Iterable[str]) -> None:
+        """1.200 is no count of 1,200 if it was stored as a number, or if all end in .000."""
+        cells = self.frame[header].str.strip()
+        if types := cell_types(self.frame[[header]]).get(header):
+            numbers = np.array([one.kind != "text" for one in types.types])[types.codes]
+            for row in np.flatnonzero(numbers & cells.str.fullmatch(r"\d+\.\d{3}"))[:1]:
+                raise InputError(
+                    f"{self.place(row)}: the count is {cells.iloc[row]}. Make it a whole number."
+                )
+        point = "," if self.separator == ";" else "."
+        filled = [text.strip() for text in texts if text.strip()]
+        if filled and all(re.fullmatch(rf"\d{{1,3}}\{point}000", text) for text in filled):
+            raise InputError(
+                f"{self.place(int(np.argmax(cells != '')))}: the count {filled[0]!r} may be "
+                f"{filled[0][:-4]} or {filled[0][:-4]}000, and no other settles it. "
+                "Write the counts with digits alone."
+            )
 
     def without_footer(self) -> "Table":
         """Less the footnotes and the row of totals that reports put below their data."""
@@ -104,7 +127,8 @@ class Table:
             return self
         text = next(cell for cell in self.frame.iloc[end] if cell.strip())
         note = f"{self.place(end)}: skipped the totals or notes from here on ({text[:40]!r})."
-        return replace(self, frame=self.frame.iloc[:end], lines=self.lines[:end]).noted(note)
+        body = replace(self, frame=taken(self.frame, np.arange(end)), lines=self.lines[:end])
+        return body.noted(note).lacking(note)
 
     def _is_footer(self, row: int) -> bool:
         filled = [(k, cell) for k, cell in enumerate(self.frame.iloc[row]) if cell.strip()]
@@ -118,21 +142,6 @@ class Table:
             and all(readings(cell) for _, cell in filled[1:])
             and any(_adds_up(self.frame.iloc[:row, k], cell) for k, cell in filled[1:])
         )
-
-
-def cell_text(value: Any) -> str:
-    """A value as a person would type it: whole numbers have no point, and days no time."""
-    if isinstance(value, str):
-        return value
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, float) and value.is_integer() and abs(value) < 1e21:
-        return str(int(value))
-    if isinstance(value, datetime.datetime):
-        return str(value).removesuffix(" 00:00:00")
-    return str(value)
 
 
 def distinct_headers(written: Sequence[str]) -> list[str]:

@@ -32,6 +32,8 @@ class Gatherer:
             raise InputError(f"{name} is empty. Choose a file that has data in it.")
         self.name, self.unit = name, unit
         self.notes: list[str] = []
+        self.left_out: list[str] = []
+        self._rows_end_in_separator = False
         found = headers.find_header(sample, expected)
         one_column = all(len(cells) == 1 for _, cells in sample)
         self.headerless = header_line == 0 or (
@@ -43,18 +45,27 @@ class Gatherer:
                 self._check_is_a_list(sample)
             return
         if header_line is not None:
-            sample = [record for record in sample if record[0] == header_line]
-            if not sample:
+            if sample[0][0] < header_line:
+                self.left_out.append(f"{name}: what is above {unit} {header_line} is skipped.")
+            sample = [record for record in sample if record[0] >= header_line]
+            if not sample or sample[0][0] != header_line:
                 raise InputError(f"{self._place(header_line)} is no header. Name another {unit}.")
         elif found.row:
             title = next(cell for cell in [*sample[0][1], "…"] if cell.strip())
-            self.notes.append(
+            self._skipped(
                 f"{name}: the header is on {unit} {sample[found.row][0]}, "
                 f"so what is above it was skipped ({title[:40]!r})."
             )
             sample = sample[found.row :]
         self.first_line, self.header = sample[0][0] + 1, sample[0][1]
         check_size(name, 1, len(self.header))
+        body = [cells for _, cells in sample[1:]]
+        self._rows_end_in_separator = all(
+            len(cells) > len(self.header) for cells in body
+        ) and not all(map(_looks_pushed, body))
+        if len(body) > 1 and headers.are_units(body[0], body[1:]):
+            self._skipped(f"{self._place(sample[1][0])}: skipped a row of units.")
+            self.first_line = sample[1][0] + 1
 
     def table(
         self, records: Iterable[Record], reached: Callable[[int], None] = lambda line: None
@@ -91,6 +102,7 @@ class Gatherer:
             self.unit,
             headerless=self.headerless,
             notes=tuple(self.notes),
+            left_out=tuple(self.left_out),
         )
 
     def _fitted(self, records: Iterator[Record]) -> Iterator[Record]:
@@ -124,7 +136,7 @@ class Gatherer:
     def _check_surplus(self, line: int, cells: list[str]) -> None:
         """Empty cells past the header are harmless, unless an unquoted "Lee, Ann" pushed them."""
         width = len(self.header)
-        pushed = any(cell[:1] == " " and cell.strip() for cell in cells[1:])
+        pushed = _looks_pushed(cells) and not self._rows_end_in_separator
         if pushed or "".join(cells[width:]).strip():
             raise InputError(
                 f"{self._place(line)} has {len(cells):,} cells, but the header has {width}. "
@@ -145,8 +157,16 @@ class Gatherer:
             f"starting with {first[:40]!r}."
         )
 
+    def _skipped(self, note: str) -> None:
+        self.notes.append(note)
+        self.left_out.append(note)
+
     def _place(self, line: int) -> str:
         return f"{self.name}, {self.unit} {line}"
+
+
+def _looks_pushed(cells: list[str]) -> bool:
+    return any(cell[:1] == " " and cell.strip() for cell in cells[1:])
 
 
 def check_size(name: str, rows: int, columns: int, more: str = "") -> None:

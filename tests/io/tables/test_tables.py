@@ -1,14 +1,18 @@
+import csv
 import datetime
 import io
+import re
 import zipfile
 
 import openpyxl
 import pandas as pd
 import pytest
+from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from erviz.data import InputError
+from erviz.io.output import xlsx_bytes
 from erviz.io.source import File
-from erviz.io.tables.reader import read_table, sheet_names
+from erviz.io.tables.reader import likeliest_sheet, read_table, sheet_names
 
 PEOPLE = [["id", "name"], ["007", "Lee, Ann"], ["08", "José Peña"]]
 
@@ -68,9 +72,14 @@ def test_usual_encodings_need_no_option(encoding):
     assert rows(text_table(FORMS["semicolons"], encoding)) == PEOPLE
 
 
-def test_short_utf8_that_could_pass_for_windows_1252_is_read_once_its_encoding_is_named():
-    text = "alias,x,y,entity\nA,1234.5,−0.25,p\nB,2.125,1.5,q\nC,−3.75,0.5,p\nD,0.5,2.25,r\n"
-    assert read_table(File("in.csv", text.encode()), encoding="utf-8").frame["x"][2] == "−3.75"
+@pytest.mark.parametrize("name", ["Ansa Höök", "−3.75", "Zoë", "한솔", "Ã©"])
+def test_valid_utf8_is_read_as_utf8_however_few_its_accents(name):
+    table = text_table(f"id,name\n1,Gwen Askerby\n2,{name}\n")
+    assert (table.cells("name")[1], table.notes) == (name, ())
+
+
+def test_windows_1252_that_is_mostly_accents_is_text():
+    assert rows(text_table("name;n\nÉ. É.;1\n", "cp1252"))[1] == ["É. É.", "1"]
 
 
 def test_taking_a_file_for_windows_1252_is_noted():
@@ -79,10 +88,9 @@ def test_taking_a_file_for_windows_1252_is_noted():
     assert not text_table(FORMS["semicolons"]).notes
 
 
-def test_another_encoding_is_refused_until_it_is_named():
+def test_another_encoding_is_pointed_out_until_it_is_named():
     file = File("in.csv", "name\nИван Петров\nАнна Смирнова\n".encode("cp1251"))
-    with pytest.raises(InputError, match="--encoding"):
-        read_table(file)
+    assert "--encoding" in read_table(file).notes[0]
     assert read_table(file, encoding="cp1251").frame["name"][0] == "Иван Петров"
 
 
@@ -103,6 +111,64 @@ def test_a_list_with_no_header_keeps_its_first_line(first):
     table = text_table(f"{first}\nWu, Bo\n")
     assert rows(table) == [["name"], [first], ["Wu, Bo"]]
     assert "no header" in table.notes[0]
+
+
+@pytest.mark.parametrize("cell", ["```", "```python", "one\n```\ntwo\n```", "a\n\ufeffb"])
+def test_backticks_in_a_cell_are_text(cell):
+    written = f'"{cell}"' if "\n" in cell else cell
+    table = text_table(f"note,name\n{written},Ann\n{written},Bo\n")
+    assert rows(table)[1:] == [[cell, "Ann"], [cell, "Bo"]]
+
+
+def test_a_list_may_end_in_backticks():
+    assert text_table("name\nAnn\n```\n").cells("name") == ["Ann", "```"]
+
+
+@pytest.mark.parametrize("n_rows", [1, 3, 40])
+@pytest.mark.parametrize("ending", ["\t\n", "\t\r\n\r\n"])
+def test_rows_that_end_in_a_tab_keep_their_header(n_rows, ending):
+    lines = [["J", f"Lee, A{k}; Wu, B", "Article", " x" * (k % 2), "2019"] for k in range(n_rows)]
+    text = "PT\tAU\tDT\tTI\tPY\n" + "".join("\t".join(line) + ending for line in lines)
+    assert rows(text_table(text)) == [["PT", "AU", "DT", "TI", "PY"], *lines]
+
+
+def test_a_cell_of_several_lines_does_not_start_a_new_table():
+    assert rows(text_table('who,role\nAnn,"chief\neditor"\nBo,Author\n'))[0] == ["who", "role"]
+
+
+@pytest.mark.parametrize("units", [",m,m", "-,[km],[km]", "(text),(µm),°", "units,ft,"])
+def test_a_row_of_units_is_skipped_and_noted(units):
+    table = text_table(f"alias,x,y\n{units}\na,1,2\nb,3,4.5\n")
+    assert table.cells("alias") == ["a", "b"]
+    assert table.notes == ("in.csv, line 2: skipped a row of units.",)
+
+
+@pytest.mark.parametrize("first", [",n/a", "Al,m", ",", "-,-"])
+def test_a_first_row_with_no_number_is_not_a_row_of_units(first):
+    assert len(text_table(f"id,name,age\n7,{first}\n8,Ann,30\n9,Bo,41\n").frame) == 3
+
+
+def test_counts_may_have_marks_between_thousands():
+    table = text_table("name\tcount\nA\t1,234\nB\t2.000\nC\t1,23,456\nD\t1'000\nE\t3.0\n")
+    assert table.counts("count").tolist() == [1234, 2000, 123456, 1000, 3]
+
+
+def test_decimals_are_not_taken_for_thousands_in_a_count():
+    with pytest.raises(InputError, match="may be 1 or 1000"):
+        text_table("name,count\nA,1.000\nB,2.000\n").counts("count")
+    with pytest.raises(InputError, match=r"row 3: the count is 1\.234"):
+        read_table(workbook(list=[["name", "count"], ["A", 2], ["B", 1.234]])).counts("count")
+
+
+def test_a_file_whose_name_starts_with_a_tilde_is_read(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "~names.csv").write_text(FORMS["commas"], "utf-8")
+    assert rows(read_table("~names.csv")) == PEOPLE
+
+
+def test_a_long_cell_is_read_with_no_change_to_the_csv_module():
+    assert text_table(f"id,name\n1,{'x' * 200_000}\n").cells("name") == ["x" * 200_000]
+    assert csv.field_size_limit() == 131_072
 
 
 def test_a_quoted_blank_is_a_row_of_a_list():
@@ -191,6 +257,73 @@ def test_workbook_cells_read_as_they_were_typed():
     assert rows(table)[1] == ["Ann", "007", "2019", "0.25", "TRUE", "2021-03-01", "=A2"]
 
 
+@pytest.mark.parametrize(
+    ("value", "number_format", "text"),
+    [
+        (1.23456789012345e18, "General", "1234567890123450000"),
+        (21340001, "00000-0000", "02134-0001"),
+        (21340001, r"00000\-0000", "02134-0001"),
+        (2134, r"[<=99999]00000;00000\-0000", "02134"),
+        (21340001, r"[<=99999]00000;00000\-0000", "02134-0001"),
+        (7, "000;@", "007"),
+        (7, '[Blue]"ID "000_)', "ID 007"),
+        (12345, "000", "12345"),
+        (-7, "000", "-7"),
+        (7, "0.00", "7"),
+        (7000, "#,##0", "7000"),
+        (7, "00%", "7"),
+    ],
+)
+def test_a_number_has_the_digits_that_its_workbook_shows(value, number_format, text):
+    def formatted(sheet):
+        sheet["B2"].number_format = number_format
+
+    table = read_table(workbook(formatted, list=[["name", "code"], ["Ann", value]]))
+    assert table.cells("code") == [text]
+    cell = openpyxl.load_workbook(io.BytesIO(xlsx_bytes(table.frame))).active["B2"]
+    assert (float(cell.value), cell.data_type, cell.number_format) == (value, "n", number_format)
+
+
+def rewritten(file, edit, added=()):
+    stream = io.BytesIO()
+    with zipfile.ZipFile(io.BytesIO(file.data)) as old, zipfile.ZipFile(stream, "w") as new:
+        for name, text in ({n: old.read(n).decode() for n in old.namelist()} | dict(added)).items():
+            new.writestr(name, edit(text))
+    return File(file.name, stream.getvalue())
+
+
+def test_a_strict_open_xml_workbook_is_read():
+    def strict(xml):
+        usual = r"schemas.openxmlformats.org/(spreadsheetml|officeDocument)/2006"
+        xml = xml.replace("<workbook ", '<workbook conformance="strict" ')
+        return re.sub(usual, r"purl.oclc.org/ooxml/\1", xml)
+
+    assert rows(read_table(rewritten(workbook(list=PEOPLE), strict))) == PEOPLE
+
+
+@pytest.mark.parametrize(
+    ("stored", "text"),
+    [
+        ("_x005F_x0041_", "_x0041_"),
+        ("a_x000D_b", "a\rb"),
+        ("box005F_1", "box005F_1"),
+        ("_xD83D__xDE00_", "😀"),
+    ],
+)
+def test_a_shared_string_is_unescaped_once(stored, text):
+    def shared(xml):
+        return xml.replace('t="inlineStr"><is><t>?</t></is>', 't="s"><v>0</v>').replace(
+            "</Types>",
+            f'<Override PartName="/xl/sharedStrings.xml" ContentType="{SHARED_STRINGS}"/></Types>',
+        )
+
+    strings = {
+        "xl/sharedStrings.xml": f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>{stored}</t></si></sst>'
+    }
+    file = rewritten(workbook(list=[["name"], ["?"]]), shared, strings)
+    assert rows(read_table(file))[1] == [text]
+
+
 def test_a_merged_cell_belongs_to_each_of_its_rows():
     lines = [["group_id", "name"], ["p1", "Ann"], [None, "Bo"], [None, "Cy"]]
     table = read_table(workbook(lambda sheet: sheet.merge_cells("A2:A3"), list=lines))
@@ -200,6 +333,7 @@ def test_a_merged_cell_belongs_to_each_of_its_rows():
 def test_the_sheet_with_the_table_is_chosen_unless_another_is_named():
     file = workbook(blank=[], about=[["Exported today"], ["by us"]], people=[[], *PEOPLE])
     assert sheet_names(file) == ["blank", "about", "people"]
+    assert likeliest_sheet(file) == "people"
     assert rows(read_table(file)) == PEOPLE
     assert read_table(file).place(0) == "in.xlsx, sheet 'people', row 3"
     assert read_table(file, sheet="About").sheet == read_table(file, sheet="2").sheet == "about"

@@ -1,0 +1,145 @@
+"""One cell: from a number or a date to its text, and back."""
+
+import datetime
+import math
+import re
+from collections.abc import Callable
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from erviz.data.cell_types import TEXT, CellType
+
+_KINDS: tuple[tuple[str, Any], ...] = (  # a bool is also an int, and a datetime a date
+    ("boolean", bool | np.bool_),
+    ("duration", datetime.timedelta | np.timedelta64),
+    ("number", int | float | np.integer | np.floating),
+    ("decimal", Decimal),
+    ("datetime", datetime.datetime),
+    ("date", datetime.date),
+    ("time", datetime.time),
+)
+_FORMAT_TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|.')
+_UP_TO = re.compile(r"\[<(=?)(\d{1,20})\]")
+
+
+def type_of(value: Any, number_format: str = "") -> CellType:
+    """The type of a value, which a workbook may show in a `number_format`."""
+    return _type_of(type(value), number_format)
+
+
+def cell_text(value: Any, number_format: str = "") -> str:
+    """A value as a person would type it: whole numbers have no point, and days no time.
+
+    Examples
+    --------
+    >>> cell_text(2019.0), cell_text(1.23456789012345e18), cell_text(21340001, "00000-0000")
+    ('2019', '1234567890123450000', '02134-0001')
+    """
+    if isinstance(value, str):
+        return value
+    if value is None:
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return str(value).upper()
+    if isinstance(value, datetime.datetime):
+        return str(value).removesuffix(" 00:00:00")
+    text = format(value, "f") if isinstance(value, Decimal) else str(value)
+    if isinstance(value, float | np.floating) and abs(value) < 1e21 and value.is_integer():
+        text = str(int(Decimal(text)))  # int(value) would add digits that nobody typed
+    if number_format and text.isdigit():
+        for largest, literals in _masks(number_format):
+            if int(text) <= largest:
+                return _masked(text, literals)
+    return text
+
+
+def cell_value(text: str, cell_type: CellType) -> Any:
+    """The value that `cell_text` made this text of. Text that is no such value stays text."""
+    if cell_type.kind == "text":
+        return text
+    if not text:
+        return None
+    try:
+        return _PARSERS[cell_type.kind](text, cell_type.number_format)
+    except (ArithmeticError, KeyError, ValueError):
+        return text
+
+
+@lru_cache(maxsize=1024)
+def _type_of(of: type, number_format: str) -> CellType:
+    kind = next((kind for kind, classes in _KINDS if issubclass(of, classes)), None)
+    return CellType(kind, number_format) if kind else TEXT
+
+
+@lru_cache(maxsize=1024)
+def _masks(number_format: str) -> list[tuple[float, tuple[str, ...]]]:
+    """For each section that positive numbers may fall in: the largest, and its `_literals`."""
+    sections: list[list[str]] = [[]]
+    for token in _FORMAT_TOKEN.findall(number_format):
+        if token == ";":
+            sections.append([])
+        else:
+            sections[-1].append(token)
+    masks = []
+    for tokens in sections:
+        bound = next(filter(None, map(_UP_TO.fullmatch, tokens)), None)
+        masks.append((int(bound[2]) - (not bound[1]) if bound else math.inf, _literals(tokens)))
+        if not bound:
+            break
+    return masks
+
+
+def _literals(tokens: list[str]) -> tuple[str, ...]:
+    """The text around each 0 of a format that pads a code with zeros; nothing for any other."""
+    literals = [""]
+    for token in tokens:
+        if token == "0":
+            literals.append("")
+        elif token[0] in '"\\' or token in "-() ":
+            literals[-1] += token[1:].removesuffix('"') if token[0] in '"\\' else token
+        elif token[0] not in "[_*" and (token != "#" or literals != [""]):
+            return ()
+    return tuple(literals) if len(literals) > 2 else ()
+
+
+def _masked(digits: str, literals: tuple[str, ...]) -> str:
+    if not literals:
+        return digits
+    digits = digits.zfill(len(literals) - 1)
+    first = len(digits) - len(literals) + 2  # the first place takes whatever does not fit
+    places = [digits[:first], *digits[first:], ""]
+    return "".join(literal + place for literal, place in zip(literals, places, strict=True))
+
+
+def _number(text: str, number_format: str) -> int | float:
+    digits = text
+    for _, literals in _masks(number_format):
+        pattern = (
+            re.escape("".join(literals[:1])) + r"(\d+)" + r"(\d)".join(map(re.escape, literals[1:]))
+        )
+        if literals and (found := re.fullmatch(pattern, text)):
+            digits = "".join(found.groups())
+    value = int(digits) if digits.lstrip("-").isdigit() else float(digits)
+    if cell_text(value, number_format) != text or value != value:
+        raise ValueError
+    return value
+
+
+def _datetime(text: str, _: str) -> datetime.datetime:
+    finer = re.search(r"\.\d{7}", text)  # than Python's own microseconds
+    return pd.Timestamp(text) if finer else datetime.datetime.fromisoformat(text)
+
+
+_PARSERS: dict[str, Callable[[str, str], Any]] = {
+    "number": _number,
+    "decimal": lambda text, _: Decimal(text),
+    "boolean": lambda text, _: {"TRUE": True, "FALSE": False}[text],
+    "datetime": _datetime,
+    "date": lambda text, _: datetime.date.fromisoformat(text),
+    "time": lambda text, _: datetime.time.fromisoformat(text),
+    "duration": lambda text, _: pd.Timedelta(text),
+}
