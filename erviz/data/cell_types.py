@@ -2,7 +2,7 @@
 
 The record is one JSON string in the frame's `attrs`, which pandas carries through most operations.
 It goes by header and text, not by row, so rows may be sorted, repeated or dropped. pandas loses it
-when frames are joined and does not follow a renamed column: use `stacked`, `beside` and `taken`.
+when frames are joined and does not follow a renamed column, so use the functions here.
 """
 
 import json
@@ -76,6 +76,12 @@ def typed_like(frame: pd.DataFrame, source: pd.DataFrame) -> pd.DataFrame:
     frame = frame.copy(deep=False)
     frame.attrs = {key: value for key, value in source.attrs.items() if key == ATTRIBUTE}
     return frame
+
+
+def renamed(frame: pd.DataFrame, headers: Mapping[str, str]) -> pd.DataFrame:
+    """The frame with some or all of its headers replaced."""
+    types = {headers.get(header, header): column for header, column in cell_types(frame).items()}
+    return with_cell_types(frame.rename(columns=dict(headers)), types)
 
 
 def taken(frame: pd.DataFrame, rows: ArrayLike, prefix: str = "") -> pd.DataFrame:

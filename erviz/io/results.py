@@ -14,6 +14,7 @@ from erviz.io.tables.reader import TableSource, read_table
 from erviz.io.tables.table import Table
 
 _SIDES = ("source", "target")
+_THOUSANDS = "[.,'’ \xa0\u202f]"
 _RESULT = re.compile(r"(erviz)*(source|target)?(cluster|canonical|confidence|highestid)")
 
 
@@ -57,8 +58,15 @@ def _latest(table: Table, name: str) -> str | None:
     return table.find(*("erviz" * n + name for n in range(runs, -1, -1)))
 
 
+def _plain_numbers(cells: pd.Series) -> pd.Series:
+    """Whole numbers less the zero decimals and the thousands marks that a spreadsheet may add."""
+    cells = cells.str.strip().str.replace(r"[.,]0{1,2}$", "", regex=True)
+    grouped = cells.str.fullmatch(rf"[1-9][0-9]{{0,2}}({_THOUSANDS}[0-9]{{3}})+")
+    return cells.mask(grouped, cells[grouped].str.replace(_THOUSANDS, "", regex=True))
+
+
 def _ids(table: Table, header: str) -> np.ndarray:
-    cells = table.frame[header].str.strip().str.replace(r"[.,]0{1,2}$", "", regex=True)
+    cells = _plain_numbers(table.frame[header])
     whole = cells.str.fullmatch(f"[0-9]{{0,{len(str(LARGEST_ID))}}}").to_numpy()
     if not whole.all():
         row = int(whole.argmin())

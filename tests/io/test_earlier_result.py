@@ -72,3 +72,9 @@ def test_named_transactions_have_an_id_at_each_end():
 def test_what_is_not_an_earlier_result_is_refused(earlier, said):
     with pytest.raises(erviz.InputError, match=said):
         ids(earlier, "name / Ann")
+
+
+@pytest.mark.parametrize("written", ["1,200", "1.200", "1\xa0200", "1,200.00", "1.200,0"])
+def test_an_id_that_a_spreadsheet_gave_thousands_marks_is_read(written):
+    earlier = pd.DataFrame({"name": ["Ann", "Bo"], "cluster": [written, "7"]})
+    assert read_earlier_result(earlier).clusters.tolist() == [1200, 7]

@@ -36,8 +36,10 @@ def test_a_file_of_format_1_is_still_read():
     [
         (["format_version"], 2, "newer erviz"),
         (["kind"], "scenario", "not a phylogeny model"),
-        (["alpha"], -1, "alpha"),
-        (["names", "count"], [1], "differ in length"),
+        (["alpha"], -1, r"alpha \(-1\): it should be at least 1e-12"),
+        (["mu"], "high", r'mu \("high"\): it should be a number'),
+        (["model"], "best", "it should be 'extended' or 'paper'"),
+        (["names", "count"], [1], "names: its lists differ in length"),
         (["names", "parent", 0], 99, "not listed"),
         (["names", "parent", 0], 0, "own ancestor"),
         (["names", "cluster", 0], 7, "not the trees"),

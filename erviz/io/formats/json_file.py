@@ -143,7 +143,10 @@ def _not_json(error: json.JSONDecodeError, name: str, kind: str) -> InputError:
             f"{name} is cut short: it ends on line {error.lineno}, in the middle of the {kind}. "
             "Copy or download the whole of it, or save it again."
         )
-    fault = next((text for start, text in _SLIPS.items() if error.msg.startswith(start)), _SLIP)
+    if rest.startswith(("//", "/*", "#", "```")):
+        fault = "there is a comment or a Markdown fence"
+    else:
+        fault = next((text for start, text in _SLIPS.items() if error.msg.startswith(start)), _SLIP)
     return InputError(
         f"{name}, line {error.lineno}, column {error.colno}: this is not valid JSON, since {fault} "
         f"at {rest[:20]!r}. Mend it there, or save the {kind} again."

@@ -42,7 +42,7 @@ _ALSO_NAMES = {"alias", "case", "count", "entity", "family", "first", "given", "
 _UNIT = re.compile(
     r"[(\[][^()\[\]\d][^()\[\]]{0,20}[)\]]|[µμnmcdk]?[mgsl][²³23]?|ft|in|mi|yd|px|h|min|deg(rees?)?"
     r"|°[cfnesw]?|rad|(kilo|centi|milli)?met(er|re)s?|feet|miles|days?|years?|[%#$€£¥]|usd|eur|gbp"
-    r"|n|no\.?|pcs|counts?|times|units?|number|integer",
+    r"|n|no\.?|pcs|counts?|times|units?|number|integer|[-–—]",
     re.IGNORECASE,
 )
 _NO_UNIT = re.compile(r"[-–—]*|[(\[].{0,20}[)\]]|units?:?|text|string|id", re.IGNORECASE)

@@ -64,6 +64,22 @@ def test_a_broken_scenario_file_gets_its_place(old, new, message):
         read_scenario(File("s.json", TEXT.replace(old, new).encode()))
 
 
+def test_a_file_cut_off_anywhere_is_said_to_be_cut_short():
+    for end in range(1, len(TEXT.rstrip())):
+        with pytest.raises(InputError, match=r"^s\.json is cut short"):
+            read_scenario(File("s.json", TEXT[:end].encode()))
+
+
+def test_json_in_utf8_keeps_its_few_accents():
+    saved = TEXT.replace("Three aliases", "Höök").encode()
+    assert read_scenario(File("s.json", saved)).title == "Höök"
+
+
+def test_a_model_is_sent_to_the_command_that_opens_it():
+    with pytest.raises(InputError, match=r"is a phylogeny model.*erviz phylogeny"):
+        read_scenario(File("m.json", b'{"format_version": 1, "kind": "phylogeny", "mu": 0.1}'))
+
+
 @pytest.mark.parametrize("limit", ["FILE_BYTES", "JSON_VALUES", "JSON_CONTAINERS"])
 def test_a_scenario_too_large_to_reopen_is_not_saved(monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 10)

@@ -136,7 +136,7 @@ def test_a_cell_of_several_lines_does_not_start_a_new_table():
     assert rows(text_table('who,role\nAnn,"chief\neditor"\nBo,Author\n'))[0] == ["who", "role"]
 
 
-@pytest.mark.parametrize("units", [",m,m", "-,[km],[km]", "(text),(µm),°", "units,ft,"])
+@pytest.mark.parametrize("units", [",m,m", "-,[km],[km]", "(text),(µm),°", "units,ft,", ",-,-"])
 def test_a_row_of_units_is_skipped_and_noted(units):
     table = text_table(f"alias,x,y\n{units}\na,1,2\nb,3,4.5\n")
     assert table.cells("alias") == ["a", "b"]

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from erviz.data import InputError, limits
-from erviz.data.cell_types import ATTRIBUTE, beside, stacked, taken
+from erviz.data.cell_types import ATTRIBUTE, beside, renamed, stacked, taken
 from erviz.data.result_table import with_results
 from erviz.io.names import read_names
 from erviz.io.output import table_bytes
@@ -145,10 +145,10 @@ def test_types_follow_rows_that_are_split_or_sorted():
 def test_types_follow_rows_that_are_stacked_and_linked():
     left = read_table(workbook(["id", "day"], [7, DAY], ["7", DAY])).frame
     right = read_table(File("in.csv", b"id,city\n7,Oslo\n")).frame
-    assert in_xlsx(stacked([right, left])) == {
+    assert in_xlsx(stacked([right, renamed(left, {"day": "seen"})])) == {
         "id": ["7", 7, "7"],
         "city": ["Oslo", None, None],
-        "day": [None, DAY, DAY],
+        "seen": [None, DAY, DAY],
     }
     linked = beside([taken(left, [1, 0, -1], "left_"), taken(right, [-1, 0, 0], "right_")])
     assert in_xlsx(linked) == {
