@@ -33,6 +33,16 @@ MARKUP = f"""group_id,name,<i>note</i>
 3,</script>[Cy](mailto:cy),
 """
 
+# Two rows of one name that never appear with the same people.
+NAMESAKES = """record_id,group_id,name
+r1,g1,Wei Li
+r2,g1,Bram Veldkamp
+r3,g2,Wei Li
+r4,g2,Ines Quillfeather
+r5,g3,Wei Li
+r6,g3,Jonas Marsh
+"""
+
 
 def scenario_of(text=MINUTES, **changes):
     return erviz.read_scenario(io.StringIO(text)).replace(**changes)

@@ -55,8 +55,9 @@ class Parameters:
             if isinstance(value, bool) or not isinstance(value, kind) or not low <= value <= high:
                 number = "a whole number" if kind is Integral else "a number"
                 sign = "positive: " if low > 0 else ""
+                found = "empty" if value is None else repr(value)
                 raise InputError(
-                    f"{label} is {value!r}. Make {name} {sign}{number} from {low:g} to {high:g}."
+                    f"{label} is {found}. Make {name} {sign}{number} from {low:g} to {high:g}."
                 )
             object.__setattr__(self, name, int(value) if kind is Integral else float(value))
         for name, choices in (("prior", PRIORS), ("network", NETWORKS), ("method", METHODS)):

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import plotly.graph_objects as go
 
 from erviz.data import Partition
+from erviz.text.direction import isolated
 
 if TYPE_CHECKING:
     from erviz.association.results.posterior import Posterior
@@ -87,7 +88,7 @@ def literal(text: str, width: int | None = None) -> str:
     if width is not None and len(text) > width:
         end = width // 3 if width >= 12 else 0
         text = f"{text[: width - end - 1]}…{text[len(text) - end :]}"
-    return html.escape(text, quote=False)
+    return html.escape(isolated(text), quote=False)
 
 
 def translucent(colour: str, opacity: float) -> str:

@@ -7,7 +7,7 @@ from functools import partial
 from erviz.association.results.changes import Changes
 from erviz.association.results.explanation import Explanation
 from erviz.association.results.posterior import Posterior
-from erviz.data import Assumption
+from erviz.data import Assumption, naming
 from erviz.data.assumption import KINDS
 from erviz.plot import style
 
@@ -70,8 +70,7 @@ def first(items: Sequence[str], most: int) -> list[str]:
 
 def named(posterior: Posterior, alias: str) -> str:
     """A spelling as it was written, and a record id with its spelling."""
-    label = posterior.label(alias)
-    return label if label.endswith(f"({alias})") else alias
+    return naming.named(posterior.scenario.mentions, alias)
 
 
 def claim(assumption: Assumption, name: Callable[[str], str]) -> str:

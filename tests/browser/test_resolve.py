@@ -148,3 +148,49 @@ def test_the_report_opens_offline_with_its_charts_and_fits_a_printed_page(new_vi
     expect(page.locator(INJECTED)).to_have_count(0)
     assert page.evaluate("document.documentElement.scrollWidth") <= 688
     assert not errors
+
+
+def type_alias(visitor, key, text):
+    box = visitor.keyed(key).get_by_role("combobox")
+    box.click()
+    box.fill(text)
+    box.press("Enter")
+
+
+def test_no_step_from_upload_to_save_is_lost_or_misread(visitor, tmp_path):
+    file = tmp_path / "minutes.csv"
+    file.write_text(MINUTES, "utf-8")
+    visitor.open("/resolve").upload("resolve-upload", file)
+    visitor.choose("column-entity", "room")
+    visitor.see("Confirm the columns")
+    visitor.go_to("Lessons")
+    visitor.back()
+    visitor.reload()
+    expect(visitor.keyed("column-entity").get_by_role("combobox")).to_have_value("room")
+    visitor.press("Resolve 10 rows")
+    visitor.see("Back to the example")
+
+    type_alias(visitor, "pair-first", "Veldkamp, Bram")
+    visitor.see("Bram Veldkamp and", within="answer")
+    visitor.choose("pair-second", "Bram Veldkamp")
+    visitor.press("Assume different")
+    visitor.see("These are read as one name: Veldkamp, Bram and Bram Veldkamp", within="asked")
+    visitor.see("None yet")
+    visitor.press("Part Veldkamp")
+    visitor.see("Veldkamp, Bram (08) and Bram Veldkamp (02) are different", within="assumptions")
+
+    # Neither note is entered before the click.
+    visitor.keyed("assumption-note-0").get_by_role("textbox").fill("Father and son")
+    saved = erviz.read_scenario(visitor.download("Save"))
+    assert saved.assumptions[0].note == "Father and son"
+    would_warn_on_leaving(visitor, False)
+    visitor.keyed("notes").get_by_role("textbox").fill("For the board")
+    assert "For the board" in visitor.download("Report").read_text("utf-8")
+
+
+def test_the_answer_to_a_click_on_the_heatmap_is_in_sight(visitor):
+    cells = visitor.open("/resolve").traces("heatmap")[-1]["customdata"]
+    visitor.click_point("heatmap", next(k for k, (a, b) in enumerate(cells) if a != b))
+    visitor.see("the same? About", within="answer")
+    visitor.keyed("opener").scroll_into_view_if_needed()
+    expect(visitor.keyed("answer")).to_be_in_viewport(ratio=0.9)

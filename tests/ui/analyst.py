@@ -15,14 +15,11 @@ class Analyst:
         self.space.pair = pair
         self.app = AppTest.from_file(ROOT / "pages" / f"{page}.py", default_timeout=120)
         self.app.session_state["tab"] = Tab({"workspaces": {name: self.space}})
-        self.tabs = {}
         self.run()
 
     def run(self, **tabs):
         """Run the page, after choosing a tab for `whatif` or `entity`."""
-        self.tabs |= tabs
-        for name, tab in self.tabs.items():  # AppTest sends no state for tabs
-            self.app.session_state[f"{name}-tab"] = tab
+        self.app.session_state["tab"].values |= {f"{name}-tab": tab for name, tab in tabs.items()}
         self.app.run()
         assert not self.app.exception
         return self

@@ -57,16 +57,6 @@ def test_assumptions_are_counted_and_a_conflict_is_named_where_they_are_not_list
     assert "switched off" in app.error[0].value
 
 
-def test_a_scenario_too_large_to_save_says_so_and_stays_unsaved(monkeypatch):
-    app = visit("dendrograms", erviz.example())
-    space = app.session_state["tab"].values["workspaces"]["explorer"]
-    space.edit(notes="Changed")
-    monkeypatch.setattr(limits, "JSON_VALUES", 10)
-    app.download_button("explorer-save").click().run()
-    assert "could not be opened again" in app.error[0].value
-    assert space.unsaved
-
-
 @pytest.mark.parametrize("written", ["", "[]", '{"objects": "7"}', '{"colour": 1}', '{"seed": -1}'])
 def test_a_damaged_simulation_in_a_link_is_bad_input(written):
     with pytest.raises(erviz.InputError):

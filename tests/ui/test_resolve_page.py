@@ -5,9 +5,10 @@ import pytest
 import erviz
 from erviz.association.results.posterior import Posterior
 from erviz.io.formats.scenario_file import scenario_bytes
+from erviz.ui.resolve.columns import SHAPES
 from erviz.ui.resolve.entity import TABS as ENTITY_TABS
 from erviz.ui.whatif.panel import TABS
-from tests.minutes import BRAM, INES, INITIAL, JONAS, JULIA, MINUTES, scenario_of
+from tests.minutes import BRAM, INES, INITIAL, JONAS, JULIA, MINUTES, NAMESAKES, scenario_of
 from tests.ui.analyst import Analyst
 
 
@@ -107,3 +108,61 @@ def test_slow_work_leaves_the_last_result_in_place_and_can_be_cancelled(analyst,
         assert "before your last change" not in analyst.press("whatif-undo").said()
     finally:
         over.set()
+
+
+def test_the_panels_undo_never_closes_the_file(analyst):
+    analyst.upload("other.csv", NAMESAKES).press("confirm-columns")
+    assert analyst.app.button("whatif-undo").disabled
+    assert analyst.press("resolve-undo").space.scenario.title == "minutes.csv"
+    assert analyst.app.button("whatif-redo").disabled
+
+
+def test_a_search_finds_near_spellings_and_ends_with_its_file(analyst):
+    assert "Showing 1 of 1 match" in analyst.set("entity-search", "quilfaether").said()
+    analyst.upload("other.csv", NAMESAKES).press("confirm-columns")
+    assert analyst.widget("entity-search").value == ""
+    assert "Showing 4 of 4." in analyst.said()
+
+
+@pytest.mark.parametrize("divider", [";", " / ", "\n", " and "])
+def test_listed_names_are_noticed_previewed_and_recognised_in_a_newer_export(analyst, divider):
+    papers = f'title,authors\nA,"{JONAS}{divider}{BRAM}"\nB,"{INITIAL}{divider}{BRAM}"\n'
+    analyst.upload("papers.csv", papers)
+    assert analyst.app.dataframe[0].value["authors"].tolist() == [JONAS, BRAM, INITIAL, BRAM]
+    assert "list several names" in analyst.set("upload-column-shape", SHAPES[0]).said("warning")
+    analyst.set("upload-column-shape", SHAPES[1]).press("confirm-columns").press("assume-same")
+    analyst.upload("newer.csv", papers + f"C,{INES}\n").press("confirm-columns")
+    assert analyst.assumed == [("same", {INITIAL, JONAS})]
+
+
+@pytest.mark.parametrize(("rows", "doubt"), [(30, "looks like a category"), (3, "only a guess")])
+def test_a_column_of_statuses_is_not_silently_taken_for_names(analyst, rows, doubt):
+    orders = [f"{k},{('open', 'paid', 'sent')[k % 3]},{k}.50" for k in range(rows)]
+    analyst.upload("orders.csv", "\n".join(["order,status,amount", *orders]))
+    assert doubt in analyst.said("warning")
+
+
+def test_a_picture_is_called_a_picture(analyst):
+    assert "is a picture" in analyst.upload("scan.png", b"\x89PNG\r\n\x1a\n\0\0").said("error")
+
+
+def test_renumbered_record_ids_are_a_warning_and_merge_nobody():
+    analyst = Analyst(namesakes("same"))
+    renumbered = NAMESAKES.replace("r1,", "r0,").replace("r5,", "r1,")
+    analyst.upload("newer.csv", renumbered).press("confirm-columns")
+    assert "now hold other rows" in analyst.said("warning")
+    assert "Wei Li (r1) and Wei Li (r3) are the same" in analyst.said("warning")
+    assert analyst.assumed == []
+
+
+def test_an_assumption_that_needs_namesakes_comes_back_with_them():
+    analyst = Analyst(namesakes("different")).set("setting-namesakes", False)
+    assert "be that 'Wei Li (r1)' and 'Wei Li (r3)' are different" in analyst.said("error")
+    assert analyst.assumed == []
+    assert analyst.set("setting-namesakes", True).assumed == [("different", {"r1", "r3"})]
+    assert analyst.set("assumption-active-0", False).assumed == []
+
+
+def namesakes(kind):
+    scenario = scenario_of(NAMESAKES, assumptions=[erviz.Assumption(kind, "r1", "r3")])
+    return scenario.replace(parameters=scenario.parameters.updated(namesakes=True))

@@ -73,6 +73,7 @@ def test_a_change_of_mind_replaces_the_earlier_answer():
         Analyst(scenario_of(), (INITIAL, JULIA)).press("assume-same").press("assume-different")
     )
     assert (analyst.assumed, analyst.said("error")) == ([("different", {INITIAL, JULIA})], "")
+    assert f"You had assumed that '{INITIAL}' and '{JULIA}' are the same" in analyst.said("info")
     assert analyst.press("assume-same").assumed == [("same", {INITIAL, JULIA})]
     assert len(analyst.space.scenario.assumptions) == 2
 

@@ -10,7 +10,7 @@ import numpy as np
 from erviz.association.build.problem import Problem
 from erviz.association.build.references import References
 from erviz.association.labels import components
-from erviz.data import Assumption, InputError
+from erviz.data import Assumption, InputError, naming
 
 
 class Conflict(InputError):
@@ -81,10 +81,14 @@ class Constraints:
                 return assumption
         return None
 
+    def claim(self, assumption: Assumption) -> str:
+        """An assumption as a clause, in which a record id comes with its spelling."""
+        return naming.claim(self.references.mentions, assumption)
+
     def barrier(self, a: int, b: int) -> str:
         """Name the assumption, transaction or group that keeps two linked units apart."""
         if assumption := self.parting(a, b):
-            return f"the assumption that {assumption}"
+            return f"the assumption that {self.claim(assumption)}"
         references, mentions = self.references, self.references.mentions
         both = f"{references.label(a)!r} and {references.label(b)!r}"
         if mentions is None or mentions.columns.group is None or mentions.columns.ends:
@@ -101,11 +105,12 @@ class Constraints:
             if self.references.mentions is not None:
                 cure = "To part its rows, switch namesakes on and name them by record id."
             return Conflict(
-                f"It cannot be that {parting}: both mean {self.references.names[a]!r}. {cure}",
+                f"It cannot be that {self.claim(parting)}: "
+                f"both mean {self.references.names[a]!r}. {cure}",
                 [parting],
             )
         return Conflict(
-            f"Assuming that {', and that '.join(map(str, chain))} contradicts "
+            f"Assuming that {', and that '.join(map(self.claim, chain))} contradicts "
             f"{self.barrier(a, b)}. Switch off one of these assumptions.",
             [*chain, *([parting] if parting else [])],
         )

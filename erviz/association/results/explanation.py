@@ -128,7 +128,8 @@ def forbidding(solution: Solution, a: int, b: int) -> str | None:
         x, y = problem.links[between][0]
         x, y = (x, y) if ties[x] == ties[a] else (y, x)
         chain = solution.constraints.chain(a, x) + solution.constraints.chain(b, y)
-        through = "".join(f", with the assumption that {assumption}" for assumption in chain)
+        claims = map(solution.constraints.claim, chain)
+        through = "".join(f", with the assumption that {claim}" for claim in claims)
         return solution.constraints.barrier(x, y) + through
     for unit in (a, b):
         if problem.idle(ties)[unit]:
@@ -143,7 +144,8 @@ def _fault(solution: Solution, labels: np.ndarray | None) -> str | None:
     if labels is None:
         return "the rule that rows with one spelling are one entity"
     for unit in np.flatnonzero(labels != labels[ties])[:1]:
-        return f"the assumption that {solution.constraints.chain(unit, ties[unit])[0]}"
+        first = solution.constraints.chain(unit, ties[unit])[0]
+        return f"the assumption that {solution.constraints.claim(first)}"
     for a, b in links[labels[links[:, 0]] == labels[links[:, 1]]][:1]:
         return solution.constraints.barrier(a, b)
     joined = solution.problem.idle(ties) & (np.bincount(labels)[labels] > np.bincount(ties)[ties])

@@ -1,10 +1,14 @@
 """From a result back to the user's own rows and spellings."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from erviz.association.results.membership import mentions_of
 from erviz.association.results.neighbourhood import Neighbourhood
@@ -33,12 +37,31 @@ class SpellingIndex:
         self._folded = pd.Series(map(romanise, spellings), pd.Index(spellings, object), "str")
 
     def search(self, entities: pd.DataFrame, query: str) -> pd.DataFrame:
-        """The rows of `Posterior.entities()` that have a spelling with every word of the query."""
-        found = self._folded
+        """The rows of `Posterior.entities()` that have a spelling with every word of the query.
+
+        After them come those where a word is only nearly there.
+        """
+        exact = near = self._folded
         for word in romanise(query).split():
-            found = found[found.str.contains(word, regex=False)]
-        hits = set(found.index)
-        return entities.loc[[not hits.isdisjoint(names) for names in entities["spellings"]]]
+            exact = exact[exact.str.contains(word, regex=False)]
+            near = near[near.str.contains("|".join(map(re.escape, [word, *self._like(word)])))]
+        holding = [
+            np.array([not hits.isdisjoint(names) for names in entities["spellings"]], bool)
+            for hits in (set(exact.index), set(near.index))
+        ]
+        return pd.concat([entities[holding[0]], entities[holding[1] & ~holding[0]]])
+
+    @cached_property
+    def _words(self) -> list[str]:
+        return self._folded.str.findall(r"\w{4,}").explode().dropna().unique().tolist()
+
+    def _like(self, word: str) -> list[str]:
+        """The words within one slip for every four letters, and within two at most."""
+        slips = min(len(word) // 4, 2)
+        found = process.extract(
+            word, self._words, scorer=OSA.distance, score_cutoff=slips, limit=50
+        )
+        return [match for match, *_ in found]
 
 
 def mention_results(posterior: Posterior) -> pd.DataFrame:

@@ -23,18 +23,22 @@ def run(
     *,
     label: str,
     meanwhile: Callable[[], object] | None = None,
+    on_cancel: Callable[[], object] | None = None,
 ) -> Result | None:
     """The result of `work(progress)`, or None while it runs or after the visitor cancels it.
 
     Call it on every run of the page. A visitor has one job in each `slot`, which keeps its result
     until a new `key` replaces it, and goes on through a reload. Progress is drawn here, with
     whatever `meanwhile` draws under it, and the page runs again at the end. `work` must not use
-    Streamlit; its errors rise here.
+    Streamlit; its errors rise here. `on_cancel` takes the place of the offer to start again.
     """
     job = _jobs().get(slot)
     if job is None or job.key != key or job.abandoned:
         forget(slot)
         job = _jobs()[slot] = Job(key, work, kept.tab().left)
+    if job.cancelled and on_cancel is not None:
+        on_cancel()
+        return None
     if job.cancelled:
         with st.container(horizontal=True, vertical_alignment="center"):
             st.markdown(f"{label}: cancelled.")

@@ -52,6 +52,11 @@ def drop(*names: str) -> None:
         tab().values.pop(name, None)
 
 
+def drop_all(prefix: str) -> None:
+    """Forget every value whose name starts so."""
+    drop(*(name for name in tab().values if name.startswith(prefix)))
+
+
 def cache(name: str, start: Callable[[], Value]) -> Value:
     """As `value`, for results that can be worked out again. They go soon after the tab does."""
     caches = tab().caches

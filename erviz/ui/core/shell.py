@@ -11,7 +11,7 @@ import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
 import erviz
-from erviz.ui.core import connection, kept, sharing, state
+from erviz.ui.core import connection, downloads, kept, sharing, state
 from erviz.ui.core.workers import Job
 
 STATIC = Path(__file__).parent / "static"
@@ -34,6 +34,7 @@ def run(page: StreamlitPage) -> None:
         connection.lost_work_notice()
         sharing.restore(greeting.followed_link)
         sharing.announce_work_set_aside()
+        downloads.deliver()
     sharing.publish()
     for space in state.workspaces().values():
         kept.at_stake(space.name, None if sharing.holds(space) else space.at_stake)

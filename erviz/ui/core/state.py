@@ -1,9 +1,9 @@
 """What a visitor is working on: a scenario with its history, a selection and the posterior."""
 
 from collections import deque
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, MutableSequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import streamlit as st
 from cachetools import LRUCache
@@ -22,6 +22,13 @@ KEPT_ALIASES = 200_000
 LIGHTEST, HEAVIEST = KEPT_ALIASES // 8, KEPT_ALIASES // 4
 
 
+class _Step(NamedTuple):
+    """The scenario on the far side of an undo or a redo, and whether it is another one opened."""
+
+    scenario: Scenario
+    opening: bool = False
+
+
 class Workspace:
     """One scenario, the steps that led to it, and what is selected in it."""
 
@@ -34,8 +41,9 @@ class Workspace:
         self.grouping: Partition | None = None
         self.set_aside: Scenario | None = None  # unsaved work on a file, until the visitor is told
         self._saved = scenario
-        self._past: deque[Scenario] = deque(maxlen=UNDO_STEPS)
-        self._future: list[Scenario] = []
+        self.view: dict[str, Any] = {}  # searches and the like, which mean nothing in other data
+        self._past: deque[_Step] = deque(maxlen=UNDO_STEPS)
+        self._future: list[_Step] = []
 
     def edit(
         self, scenario: Scenario | None = None, *, amend: bool = False, **changes: Any
@@ -46,7 +54,7 @@ class Workspace:
         """
         edited = scenario or self.scenario.replace(**changes)
         if not amend:
-            self._past.append(self.scenario)
+            self._past.append(_Step(self.scenario))
         self._future.clear()
         self.grouping = None
         self._show(edited)
@@ -60,6 +68,8 @@ class Workspace:
         if self.unsaved and self.scenario.uploaded:
             self.set_aside = self.scenario
         self.edit(scenario)
+        self._past[-1] = self._past[-1]._replace(opening=True)
+        self.view = {}
         self.baseline = self.pair = self.grouping = None
         self.mark_saved()
 
@@ -71,17 +81,23 @@ class Workspace:
     def can_redo(self) -> bool:
         return bool(self._future)
 
+    @property
+    def can_undo_edit(self) -> bool:
+        """Whether Undo would stay within the scenario that was last opened."""
+        return self.can_undo and not self._past[-1].opening
+
+    @property
+    def can_redo_edit(self) -> bool:
+        """Whether Redo would stay within the present scenario."""
+        return self.can_redo and not self._future[-1].opening
+
     def undo(self) -> None:
         """Take back the last change, if there is one."""
-        if self._past:
-            self._future.append(self.scenario)
-            self._show(self._past.pop())
+        self._step(self._past, self._future)
 
     def redo(self) -> None:
         """Make the last undone change again, if there is one."""
-        if self._future:
-            self._past.append(self.scenario)
-            self._show(self._future.pop())
+        self._step(self._future, self._past)
 
     @property
     def unsaved(self) -> bool:
@@ -99,9 +115,9 @@ class Workspace:
         work = title if scenario.uploaded else f"your changes to {title}"
         return f"{work}, with {assumed}" if scenario.assumptions else work
 
-    def mark_saved(self) -> None:
-        """Note that the visitor has a file of the present scenario."""
-        self._saved = self.scenario
+    def mark_saved(self, scenario: Scenario | None = None) -> None:
+        """Note that the visitor has a file of this scenario, or else of the present one."""
+        self._saved = scenario or self.scenario
 
     def select_pair(self, a: str, b: str) -> None:
         """Highlight a pair on every page. An alias with itself clears the highlight."""
@@ -116,7 +132,7 @@ class Workspace:
         conflicting assumptions raise `InputError`. Give each caller on a page its own `slot`.
         """
         scenario = scenario or self.scenario
-        data = _identity(scenario)
+        data = identity(scenario)
         assumed = tuple((x.kind, x.a, x.b) for x in scenario.assumptions if x.active)
         posteriors = kept.cache(f"{self.name}-posteriors", _no_posteriors)
         if (data, assumed) not in posteriors:
@@ -134,6 +150,14 @@ class Workspace:
             posteriors[data, ()], posteriors[data, assumed] = found
         return posteriors[data, assumed]
 
+    def _step(self, source: MutableSequence[_Step], target: MutableSequence[_Step]) -> None:
+        if source:
+            step = source.pop()
+            target.append(step._replace(scenario=self.scenario))
+            if step.opening:
+                self.view, self.baseline = {}, None
+            self._show(step.scenario)
+
     def _show(self, scenario: Scenario) -> None:
         if scenario.aliases != self.scenario.aliases:
             self.grouping = None
@@ -147,7 +171,7 @@ def _no_posteriors() -> "LRUCache[Hashable, Posterior]":
     return LRUCache(KEPT_ALIASES, lambda found: min(max(len(found.aliases), LIGHTEST), HEAVIEST))
 
 
-def _identity(scenario: Scenario) -> Hashable:
+def identity(scenario: Scenario) -> Hashable:
     """Equal for scenarios whose posteriors are equal, assumptions aside."""
     if scenario.mentions is not None:
         return scenario.mentions, scenario.parameters

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from erviz.data.errors import worded
+from erviz.text.direction import isolated
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
 WORD_JOINER = "\u2060"
@@ -15,7 +16,7 @@ def literal(text: object) -> str:
     A backslash stops emphasis and links. Only the invisible word joiner stops Streamlit from
     turning "www.x.org" into a link and "->" into an arrow.
     """
-    line = " ".join(str(text).split())
+    line = isolated(" ".join(str(text).split()))
     return _PUNCTUATION.sub(lambda mark: f"{WORD_JOINER}\\{mark[0]}", line)
 
 

@@ -1,13 +1,11 @@
 """The buttons above a page of the explorer."""
 
-import re
-
 import streamlit as st
 
-from erviz.io.formats.scenario_file import scenario_bytes
-from erviz.ui.core import error_display, sharing
+from erviz.ui.core import sharing
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
+from erviz.ui.whatif.handover import save_button
 
 
 def toolbar(space: Workspace) -> None:
@@ -32,26 +30,3 @@ def history_buttons(space: Workspace) -> None:
         icon = f":material/{label.lower()}:"
         key = f"{space.name}-{label.lower()}"
         st.button(label, icon=icon, key=key, on_click=step, disabled=not possible)
-
-
-def save_button(space: Workspace) -> None:
-    """Download one file with the data, parameters, assumptions, notes and seed."""
-    scenario = space.scenario
-    stem = re.sub(r"\W+", "-", scenario.title.lower()).strip("-")[:60] or "scenario"
-
-    def saved() -> None:
-        with error_display.kept("save"):
-            scenario_bytes(scenario)  # a download cannot say why it failed
-            space.mark_saved()
-
-    st.download_button(
-        "Save",
-        lambda: scenario_bytes(scenario),
-        f"{stem}.json",
-        "application/json",
-        key=f"{space.name}-save",
-        icon=":material/download:",
-        type="primary" if space.unsaved and scenario.uploaded else "secondary",
-        on_click=saved,
-    )
-    error_display.show_kept("save")

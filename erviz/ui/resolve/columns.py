@@ -1,48 +1,79 @@
 """Which column means what, confirmed on a preview of the table."""
 
-from dataclasses import astuple
-from typing import Any
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
 
 import streamlit as st
 from streamlit import column_config
 
-from erviz.data import Columns, Mentions
-from erviz.io.columns import guess_columns
+from erviz.data import Columns, InputError, Mentions
+from erviz.io.columns import find_columns, guess_columns
+from erviz.io.dividers import DIVIDERS, USUAL, likeliest_divider
+from erviz.io.mentions import build_mentions
 from erviz.io.tables.table import Table
+from erviz.ui.core import kept
 from erviz.ui.core.text import counted, literal, message
 from erviz.ui.resolve.controls import CONTROLS
 
 PREVIEW_ROWS = 6
 SAMPLE_ROWS = 1_000
-SHAPES = ["One name a row", "Several names in a cell", "Two names that dealt with each other"]
-DIVIDERS = [";", ",", "|", "/", " and ", "&"]
+FEW_VALUES = 12  # one-word values that keep coming back are a category
+SHAPES = ONE, SEVERAL, ENDS = (
+    "One name a row",
+    "Several names in a cell",
+    "Two names that dealt with each other",
+)
+LINE_BREAK = "Line break"
 
 
-def confirm_columns(table: Table, earlier: Mentions | None) -> tuple[Columns, str | None]:
-    """The chosen columns, and what divides the names in a cell.
+class Choice(NamedTuple):
+    """The columns, and what divides the names in a cell."""
 
-    They start from those of the `earlier` file if it has the same headers, and else from a guess.
-    """
-    guess, listed, round_ = _start(table, earlier)
+    columns: Columns
+    split: str | None = None
+
+    def has_names_of(self, earlier: Mentions, table: Table) -> bool:
+        """Whether the table, read this way, has most of the names of an earlier one."""
+        if self.split and self.columns.name:
+            cells = table.frame[self.columns.name[0]].str.split(self.split, regex=False)
+            names = set(cells.explode().str.strip())
+        elif self.columns.name or self.columns.ends:
+            names = set(Mentions(table.frame, self.columns).names)
+        else:
+            return False
+        sample = earlier.names[:: 1 + len(earlier) // SAMPLE_ROWS]
+        return 2 * sum(name in names for name in sample) > len(sample)
+
+
+def remember(table: Table, chosen: Choice) -> None:
+    """Start from this choice when the next table has the same headers."""
+    kept.put("last-columns", ({*table.frame}, chosen))
+
+
+def confirm_columns(table: Table, earlier: Mentions | None) -> Choice:
+    """The visitor's choice. It starts from an earlier one for these headers, or from a guess."""
     headers = list(table.frame.columns)
+    if kept.get("upload-headers") != headers:
+        kept.drop_all("upload-column-")
+        kept.put("upload-headers", headers)
+    (guess, divider), unsure = kept.value("upload-column-guess", lambda: _start(table, earlier))
 
     def one(label: str, role: str, start: str | None, **options: Any) -> str | None:
-        index = None if start is None else headers.index(start)
-        key = f"column-{role}-{round_}"
+        shown = kept.widget(f"upload-column-{role}", start)
         with st.container(key=f"column-{role}"):
-            return st.selectbox(label, headers, index, key=key, placeholder="None", **options)
+            return st.selectbox(label, headers, None, placeholder="None", **shown, **options)
 
     for note in table.notes:
         st.info(message(note, CONTROLS), icon=":material/info:")
     shape = st.segmented_control(
         "Each row holds",
         SHAPES,
-        default=SHAPES[2 if guess.ends else listed],
         required=True,
-        key=f"shape-{round_}",
+        **kept.widget("upload-column-shape", ENDS if guess.ends else SEVERAL if divider else ONE),
     )
     split, places = None, st.columns([1.4, 1, 1, 1])
-    if shape == SHAPES[2]:
+    if shape == ENDS:
         start = guess.ends or (headers[0], headers[min(1, len(headers) - 1)])
         with places[0]:
             source = one("One side", "source", start[0])
@@ -59,14 +90,13 @@ def confirm_columns(table: Table, earlier: Mentions | None) -> tuple[Columns, st
             names = st.multiselect(
                 "Names",
                 headers,
-                guess.name or guess.ends[:1],
                 help="Choose several, in order, if given and family names stand apart.",
-                key=f"column-name-{round_}",
                 select_all=False,
+                **kept.widget("upload-column-name", list(guess.name or guess.ends[:1])),
             )
         with places[1]:
-            if shape == SHAPES[1]:
-                split = st.selectbox("Names divided by", DIVIDERS, accept_new_options=True)
+            if shape == SEVERAL:
+                split = _divider_choice(table, names, divider)
             together = "A paper, patent or shipment. Two rows of one are never the same entity."
             group = one("Appeared together in", "group", guess.group, help=together)
         with places[2]:
@@ -77,46 +107,100 @@ def confirm_columns(table: Table, earlier: Mentions | None) -> tuple[Columns, st
             entity = one("Truth", "entity", guess.entity, help=scoring)
         count = None if group or split or guess.ends else guess.count
         columns = Columns(tuple(names), (), group, record, count, entity)
-    _preview(table, columns, split)
+    _preview(table, Choice(columns, split))
     for header in (*columns.name, *columns.ends):
-        if not any(map(str.isalpha, "".join(table.frame[header].head(SAMPLE_ROWS)))):
-            st.warning(f"“{literal(header)}” seems to hold no names. Choose the column that does.")
-    return columns, split
+        if doubt := _doubt(table, header, guessed=unsure and header in guess.name, split=split):
+            st.warning(f"“{literal(header)}” {doubt}", icon=":material/warning:")
+    return Choice(columns, split)
 
 
-def _start(table: Table, earlier: Mentions | None) -> tuple[Columns, bool, int]:
-    """The first choice, whether its cells list names, and a number that is new for each table."""
-    known, start = st.session_state.get("guessed", (None, (None, False, 0)))
-    if known is not table:
-        alike = earlier is not None and {*earlier.table} == {*table.frame}
-        guess = earlier.columns if earlier and alike else guess_columns(table)
-        cells = table.frame[(guess.name or guess.ends)[0]].head(SAMPLE_ROWS)
-        start = guess, bool(cells.str.contains(";", regex=False).mean() > 0.3), start[2] + 1
-        st.session_state["guessed"] = table, start
-    return start
+def _start(table: Table, earlier: Mentions | None) -> tuple[Choice, bool]:
+    """The first choice, and whether its names are a mere guess."""
+    headers, last = kept.get("last-columns", (None, None))
+    if headers == {*table.frame}:
+        return last, False
+    alike = earlier is not None and {*earlier.table} == {*table.frame}
+    guess, unsure = earlier.columns if earlier and alike else guess_columns(table), not alike
+    with suppress(InputError):
+        find_columns(table)
+        unsure = False
+    divider, share = likeliest_divider(table.frame[(guess.name or guess.ends)[0]])
+    return Choice(guess, divider if share > USUAL else None), unsure
+
+
+def _divider_choice(table: Table, names: list[str], guessed: str | None) -> str | None:
+    start = guessed or (names and likeliest_divider(table.frame[names[0]])[0]) or ";"
+    chosen = st.selectbox(
+        "Names divided by",
+        [_written(mark) for mark in DIVIDERS],
+        accept_new_options=True,
+        **kept.widget("upload-column-split", _written(start)),
+    )
+    return "\n" if chosen in (LINE_BREAK, "\\n") else chosen
+
+
+def _written(divider: str) -> str:
+    return LINE_BREAK if divider == "\n" else divider
+
+
+def _doubt(table: Table, header: str, *, guessed: bool, split: str | None) -> str | None:
+    """Why this column, read this way, may not give names."""
+    cells = table.frame[header].head(SAMPLE_ROWS)
+    if not any(map(str.isalpha, "".join(cells))):
+        return "seems to hold no names. Choose the column that does."
+    values = cells.unique()
+    if len(values) <= min(FEW_VALUES, len(cells) // 3) and not any(" " in v for v in values):
+        listed = literal(", ".join(values[:4]))
+        return (
+            f"has just {counted(len(values), 'different value')}, such as {listed}. That looks "
+            "like a category, not like names. Choose the column that holds them, if there is one."
+        )
+    divider, share = likeliest_divider(cells)
+    if divider and not split and (share > USUAL or DIVIDERS[divider] == 1):
+        mark = "a line break" if divider == "\n" else f"“{literal(divider.strip())}”"
+        return (
+            f"has cells that seem to list several names, divided by {mark}. Each is read as one "
+            f"name, unless you choose **{SEVERAL}**."
+        )
+    if guessed:
+        return "is only a guess, since no header says “name”. Check that it holds the names."
+    return None
 
 
 def _roles(columns: Columns) -> dict[str, str]:
-    others = zip(astuple(columns)[2:], ("group", "record id", "count", "truth"), strict=True)
-    roles = {header: role for header, role in others if header is not None}
+    others = {
+        columns.group: "group",
+        columns.record: "record id",
+        columns.count: "count",
+        columns.entity: "truth",
+    }
+    roles = {header: role for header, role in others.items() if header is not None}
     return roles | dict.fromkeys([*columns.name, *columns.ends], "name")
 
 
-def _preview(table: Table, columns: Columns, split: str | None) -> None:
-    roles = _roles(columns)
+def _preview(table: Table, chosen: Choice) -> None:
+    columns, split = chosen
+    frame = table.frame.head(PREVIEW_ROWS)
+    shown = f"The first {len(frame)} of {counted(len(table.frame), 'row')}"
+    if split:
+        with suppress(InputError):  # it is said in full when the whole table is read
+            head = replace(table, frame=frame, lines=table.lines[:PREVIEW_ROWS])
+            divided = build_mentions(head, columns, split)
+            frame, columns = divided.table, divided.columns
+            shown += f", divided into {counted(len(frame), 'name')}"
     labelled = {
-        header: column_config.Column(f"{header} → {role}") for header, role in roles.items()
+        header: column_config.Column(f"{header} → {role}")
+        for header, role in _roles(columns).items()
     }
     st.dataframe(
-        table.frame.head(PREVIEW_ROWS),
+        frame,
         column_config=labelled,
         hide_index=True,
         row_height=30,
         alt="The first rows of the file",
     )
-    rows = counted(len(table.frame), "row")
     alone = "" if columns.group or columns.ends or split else " With no group, only names count."
     st.caption(
-        f"The first {min(PREVIEW_ROWS, len(table.frame))} of {rows}. Columns with no arrow are "
-        f"kept in the result, and are not used as evidence.{alone}"
+        f"{shown}. Columns with no arrow are kept in the result, and are not used as evidence."
+        f"{alone}"
     )

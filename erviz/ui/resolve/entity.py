@@ -13,7 +13,7 @@ from erviz.phylogeny.fitting import fit_phylogeny
 from erviz.plot import style, wording
 from erviz.plot.alignment import describe, edit_alignment
 from erviz.plot.neighbourhood import groupings, neighbourhood
-from erviz.ui.core import charts, derived, state
+from erviz.ui.core import charts, derived, kept, state
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
 from erviz.ui.explorer import views
@@ -44,7 +44,7 @@ def entity(
             width="stretch",
         )
         _send(space, near, pair)
-    pictures, ranked, spellings, table = st.tabs(TABS, key="entity-tab", on_change="rerun")
+    pictures, ranked, spellings, table = st.tabs(TABS, **kept.widget("entity-tab", TABS[0]))
     if pictures.open:
         with pictures:
             _pictures(space, posterior, near, rows, pair, height)

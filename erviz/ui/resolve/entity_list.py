@@ -1,6 +1,7 @@
 """The entities, the doubtful ones first, and which of them is open."""
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import pandas as pd
 import streamlit as st
@@ -9,7 +10,7 @@ from erviz.association.results import review, user_rows
 from erviz.association.results.neighbourhood import Neighbourhood
 from erviz.association.results.posterior import Posterior
 from erviz.plot import wording
-from erviz.ui.core import derived
+from erviz.ui.core import derived, kept
 from erviz.ui.core.bound import bound
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
@@ -22,21 +23,21 @@ ORDERS = {"Doubtful first": None, "Largest first": "rows", "Most spellings": "sp
 
 def open_entity(space: Workspace, alias: str) -> None:
     """Open the entity that holds this alias, on its closest call."""
-    st.session_state["open-entity"] = space.scenario.mentions, alias
+    space.view["open"] = alias
     space.pair = None
 
 
 def opened(space: Workspace, posterior: Posterior, entities: pd.DataFrame) -> Neighbourhood:
     """The neighbourhood of the open entity. It follows the selected pair."""
-    mentions, alias = st.session_state.get("open-entity", (None, None))
-    if mentions is not space.scenario.mentions or not derived.knows(posterior, alias):
+    alias = space.view.get("open")
+    if alias is None or not derived.knows(posterior, alias):
         alias = entities["alias"].iloc[0]
     near = derived.neighbourhood(posterior, alias)
     pair = space.pair
     if pair and derived.knows(posterior, *pair) and not set(pair) <= set(near.aliases):
         alias = alias if pair[0] in near.aliases else pair[0]
         near = derived.neighbourhood(posterior, alias, *pair)
-    st.session_state["open-entity"] = space.scenario.mentions, alias
+    space.view["open"] = alias
     return near
 
 
@@ -44,23 +45,31 @@ def entity_list(
     space: Workspace, posterior: Posterior, entities: pd.DataFrame, near: Neighbourhood, height: int
 ) -> None:
     """Search, order and choose. The entity of `near` is marked."""
-    with st.container(horizontal=True, gap="xsmall", wrap=False):
+    view = space.view
+
+    def searched(text: str | None) -> None:
+        view.update(search=text or "", listed=LISTED)
+
+    with st.container(horizontal=True, gap="xsmall"):
         query = st.text_input(
             "Search the entities",
             type="search",
             placeholder="Any spelling",
-            key="entity-search",
             label_visibility="collapsed",
-            live=True,
+            **bound("entity-search", view.get("search", ""), searched, live=True),
         )
         order = st.selectbox(
-            "Order", ORDERS, key="entity-order", label_visibility="collapsed", width=140
+            "Order",
+            ORDERS,
+            label_visibility="collapsed",
+            width=140,
+            **kept.widget("entity-order", next(iter(ORDERS))),
         )
-    found = _matching(posterior, entities, query)
+    found = _matching(posterior, entities, query or "")
     if found.empty:
-        st.info("No spelling has those words. Try part of a surname.")
+        st.info("No spelling has those words, or any like them. Try part of a surname.")
         return
-    most = st.session_state.get("entities-listed", LISTED)
+    most = view.get("listed", LISTED)
     if size := ORDERS[order]:
         found = found.sort_values(size, key=_sizes, ascending=False, kind="stable")
     listed = {entity.cluster: entity for entity in found.head(most).itertuples()}
@@ -82,9 +91,7 @@ def entity_list(
             **bound("entity-choice", cluster if cluster in listed else None, chosen),
         )
         if len(listed) < min(len(found), MOST_LISTED):
-            st.button(
-                "List more", on_click=st.session_state.update, args=({"entities-listed": 2 * most},)
-            )
+            st.button("List more", on_click=view.update, kwargs={"listed": 2 * most})
     total = counted(len(found), "match", "matches") if query else f"{len(found):,}"
     rest = " Search finds the rest." * (len(listed) < len(found))
     st.caption(f"Showing {len(listed):,} of {total}.{rest}", help=wording.DOUBT)
@@ -109,8 +116,9 @@ def _matching(posterior: Posterior, entities: pd.DataFrame, query: str) -> pd.Da
     if not query.strip():
         return entities
     # The index serves every result of this file, so an assumption does not rebuild it.
-    mentions, index = st.session_state.get("spelling-index", (None, None))
-    if mentions is not posterior.scenario.mentions:
-        index = user_rows.SpellingIndex(posterior.scenario.aliases)
-        st.session_state["spelling-index"] = posterior.scenario.mentions, index
+    indexes: WeakKeyDictionary = kept.cache("spelling-indexes", WeakKeyDictionary)
+    scenario = posterior.scenario
+    if scenario.mentions not in indexes:
+        indexes[scenario.mentions] = user_rows.SpellingIndex(scenario.aliases)
+    index = indexes[scenario.mentions]
     return derived.remembered(posterior, ("search", query), lambda: index.search(entities, query))

@@ -13,7 +13,7 @@ from erviz.data.errors import option_of
 from erviz.data.parameters import RANGES
 from erviz.io.output import csv_bytes, xlsx_bytes
 from erviz.plot import wording
-from erviz.ui.core import derived, error_display
+from erviz.ui.core import derived, error_display, kept
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal, message
 from erviz.ui.explorer import settings, toolbar
@@ -33,7 +33,7 @@ def file_bar(space: Workspace, posterior: Posterior | None) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown(f"**{literal(space.scenario.title)}**", width="stretch")
         toolbar.history_buttons(space)
-        toolbar.save_button(space)
+        handover.save_button(space)
         with st.popover("Export", icon=":material/table:", disabled=posterior is None):
             if posterior is not None:
                 _downloads(space, posterior)
@@ -111,7 +111,7 @@ def switches(space: Workspace, posterior: Posterior | None) -> bool:
             width=170,
             **settings.binding(space, "population", "people", parameters.population),
         )
-    return st.toggle("More settings", key="show-settings")
+    return st.toggle("More settings", **kept.widget("show-settings", False))
 
 
 def model_settings(space: Workspace, shown: bool) -> None:
@@ -125,7 +125,7 @@ def model_settings(space: Workspace, shown: bool) -> None:
 def caveats(space: Workspace, posterior: Posterior) -> None:
     """The warnings, with a button for the one that a switch mends, and the sampling error."""
     for warning in posterior.warnings:
-        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(message(warning, CONTROLS), icon=":material/warning:")
             if option_of(warning) == "namesakes" and not space.scenario.parameters.namesakes:
                 st.button(

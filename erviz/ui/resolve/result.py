@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from erviz.association.results.posterior import Posterior
-from erviz.ui.core import derived, error_display
+from erviz.ui.core import derived, error_display, kept
 from erviz.ui.core.state import Workspace
 from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.whatif.conflicts import consistent_posterior
@@ -22,15 +22,16 @@ class Result(NamedTuple):
 
 def latest(space: Workspace) -> Result | None:
     """The present scenario's result or, under a job's progress, the last one of the same file."""
+    shown = kept.cache("shown", dict)
     with st.container(key="status"), error_display.shown(CONTROLS):
         if posterior := consistent_posterior(space):
             entities = derived.worked_out(
                 posterior, ("entities",), lambda _: posterior.entities(), label="Listing entities"
             )
             if entities is not None:
-                result = st.session_state["shown-result"] = Result(posterior, entities)
+                result = shown["result"] = Result(posterior, entities)
                 return result
-        last = st.session_state.get("shown-result")
+        last = shown.get("result")
         if last and last.posterior.scenario.mentions is space.scenario.mentions:
             with st.container(key="outdated"):  # resolve.css does the fading
                 st.caption("What is faded is from before your last change.")

@@ -3,39 +3,34 @@
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from erviz.data import Mentions, Progress, Scenario
+from erviz.data import Progress, Scenario
 from erviz.examples.mentions import authors
 from erviz.io.formats.scenario_file import read_scenario_file
 from erviz.io.scenarios import scenario_from_table
-from erviz.io.source import File, load
+from erviz.io.source import File
 from erviz.io.tables.reader import read_table, sheet_names
 from erviz.io.tables.table import Table
-from erviz.ui.core import error_display, jobs, reading, state
+from erviz.ui.core import error_display, jobs, kept, reading, state, uploads
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
-from erviz.ui.explorer.loading import TABLES
-from erviz.ui.resolve.columns import confirm_columns
+from erviz.ui.resolve import columns as column_choice
 from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.whatif import handover
 
 
 def opener(space: Workspace) -> bool:
-    """The uploader and, once it holds a file, the steps to open it. True while they are shown."""
-    round_ = st.session_state.setdefault("uploads", 0)  # a new key is the only way to empty it
-    row = st.container(
-        horizontal=True, vertical_alignment="center", wrap=False, key="resolve-upload"
-    )
-    with row:
-        upload = st.file_uploader(
+    """The uploader and, once it has a file, the steps to open it. True while they are shown."""
+    with st.container(horizontal=True, vertical_alignment="center", key="opener"):
+        uploads.uploader(
+            "resolve-upload",
             "A table of names, or a saved session",
-            [*TABLES, "json"],
-            key=f"file-{round_}",
+            on_upload=_begin,
             label_visibility="collapsed",
             width=260,
         )
-        if upload is None:
+        file = kept.get("upload-file")
+        if file is None:
             st.caption(
                 "Drop in a spreadsheet of names (CSV, TSV or xlsx), or a saved session. A column "
                 "that says who appeared together helps. No labels or thresholds are needed.",
@@ -43,14 +38,13 @@ def opener(space: Workspace) -> bool:
             )
             if space.scenario.uploaded:
                 _back_to_the_example(space)
-            return False
-        st.button("Keep what was open", key="drop-upload", on_click=_close)
+        else:
+            uploads.held(file, "Keep what was open", _close, key="drop-upload")
+    error_display.show_kept("resolve-upload")
+    if file is None:
+        return False
     with st.container(border=True, key="confirm"), error_display.shown(CONTROLS):
-        file = _loaded(upload)
-        if file is not None and file.is_json:
-            _open_session(space, file, upload.file_id)
-        elif file is not None:
-            _open_table(space, file, upload.file_id)
+        (_open_session if file.is_json else _open_table)(space, file)
         return True
     st.caption("Nothing was changed. What you had open is below.")
     return False
@@ -63,19 +57,22 @@ def _back_to_the_example(space: Workspace) -> None:
         st.button(label, on_click=lambda: space.open(authors()))
 
 
+def _begin(file: File) -> None:
+    _close()
+    kept.put("upload-file", file)
+    kept.at_stake("upload", f"“{file.name}”, which was being opened")
+
+
 def _close() -> None:
-    st.session_state["uploads"] += 1
-    for slot in ("file", "sheets", "table", "session", "scenario"):
+    kept.drop_all("upload-")
+    kept.at_stake("upload", None)
+    for slot in ("sheets", "table", "session", "scenario"):
         jobs.forget(f"upload-{slot}")
 
 
-def _loaded(upload: UploadedFile) -> File | None:
-    return jobs.run("upload-file", upload.file_id, lambda _: load(upload), label="Reading")
-
-
-def _open_session(space: Workspace, file: File, identity: str) -> None:
+def _open_session(space: Workspace, file: File) -> None:
     saved = jobs.run(
-        "upload-session", identity, lambda _: read_scenario_file(file), label="Opening the session"
+        "upload-session", file, lambda _: read_scenario_file(file), label="Opening the session"
     )
     if saved is None:
         return
@@ -99,83 +96,67 @@ def _warn_of_unsaved_work(space: Workspace) -> bool:
     return unsaved
 
 
-def _open_table(space: Workspace, file: File, identity: str) -> None:
-    table = _table(file, identity)
+def _open_table(space: Workspace, file: File) -> None:
+    table = _table(file)
     if table is None:
         return
     present = space.scenario
     earlier = present.mentions if present.uploaded else None
-    columns, split = confirm_columns(table, earlier)
+    chosen = column_choice.confirm_columns(table, earlier)
+    request = tuple(table.frame), chosen
+
+    def confirm() -> None:
+        jobs.forget("upload-scenario")
+        kept.put("upload-confirmed", request)
+
     _warn_of_unsaved_work(space)
     with st.container(horizontal=True, vertical_alignment="center"):
-        pressed = st.button(
+        st.button(
             f"Resolve {counted(len(table.frame), 'row')}",
             type="primary",
             key="confirm-columns",
-            disabled=not (columns.name or columns.ends),
+            disabled=not (chosen.columns.name or chosen.columns.ends),
+            on_click=confirm,
         )
-        carry = bool(present.uploaded and (present.assumptions or present.notes)) and st.checkbox(
-            f"This is a newer export: keep my {counted(len(present.assumptions), 'assumption')}, "
-            "settings and notes",
-            value=_is_newer_export(table, earlier),
-            key="carry-over",
-        )
-    request = table, columns, split
-    if pressed:
-        jobs.forget("upload-scenario")
-        st.session_state["confirmed"] = request
-    if st.session_state.get("confirmed") != request:
+        carry = False
+        if earlier is not None and (present.assumptions or present.notes):
+            assumed = counted(len(present.assumptions), "assumption")
+            carry = st.checkbox(
+                f"This is a newer export: keep my {assumed}, settings and notes",
+                **kept.widget("upload-carry", chosen.has_names_of(earlier, table)),
+            )
+    if kept.get("upload-confirmed") != request:
         return
 
     def build(progress: Progress) -> Scenario:
-        return scenario_from_table(table, columns, split).replace(title=file.name)
+        return scenario_from_table(table, *chosen).replace(title=file.name)
 
-    if scenario := jobs.run("upload-scenario", request, build, label="Reading the names"):
-        del st.session_state["confirmed"]
+    if scenario := jobs.run("upload-scenario", (table, chosen), build, label="Reading the names"):
         space.open(scenario)
+        column_choice.remember(table, chosen)
         if carry:
             handover.apply_saved(space, present, amend=True)
         _close()
         st.rerun()
 
 
-def _is_newer_export(table: Table, earlier: Mentions | None) -> bool:
-    """Whether the table has most of the earlier one's names, in the same column."""
-    if earlier is None:
-        return False
-    header = (earlier.columns.name or earlier.columns.ends)[0]
-    return header in table.frame and bool(
-        earlier.table[header].isin(table.frame[header]).mean() > 0.5
-    )
-
-
-def _table(file: File, identity: str) -> Table | None:
+def _table(file: File) -> Table | None:
     """The file's table, under controls for what may have been misread."""
-    sheets = jobs.run("upload-sheets", identity, lambda _: sheet_names(file), label="Reading")
+    sheets = jobs.run("upload-sheets", file, lambda _: sheet_names(file), label="Reading")
     if sheets is None:
         return None
     how: dict[str, Any] = {}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.markdown("#### Confirm the columns", width="stretch", anchors=False)
         if len(sheets) > 1:
-            how["sheet"] = st.selectbox(
-                "Sheet", sheets, index=None, placeholder=reading.AUTOMATIC, key="sheet", width=200
-            )
+            how["sheet"] = reading.sheet_choice("upload-sheet", sheets)
         if not file.is_zip:
-            how["encoding"] = reading.encoding_choice("encoding")
-            how["separator"] = reading.separator_choice("separator")
-        how["header_line"] = st.number_input(
-            "Header line",
-            min_value=0,
-            value=None,
-            placeholder=reading.AUTOMATIC,
-            help="The line that names the columns. 0 is a plain list with no header.",
-            key="header-line",
-            width=170,
-        )
+            how["encoding"] = reading.encoding_choice("upload-encoding")
+            how["separator"] = reading.separator_choice("upload-separator")
+        how["header_line"] = reading.header_line_choice("upload-header-line")
     return jobs.run(
         "upload-table",
-        (identity, *how.items()),
+        (file, *how.items()),
         lambda progress: read_table(file, **how, progress=progress),
         label="Reading the table",
     )

@@ -6,13 +6,14 @@ from typing import Any
 import streamlit as st
 
 from erviz.association.results.posterior import Posterior
-from erviz.data import Assumption
+from erviz.data import Assumption, naming
 from erviz.plot import wording
 from erviz.ui.core import derived
 from erviz.ui.core.bound import bound
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import literal
 from erviz.ui.whatif import conflicts
+from erviz.ui.whatif.picker import shown_name
 
 PAGE = 20
 SCROLL_AFTER = 3
@@ -31,8 +32,12 @@ def assume(space: Workspace, kind: str, a: str, b: str) -> None:
     if not known:
         listed.append(Assumption(kind, a, b))
     if tuple(listed) != space.scenario.assumptions:
-        conflicts.note_switched_on(space, (known or listed)[-1])
+        overruled = [x for x in space.scenario.assumptions if x.active and x not in listed]
+        conflicts.note_switched(space, (known or listed)[-1])
         space.edit(assumptions=listed)
+        for earlier in overruled:
+            claim = naming.claim(space.scenario.mentions, earlier)
+            conflicts.tell(space, f"You had assumed that {claim}. That is now switched off.")
 
 
 def assumption_list(space: Workspace, posterior: Posterior | None) -> None:
@@ -65,8 +70,11 @@ def _entry(
 ) -> None:
     matches = posterior is None or derived.knows(posterior, assumption.a, assumption.b)
 
+    mentions = space.scenario.mentions
+
     def name(alias: str) -> str:
-        return f"**{literal(wording.named(posterior, alias) if posterior and matches else alias)}**"
+        shown = shown_name(posterior, alias) if posterior else naming.named(mentions, alias)
+        return f"**{literal(shown)}**"
 
     def binding(field: str) -> dict[str, Any]:
         return bound(
@@ -77,6 +85,8 @@ def _entry(
 
     with st.container(gap="xxsmall"):
         text = wording.claim(assumption, name) + " :orange-badge[matches no row]" * (not matches)
+        if conflicts.waits_for_namesakes(space, assumption):
+            text += " :orange-badge[needs Namesakes]"
         st.toggle(text, disabled=not matches, **binding("active"))
         with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
             st.text_input(
@@ -98,7 +108,8 @@ def _change(space: Workspace, index: int, **changes: Any) -> None:
     assumptions = list(space.scenario.assumptions)
     if index < len(assumptions):  # a second click can arrive after the first has shortened it
         assumptions[index] = replace(assumptions[index], **changes)
-        conflicts.note_switched_on(space, assumptions[index])
+        if "active" in changes:
+            conflicts.note_switched(space, assumptions[index])
         space.edit(assumptions=assumptions)
 
 

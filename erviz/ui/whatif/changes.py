@@ -9,7 +9,7 @@ from erviz.association.results.posterior import Posterior
 from erviz.data import Scenario
 from erviz.data.edits import EDITED
 from erviz.plot import difference, wording
-from erviz.ui.core import charts, derived, error_display
+from erviz.ui.core import charts, derived, error_display, kept
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
 
@@ -44,10 +44,11 @@ def what_changed(space: Workspace, posterior: Posterior) -> None:
 
 def _previous(space: Workspace, posterior: Posterior) -> Posterior | None:
     """The result that this panel showed before the present one, if it was of the same data."""
-    before, last = st.session_state.get(f"{space.name}-results", (None, None))
+    results = kept.cache("last-results", dict)
+    before, last = results.get(space.name, (None, None))
     if last is not posterior:
         before = last if last is not None and _related(last.scenario, posterior.scenario) else None
-        st.session_state[f"{space.name}-results"] = before, posterior
+        results[space.name] = before, posterior
     return before
 
 

@@ -11,7 +11,7 @@ from erviz.ui.core import derived, error_display
 from erviz.ui.core.bound import bound
 from erviz.ui.core.state import Workspace
 from erviz.ui.whatif.assumptions import assume
-from erviz.ui.whatif.picker import alias_picker
+from erviz.ui.whatif.picker import alias_picker, leader
 
 
 def data_edits(
@@ -48,7 +48,7 @@ def _relink(space: Workspace, pair: tuple[str, str], kind: str, a: str, b: str) 
 def _add(
     space: Workspace, posterior: Posterior, pair: tuple[str, str], options: Sequence[str]
 ) -> None:
-    chosen = st.session_state.setdefault(f"{space.name}-new-transaction", {})
+    chosen = space.view.setdefault("new-transaction", {})
     for end, alias in list(chosen.items()):
         if not derived.knows(posterior, alias):
             del chosen[end]
@@ -67,7 +67,7 @@ def _add(
         st.button(
             "Add",
             key="add-transaction",
-            disabled=b in (None, a),
+            disabled=b is None or leader(posterior, a) == leader(posterior, b),
             on_click=_relink,
             args=(space, pair, "linked", a, b),
             width=90,

@@ -1,18 +1,22 @@
-"""Notes, the report, and a saved session's assumptions applied to this data."""
+"""Notes, Save, the report, and a saved session's assumptions applied to this data."""
 
 import re
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
+import erviz
 from erviz.association.results.posterior import Posterior
-from erviz.data import Scenario
-from erviz.data.carry_over import carry_over
-from erviz.io.formats.scenario_file import read_scenario_file
+from erviz.data import Progress, Scenario
+from erviz.data.carry_over import carry_over, reassigned_ids
+from erviz.data.naming import named
+from erviz.io.formats.scenario_file import read_scenario_file, scenario_bytes
 from erviz.plot import wording
 from erviz.plot.report import html_report
-from erviz.ui.core import error_display
+from erviz.ui.core import downloads, error_display, state, uploads
 from erviz.ui.core.bound import bound
+from erviz.ui.core.downloads import Download
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
 
@@ -25,18 +29,45 @@ def file_stem(scenario: Scenario) -> str:
     return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "scenario"
 
 
+def save_button(space: Workspace) -> None:
+    """Download one file with the data, parameters, assumptions, notes and seed."""
+
+    def prepare() -> Download:
+        scenario = space.scenario
+        return Download(
+            f"{file_stem(scenario)}.json",
+            lambda _: scenario_bytes(scenario),
+            on_delivery=lambda: space.mark_saved(scenario),
+        )
+
+    downloads.button(
+        "Save",
+        prepare,
+        key=f"{space.name}-save",
+        icon=":material/download:",
+        type="primary" if space.unsaved and space.scenario.uploaded else "secondary",
+    )
+
+
 def report_button(space: Workspace, posterior: Posterior, key: str = "report") -> None:
     """Download the HTML report, which is written only when it is asked for."""
-    scenario = space.scenario  # its notes may be newer than the posterior's
-    st.download_button(
+
+    def prepare() -> Download:
+        scenario = space.scenario  # the click may have come with a note, or with a parameter
+
+        def write(progress: Progress) -> bytes:
+            if state.identity(scenario) == state.identity(posterior.scenario):
+                return html_report(replace(posterior, scenario=scenario)).encode()
+            return html_report(erviz.resolve(scenario, progress=progress)).encode()
+
+        return Download(f"{file_stem(scenario)}-report.html", write)
+
+    downloads.button(
         "Report",
-        lambda: html_report(replace(posterior, scenario=scenario)),
-        f"{file_stem(scenario)}-report.html",
-        "text/html",
+        prepare,
         key=key,
         icon=":material/description:",
-        help="One HTML file with the inputs, assumptions, results and charts. It opens offline.",
-        on_click="ignore",
+        help="One HTML file with the answer, the doubts and the method. It opens offline.",
     )
 
 
@@ -51,37 +82,35 @@ def notes(space: Workspace) -> None:
 
 def saved_work_uploader(space: Workspace) -> None:
     """Take the assumptions, parameters and notes of a saved session."""
-
-    def uploaded() -> None:
-        if file := st.session_state["saved-work"]:
-            with error_display.kept("saved-work"):
-                apply_saved(space, read_scenario_file(file))
-
-    st.file_uploader(
+    uploads.uploader(
+        "saved-work",
         "Apply a saved session's assumptions and settings to this data",
-        ["json"],
-        key="saved-work",
-        on_change=uploaded,
+        on_upload=lambda file: apply_saved(space, read_scenario_file(file)),
     )
     error_display.show_kept("saved-work")
 
 
 def apply_saved(space: Workspace, saved: Scenario, *, amend: bool = False) -> None:
     """Carry `saved`'s work over to the present data, and note what no longer matches."""
+    reassigned = reassigned_ids(saved, space.scenario)
     scenario, unmatched = carry_over(saved, space.scenario)
     space.edit(scenario, amend=amend)
-    st.session_state[f"{space.name}-carried"] = scenario, len(saved.assumptions), unmatched
+    carried = counted(len(saved.assumptions) - len(unmatched), "assumption")
+    faults = {
+        "The record ids of these now hold other rows, so they are switched off": True,
+        "These no longer match a row, and are switched off": False,
+    }
+    lines = []
+    for fault, moved in faults.items():
+        found = [x for x in unmatched if bool({x.a, x.b} & reassigned) == moved]
+        claims = [wording.claim(x, partial(named, saved.mentions)) for x in found]
+        if listed := [f"- {literal(claim)}" for claim in wording.first(claims, MOST_UNMATCHED)]:
+            lines += [f"\n{fault}:", *listed]
+    space.view["carried"] = scenario, f"Carried over the settings and {carried}.", lines
 
 
 def carried_notice(space: Workspace) -> None:
     """Say what `apply_saved` did, until the next change."""
-    scenario, total, unmatched = st.session_state.get(f"{space.name}-carried", (None, 0, ()))
-    if scenario is not space.scenario:
-        return
-    done = f"Carried over the settings and {counted(total - len(unmatched), 'assumption')}."
-    if not unmatched:
-        st.success(done)
-        return
-    claims = wording.first([wording.claim(x, str) for x in unmatched], MOST_UNMATCHED)
-    lines = [f"- {literal(claim)}" for claim in claims]
-    st.warning(f"{done} These no longer match a row, and are switched off:\n" + "\n".join(lines))
+    scenario, done, faults = space.view.get("carried", (None, "", []))
+    if scenario is space.scenario:
+        (st.warning if faults else st.success)("\n".join([done, *faults]))

@@ -5,14 +5,16 @@ from collections.abc import Sequence
 import streamlit as st
 
 from erviz.association.results.posterior import Posterior
-from erviz.ui.core import derived, error_display
+from erviz.plot import style
+from erviz.ui.core import derived, error_display, kept
 from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import literal
 from erviz.ui.whatif import handover
-from erviz.ui.whatif.assumptions import assume, assumption_list
+from erviz.ui.whatif.assumptions import assumption_list
 from erviz.ui.whatif.changes import what_changed
 from erviz.ui.whatif.contrast import contrast
 from erviz.ui.whatif.data_edits import data_edits
-from erviz.ui.whatif.picker import alias_picker
+from erviz.ui.whatif.pair_row import pair_row
 from erviz.ui.whatif.questions import questions
 from erviz.ui.whatif.sensitivity import sensitivity
 from erviz.ui.whatif.why import why
@@ -28,11 +30,9 @@ def panel(
 
     With no posterior the assumptions are still listed, since the fault may lie with one of them.
     """
-    # Streamlit forgets a widget that is not drawn, and the tabs are not while a job runs.
-    st.session_state["whatif-tab"] = st.session_state.get("whatif-tab", TABS[0])
     if posterior is None and not space.scenario.assumptions:
         return
-    st.subheader("Why, and what if?", anchor=False)
+    _heading(space, posterior)
     asking, knowing = st.columns([1.75, 1], border=True)
     with asking:
         if posterior is None:
@@ -46,6 +46,17 @@ def panel(
     if posterior is not None:
         with st.container(border=True, key="changes"):
             what_changed(space, posterior)
+
+
+def _heading(space: Workspace, posterior: Posterior | None) -> None:
+    """With a pair selected, app.css holds this at the window's foot until the panel is reached."""
+    with st.container(horizontal=True, vertical_alignment="center", key="answer"):
+        st.subheader("Why, and what if?", anchor="why", width="content")
+        if posterior is not None and space.pair and derived.knows(posterior, *space.pair):
+            a, b = (f"**{literal(posterior.label(alias))}**" for alias in space.pair)
+            about = "" if posterior.exact else "About "
+            chance = literal(style.percent(posterior.pair(*space.pair)))
+            st.markdown(f"Are {a} and {b} the same? {about}**{chance}**. [See why](#why)")
 
 
 def _pair(
@@ -71,7 +82,7 @@ def _options(posterior: Posterior, pair: tuple[str, str]) -> Sequence[str]:
 
 def _ask(space: Workspace, posterior: Posterior, pair: tuple[str, str]) -> None:
     options = _options(posterior, pair)
-    tabs = st.tabs(TABS, key="whatif-tab", on_change="rerun")
+    tabs = st.tabs(TABS, **kept.widget("whatif-tab", TABS[0]))
     views = [
         lambda: why(posterior, *pair),
         lambda: questions(space, posterior),
@@ -82,40 +93,28 @@ def _ask(space: Workspace, posterior: Posterior, pair: tuple[str, str]) -> None:
     for name, tab, view in zip(TABS, tabs, views, strict=True):
         if tab.open:
             with tab, st.container(key="asked"), error_display.shown():
-                if name in ("Why?", "Parameters"):
-                    _pair_row(space, posterior, pair, options)
+                needs_pair = name in ("Why?", "Parameters")
+                has_pair = not needs_pair or pair_row(space, posterior, pair, options)
                 error_display.show_kept("picker")
-                view()
-
-
-def _pair_row(
-    space: Workspace, posterior: Posterior, pair: tuple[str, str], options: Sequence[str]
-) -> None:
-    a, b = pair
-
-    def decide(kind: str) -> None:
-        space.select_pair(a, b)  # or the next most doubtful pair would take its place
-        assume(space, kind, a, b)
-
-    # Picking the other one's alias swaps the two.
-    picks = {
-        "first": (a, lambda picked: space.select_pair(picked, a if picked == b else b)),
-        "second": (b, lambda picked: space.select_pair(b if picked == a else a, picked)),
-    }
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        for side, (alias, pick) in picks.items():
-            label = f"The {side} alias of the pair"
-            alias_picker(posterior, label, options, alias, key=f"pair-{side}", on_pick=pick)
-        for kind in ("same", "different"):
-            st.button(f"Assume {kind}", key=f"assume-{kind}", on_click=decide, args=(kind,))
+                if has_pair:
+                    view()
 
 
 def _knowledge(space: Workspace, posterior: Posterior | None) -> None:
+    # These never leave the data, even on a second click that comes before the button is disabled.
+    def undo() -> None:
+        if space.can_undo_edit:
+            space.undo()
+
+    def redo() -> None:
+        if space.can_redo_edit:
+            space.redo()
+
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         st.markdown("**Assumptions**", width="stretch")
         for label, step, possible in (
-            ("Undo", space.undo, space.can_undo),
-            ("Redo", space.redo, space.can_redo),
+            ("Undo", undo, space.can_undo_edit),
+            ("Redo", redo, space.can_redo_edit),
         ):
             st.button(label, key=f"whatif-{label.lower()}", on_click=step, disabled=not possible)
     handover.carried_notice(space)

@@ -5,7 +5,8 @@ from collections.abc import Callable, Sequence
 import streamlit as st
 
 from erviz.association.results.posterior import Posterior
-from erviz.ui.core import error_display
+from erviz.plot import wording
+from erviz.ui.core import derived, error_display
 from erviz.ui.core.bound import bound
 
 
@@ -19,13 +20,18 @@ def alias_picker(
     on_pick: Callable[[str], object],
 ) -> None:
     """A select box that shows `value`. A name that the data lacks is refused with a sentence."""
-    aliases = {posterior.label(a): a for a in (*options, *([value] if value else []))}
+    aliases = {posterior.label(alias): alias for alias in options}
+    if value:
+        aliases[shown_name(posterior, value)] = value
 
     def picked(text: str | None) -> None:
         if text:
             with error_display.kept("picker"):
-                # Of the ways to write an alias, the result's tables use just one.
-                on_pick(aliases.get(text) or posterior.neighbourhood(text).aliases[0])
+                name = aliases.get(text, text.strip())
+                alias = leader(posterior, name)
+                is_namesake = posterior.label(alias) != alias
+                # A spelling that namesakes share would not show which of them is meant.
+                on_pick(alias if is_namesake and shown_name(posterior, name) == name else name)
 
     st.selectbox(
         label,
@@ -35,5 +41,17 @@ def alias_picker(
         accept_new_options=posterior.scenario.mentions is not None,
         label_visibility="collapsed",
         required=value is not None,
-        **bound(key, value and posterior.label(value), picked),
+        **bound(key, value and shown_name(posterior, value), picked),
     )
+
+
+def leader(posterior: Posterior, name: str) -> str:
+    """Of the ways to write an alias, the one that the result's tables use."""
+    if posterior.scenario.mentions is None:
+        return name
+    return derived.neighbourhood(posterior, name).aliases[0]
+
+
+def shown_name(posterior: Posterior, name: str) -> str:
+    """`wording.named`, remembered: it reads every row."""
+    return derived.remembered(posterior, ("named", name), lambda: wording.named(posterior, name))

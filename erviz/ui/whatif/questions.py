@@ -11,7 +11,7 @@ from erviz.association.results.membership import mentions_of
 from erviz.association.results.posterior import Posterior
 from erviz.association.results.questions import Shift
 from erviz.plot import style
-from erviz.ui.core import derived
+from erviz.ui.core import derived, kept
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
 from erviz.ui.whatif.assumptions import assume
@@ -27,7 +27,7 @@ INFORMATION = (
 
 def questions(space: Workspace, posterior: Posterior) -> None:
     """The best question with what each answer would change, and those that follow it."""
-    skipped: set[frozenset[str]] = st.session_state.setdefault(f"{space.name}-skipped", set())
+    skipped: set[frozenset[str]] = space.view.setdefault("skipped", set())
     k = LISTED * (2 + len(skipped) // LISTED)
     ranked = derived.worked_out(
         posterior, ("questions", k), lambda _: posterior.questions(k), label="Ranking the questions"
@@ -68,7 +68,7 @@ def questions(space: Workspace, posterior: Posterior) -> None:
 
 def _explain(space: Workspace, a: str, b: str) -> None:
     space.select_pair(a, b)
-    st.session_state["whatif-tab"] = "Why?"
+    kept.put("whatif-tab", "Why?")
 
 
 def _consequences(posterior: Posterior, moves: Sequence[Shift]) -> str:
@@ -102,7 +102,7 @@ def _rows(posterior: Posterior, a: str, b: str) -> None:
 
 
 def _ranking(space: Workspace, posterior: Posterior, ranked: pd.DataFrame) -> None:
-    key = f"questions-{space.revision}-{len(st.session_state[f'{space.name}-skipped'])}"
+    key = f"questions-{space.revision}-{len(space.view['skipped'])}"
 
     def chosen() -> None:
         for row in st.session_state[key].selection.rows:

@@ -1,0 +1,68 @@
+"""Files that hold what was typed just before the click.
+
+Streamlit's download button asks for the file of the last run, while the text box that the click
+has left starts the next. So here a click only asks, and the run that follows makes the file.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+import streamlit as st
+
+from erviz.data import InputError, Progress
+from erviz.ui.core import jobs
+from erviz.ui.core.text import message
+
+_SCRIPT = (Path(__file__).parent / "static" / "download.js").read_text(encoding="utf-8")
+
+
+@dataclass(frozen=True)
+class Download:
+    """A file to `write`, and what to do once the browser has it."""
+
+    name: str
+    write: Callable[[Progress], bytes]
+    on_delivery: Callable[[], object] = lambda: None
+    token: str = field(default_factory=lambda: uuid4().hex)
+
+
+def button(label: str, prepare: Callable[[], Download], **options: Any) -> None:
+    """A button whose `prepare` is called after every change that came with the click."""
+    st.button(label, on_click=lambda: _asked().append(prepare), **options)
+
+
+def deliver() -> None:
+    """Make the first file that was asked for, and hand it to the browser."""
+    asked = _asked()
+    asked[:] = [x if isinstance(x, Download) else x() for x in asked]
+    if not isinstance(download := next(iter(asked), None), Download):
+        return
+
+    def finish() -> None:
+        asked.remove(download)
+        jobs.forget("download")
+
+    def delivered() -> None:
+        if download in asked:
+            finish()
+            download.on_delivery()
+
+    try:
+        data = jobs.run(
+            "download", download.token, download.write, label="Writing the file", on_cancel=finish
+        )
+    except InputError as error:
+        finish()
+        st.toast(message(error), icon=":material/error:", duration="infinite")
+        return
+    if data is not None:
+        mount = st.components.v2.component("erviz_download", js=_SCRIPT)
+        heading = f"{download.token}/{download.name}\n".encode()
+        mount(key=f"unseen-{download.token}", data=heading + data, on_done_change=delivered)
+
+
+def _asked() -> list[Download | Callable[[], Download]]:
+    return st.session_state.setdefault("downloads", [])
