@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from erviz.ui.core import error_display, shell
+from erviz.ui.core import error_display, server, shell
 
 
 def main() -> None:
@@ -19,4 +19,4 @@ def main() -> None:
 
 
 # Without st.App, a cold link to a page would run that page alone, with no navigation.
-app = st.App(main, lifespan=shell.lifespan, on_script_error=error_display.show_uncaught)
+app = st.App(main, lifespan=server.lifespan, on_script_error=error_display.show_uncaught)

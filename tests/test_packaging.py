@@ -31,3 +31,21 @@ def test_the_command_starts_without_its_heavy_dependencies():
     code = "import sys, erviz.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
     assert {"numba", "pandas", "plotly", "streamlit"}.isdisjoint(loaded)
+
+
+def test_a_small_run_loads_no_library_that_it_does_not_need(tmp_path):
+    (tmp_path / "people.csv").write_text("name,born\nAnn Oake,1961-04-02\nA. Oake,1961-04-02\n")
+    code = """
+import atexit, sys, erviz.cli.main
+atexit.register(lambda: print(*sys.modules))
+erviz.cli.main.main()
+"""
+    for _ in ("compiling", "warm"):
+        loaded = subprocess.check_output(
+            [sys.executable, "-c", code, "resolve", "people.csv", "-o", "out.csv"],
+            cwd=tmp_path,
+            env=os.environ | {"PYTHONPATH": str(ROOT)},
+            text=True,
+        ).split()
+    slow = {"networkx", "numba.np.linalg", "openpyxl", "plotly", "scipy.optimize", "scipy.stats"}
+    assert slow & set(loaded) == set()

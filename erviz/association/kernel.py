@@ -1,10 +1,10 @@
 """How this package's inner loops are compiled."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any, TypeVar, cast
 
-from numba import njit, types
+import numpy as np
+from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AttributeTemplate
 from numba.extending import (
@@ -15,22 +15,27 @@ from numba.extending import (
     register_model,
 )
 
-Fields = TypeVar("Fields")
+from erviz.kernels.compiler import INTERPRETED, cached, compiled
 
-# Compiled code mixes Python's integers with numpy's, which type checkers take for a fault.
-_Compiler = Callable[[Callable[..., Any]], Callable[..., Any]]
+Fields = TypeVar("Fields")
 
 # These kernels allocate nothing, so they can do without reference counts. Counting is atomic,
 # and chains that share the model's arrays would spend their time contending for the counters.
-_compiled = partial(njit, nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
+_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 # Called from Python, and cached on disk with all that it calls.
-kernel: _Compiler = _compiled(cache=True)
+kernel = cached(**_OPTIONS)
 # Called from kernels only. Leaving out the entry from Python shortens the first start.
-inner: _Compiler = _compiled(no_cpython_wrapper=True)
+inner = compiled(**_OPTIONS, no_cpython_wrapper=True)
 
 # A log weight that rules a grouping out, yet can be added and subtracted as infinity cannot.
 RULED_OUT = -1e4
+
+
+def record_type(fields: list[tuple[str, type]]) -> np.dtype:
+    """A structured type whose fields read as attributes in plain Python too, as in a kernel."""
+    assert not any(hasattr(np.record, name) for name, _ in fields), "numpy would hide that field"
+    return np.dtype((np.record, fields))
 
 
 class _Reference(types.Type):
@@ -53,7 +58,9 @@ def _by_reference(_: Any, target: types.BaseNamedTuple) -> Any:
     )
 
 
-by_reference = cast("Callable[[Fields], Fields]", _by_reference)
+by_reference = cast(
+    "Callable[[Fields], Fields]", (lambda same: same) if INTERPRETED else _by_reference
+)
 
 
 @register_model(_Reference)

@@ -1,16 +1,16 @@
 """Groupings as arrays of labels."""
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+
+from erviz.trees.blocks import Edges, join_blocks
 
 
 def components(n: int, pairs: np.ndarray) -> np.ndarray:
     """For each of n nodes, the lowest node that the pairs connect it to."""
     if not len(pairs):
         return np.arange(n)
-    graph = coo_array((np.ones(len(pairs), bool), (pairs[:, 0], pairs[:, 1])), shape=(n, n))
-    return lowest_members(connected_components(graph, directed=False)[1])
+    ends, other_ends = pairs.T.astype(np.int64)
+    return join_blocks(int(n), Edges(ends, other_ends, np.zeros(len(pairs))), most=int(n))
 
 
 def lowest_members(labels: np.ndarray) -> np.ndarray:

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 from rich import progress as bars
 from rich.console import Console
+
+from erviz.kernels.activity import on_first_compile
 
 if TYPE_CHECKING:
     from erviz.data import Progress
@@ -30,7 +32,7 @@ def warn(sentence: str) -> None:
 
 def say_compiling() -> None:
     """Explain the wait on a first start."""
-    stderr.print("Compiling kernels. Only the first use after installing takes this long.")
+    stderr.print("Compiling kernels, each on its first use only. `erviz compile` does all at once.")
 
 
 @contextmanager
@@ -58,11 +60,8 @@ def progress_bar(kernels: bool = True) -> Iterator[Progress]:
             logged = stderr.get_time()
             stderr.print(f"{stage}: {done:.0%}")
 
-    with ExitStack() as stack:
-        if stderr.is_terminal:
-            stack.enter_context(bar)
-        if kernels:
-            from erviz.cli.compiling import on_first_compile
-
-            stack.enter_context(on_first_compile(say_compiling))
+    with (
+        bar if stderr.is_terminal else nullcontext(),
+        on_first_compile(say_compiling) if kernels else nullcontext(),
+    ):
         yield report

@@ -10,7 +10,6 @@ from erviz.association.results import review
 from erviz.association.results.explanation import Explanation
 from erviz.association.results.posterior import Posterior
 from erviz.cli.console import printable
-from erviz.plot import wording
 
 _MOST_LISTED_ALIASES = 30  # past this a whole grouping no longer fits on a line or two
 _CELL_WIDTH = 70
@@ -144,6 +143,8 @@ def _headline(posterior: Posterior, counts: review.Overview) -> str:
 
 
 def _changes(before: Posterior, after: Posterior, top: int) -> Iterator[str]:
+    from erviz.plot import wording
+
     changes = after.changes(before)
     causes = wording.first(wording.causes(before, after), top)
     yield _block("What changed", causes + wording.regroupings(after, changes, top))
@@ -152,6 +153,8 @@ def _changes(before: Posterior, after: Posterior, top: int) -> Iterator[str]:
 
 
 def _pair_lines(posterior: Posterior, a: str, b: str) -> list[str]:
+    from erviz.plot import wording
+
     why = posterior.explain(a, b)
     lines = _split(why)
     if partners := wording.first(wording.partners(posterior, why), _NAMED_PARTNERS):

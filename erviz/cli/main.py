@@ -1,6 +1,7 @@
 """The `erviz` command. Each subcommand imports what it needs only when it runs."""
 
 import atexit
+import gc
 import io
 import os
 import shutil
@@ -12,6 +13,7 @@ from typing import Annotated
 import typer
 
 from erviz.cli.app import app
+from erviz.cli.compile import compile_kernels
 from erviz.cli.console import stderr
 from erviz.cli.dendrogram import dendrogram
 from erviz.cli.phylogeny import phylogeny
@@ -22,6 +24,8 @@ from erviz.cli.simulate import simulate
 from erviz.cli.slides import EXPERIMENTS, slides
 from erviz.cli.sweep import sweep
 
+_OBJECTS_A_COLLECTION = 100_000  # Python's own choice is 700
+
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 experiments = typer.Typer(help="Run an experiment, by name.", no_args_is_help=True)
 
@@ -31,6 +35,7 @@ cli.command(cls=TakesPairs)(resolve)
 cli.command()(dendrogram)
 cli.command()(phylogeny)
 cli.command()(score)
+cli.command("compile")(compile_kernels)
 for name, summary in EXPERIMENTS.items():
     experiments.command(name, help=summary)(slides)
 experiments.command()(sweep)
@@ -57,11 +62,13 @@ def erviz(
 
 def main(arguments: list[str] | None = None) -> None:
     """Run a command. Bad input ends with its one sentence and exit status 2."""
+    if arguments is None:  # the process is the command's own
+        _start_and_end_quickly()
     _find_a_home_for_kernels()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a name's script
     try:
-        cli(arguments, prog_name="erviz")
+        cli(arguments, prog_name="erviz", windows_expand_args=False)  # --split "*" is no glob
     except ValueError as error:
         from erviz.data import InputError
 
@@ -75,6 +82,13 @@ def main(arguments: list[str] | None = None) -> None:
     except MemoryError:
         stderr.print("Error: out of memory. Use part of the file, or a machine with more.")
         sys.exit(1)
+
+
+def _start_and_end_quickly() -> None:
+    """Most of a small run is loading libraries, whose objects are never garbage."""
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    atexit.register(gc.freeze)
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")  # or its idle threads spin for 0.1 s
 
 
 def _find_a_home_for_kernels() -> None:

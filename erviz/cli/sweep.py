@@ -71,7 +71,7 @@ def sweep(
     plan = Sweep(axes or {"sigma": given["sigma"]}, fixed, scenarios, tuple(names), seed)
 
     check_target(output, TABLE_SUFFIXES)
-    with executor_for(workers, scheduler) as executor, progress_bar(kernels=False) as progress:
+    with executor_for(workers, scheduler) as executor, progress_bar() as progress:
         journal = Journal(output.with_name(f"{output.name}.progress"))
         if done := sum(len(batch.seeds) for batch in plan.batches() if journal.get(batch)):
             stderr.print(f"Resuming: {done:,} of {len(plan):,} scenarios are in {journal.path}.")

@@ -7,9 +7,9 @@ everyone who bears it.
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 
 from erviz.data import Progress, silent
+from erviz.kernels.compiler import cached
 from erviz.phylogeny.penalties import costs, doubts, find_conflicts, is_short
 from erviz.trees.blocks import Edges, dense_blocks, join_blocks
 
@@ -86,7 +86,7 @@ def _undirected(edges: Edges, n: int) -> tuple[Edges, np.ndarray]:
     return Edges(keys // n, keys % n, values), pair
 
 
-@njit(nogil=True, cache=True)
+@cached()
 def average_linkage(affinity: np.ndarray, least: float) -> np.ndarray:
     """Merge the two groups with the largest mean affinity while that is at least `least`.
 

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from numba import njit
 from scipy import sparse
 
 from erviz.data import Progress, silent
+from erviz.kernels.compiler import cached
 from erviz.text.transducer.texts import SPACE, code_points
 
 _POSTINGS = 5_000  # read for one name, rarest trigram first
@@ -53,7 +53,7 @@ def _arrays(matrix: sparse.csr_array | sparse.csc_array) -> Compressed:
     return np.asarray(matrix.indptr, np.int64), np.asarray(matrix.indices, np.int64), matrix.data
 
 
-@njit(nogil=True, cache=True)
+@cached()
 def _search(
     queries: Compressed, postings: Compressed, n_rows: int, found: np.ndarray, cosines: np.ndarray
 ) -> None:

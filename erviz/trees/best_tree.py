@@ -1,8 +1,8 @@
 """The most probable phylogeny, by the algorithm of Chu, Liu and Edmonds."""
 
 import numpy as np
-from numba import njit
 
+from erviz.kernels.compiler import cached
 from erviz.trees.blocks import Edges, dense_blocks
 
 NEW = -1  # the parent of a name that hangs from ◇
@@ -19,7 +19,7 @@ def best_parents(blocks: np.ndarray, edges: Edges, log_root: float = 0.0) -> np.
     return parents
 
 
-@njit(nogil=True, cache=True)
+@cached()
 def best_tree(log_weights: np.ndarray) -> np.ndarray:
     """Parents in the heaviest tree rooted at node 0, given log_weights[child, parent].
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
+
+from erviz.kernels.compiler import cached, compiled
 
 MOST_NAMES = 300
 
@@ -51,7 +52,7 @@ def dense_blocks(
         yield members, inside[low:high], (rows[low:high], columns[low:high])
 
 
-@njit(nogil=True, cache=True)
+@cached()
 def _join(n_names: int, ends: np.ndarray, other_ends: np.ndarray, most: int) -> np.ndarray:
     leader, size = np.arange(n_names), np.ones(n_names, dtype=np.int64)
     for edge in range(len(ends)):
@@ -64,7 +65,7 @@ def _join(n_names: int, ends: np.ndarray, other_ends: np.ndarray, most: int) -> 
     return leader
 
 
-@njit(nogil=True, cache=True)
+@compiled()
 def _find(leader: np.ndarray, name: int) -> int:
     while leader[name] != name:
         leader[name] = leader[leader[name]]

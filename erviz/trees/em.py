@@ -70,7 +70,11 @@ def expectation_maximisation(
 def _expected(model: NameModel, texts: Texts, probabilities: Edges, progress: Progress) -> Counts:
     pairs = probabilities.where(probabilities.values > _LEAST_MARGINAL)
     return model.transducer.expected_counts(
-        texts, pairs.parents, pairs.children, pairs.values, progress
+        texts,
+        parents=pairs.parents,
+        children=pairs.children,
+        weights=pairs.values,
+        progress=progress,
     )
 
 

@@ -7,9 +7,9 @@ mutation than as new, and the matrix is then singular in doubles.
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from erviz.data import Progress, silent
+from erviz.kernels.compiler import cached
 from erviz.trees.blocks import Edges, dense_blocks
 
 _LARGEST_LOG_WEIGHT = 600.0
@@ -48,7 +48,7 @@ def tree_marginals(log_weights: np.ndarray) -> tuple[np.ndarray, float]:
     return (gradient * weights).clip(0, 1), log_z + float(shifts.sum())
 
 
-@njit(nogil=True, cache=True)
+@cached()
 def _eliminate(weights: np.ndarray) -> tuple[np.ndarray, float]:
     """Remove the nodes one by one, then go back through them for ∂ ln Z / ∂ weights."""
     size = len(weights)

@@ -1,13 +1,18 @@
 import json
+import os
 import socket
+import sys
+from unittest.mock import Mock
 
 import pandas as pd
 import pytest
-from numba import njit
+import typer
 
 import erviz
 from erviz.cli.console import progress_bar
+from erviz.cli.main import main
 from erviz.data.version import VERSION
+from erviz.kernels.compiler import compiled
 
 MENTIONS = """record_id,paper,Author,entity,cluster
 01,p1,Ottoline Marsh,a,=1+1
@@ -148,7 +153,7 @@ def test_a_port_in_use_is_named(command):
 
 
 def test_compiling_is_announced_only_when_it_happens(capsys):
-    kernel = njit(lambda x: x + 1)
+    kernel = compiled()(lambda x: x + 1)
     for announcements in (1, 0):
         with progress_bar():
             kernel(1)
@@ -165,3 +170,14 @@ def test_the_report_shows_markup_in_a_name_as_text(command, folder):
 
 def test_the_version_needs_no_installed_metadata(command):
     assert command("--version").out == f"erviz {VERSION}\n"
+
+
+def test_windows_does_not_take_a_star_for_file_names(folder, monkeypatch, capsys):
+    (folder / "papers.csv").write_text("name\nAnn Oake*Bo Wu\n")
+    monkeypatch.setattr(typer.core, "os", Mock(wraps=os, environ=os.environ))
+    typer.core.os.name = "nt"
+    monkeypatch.setattr(sys, "argv", ["erviz", "resolve", "papers.csv", "--split", "*", "--json"])
+    monkeypatch.setattr("erviz.cli.main._start_and_end_quickly", Mock())
+    with pytest.raises(SystemExit) as ending:
+        main()
+    assert (ending.value.code, json.loads(capsys.readouterr().out)["n_aliases"]) == (0, 2)

@@ -1,5 +1,8 @@
+import subprocess
+import sys
 import threading
 import time
+from pathlib import Path
 
 import pytest
 
@@ -48,3 +51,19 @@ def test_slow_jobs_take_turns_while_quick_ones_go_straight_through(left, monkeyp
 
     slow[0].cancel()
     wait_until(lambda: waiting.stage == "Working")
+
+
+def test_a_running_job_does_not_keep_the_interpreter_from_exiting():
+    code = """
+import threading
+from erviz.ui.core.workers import Job
+from tests.ui.test_workers import endless, wait_until
+
+job = Job("key", endless, threading.Event())
+wait_until(lambda: job.stage == "Working")
+"""
+    root = Path(__file__).parents[2]
+    ended = subprocess.run(
+        [sys.executable, "-c", code], cwd=root, capture_output=True, timeout=PATIENCE
+    )
+    assert (ended.returncode, ended.stderr) == (0, b"")

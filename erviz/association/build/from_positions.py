@@ -1,7 +1,7 @@
 """A problem whose evidence is where the aliases lie."""
 
 import numpy as np
-from scipy.spatial.distance import pdist
+import scipy
 
 from erviz.association.build.problem import Problem
 from erviz.association.build.references import References
@@ -54,7 +54,7 @@ def _candidates(positions: np.ndarray, sigma: float) -> np.ndarray:
     n = len(positions)
     if n < 2:
         return np.zeros((0, 2), np.int64)
-    distances = pdist(positions)
+    distances = scipy.spatial.distance.pdist(positions)
     order = np.argsort(distances, kind="stable")
     count = max(np.count_nonzero(distances < FAR * sigma), NEAREST * n // 2)
     return np.column_stack(np.triu_indices(n, 1))[order[:count]]

@@ -9,8 +9,7 @@ from math import log
 from typing import NamedTuple
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import gammaln
+import scipy
 
 FEWEST_ROWS = 5  # a spelling with fewer rows in company says too little
 FEWEST_SPELLINGS = 20  # with fewer that say enough, the usual population is assumed
@@ -38,15 +37,23 @@ def estimate_population(
 ) -> Population:
     """Fit the population to each spelling's numbers of components and of rows in company."""
     telling = n_rows >= FEWEST_ROWS
+    if not telling.any():
+        return Population(USUAL_POPULATION, False)
     shares, components, rows = np.exp(log_shares[telling]), n_components[telling], n_rows[telling]
 
     def cost(logs: np.ndarray) -> float:
         """−ln of the likelihood for ln `own` and, if it is given, ln `population`."""
         theta = np.exp(logs[0]) + np.exp(logs[1:]).sum() * shares
-        return float((gammaln(theta + rows) - gammaln(theta) - components * np.log(theta)).sum())
+        return float(
+            (
+                scipy.special.gammaln(theta + rows)
+                - scipy.special.gammaln(theta)
+                - components * np.log(theta)
+            ).sum()
+        )
 
     start, bounds = [0.0, log(USUAL_POPULATION)], [(-10.0, 10.0), (log(100), log(1e10))]
-    without, fitted = (minimize(cost, start[:k], bounds=bounds[:k]) for k in (1, 2))
+    without, fitted = (scipy.optimize.minimize(cost, start[:k], bounds=bounds[:k]) for k in (1, 2))
     # Two digits are all that the fit supports.
     size = float(f"{np.exp(fitted.x[1]):.2g}") if len(rows) >= FEWEST_SPELLINGS else None
     return Population(size or USUAL_POPULATION, bool(without.fun - fitted.fun > CONVINCING))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from erviz.association.kernel import inner
+from erviz.association.kernel import inner, record_type
 from erviz.association.model.factor import Factor, Scratch, log_factor
 from erviz.association.model.network import CORRECTED, Network, tabulated
 from erviz.association.model.subproblem import (
@@ -18,16 +18,16 @@ from erviz.association.model.subproblem import (
 )
 
 # A cluster is called after its first node, and its entries stand at that node's index.
-CLUSTER = np.dtype(
+CLUSTER = record_type(
     [
         ("next", np.int64),  # the following node of the same cluster, or −1
-        ("size", np.int64),
+        ("n_nodes", np.int64),
         ("key", np.int64),  # the xor of the members' `own_key`
         ("own_key", np.int64),
         ("log_factor", np.float64),
     ]
 )
-REMEMBERED = np.dtype([("key", np.int64), ("log_factor", np.float64)])
+REMEMBERED = record_type([("key", np.int64), ("log_factor", np.float64)])
 N_CLUSTERS, N_EDGES, LOADED, N_LOADED = range(4)
 
 
@@ -51,7 +51,7 @@ def singletons(model: Subproblem) -> Chain:
     """The state in which every node is alone. It has no clusters until `begin`."""
     m, labels = len(model), np.arange(len(model.graph.unseen))
     clusters = np.zeros(m, CLUSTER)
-    clusters["next"], clusters["size"] = -1, 1
+    clusters["next"], clusters["n_nodes"] = -1, 1
     clusters["key"] = clusters["own_key"] = np.random.default_rng(0).integers(1, 2**62, m)
     return Chain(
         model.graph,
@@ -173,7 +173,7 @@ def merge(state: Chain, b: int) -> None:
     state.strength[b] += state.strength[a] - _fuse_edges(state, b, np.int64(1))
     clusters[b].log_factor = _union_factor(state, a, b)
     clusters[b].key ^= clusters[a].key
-    clusters[b].size += clusters[a].size
+    clusters[b].n_nodes += clusters[a].n_nodes
     node = a
     while clusters[node].next >= 0:
         state.labels[node] = b
@@ -186,7 +186,7 @@ def merge(state: Chain, b: int) -> None:
 def detach(state: Chain, node: int) -> int:
     """Leave a node alone, and loaded. Return the cluster of those it left, or −1."""
     clusters, old = state.clusters, state.labels[node]
-    if clusters[old].size == 1:
+    if clusters[old].n_nodes == 1:
         load(state, node)
         return -1
     rest = clusters[node].next if node == old else old
@@ -196,9 +196,9 @@ def detach(state: Chain, node: int) -> int:
         if clusters[member].next == node:
             clusters[member].next = clusters[node].next
         member = clusters[member].next
-    key, size, strength = clusters[old].key, clusters[old].size, state.strength[old]
-    clusters[rest].key, clusters[rest].size = key ^ clusters[node].own_key, size - 1
-    clusters[node].key, clusters[node].size, clusters[node].next = clusters[node].own_key, 1, -1
+    key, size, strength = clusters[old].key, clusters[old].n_nodes, state.strength[old]
+    clusters[rest].key, clusters[rest].n_nodes = key ^ clusters[node].own_key, size - 1
+    clusters[node].key, clusters[node].n_nodes, clusters[node].next = clusters[node].own_key, 1, -1
     state.labels[node] = node
     for cluster in (node, rest):
         clusters[cluster].log_factor = _union_factor(state, cluster, np.int64(-1))

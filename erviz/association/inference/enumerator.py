@@ -1,4 +1,4 @@
-"""The compiled walk over every grouping of up to 14 nodes, with sets of nodes as bit masks."""
+"""The compiled search through every grouping of up to 14 nodes, with sets of nodes as bit masks."""
 
 from math import exp, inf
 from typing import NamedTuple
@@ -17,7 +17,7 @@ DEPTH, N_SEEN, N_KEPT, N_ABOVE = range(4)
 
 
 class Subsets(NamedTuple):
-    """What is known of each set of nodes before the walk."""
+    """What is known of each set of nodes before the search."""
 
     log_factor: np.ndarray  # (2^m,)
     fixed_edges: np.ndarray  # (2^m,) how many fixed clusters the set links to
@@ -27,7 +27,7 @@ class Subsets(NamedTuple):
 
 
 class Path(NamedTuple):
-    """The grouping of the nodes placed so far, kept so that the walk can pause and resume."""
+    """The grouping of the nodes placed so far, kept so that the search can pause and resume."""
 
     labels: np.ndarray  # (n_nodes,) −1 for a free node that is not placed
     members: np.ndarray  # (m,) by cluster
@@ -42,7 +42,7 @@ class Path(NamedTuple):
 
 
 class Sums(NamedTuple):
-    """What the walk adds up."""
+    """What the search adds up."""
 
     totals: np.ndarray
     counts: np.ndarray
@@ -92,11 +92,13 @@ def _log_corrected(graph: Graph, network: Network, path: Path, edges: LinkSums) 
                 path.order[k] = node
                 k += 1
         cluster += 1
-    return log_network(graph, network, path.labels, path.order, edges, path.strength)
+    return log_network(
+        graph, network, labels=path.labels, order=path.order, edges=edges, strength=path.strength
+    )
 
 
 @kernel
-def walk(
+def visit_groupings(
     graph: Graph,
     network: Network,
     subsets: Subsets,
@@ -105,7 +107,7 @@ def walk(
     sums: Sums,
     pause_at: int,
 ) -> bool:
-    """Walk until done, until `pause_at` groupings are seen or until the kept ones fill up."""
+    """Go on until done, until `pause_at` groupings are seen or until the kept ones fill up."""
     graph, network, path = by_reference(graph), by_reference(network), by_reference(path)
     edges, sums = by_reference(edges), by_reference(sums)
     labels, members, adjacent, leaves = path.labels, path.members, path.adjacent, path.leaves

@@ -26,7 +26,7 @@ class Proposals(NamedTuple):
 def _gibbs(state: Chain, proposals: Proposals, node: int) -> None:
     """Draw a node's cluster from those that hold one of its candidates, or leave it alone."""
     candidates = proposals.candidate[proposals.start[node] : proposals.start[node + 1]]
-    on_offer = state.clusters[state.labels[node]].size == 1
+    on_offer = state.clusters[state.labels[node]].n_nodes == 1
     for other in candidates:
         on_offer |= state.labels[other] == state.labels[node]
     if not on_offer:  # the move could not be reversed
@@ -58,7 +58,7 @@ def _split_or_merge(state: Chain, proposals: Proposals, i: int, j: int) -> None:
     """Propose to part i and j, or to join their clusters, by sequential allocation."""
     labels, clusters, others = state.labels, state.clusters, proposals.listed
     splitting = labels[i] == labels[j]
-    size = clusters[labels[i]].size + (0 if splitting else clusters[labels[j]].size)
+    size = clusters[labels[i]].n_nodes + (0 if splitting else clusters[labels[j]].n_nodes)
     if size == 2 or np.random.random() > (EASY_SIZE / size) ** 2:
         return
     log_uniform = log(1 - np.random.random())

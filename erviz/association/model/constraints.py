@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise, product
 
-import networkx as nx
 import numpy as np
 
 from erviz.association.build.problem import Problem
@@ -66,6 +65,8 @@ class Constraints:
 
     def chain(self, a: int, b: int) -> list[Assumption]:
         """The fewest assumptions that together make two tied units the same."""
+        import networkx as nx  # slow to load, and needed only for a conflict
+
         graph = nx.Graph()
         graph.add_node(a)
         for assumption, pairs in self.pairs.items():

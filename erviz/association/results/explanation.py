@@ -6,7 +6,7 @@ from math import inf
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+import scipy
 
 from erviz.association.inference.enumeration import enumerate_model
 from erviz.association.inference.solver import Solution
@@ -54,7 +54,7 @@ class Explanation:
     @property
     def probability(self) -> float:
         """The log odds as a probability."""
-        return float(expit(self.log_odds))
+        return float(scipy.special.expit(self.log_odds))
 
 
 def explain_pair(solution: Solution, a: int, b: int) -> Explanation:
@@ -77,7 +77,9 @@ def explain_pair(solution: Solution, a: int, b: int) -> Explanation:
     parts = _split(solution, lambda use: _log_total(use(same)) - _log_total(use(different)))
     conditional, log_odds = not is_whole(solution, a, b), sum(parts.values())
     given = "Given the other clusters as reported, " if conditional else ""
-    verdict = f"{given}{both} are one entity with probability {_percent(expit(log_odds))}"
+    verdict = (
+        f"{given}{both} are one entity with probability {_percent(scipy.special.expit(log_odds))}"
+    )
     sentence = f"{verdict}: {_reasons(parts, 'for', 'against')}."
     if solution.problem.blocks[a] != solution.problem.blocks[b]:
         sentence += " The spellings are too unlike to be weighed in the run itself."

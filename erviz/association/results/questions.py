@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy.special import entr
+import scipy
 
 from erviz.association.inference.solver import Solution
 
@@ -28,7 +28,7 @@ class Shift(NamedTuple):
 
 def _bits(p: np.ndarray) -> np.ndarray:
     p = p.clip(0, 1)
-    return (entr(p) + entr(1 - p)) / np.log(2)
+    return (scipy.special.entr(p) + scipy.special.entr(1 - p)) / np.log(2)
 
 
 def questions(solution: Solution, k: int) -> pd.DataFrame:

@@ -103,7 +103,13 @@ def align(model: NameModel, parent: str, child: str) -> Alignment:
     if _was_turned(parent, upper) != _was_turned(child, lower):
         notes["word order"] = None
     return Alignment(
-        parent, child, tuple(steps), float(log_probability), new, same_type, tuple(notes)
+        parent,
+        child,
+        steps=tuple(steps),
+        log_probability=float(log_probability),
+        log_new=new,
+        same_type=same_type,
+        notes=tuple(notes),
     )
 
 
@@ -136,13 +142,13 @@ def _step(move: Move, read: list[Letter], wrote: list[Letter], probability: floa
         note = "transliteration"
     return Step(
         operation,
-        text_of(read),
-        text_of(wrote),
-        above,
-        below,
-        probability,
-        move in _IN_REGION,
-        note,
+        parent=text_of(read),
+        child=text_of(wrote),
+        parent_written=above,
+        child_written=below,
+        probability=probability,
+        in_region=move in _IN_REGION,
+        note=note,
     )
 
 

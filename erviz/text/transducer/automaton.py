@@ -7,8 +7,8 @@ every move of both models. Arcs that write nothing are listed before any arc out
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from erviz.kernels.compiler import cached, compiled
 from erviz.text.transducer.moves import EFFECTS, SHAPE, SLOTS, UNCHANGED, Move, Place, State, Writes
 from erviz.text.transducer.texts import SPACE, Texts
 
@@ -17,8 +17,7 @@ SOURCE, TARGET, WRITER, PARAMETER, READ_FROM, READ_LENGTH = range(6)  # columns 
 NO_PARAMETER = -1  # on an arc that only carries on the move before it
 _, _, N_STATES, N_MOVES = SHAPE
 # These allocate nothing, and counting references to their arguments would take most of their time.
-# They are cached within `compose`. Two processes that cache several signatures can mix them up.
-_helper = njit(nogil=True, _nrt=False)  # type: ignore[call-overload]
+_helper = compiled(_nrt=False)
 
 
 class Automaton(NamedTuple):
@@ -28,7 +27,7 @@ class Automaton(NamedTuple):
     sizes: np.ndarray  # (3,), the arcs, writers and nodes in use
 
 
-@njit(nogil=True, cache=True)
+@cached()
 def compose(texts: Texts, parent: int, moves: np.ndarray) -> Automaton:
     """Build the graph of text `parent`, given the probabilities of the moves."""
     first, end = texts.starts[parent], texts.starts[parent + 1]
@@ -42,7 +41,7 @@ def compose(texts: Texts, parent: int, moves: np.ndarray) -> Automaton:
     )
     codes = texts.codes[first:end]
     for order in range(Move.KEEP_ORDER.value, N_MOVES):
-        parameter = (texts.order_places[parent] * SLOTS * N_STATES) * N_MOVES + order
+        parameter = (np.int64(texts.order_places[parent]) * SLOTS * N_STATES) * N_MOVES + order
         if moves[parameter] == 0:
             continue
         shift = 0
@@ -54,9 +53,11 @@ def compose(texts: Texts, parent: int, moves: np.ndarray) -> Automaton:
         # The paper's model has no state for the beginning.
         plain = texts.places[first] == Place.INSIDE
         entry = _node(graph, nodes, 0, State.COPIED.value if plain else State.BEGIN.value)
-        _arc(graph, START, entry, 0, parameter, moves[parameter], shift, 0)
+        _arc(graph, START, entry, 0, parameter, moves[parameter], read=(shift, 0))
         for position in range(len(codes) + 1):
-            _add_position(graph, nodes, texts, first, position, shift, moves)
+            _add_position(
+                graph, nodes, texts, first=first, position=position, shift=shift, moves=moves
+            )
     n_arcs, n_writers, _ = graph.sizes
     return Automaton(
         graph.arcs[:n_arcs], graph.weights[:n_arcs], graph.writers[:n_writers], graph.sizes
@@ -77,7 +78,7 @@ def _add_position(
     length = len(nodes) - 1
     codes = texts.codes[first : first + length]
     at = (position + shift) % length
-    place = Place.END.value if position == length else texts.places[first + at]
+    place = Place.END.value if position == length else np.int64(texts.places[first + at])
     code = SPACE if position == length else codes[at]
     previous = codes[(at + length - 1) % length]
     rest = _next_space(codes, at) - at
@@ -96,10 +97,10 @@ def _add_position(
                 continue
             source = _node(graph, nodes, position, state)
             if move == Move.STOP:
-                _arc(graph, source, FINAL, 0, row + move, weight, at, 0)
+                _arc(graph, source, FINAL, 0, row + move, weight, read=(at, 0))
             elif move == Move.VARIANT:
                 varying = _new_node(graph) if varying < 0 else varying
-                _arc(graph, source, varying, 0, row + move, weight, at, rest + 1)
+                _arc(graph, source, varying, 0, row + move, weight, read=(at, rest + 1))
             else:
                 reads, writes, after = EFFECTS[move, 0], EFFECTS[move, 1], EFFECTS[move, 2]
                 read = lengths[reads]
@@ -108,16 +109,16 @@ def _add_position(
                 target = _node(
                     graph, nodes, position + read, state if after == UNCHANGED else after
                 )
-                _arc(graph, source, target, writer, row + move, weight, at, read)
+                _arc(graph, source, target, writer, row + move, weight, read=(at, read))
                 if writes == Writes.NEW_LETTER:
                     target = _node(graph, nodes, position + read, State.ADDED.value)
-                    _arc(graph, source, target, new_space, row + move, weight, at, read)
+                    _arc(graph, source, target, new_space, row + move, weight, read=(at, read))
 
     adding = nodes[position, State.ADDING.value]
     if adding >= 0:
         added = _node(graph, nodes, position, State.ADDED.value)
-        _arc(graph, adding, adding, new_letter, NO_PARAMETER, 1.0, at, 0)
-        _arc(graph, adding, added, new_space, NO_PARAMETER, 1.0, at, 0)
+        _arc(graph, adding, adding, new_letter, NO_PARAMETER, 1.0, read=(at, 0))
+        _arc(graph, adding, added, new_space, NO_PARAMETER, 1.0, read=(at, 0))
     if varying >= 0:
         low, high = texts.variant_spans[first + at]
         target = _node(graph, nodes, position + rest + 1, State.COPIED.value)
@@ -141,8 +142,7 @@ def _add_variants(graph: Automaton, source: int, target: int, words: np.ndarray)
             _writer(graph, Writes.SAME.value, code),
             NO_PARAMETER,
             weight,
-            0,
-            0,
+            read=(0, 0),
         )
         node = source if code == SPACE else following
 
@@ -189,9 +189,9 @@ def _arc(
     writer: int,
     parameter: int,
     weight: float,
-    read_from: int,
-    read_length: int,
+    read: tuple[int, int],
 ) -> None:
+    read_from, read_length = read
     for column, value in enumerate((source, target, writer, parameter, read_from, read_length)):
         graph.arcs[graph.sizes[0], column] = value
     graph.weights[graph.sizes[0]] = weight

@@ -7,8 +7,8 @@ is divided by the language model's, which gives the ratio p(y | x) / ∏ q that 
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
+from erviz.kernels.compiler import cached, compiled
 from erviz.text.transducer.automaton import (
     FINAL,
     PARAMETER,
@@ -43,7 +43,7 @@ class Batch(NamedTuple):
     fresh: np.ndarray  # (rows, LANES)
 
 
-@njit(nogil=True, cache=True)
+@cached()
 def sweep(
     texts: Texts,
     tables: Tables,
@@ -69,15 +69,24 @@ def sweep(
                 high += 1
             batch = _batch(texts, children[low:high])
             mass = np.empty(((len(batch.codes) + 1 if counting else 2) * graph.sizes[2], LANES))
-            scales = _forward(graph, tables, batch, mass, result[low:high])
+            scales = _forward(graph, tables, batch, mass=mass, result=result[low:high])
             if counting:
                 shares = weights[low:high]
-                _backward(graph, tables, batch, mass, scales, shares, move_counts, edit_counts)
+                _backward(
+                    graph,
+                    tables,
+                    batch,
+                    mass=mass,
+                    scales=scales,
+                    shares=shares,
+                    move_counts=move_counts,
+                    edit_counts=edit_counts,
+                )
             low = high
     return result
 
 
-@njit(nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _batch(texts: Texts, children: np.ndarray) -> Batch:
     starts, lengths = texts.starts, np.full(LANES, -1)
     longest = 0
@@ -94,7 +103,7 @@ def _batch(texts: Texts, children: np.ndarray) -> Batch:
     return Batch(lengths, codes, inverse, fresh)
 
 
-@njit(nogil=True, forceinline=True)
+@compiled(forceinline=True)
 def _fill_ratios(
     writers: np.ndarray, tables: Tables, batch: Batch, j: int, ratios: np.ndarray
 ) -> None:
@@ -121,7 +130,7 @@ def _fill_ratios(
                 ratios[writer, lane] = (learnt + left * fresh[j, lane]) * inverse[j, lane]
 
 
-@njit(nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _forward(
     graph: Automaton, tables: Tables, batch: Batch, mass: np.ndarray, result: np.ndarray
 ) -> np.ndarray:
@@ -158,7 +167,7 @@ def _forward(
     return scales
 
 
-@njit(nogil=True, error_model="numpy")
+@compiled(error_model="numpy")
 def _backward(
     graph: Automaton,
     tables: Tables,
@@ -204,14 +213,14 @@ def _backward(
                 move_counts[arcs[arc, PARAMETER]] += used[arc, lane]
 
 
-@njit(nogil=True, forceinline=True)
+@compiled(forceinline=True)
 def _clear(rows: np.ndarray, first: int, count: int) -> None:
     for row in range(count):
         for lane in range(LANES):
             rows[np.uint64(first + row), lane] = 0.0
 
 
-@njit(nogil=True, cache=True, error_model="numpy")
+@cached(error_model="numpy")
 def viterbi(graph: Automaton, texts: Texts, tables: Tables, child: int) -> list[tuple[int, float]]:
     """The most probable path that spells `child`, from its end: each arc and its probability."""
     arcs, weights, writers, sizes = graph

@@ -76,11 +76,11 @@ class Transducer:
             result[chunk] = sweep(
                 texts,
                 self.tables,
-                parents[chunk].astype(np.int64),
-                children[chunk].astype(np.int64),
-                weights[chunk] if len(weights) else weights,
-                counts.moves.ravel(),
-                counts.edits,
+                parents=parents[chunk].astype(np.int64),
+                children=children[chunk].astype(np.int64),
+                weights=weights[chunk] if len(weights) else weights,
+                move_counts=counts.moves.ravel(),
+                edit_counts=counts.edits,
             )
             done += len(chunk)
             progress(done / max(len(order), 1), "Aligning names")

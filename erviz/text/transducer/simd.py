@@ -4,12 +4,15 @@ LLVM will not vectorise so short a loop by itself, since the rows might overlap.
 outright makes the passes several times as fast, on any processor that LLVM knows.
 """
 
+from math import prod
 from typing import Any
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+from erviz.kernels.compiler import INTERPRETED
 
 LANES = 8
 
@@ -42,4 +45,9 @@ def _add_product(_: Any, out: Any, row: Any, weight: Any, arrays: Any, rows: Any
     return types.void(out, types.intp, types.float64, arrays, rows), generate
 
 
-add_product: Any = _add_product  # callers leave out the first parameter, which numba supplies
+def _add_product_plainly(out: Any, row: int, weight: float, arrays: Any, rows: Any) -> None:
+    out[row] += prod((array[at] for array, at in zip(arrays, rows, strict=True)), start=weight)
+
+
+# Callers leave out the intrinsic's first parameter, which numba supplies.
+add_product: Any = _add_product_plainly if INTERPRETED else _add_product

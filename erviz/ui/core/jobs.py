@@ -7,13 +7,14 @@ from concurrent.futures import wait
 import streamlit as st
 
 from erviz.data import Progress
-from erviz.ui.core import kept, workers
+from erviz.kernels.activity import compiling
+from erviz.ui.core import kept
 from erviz.ui.core.text import literal
 from erviz.ui.core.workers import Job, Result
 
 PATIENCE_SECONDS = 0.8
 POLL_SECONDS = 0.4
-COMPILING = "Compiling the number-crunching code. Only the first start after installing does this."
+COMPILING = "Compiling the number-crunching code. Each part needs this only once."
 
 
 def run(
@@ -65,7 +66,7 @@ def _jobs() -> dict[str, Job]:
 def _watch(slot: str, job: Job, label: str, meanwhile: Callable[[], object] | None) -> None:
     if job.future.done() or job.cancelled:
         st.rerun()
-    stage = COMPILING if workers.compiling() else literal(job.stage)
+    stage = COMPILING if compiling() else literal(job.stage)
     with st.container(horizontal=True, vertical_alignment="bottom", key=f"job-{slot}"):
         st.progress(job.done, text=f"**{label}…** {stage}")
         st.button("Cancel", key=f"cancel-{slot}", on_click=job.cancel)

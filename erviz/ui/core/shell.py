@@ -1,24 +1,13 @@
 """What surrounds every page."""
 
-import asyncio
-import sys
-import threading
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-import erviz
 from erviz.ui.core import connection, downloads, kept, sharing, state
-from erviz.ui.core.workers import Job
 
 STATIC = Path(__file__).parent / "static"
-
-# A click needs the interpreter lock many times, and waits this long each time for a busy job.
-LOCK_SECONDS = 0.0005
-SWEEP_SECONDS = 5
 
 
 def run(page: StreamlitPage) -> None:
@@ -40,21 +29,3 @@ def run(page: StreamlitPage) -> None:
         kept.at_stake(space.name, None if sharing.holds(space) else space.at_stake)
     connection.report(unsaved=sharing.has_unsaved_work())
     page.run()
-
-
-@asynccontextmanager
-async def lifespan(app: st.App) -> AsyncIterator[None]:
-    """Load the first page's kernels while the browser is still opening, and tidy up after tabs."""
-    sys.setswitchinterval(LOCK_SECONDS)
-    stopping = threading.Event()
-    Job("warm-up", lambda progress: erviz.resolve(erviz.example(), progress=progress), stopping)
-    sweeper = asyncio.create_task(_sweep())
-    yield
-    sweeper.cancel()
-    stopping.set()
-
-
-async def _sweep() -> None:
-    while True:
-        await asyncio.sleep(SWEEP_SECONDS)
-        await asyncio.to_thread(connection.TABS.sweep)

@@ -9,9 +9,7 @@ import threading
 import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import Any, Generic, TypeVar
-
-from numba.core import event
+from typing import Generic, TypeVar
 
 from erviz.data import Progress
 
@@ -22,6 +20,11 @@ SLOW_JOBS = max(4, os.cpu_count() or 1)
 
 _threads = ThreadPoolExecutor(max_workers=64 + SLOW_JOBS, thread_name_prefix="erviz-job")
 _turns = threading.Semaphore(SLOW_JOBS)
+
+# An exiting interpreter waits for these threads before it runs `atexit` or marks the main thread
+# as ended. This hook, which the pool uses too, is the only one that comes earlier.
+_exiting = threading.Event()
+threading._register_atexit(_exiting.set)  # type: ignore[attr-defined]
 
 
 class Cancelled(Exception):
@@ -73,27 +76,5 @@ class Job(Generic[Result]):
         self.done, self.stage = min(max(done, 0.0), 1.0), stage
 
     def _stop_if_unwanted(self) -> None:
-        # An exiting interpreter waits for these threads, so Ctrl-C has to end them too.
-        if self.cancelled or self._left.is_set() or not threading.main_thread().is_alive():
+        if self.cancelled or self._left.is_set() or _exiting.is_set():
             raise Cancelled
-
-
-class _Compilations(event.Listener):
-    """Counts the kernels that numba is compiling. Loading one from its cache does not count."""
-
-    running = 0
-
-    def on_start(self, _: Any) -> None:
-        self.running += 1
-
-    def on_end(self, _: Any) -> None:
-        self.running -= 1
-
-
-_compilations = _Compilations()
-event.register("numba:compile", _compilations)
-
-
-def compiling() -> bool:
-    """Whether a kernel is being compiled, as happens on its first use after installing."""
-    return _compilations.running > 0

@@ -1,0 +1,1 @@
+"""How inner loops are compiled by numba, and kept on disk."""

@@ -1,0 +1,70 @@
+"""numba's disk cache, made quick to open and safe for several processes at once."""
+
+import hashlib
+import pickle
+import re
+import secrets
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+import numba
+from numba.core import caching, serialize
+from numba.core.runtime import rtsys
+
+
+class KernelCache(caching.FunctionCache):
+    """The compiled forms of one function."""
+
+    def __init__(self, function: Callable[..., Any]) -> None:
+        super().__init__(function)
+        stem = Path(self.cache_path, self._impl.filename_base)
+        self._cache_file = _Files(stem, self._impl.locator.get_source_stamp())
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        # numba would first import its whole compiler, which takes longer than a small run.
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
+
+class _Files:
+    """One file for each signature, named by what it holds.
+
+    numba numbers them in an index, so two processes that save at once can mix them up.
+    """
+
+    def __init__(self, stem: Path, sources: object) -> None:
+        self._stem = stem
+        self._current = f"{stem.name}.{_digest((numba.__version__, sources))}"
+
+    def load(self, key: Any) -> Any:
+        try:
+            saved_key, data = pickle.loads(self._path(key).read_bytes())
+        except (OSError, EOFError, pickle.UnpicklingError):
+            return None
+        return data if saved_key == key else None
+
+    def save(self, key: Any, data: Any) -> None:
+        path = self._path(key)
+        unfinished = path.with_suffix(f".{secrets.token_hex(4)}")
+        with suppress(OSError):  # a full disk costs only another compilation
+            try:
+                unfinished.write_bytes(serialize.dumps((key, data)))
+                unfinished.replace(path)
+            finally:
+                unfinished.unlink(missing_ok=True)
+            self._remove_stale()
+
+    def _remove_stale(self) -> None:
+        at_any_line = re.sub(r"-\d+(?=\.py)", "-*", self._stem.name)
+        for path in self._stem.parent.glob(f"{at_any_line}.*"):
+            if not path.name.startswith(self._current):
+                path.unlink(missing_ok=True)
+
+    def _path(self, key: Any) -> Path:
+        return self._stem.with_name(f"{self._current}.{_digest(key)}.nbc")
+
+
+def _digest(value: object) -> str:
+    return hashlib.sha256(repr(value).encode()).hexdigest()[:12]
