@@ -41,6 +41,7 @@ def edits(phylogeny: Phylogeny, most: int = 15, *, height: int = 380) -> go.Figu
             x=rows["count"].tolist(),
             y=rows.index.tolist(),
             orientation="h",
+            width=0.8,  # or it follows the gaps between one operation's rows, and covers the others
             marker_color=_EDIT_COLOURS[str(operation)],
             hovertemplate=f"{operation}: %{{x:,.1f}} times<extra></extra>",
         )

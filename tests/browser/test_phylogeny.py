@@ -119,3 +119,25 @@ def test_markup_stays_text_and_bad_input_loses_nothing(visitor, tmp_path):
     visitor.upload("train", tmp_path / "plain.csv")
     visitor.see("has no labels")
     assert sorted(drawn(visitor)) == sorted(names)
+
+
+def test_a_list_its_training_file_and_added_names_outlast_other_pages(visitor, tmp_path):
+    (tmp_path / "known.csv").write_text("name,entity\nBo Wu,1\nB. Wu,1\n")
+    visitor.open("/phylogeny?names=Paste").press("Add names")
+    enter(visitor, "pasted", "Ann Lee\t3\nAnne Lee\t4")
+    visitor.press("Grow trees")
+    visitor.see("2 names in", within="summary")
+    enter(visitor, "added-text", "A. Lee")
+    visitor.press("Attach")
+    visitor.see("1 row added", within="summary")
+    visitor.press("Settings")
+    visitor.upload("train", tmp_path / "known.csv")
+    visitor.see("labelled names of known.csv")
+    visitor.page.keyboard.press("Escape")
+    before = visitor.keyed("summary").inner_text()
+
+    visitor.go_to("Lessons")
+    visitor.back()
+    visitor.reload()
+    visitor.see("labelled names of known.csv")
+    assert visitor.keyed("summary").inner_text() == before

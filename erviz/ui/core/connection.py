@@ -37,15 +37,21 @@ def greeting() -> Greeting | None:
         st.session_state.update(greeted=heard, tab=known or Tab())
         if known is None and heard.at_stake:
             kept.put("lost-work", heard.at_stake)
+    st.session_state["narrow"] = bool(said and said.get("narrow"))
     if not st.session_state.get("forgotten"):
         _connection(heard.key)
     return heard
 
 
-def report(unsaved: bool) -> None:
+def is_narrow() -> bool:
+    """Whether the window is a phone's, for the figures that cannot shrink."""
+    return st.session_state.get("narrow", False)
+
+
+def report(unsaved: bool, moment: str) -> None:
     """Tell the browser what it would lose, and whether to ask before the tab closes."""
     at_stake = [*kept.tab().at_stake.values()]
-    _script("unseen-report", {"task": "note", "atStake": at_stake, "unsaved": unsaved})
+    _script(f"unseen-report-{moment}", {"task": "note", "atStake": at_stake, "unsaved": unsaved})
 
 
 def lost_work_notice() -> None:

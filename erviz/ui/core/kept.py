@@ -79,7 +79,7 @@ def widget(
     *,
     among: Collection | None = None,
     within: tuple[float, float] | None = None,
-    linked: bool = False,
+    linked: bool | str = False,
     on_change: Callable[[Any], object] | None = None,
 ) -> dict[str, Any]:
     """A widget's `key` and `on_change`, to show and change the value of this name.
@@ -91,8 +91,8 @@ def widget(
     among, within
         The options, or the least and the most. Any other value shows as the default.
     linked
-        Also show the value in the address, and take it from a link. If `among` maps options to
-        their labels, a link may give either.
+        Also show the value in the address, under this text or else its name, and take it from a
+        link. If `among` maps options to their labels, a link may give either.
     on_change
         Called with the visitor's new value, after it is kept.
     """
@@ -107,16 +107,20 @@ def widget(
         if on_change is not None:
             on_change(chosen)
 
-    if linked and (offered := _from_address(name, default, among)) is not None and allowed(offered):
-        put(name, offered)
+    parameter = linked if isinstance(linked, str) else name
+    if linked:
+        kind = type(within[0] if default is None and within else default)
+        offered = _from_address(parameter, kind, among)
+        if offered is not None and allowed(offered):
+            put(name, offered)
     shown = get(name, default)
     shown = shown if allowed(shown) else default
     if linked:
-        _to_address(name, None if shown == default and name not in STEPS else shown)
+        _to_address(parameter, None if shown == default and parameter not in STEPS else shown)
     return bound(name, shown, change)
 
 
-def _from_address(name: str, default: Any, among: Collection | None) -> Any:
+def _from_address(name: str, kind: type, among: Collection | None) -> Any:
     """The value in the address, if the browser put it there and not `_to_address`."""
     text = st.query_params.get(name)
     if text is None or text == _written().get(name):
@@ -125,7 +129,7 @@ def _from_address(name: str, default: Any, among: Collection | None) -> Any:
         labels = among if isinstance(among, Mapping) else {}
         return next((x for x in among if text in (_as_text(x), labels.get(x))), None)
     try:
-        return TypeAdapter(type(default)).validate_strings(text)
+        return TypeAdapter(kind).validate_strings(text)
     except ValidationError:
         return None
 

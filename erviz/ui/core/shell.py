@@ -25,7 +25,12 @@ def run(page: StreamlitPage) -> None:
         sharing.announce_work_set_aside()
         downloads.deliver()
     sharing.publish()
+    _report("before")  # the page may stop early
+    page.run()
+    _report("after")
+
+
+def _report(moment: str) -> None:
     for space in state.workspaces().values():
         kept.at_stake(space.name, None if sharing.holds(space) else space.at_stake)
-    connection.report(unsaved=sharing.has_unsaved_work())
-    page.run()
+    connection.report(sharing.has_unsaved_work(), moment)

@@ -4,7 +4,8 @@ import streamlit as st
 from streamlit.column_config import NumberColumn, TextColumn
 
 from erviz.plot.forest import MOST_NAMES, name_trees
-from erviz.ui.core import charts
+from erviz.ui.core import charts, kept
+from erviz.ui.core.bound import bound
 from erviz.ui.core.text import counted
 from erviz.ui.names.forest_view import ForestView
 from erviz.ui.names.widgets import chance, picker, stepper
@@ -15,48 +16,67 @@ LISTS = {"trees": "Trees", "edges": "Doubtful edges"}
 def navigator(viewed: ForestView) -> None:
     """A search box over a list of the trees, or of the edges with the least certain first."""
 
-    def searched() -> None:
-        if query := st.session_state["find"].strip():
-            for name in viewed.search(query)["name"].head(1):
+    def searched(text: str) -> None:
+        kept.put("names-search", (viewed.bag.identity, text.strip()))
+        if text.strip():
+            for name in viewed.search(text.strip())["name"].head(1):
                 viewed.select(name)
 
-    query = st.text_input(
+    query = _query(viewed)
+    st.text_input(
         "Search for a name",
-        key="find",
         placeholder="Search for a name",
         icon=":material/search:",
         label_visibility="collapsed",
         max_chars=200,
-        on_change=searched,
-    ).strip()
+        **bound("find", query, searched),
+    )
     if query:
         _found(viewed, query)
         return
     listed = st.segmented_control(
         "List",
         LISTS,
-        default="trees",
         required=True,
         format_func=LISTS.__getitem__,
-        key="listed",
         label_visibility="collapsed",
         width="stretch",
-        persist_state="session",
+        **kept.widget("names-listed", "trees"),
     )
     (_trees if listed == "trees" else _edges)(viewed)
+
+
+def route(viewed: ForestView) -> tuple[str, list[str]]:
+    """What Next steps through: the doubtful edges while they are listed, or else the picture's."""
+    if kept.get("names-listed") == "edges" and not _query(viewed) and len(viewed.edges):
+        return "Doubtful edge", viewed.edges["name"].tolist()
+    return "Edge", viewed.names_in_view()
+
+
+def _query(viewed: ForestView) -> str:
+    identity, query = kept.get("names-search", (None, ""))
+    return query if identity == viewed.bag.identity else ""
 
 
 def _found(viewed: ForestView, query: str) -> None:
     found = viewed.search(query)
     st.caption(f"{counted(len(found), 'name')} found. Clear the box to see every tree.")
-    columns = {"name": TextColumn("Name", width=170), "cluster": NumberColumn("Tree", width=55)}
+    columns = {"name": TextColumn("Name", width=150), "cluster": NumberColumn("Tree", width=55)}
     if len(found):
-        picker(found, columns, "found", "Names found", viewed.select, about=(viewed, query))
+        picker(
+            found,
+            columns,
+            "found",
+            "Names found",
+            viewed.select,
+            about=(viewed, query),
+            current=viewed.selected,
+        )
 
 
 def _trees(viewed: ForestView) -> None:
     columns = {
-        "root": TextColumn("Root", width=110),
+        "root": TextColumn("Root", width=100),
         "names": NumberColumn("Names", width=56),
         "weakest": chance("Weakest", "The probability of the tree's least certain edge."),
     }
@@ -68,6 +88,7 @@ def _trees(viewed: ForestView) -> None:
         viewed.select_tree,
         gives="cluster",
         about=viewed,
+        current=viewed.cluster,
     )
 
 
@@ -76,12 +97,17 @@ def _edges(viewed: ForestView) -> None:
         st.caption("Every name stands alone, so there is no edge.")
         return
     columns = {
-        "name": TextColumn("Name", width=160),
-        "probability": chance("Chance", "The probability that this is the name's parent."),
-        "parent": TextColumn("Parent", width=160),
+        "probability": chance("Chance", "The probability of the name's parent."),
+        "name": TextColumn("Edge into", width=140),
     }
     picker(
-        viewed.edges, columns, "edges", "Edges, least certain first", viewed.select, about=viewed
+        viewed.edges,
+        columns,
+        "edges",
+        "Edges, least certain first",
+        viewed.select,
+        about=viewed,
+        current=viewed.selected,
     )
 
 

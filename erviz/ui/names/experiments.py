@@ -8,7 +8,7 @@ from erviz.experiments import slides
 from erviz.io.output import csv_bytes
 from erviz.plot.slides import CHARTS
 from erviz.text.transducer.name_model import MODELS
-from erviz.ui.core import charts, jobs
+from erviz.ui.core import charts, jobs, kept
 
 TITLES = {"likelihood": "1. Learning", "ranking": "2. Ranking", "attachment": "3. Attaching"}
 QUESTIONS = {
@@ -28,12 +28,10 @@ def experiments() -> None:
     name = st.segmented_control(
         "Experiment",
         TITLES,
-        default="ranking",
         required=True,
         format_func=TITLES.__getitem__,
-        key="experiment",
         label_visibility="collapsed",
-        bind="query-params",
+        **kept.widget("names-experiment", "ranking", among=TITLES, linked="experiment"),
     )
     st.markdown(QUESTIONS[name])
 

@@ -1,6 +1,7 @@
 """A phylogeny as one visitor looks at it."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import pandas as pd
 
@@ -8,6 +9,14 @@ from erviz.evaluation.metrics import score
 from erviz.phylogeny.result import Phylogeny
 from erviz.plot.forest import MOST_NAMES
 from erviz.ui.names.reading import Bag
+
+
+class Added(NamedTuple):
+    """The names that were hung on the `original` trees, and their rows with their parents."""
+
+    original: "ForestView"
+    names: list[str]
+    table: pd.DataFrame
 
 
 class ForestView:
@@ -21,9 +30,9 @@ class ForestView:
         bag: Bag,
         phylogeny: Phylogeny,
         notes: tuple[str, ...] = (),
-        original: "ForestView | None" = None,  # before names were added
+        added: Added | None = None,
     ) -> None:
-        self.bag, self.phylogeny, self.notes, self.original = bag, phylogeny, notes, original
+        self.bag, self.phylogeny, self.notes, self.added = bag, phylogeny, notes, added
         self.names = phylogeny.names().set_index("name")
         self.trees = phylogeny.trees()
         self.edges = phylogeny.edges()
@@ -36,8 +45,10 @@ class ForestView:
         self.scores = score(clusters, rows["entity"]) if len(rows) else None
         self._labelled = rows
 
+        self.selected = ""
+        self.rival: str | None = None  # another parent of the selected name, to look at
         self.select_tree(self.trees["cluster"].iloc[0])
-        if original:
+        if added:
             self.select(next(filter(self.names.index.__contains__, phylogeny.rows.names), ""))
 
     @property
@@ -61,13 +72,13 @@ class ForestView:
     def select(self, name: str) -> None:
         """Select the edge into `name`. A click on an older picture may name a stranger."""
         if name in self.names.index:
-            self.selected = name
+            self.selected, self.rival = name, None
 
     def select_tree(self, cluster: int) -> None:
         """Select the tree's surest mutation, which says more than its root or a mere copy."""
         edges = self.edges[self.edges["cluster"] == cluster]
         best_last = edges.sort_values("same_type", ascending=False, kind="stable")["name"]
-        self.selected = [self._tree(cluster)["name"].iloc[0], *best_last][-1]
+        self.select([self._tree(cluster)["name"].iloc[0], *best_last][-1])
 
     def truly_one(self, a: str, b: str) -> bool | None:
         """Whether the list's labels make two names one entity; None if either has no label."""

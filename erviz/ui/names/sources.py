@@ -1,25 +1,30 @@
 """Where the names come from: an example, the clipboard, a file or the generator."""
 
 from functools import cache
+from typing import Any
 
 import streamlit as st
 
 from erviz.data import NameList, Progress, limits
 from erviz.examples.name_lists import NAME_LISTS, name_list
 from erviz.phylogeny.generator import generate_names
-from erviz.ui.core import error_display, jobs
+from erviz.ui.core import error_display, jobs, kept
 from erviz.ui.names import reading
 from erviz.ui.names.reading import Bag
 
 SOURCES = {"example": "Example", "paste": "Paste", "upload": "Upload", "generate": "Generate"}
 _HANDED = "handed"  # the example that another page sent here
-_ALPHAS = [0.1, 0.2, 0.5, 1.0, 2.0, 3.0, 5.0, 10.0, 20.0, 50.0, 100.0]
+_FIRST = "slides"
+_ALPHAS = {float(alpha): str(alpha) for alpha in (0.1, 0.2, 0.5, 1, 2, 3, 5, 10, 20, 50, 100)}
+_MENTIONS, _SEEDS = (10, limits.GENERATED_MENTIONS), (0, 2**31)
 
 
 def open_names(names: NameList, title: str = "From the lesson") -> None:
     """Go to the page of name trees, with these names on it."""
-    st.session_state["handed-names"] = Bag(title, names)
-    st.session_state["names"], st.session_state["list"] = "example", _HANDED
+    kept.put("names-handed", Bag(title, names))
+    kept.put("names-source", "example")
+    kept.put("names-example", _HANDED)
+    kept.at_stake("names-handed", f"the names of “{title}”")
     st.switch_page("pages/phylogeny.py")
 
 
@@ -28,29 +33,24 @@ def chooser() -> str:
     source = st.segmented_control(
         "Source of the names",
         SOURCES,
-        default="example",
         required=True,
         format_func=SOURCES.__getitem__,
-        key="names",
         label_visibility="collapsed",
-        bind="query-params",
-        persist_state="session",
+        **kept.widget("names-source", "example", among=SOURCES, linked="names"),
     )
     if source == "example":
         titles = {name: entry.title for name, entry in NAME_LISTS.items()}
-        if handed := st.session_state.get("handed-names"):
+        if handed := kept.get("names-handed"):
             titles[_HANDED] = handed.title
         st.selectbox(
             "Example",
             titles,
             format_func=titles.__getitem__,
-            key="list",
             label_visibility="collapsed",
             width=260,
-            bind="query-params",
-            persist_state="session",
+            **kept.widget("names-example", _FIRST, among=titles, linked="list"),
         )
-    return source
+    return str(source)
 
 
 def current(source: str) -> tuple[str, Bag]:
@@ -58,19 +58,20 @@ def current(source: str) -> tuple[str, Bag]:
 
     Until a source has names, and when it is given bad ones, the last good ones stay.
     """
-    bags = st.session_state.setdefault("bags", {"example": _example("slides")})
-    with error_display.shown():
+    bags = kept.value("names-lists", lambda: {"example": _example(_FIRST)})
+    with error_display.shown(reading.CONTROLS):
         if bag := _CONTROLS[source]():
             bags[source] = bag
+            kept.at_stake(f"names-{source}", bag.file and f"the names of “{bag.title}”")
     if source in bags:
-        st.session_state["names-shown"] = source
-    shown = st.session_state.get("names-shown", "example")
+        kept.put("names-shown", source)
+    shown = kept.get("names-shown", "example")
     return shown, bags[shown]
 
 
 def _picked() -> Bag:
-    name = st.session_state["list"]
-    return st.session_state["handed-names"] if name == _HANDED else _example(name)
+    name = kept.get("names-example", _FIRST)
+    return kept.get("names-handed") if name == _HANDED else _example(name)
 
 
 @cache
@@ -90,30 +91,28 @@ def _uploaded() -> Bag | None:
 
 
 def _generated() -> Bag | None:
-    kept: dict = {"bind": "query-params", "persist_state": "session"}
+    def setting(name: str, default: object, **allowed: Any) -> dict[str, Any]:
+        return kept.widget(f"names-{name}", default, linked=name, **allowed)
+
     with st.container(horizontal=True, vertical_alignment="bottom", border=True, gap="medium"):
         mentions = st.slider(
-            "Mentions", 10, limits.GENERATED_MENTIONS, 120, 10, key="mentions", **kept
+            "Mentions", *_MENTIONS, step=10, **setting("mentions", 120, within=_MENTIONS)
         )
         alpha = st.select_slider(
             "Weight of a new entity (α)",
-            _ALPHAS,
-            2.0,
-            format_func="{:g}".format,
-            key="new",
+            list(_ALPHAS),
+            format_func=_ALPHAS.__getitem__,
             help="After k mentions, the next is of a new entity with probability α / (α + k).",
-            **kept,
+            **setting("new", 2.0, among=_ALPHAS),
         )
         mu = st.slider(
             "Chance of a mutation (μ)",
             0.0,
             1.0,
-            0.15,
-            key="mutation",
             help="Any other mention repeats an earlier one, and changes it with this probability.",
-            **kept,
+            **setting("mutation", 0.15, within=(0.0, 1.0)),
         )
-        seed = st.number_input("Seed", 0, 2**31, 1, key="draw", width=130, **kept)
+        seed = st.number_input("Seed", *_SEEDS, width=130, **setting("draw", 1, within=_SEEDS))
 
     def work(progress: Progress) -> Bag:
         drawn = generate_names(mentions, alpha=alpha, mu=mu, seed=seed, progress=progress)

@@ -1,37 +1,44 @@
-"""From names to the trees on the page: the model's settings, the fit, and added names."""
+"""From names to the trees on the page: the model's settings, and the fit."""
 
 from typing import NamedTuple
 
 import streamlit as st
 
-from erviz.data import NameList, Progress
+from erviz.data import Progress
 from erviz.experiments.slides import read_labelled
+from erviz.io.source import File
 from erviz.phylogeny.fitting import fit_phylogeny
 from erviz.text.transducer.name_model import MODELS
-from erviz.ui.core import error_display, jobs
+from erviz.ui.core import error_display, jobs, kept, uploads
+from erviz.ui.core.bound import bound
 from erviz.ui.core.text import counted, literal, message
-from erviz.ui.explorer.loading import TABLES
+from erviz.ui.names import adding
 from erviz.ui.names.forest_view import ForestView
-from erviz.ui.names.reading import Bag, as_file
+from erviz.ui.names.reading import CONTROLS, Bag
+
+ALPHAS, MUS = (1e-9, 1e9), (0.01, 1.0)
 
 
 class Settings(NamedTuple):
     model: str
     alpha: float | None
     mu: float
+    train: File | None = None
 
 
-def settings() -> Settings:
-    """The choice of model, and a popover with the rest."""
-    kept: dict = {"bind": "query-params", "persist_state": "session"}
+def settings(bag: Bag) -> Settings:
+    """The choice of model, and a popover with the rest. A saved model has settled them all."""
+    if saved := bag.saved:
+        shown = bound("saved-model", saved.model, lambda _: None)
+        st.segmented_control("Model", MODELS, disabled=True, label_visibility="collapsed", **shown)
+        st.button("Settings", icon=":material/tune:", disabled=True)
+        return Settings(saved.model, saved.alpha, saved.mu)
     model = st.segmented_control(
         "Model",
         MODELS,
-        default=MODELS[0],
         required=True,
-        key="model",
         label_visibility="collapsed",
-        **kept,
+        **kept.widget("names-model", MODELS[0], among=MODELS, linked="model"),
     )
     with st.popover("Settings", icon=":material/tune:"):
         st.caption(
@@ -40,66 +47,55 @@ def settings() -> Settings:
         )
         alpha = st.number_input(
             "Weight of a new entity (α)",
-            min_value=1e-9,
-            max_value=1e9,
+            *ALPHAS,
             value=None,
             step=1.0,
             format="%g",
             placeholder="Chosen for you",
-            key="weight",
             help="Larger gives more and smaller trees.",
-            **kept,
+            **kept.widget("names-alpha", None, within=ALPHAS, linked="weight"),
         )
-        mu = st.slider("Chance of a mutation (μ)", 0.01, 1.0, 0.1, key="mu", **kept)
-        st.file_uploader("Labelled names to learn from (`name, entity`)", TABLES, key="train")
-    return Settings(model, alpha, mu)
+        mu = st.slider(
+            "Chance of a mutation (μ)",
+            *MUS,
+            **kept.widget("names-mu", 0.1, within=MUS, linked="mu"),
+        )
+        train = uploads.uploader("train", "Labelled names to learn from (`name, entity`)")
+        error_display.show_kept("train")
+        if train:
+            uploads.held(train, "Stop using it", lambda: kept.drop("train"), key="drop-train")
+    kept.at_stake("train", train and f"the labelled names of “{train.name}”")
+    return Settings(str(model), alpha, mu, train)
 
 
 def viewed(source: str, bag: Bag, chosen: Settings) -> ForestView | None:
     """The trees of `bag`. While they grow, and if they cannot, those that were last on the page."""
+    on_page = kept.cache("names-on-page", dict)
     with error_display.shown():
         if grown := _grown(source, bag, chosen):
-            last = st.session_state.get("viewed")
-            shown = st.session_state["viewed"] = _with_added_names(grown) or grown
-            if last and last.bag is bag and not shown.original:  # to compare settings on one edge
-                shown.select(last.selected)
-    return st.session_state.get("viewed")
-
-
-def add_names(to: ForestView, names: NameList | None) -> None:
-    """Attach `names` to this list's trees, in place of any that were added before."""
-    st.session_state["added-names"] = to.bag, names
+            last, shown = on_page.get("trees"), adding.with_batches(grown) or grown
+            is_new_batch = last and shown.added and shown.phylogeny.rows is not last.phylogeny.rows
+            identity, selected = kept.get("names-selected", (None, ""))
+            if shown is not last and identity == bag.identity and not is_new_batch:
+                shown.select(last.selected if last else selected)  # to compare settings on one edge
+            on_page["trees"] = shown
+    if trees := on_page.get("trees"):
+        kept.put("names-selected", (trees.bag.identity, trees.selected))
+    return trees
 
 
 def _grown(source: str, bag: Bag, chosen: Settings) -> ForestView | None:
-    upload = st.session_state.get("train")
-
     def work(progress: Progress) -> ForestView:
         if bag.saved:
             return ForestView(bag, bag.saved)
-        train, notes = None, list[str]()
-        if upload:
-            train = read_labelled(as_file(upload), notify=notes.append, progress=progress)
-            notes.append(f"Also learnt from the labelled names of {upload.name}.")
-        fitted = fit_phylogeny(bag.names, **chosen._asdict(), train=train, progress=progress)
-        return ForestView(bag, fitted, tuple(notes))
+        options, notes = chosen._asdict(), list[str]()
+        if chosen.train:
+            options["train"] = read_labelled(chosen.train, notify=notes.append, progress=progress)
+            notes.append(f"Also learnt from the labelled names of {chosen.train.name}.")
+        return ForestView(bag, fit_phylogeny(bag.names, **options, progress=progress), tuple(notes))
 
-    key = bag if bag.saved else (bag, chosen, upload and upload.file_id)
     # A slot for each source, so that a look at an example does not cost a large file's trees.
-    return jobs.run(f"trees-{source}", key, work, label="Growing the trees")
-
-
-def _with_added_names(grown: ForestView) -> ForestView | None:
-    bag, names = st.session_state.get("added-names", (None, None))
-    if bag is not grown.bag or names is None:
-        return None
-
-    def work(progress: Progress) -> ForestView:
-        return ForestView(bag, grown.phylogeny.attach(names, progress=progress), grown.notes, grown)
-
-    with error_display.shown():
-        return jobs.run("attach", (grown, names), work, label="Attaching the names")
-    return None
+    return jobs.run(f"trees-{source}", (bag, chosen), work, label="Growing the trees")
 
 
 def summary(shown: ForestView) -> None:
@@ -110,8 +106,8 @@ def summary(shown: ForestView) -> None:
         f"{counted(len(shown.names), 'name')} in {counted(len(shown.trees), 'tree')}",
         f"{fitted.model} model, α = {float(f'{fitted.alpha:.3g}'):,g}",
     ]
-    if shown.original:
-        facts.append(f"{counted(len(fitted.rows), 'row')} added")
+    if shown.added:
+        facts.append(f"{counted(len(shown.added.names), 'row')} added")
     about = literal(shown.bag.description)
     if scores := shown.scores:
         facts.append(f"F1 {scores.pairwise_f1:.2f} against the labels")
@@ -123,4 +119,4 @@ def summary(shown: ForestView) -> None:
     with st.container(key="summary"):
         st.markdown(" · ".join(facts), help=about or None)
     for note in (*shown.bag.notes, *shown.notes, *fitted.warnings):
-        st.caption(f":material/info: {message(note)}")
+        st.caption(f":material/info: {message(note, CONTROLS)}")

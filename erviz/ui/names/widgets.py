@@ -3,8 +3,11 @@
 from collections.abc import Callable, Hashable
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import streamlit as st
+
+from erviz.ui.core.text import counted
 
 MOST_ROWS = 100_000  # sent to the browser
 _ROW, _HEADER = 28, 36  # pixels
@@ -18,12 +21,14 @@ def picker(
     on_pick: Callable[[Any], object],
     *,
     about: Hashable,
+    current: object = None,
     gives: str = "name",
     rows: int = 10,
 ) -> None:
     """A sortable table. A click or an arrow key hands `on_pick` that row's value of `gives`.
 
     A table keeps its selected cell when its rows change, so each value of `about` gets a new one.
+    The row that gives `current` is marked, however that came to be chosen.
     """
     key = f"{name}-table-{hash(about)}"
 
@@ -31,8 +36,17 @@ def picker(
         for row, _ in st.session_state[key].selection.cells:
             on_pick(table[gives].iloc[row])
 
+    shown = table[list(columns)].head(MOST_ROWS)
+    # The table would cut digits off, where every other place rounds them.
+    chances = [column for column in shown if shown[column].dtype == float]
+    shown = shown.assign(**{c: shown[c].map(lambda p: round(100 * p, 1)) for c in chances})
+    wanted = np.flatnonzero(table[gives].head(MOST_ROWS) == current).tolist()[:1]
+    cells = st.session_state.get(key, {}).get("selection", {}).get("cells", [])
+    if [row for row, _ in cells] != wanted:
+        marked = [(row, next(iter(columns))) for row in wanted]
+        st.session_state[key] = {"selection": {"cells": marked}}
     st.container(key=f"picker-{name}").dataframe(
-        table[list(columns)].head(MOST_ROWS),
+        shown,
         column_config=columns,
         hide_index=True,
         height=_HEADER + _ROW * min(len(table), rows),
@@ -48,20 +62,28 @@ def picker(
 
 
 def chance(label: str, about: str) -> Any:
-    """A column of probabilities."""
-    return st.column_config.NumberColumn(label, format="percent", step=0.001, width=62, help=about)
+    """A `picker`'s column of probabilities."""
+    return st.column_config.NumberColumn(label, format="%.1f%%", width=62, help=about)
 
 
-def stepper(noun: str, items: list[Any], current: Any, select: Callable[[Any], None]) -> None:
+def stepper(
+    noun: str, items: list[Any], current: Any, select: Callable[[Any], None], label: str = ""
+) -> None:
     """Where `current` stands among `items`, with buttons for the one before and the one after."""
-    place = items.index(current)
+    label = label or noun.capitalize()
+    if current in items:
+        place = items.index(current)
+        heading = f"**{label} {place + 1:,}** of {len(items):,}"
+        targets = items[place - 1], items[(place + 1) % len(items)]
+    else:
+        heading, targets = f"**{counted(len(items), label.lower())}**", (items[-1], items[0])
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
-        st.markdown(f"**{noun.capitalize()} {place + 1:,}** of {len(items):,}", width="stretch")
-        for label, step in (("Previous", -1), ("Next", 1)):
+        st.markdown(heading, width="stretch")
+        for way, target in zip(("Previous", "Next"), targets, strict=True):
             st.button(
-                label,
-                key=f"{label.lower()}-{noun}",
-                disabled=len(items) == 1,
+                way,
+                key=f"{way.lower()}-{noun}",
+                disabled=target == current,
                 on_click=select,
-                args=(items[(place + step) % len(items)],),
+                args=(target,),
             )

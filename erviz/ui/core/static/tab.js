@@ -1,6 +1,7 @@
 // The browser tab's side of kept work: its key, its history, and its word on each connection.
 
 const ITEM = "erviz-tab"
+const NARROW = matchMedia("(max-width: 760px)")
 
 function stored() {
   try {
@@ -54,7 +55,8 @@ function begin(steps) {
     update: changes => store(Object.assign(record, changes)),
     greet() {
       const followedLink = tab.greetings++ === 0 && arrival === "navigate"
-      tab.send({key: record.key, atStake: record.atStake, followedLink, number: tab.greetings})
+      const {key, atStake} = record
+      tab.send({key, atStake, followedLink, narrow: NARROW.matches, number: tab.greetings})
     },
   }
   tab.update({open: true})
@@ -62,6 +64,7 @@ function begin(steps) {
   addEventListener("pagehide", () => tab.update({open: false}))
   keepEditsOutOfHistory(steps)
   onReconnection(tab.greet)
+  NARROW.addEventListener("change", tab.greet)
   return tab
 }
 
