@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import fields
+from datetime import date
 from itertools import count
 from typing import Any
 
@@ -11,20 +12,22 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from erviz.association.results import review
+from erviz.association.results import credit, review
 from erviz.association.results.explanation import DEFINITION
 from erviz.association.results.posterior import Posterior
 from erviz.data import Assumption
+from erviz.data.errors import worded
 from erviz.data.version import VERSION
 from erviz.evaluation import truth
 from erviz.evaluation.metrics import calibration_error
-from erviz.plot import difference, heatmap, style, wording
+from erviz.plot import difference, glossary, heatmap, style, wording
 from erviz.plot.entity_counts import entity_counts
 from erviz.plot.explanation import waterfall
 from erviz.plot.neighbourhood import neighbourhood
 from erviz.plot.network import network
 from erviz.plot.ranking import ranking
 from erviz.plot.reliability import reliability
+from erviz.text.direction import isolated
 
 ALL_ENTITIES = 1_000  # up to this many are listed in full
 LISTED_ENTITIES = 150  # past that, so many of the most doubtful, and of the largest
@@ -33,14 +36,16 @@ LISTED_PAIRS = 25
 EXPLAINED_PAIRS = 3
 NAMED_PARTNERS = 4
 QUESTIONS = 5
+CREDITED_ALONE = 5  # assumptions; each takes a result of its own
 PICTURED_ALIASES = 40
 LISTED_ALIASES = 60
 WIDTH = 680  # pixels, which fit A4 and Letter
 
 
 def html_report(posterior: Posterior) -> str:
-    """Write the inputs, parameters, assumptions, results and doubtful cases as a web page.
+    """Write a result as a web page for someone who has never seen erviz.
 
+    It gives the date and the answer, then the entities and the doubts, and the method last.
     The charts and their code are inside it, so it opens offline, and it is laid out for printing.
     Past 1,000 entities it lists the most doubtful and the largest, and counts the rest.
 
@@ -61,6 +66,7 @@ def html_report(posterior: Posterior) -> str:
     environment = Environment(
         loader=PackageLoader("erviz.plot"),
         autoescape=True,
+        finalize=_as_written,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -70,24 +76,27 @@ def html_report(posterior: Posterior) -> str:
         "percent": style.percent,
         "number": "{:,}".format,
         "label": posterior.label,
+        "counted": lambda number, one, many: f"{number:,} {one if number == 1 else many}",
     }
     entities, doubtful = posterior.entities(), review.doubtful_pairs(posterior)
     return environment.get_template("report.html").render(
         version=VERSION,
+        today=date.today(),
+        warnings=[worded(warning, {}) for warning in posterior.warnings],
         plotly=Markup(get_plotlyjs()),
         posterior=posterior,
         scenario=posterior.scenario,
         overview=review.overview(posterior, entities),
         pictures=_pictures(posterior),
         inputs=dict(_inputs(posterior)),
-        parameters=dict(_parameters(posterior)),
+        parameters=list(_parameters(posterior)),
         assumptions=[(x, _claim(posterior, x)) for x in posterior.scenario.assumptions],
-        effect=_effect(posterior),
+        effects=list(_effects(posterior)),
         doubtful=doubtful,
         listed_pairs=LISTED_PAIRS,
         cases=list(_cases(posterior, doubtful)),
         wording=wording,
-        definition=f"{wording.ALIAS_PRIOR} {DEFINITION}",
+        definition=DEFINITION,
         questions=posterior.questions(QUESTIONS),
         entity_lists=_entity_lists(entities),
         most_spellings=MOST_SPELLINGS,
@@ -109,7 +118,7 @@ def _inputs(posterior: Posterior) -> Iterator[tuple[str, str]]:
     roles = {
         "Names": columns.name,
         "Transactions": columns.ends,
-        "Groups": (columns.group,),
+        "Who appeared together": (columns.group,),
         "Record ids": (columns.record,),
         "Counts": (columns.count,),
         "Truth, for scoring only": (columns.entity,),
@@ -121,8 +130,8 @@ def _inputs(posterior: Posterior) -> Iterator[tuple[str, str]]:
             yield role, ", ".join(f"“{header}”" for header in headers)
 
 
-def _parameters(posterior: Posterior) -> Iterator[tuple[str, str]]:
-    """Those that bear on this result."""
+def _parameters(posterior: Posterior) -> Iterator[tuple[str, str, str]]:
+    """Those that bear on this result, each with its value and its meaning."""
     used, given = posterior.parameters, posterior.scenario.parameters
     names = posterior.scenario.mentions is not None
     bears = {
@@ -137,19 +146,24 @@ def _parameters(posterior: Posterior) -> Iterator[tuple[str, str]]:
     for name in (field.name for field in fields(used)):
         if bears.get(name, True) and (value := getattr(used, name)) is not None:
             chosen = " (chosen by erviz)" * (getattr(given, name) is None)
-            yield wording.PARAMETERS.get(name, name), wording.value(value) + chosen
+            label, meaning = wording.PARAMETERS.get(name, name), glossary.PARAMETERS.get(name, "")
+            yield label, wording.value(value) + chosen, meaning
 
 
 def _claim(posterior: Posterior, assumption: Assumption) -> str:
-    if posterior.knows(assumption.a) and posterior.knows(assumption.b):
-        return wording.claim(assumption, lambda alias: wording.named(posterior, alias))
-    return wording.claim(assumption, str) + " (matches no row)"
+    matches = posterior.knows(assumption.a) and posterior.knows(assumption.b)
+    claim = wording.claim(assumption, lambda alias: wording.named(posterior, alias))
+    return claim if matches else f"{claim} (matches no row)"
+
+
+def _as_written(value: object) -> object:
+    return isolated(value) if type(value) is str else value
 
 
 def _pictures(posterior: Posterior) -> dict[str, go.Figure]:
     """Figures by their captions."""
     scenario = posterior.scenario
-    pictures = {"The probability of each number of entities.": entity_counts(posterior)}
+    pictures = {"How probable each number of entities is.": entity_counts(posterior)}
     if scenario.mentions is None and scenario.aliases:
         caption = "The aliases and their transactions. Outlines show the reported grouping."
         leading = style.leading_grouping(posterior)
@@ -159,19 +173,22 @@ def _pictures(posterior: Posterior) -> dict[str, go.Figure]:
     if 1 < len(posterior.distinct) <= PICTURED_ALIASES:
         caption = "The chance that two aliases are one entity, in percent. × is impossible."
         pictures[caption] = heatmap.pairs(posterior, grouping=posterior.grouping(), height=460)
-        caption = "The most probable groupings. A pale bar adds up all those above."
+        caption = "The most probable ways to group them. A pale bar adds up all those above."
         pictures[caption] = ranking(posterior, 6, characters=70)
     return pictures
 
 
-def _effect(posterior: Posterior) -> dict[str, Any] | None:
-    """What the assumptions changed, against the result with none."""
-    if not any(assumption.active for assumption in posterior.scenario.assumptions):
-        return None
-    changes = posterior.changes(posterior.assuming(()))
-    figure = difference.moves(changes, posterior.label) if len(changes.pairs) else None
-    regrouped = wording.regroupings(posterior, changes, LISTED_PAIRS)
-    return {"moved": len(changes.pairs), "regrouped": regrouped, "figure": figure}
+def _effects(posterior: Posterior) -> Iterator[dict[str, Any]]:
+    """What each assumption in use changed or, of many, what they changed together."""
+    active = [x for x in posterior.scenario.assumptions if x.active]
+    for credited in [[x] for x in active] if len(active) <= CREDITED_ALONE else [active]:
+        changes = credit.effect_of(posterior, credited)
+        yield {
+            "claim": _claim(posterior, credited[0]) if len(credited) == 1 else None,
+            "moved": len(changes.pairs),
+            "regrouped": wording.regroupings(posterior, changes, LISTED_PAIRS),
+            "figure": difference.moves(changes, posterior.label) if len(changes.pairs) else None,
+        }
 
 
 def _cases(posterior: Posterior, doubtful: pd.DataFrame) -> Iterator[dict[str, Any]]:

@@ -1,10 +1,11 @@
 import re
+from datetime import date
 
 import pytest
 from plotly.offline import get_plotlyjs
 
 import erviz
-from erviz.plot import report, style
+from erviz.plot import glossary, report, style, wording
 from tests.minutes import INITIAL, JONAS, JULIA, MARKUP, TAG, scenario_of
 
 
@@ -37,7 +38,7 @@ def test_a_files_report_has_its_inputs_assumptions_doubts_scores_and_entities():
 
 def test_a_drawn_scenarios_report_lists_only_the_parameters_that_bear_on_it():
     html = written(erviz.example(), different=[("6", "7")])
-    assert "5,017" not in section(html, "result")
+    assert "5,017" not in section(html, "inputs")
     assert "Position noise" in section(html, "inputs")
     assert not re.search("Namesakes|new entity|Seed", section(html, "inputs"))
     assert "Split: 6" in section(html, "assumptions")
@@ -45,7 +46,8 @@ def test_a_drawn_scenarios_report_lists_only_the_parameters_that_bear_on_it():
 
 def test_an_estimate_is_labelled_with_its_error():
     html = written(erviz.example(), method="sampled", effort=0.01)
-    assert "estimates from" in section(html, "result")
+    assert "estimates" in section(html, "result")
+    assert "estimates from" in section(html, "inputs")
     assert "Standard error" in section(html, "doubts")
 
 
@@ -66,3 +68,21 @@ def test_no_text_of_the_users_becomes_markup():
     html = written(scenario_of(MARKUP, title=TAG, notes=TAG, assumptions=assumed))
     assert "<h1>&lt;b&gt;Ann&lt;/b&gt;</h1>" in html
     assert not re.search(r"<b>Ann|<img|<i>note|</script>\[Cy", html)
+
+
+def test_the_date_and_the_answer_come_first_and_the_method_last():
+    first_day = date.today()
+    html = written(scenario_of())
+    assert first_day <= date.fromisoformat(re.findall('datetime="(.*?)"', html)[0]) <= date.today()
+    order = ["result", "entities", "doubts", "assumptions", "truth", "inputs"]
+    assert re.findall('<section id="(.*?)"', html) == order
+    assert "The 10 rows come to 5 entities" in section(html, "result")
+    assert not re.search("cluster|grouping|prior|θ", section(html, "result"))
+    assert set(glossary.PARAMETERS) == set(wording.PARAMETERS)
+
+
+def test_each_assumption_is_credited_with_its_own_changes():
+    html = written(erviz.example(), different=[("6", "7"), ("2", "9")])
+    _, first, second = section(html, "assumptions").split("Assuming that ")
+    assert ("Split: 6" in first, "Split: 2" in first) == (True, False)
+    assert ("Split: 6" in second, "Split: 2" in second) == (False, True)

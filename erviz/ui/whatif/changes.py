@@ -1,15 +1,17 @@
 """Before and after: the present result against a pinned baseline, or against the one before."""
 
+from dataclasses import replace
 from weakref import ref
 
 import streamlit as st
 
 from erviz.association.results.changes import Changes
+from erviz.association.results.credit import credited
 from erviz.association.results.posterior import Posterior
 from erviz.data import Scenario
 from erviz.data.edits import EDITED
 from erviz.plot import difference, wording
-from erviz.ui.core import charts, derived, error_display, kept
+from erviz.ui.core import charts, derived, error_display, kept, state
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
 
@@ -57,8 +59,18 @@ def _related(one: Scenario, other: Scenario) -> bool:
     return one.mentions is other.mentions and (one.mentions is not None or len(titles) == 1)
 
 
+def _changes(before: Posterior, after: Posterior) -> Changes:
+    if state.identity(before.scenario) != state.identity(after.scenario):
+        return after.changes(before)
+    was, now = (
+        {replace(x, note="") for x in posterior.scenario.assumptions if x.active}
+        for posterior in (before, after)
+    )
+    return credited(before, after, was ^ now)
+
+
 def _compare(space: Workspace, before: Posterior, after: Posterior) -> None:
-    changes = derived.remembered(after, ("changes", ref(before)), lambda: after.changes(before))
+    changes = derived.remembered(after, ("changes", ref(before)), lambda: _changes(before, after))
     causes = wording.first(wording.causes(before, after), MOST_CAUSES)
     st.caption(literal("; ".join(causes) or "The data changed") + ".")
     if changes.pairs.empty and not changes.merged and not changes.split:
