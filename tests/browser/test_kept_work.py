@@ -2,6 +2,9 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
+import erviz
+from erviz.data.parameters import RANGES
+from erviz.examples.mentions import authors
 from tests.browser import driver
 from tests.browser.drawing import click_pair
 from tests.browser.test_resolve import resolve
@@ -35,12 +38,23 @@ def test_an_upload_outlasts_a_reload_and_back_in_its_own_tab_until_forgotten(vis
     expect(visitor.keyed("lost-work")).to_have_count(0)
 
 
-def test_after_a_restart_the_page_names_what_was_lost_and_obeys_the_first_click(browser, tmp_path):
-    with driver.serve() as url:
+def test_a_job_outlasts_a_reload_and_a_restart_names_what_it_lost(browser, tmp_path):
+    endless = authors()
+    endless = endless.replace(parameters=endless.parameters.updated(effort=RANGES["effort"][3]))
+    erviz.write_scenario(endless.replace(title="Endless"), tmp_path / "endless.json")
+    with (tmp_path / "log").open("w") as log, driver.serve(log=log) as url:
         analyst = driver.Visitor(browser, url)
-        resolve(analyst, tmp_path / "minutes.csv", MINUTES)
+        analyst.open("/resolve").upload("resolve-upload", tmp_path / "endless.json")
+        analyst.keyed("job-resolve-posterior").wait_for()
+        analyst.page.reload()
+        analyst.keyed("job-resolve-posterior").get_by_role("button").click()
+        analyst.see("cancelled")
+        analyst.reload()
+        analyst.see("cancelled")  # so it is one job throughout
+    assert "Traceback" not in (tmp_path / "log").read_text()
+
     with driver.serve(urlsplit(url).port):
-        analyst.see("Your work in this tab was lost: “minutes.csv”", within="lost-work")
-        analyst.press("Dismiss")
+        analyst.see("Your work in this tab was lost: “Endless”", within="lost-work")
+        analyst.press("Dismiss")  # the first click after a new connection
         expect(analyst.keyed("lost-work")).to_have_count(0)
         analyst.context.close()

@@ -1,4 +1,5 @@
 import pandas as pd
+import pytest
 from Bio import Phylo
 from playwright.sync_api import expect
 
@@ -141,3 +142,25 @@ def test_a_list_its_training_file_and_added_names_outlast_other_pages(visitor, t
     visitor.reload()
     visitor.see("labelled names of known.csv")
     assert visitor.keyed("summary").inner_text() == before
+
+
+OVERPRINTED = """labels => {
+    const boxes = labels.map(label => label.getBoundingClientRect()).filter(box => box.width)
+    const meet = (a, b) => a.left < b.right && b.left < a.right && Math.abs(a.top - b.top) < 4
+    return boxes.filter((a, k) => boxes.slice(0, k).some(b => meet(a, b))).length
+}"""
+
+
+@pytest.mark.parametrize("width", [390, 820])
+def test_no_label_overprints_on_a_phone_or_a_tablet(visitor, width):
+    desk = visitor.page.viewport_size
+    visitor.page.set_viewport_size({"width": width, "height": 900})
+    try:
+        visitor.open("/phylogeny")
+        for view, chart in (("Trees", "alignment"), ("Any two strings", "any-two")):
+            visitor.press(view)
+            labels = visitor.keyed(chart).locator(".textpoint text")
+            labels.first.wait_for(state="attached")
+            assert labels.evaluate_all(OVERPRINTED) == 0
+    finally:
+        visitor.page.set_viewport_size(desk)

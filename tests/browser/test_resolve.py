@@ -190,6 +190,7 @@ def test_no_step_from_upload_to_save_is_lost_or_misread(visitor, tmp_path):
 
 def test_the_answer_to_a_click_on_the_heatmap_is_in_sight(visitor):
     cells = visitor.open("/resolve").traces("heatmap")[-1]["customdata"]
+    expect(visitor.keyed("answer")).not_to_be_in_viewport()
     visitor.click_point("heatmap", next(k for k, (a, b) in enumerate(cells) if a != b))
     visitor.see("the same? About", within="answer")
     visitor.keyed("opener").scroll_into_view_if_needed()

@@ -1,7 +1,12 @@
+import asyncio
+import threading
+from unittest.mock import MagicMock
+
 import numpy as np
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from erviz.ui.core import connection, server
 from erviz.ui.core.tabs import GRACE_SECONDS, Tab, Tabs
 
 HOUR, MEGABYTE = 3600, 1_000_000
@@ -29,47 +34,61 @@ class Server:
 
 
 def test_a_reload_ends_no_job_whichever_connection_is_heard_of_first():
-    server = Server()
-    tab = server.visit("a")
-    server.tabs.connect("a", tab)
-    server.leave("a")
-    server.tabs.disconnect("a")
-    server.wait(GRACE_SECONDS - 1)
-    server.tabs.connect("a", tab)
-    server.wait(2 * HOUR)
-    assert server.tabs.find("a") is tab
+    host = Server()
+    tab = host.visit("a")
+    host.tabs.connect("a", tab)
+    host.leave("a")
+    host.tabs.disconnect("a")
+    host.wait(GRACE_SECONDS - 1)
+    host.tabs.connect("a", tab)
+    host.wait(2 * HOUR)
+    assert host.tabs.find("a") is tab
     assert tab.caches
     assert not tab.left.is_set()
 
 
 def test_a_tab_that_has_gone_loses_its_jobs_and_results_and_later_its_work():
-    server = Server()
-    tab = server.visit("a")
-    server.leave("a")
+    host = Server()
+    tab = host.visit("a")
+    host.leave("a")
     assert tab.left.is_set()
     assert not tab.caches
-    server.wait(HOUR - 1)
-    assert "work" in server.tabs.find("a").values
-    server.wait(2)
-    assert server.tabs.find("a") is None
+    host.wait(HOUR - 1)
+    assert "work" in host.tabs.find("a").values
+    host.wait(2)
+    assert host.tabs.find("a") is None
 
 
 def test_a_tab_that_comes_back_can_run_jobs_again():
-    server = Server()
-    tab = server.visit("a")
-    server.leave("a")
-    server.tabs.connect("a", server.tabs.find("a"))
+    host = Server()
+    tab = host.visit("a")
+    host.leave("a")
+    host.tabs.connect("a", host.tabs.find("a"))
     assert not tab.left.is_set()
 
 
 def test_the_longest_gone_make_room_and_one_that_cannot_fit_pushes_out_nobody():
-    server = Server()
-    server.visit("present", 20)
+    host = Server()
+    host.visit("present", 20)
     for key, megabytes in (("a", 4), ("b", 4), ("c", 4), ("huge", 11)):
-        server.visit(key, megabytes)
-        server.leave(key)
-    held = [key for key in ("present", "a", "b", "c", "huge") if server.tabs.find(key)]
+        host.visit(key, megabytes)
+        host.leave(key)
+    held = [key for key in ("present", "a", "b", "c", "huge") if host.tabs.find(key)]
     assert held == ["present", "b", "c"]
+
+
+def test_a_running_server_sweeps_its_tabs(monkeypatch):
+    swept = threading.Event()
+    monkeypatch.setattr(connection.TABS, "sweep", swept.set)
+    monkeypatch.setattr(server, "SWEEP_SECONDS", 0)
+    for other in ("sys", "Job", "config", "net_util", "_compile_everything"):
+        monkeypatch.setattr(server, other, MagicMock())
+
+    async def serve():
+        async with server.lifespan(None):
+            return await asyncio.to_thread(swept.wait, 60)
+
+    assert asyncio.run(serve())
 
 
 def controls():

@@ -2,12 +2,12 @@
 
 import gc
 import sys
-from types import FunctionType, ModuleType
+from types import FrameType, FunctionType, ModuleType
 
 import numpy as np
 import pandas as pd
 
-_SHARED = (type, ModuleType, FunctionType)  # the program's, not the value's
+_SHARED = (type, ModuleType, FunctionType, FrameType)  # the program's, not the value's
 
 
 def footprint(value: object) -> int:

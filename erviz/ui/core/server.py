@@ -1,5 +1,6 @@
 """What the server does as it starts and stops, whether `erviz` or `streamlit run` started it."""
 
+import asyncio
 import ipaddress
 import os
 import subprocess
@@ -13,10 +14,12 @@ import streamlit as st
 from streamlit import config, net_util, url_util
 
 import erviz
+from erviz.ui.core import connection
 from erviz.ui.core.workers import Job
 
 LOCAL_HOSTS = ("localhost", "*.localhost", "127.0.0.1", "::1")
 BACKGROUND_NICENESS = 10
+SWEEP_SECONDS = 5
 
 # A click needs the interpreter lock many times, and waits this long each time for a busy job.
 LOCK_SECONDS = 0.0005
@@ -30,12 +33,21 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     _answer_to_known_names_only()
     stopping = threading.Event()
     Job("warm-up", lambda progress: erviz.resolve(erviz.example(), progress=progress), stopping)
+    sweeper = asyncio.create_task(_sweep_tabs())
     with _compile_everything() as compiler:
         try:
             yield
         finally:
+            sweeper.cancel()
             stopping.set()
             compiler.kill()
+
+
+async def _sweep_tabs() -> None:
+    """Without this, no closed tab's job would end, and no tab's work would ever be dropped."""
+    while True:
+        await asyncio.sleep(SWEEP_SECONDS)
+        await asyncio.to_thread(connection.TABS.sweep)
 
 
 def _ask_no_other_host() -> None:

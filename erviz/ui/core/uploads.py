@@ -32,7 +32,7 @@ def uploader(
     return kept.get(name)
 
 
-def held(file: File, label: str, on_remove: Callable[[], object], key: str) -> None:
+def held(file: File, label: str, on_remove: Callable[[], None], key: str) -> None:
     """The name of a kept file, with a button that drops it."""
     with st.container(horizontal=True, vertical_alignment="center", width="content"):
         st.markdown(f":material/description: {literal(file.name)}")

@@ -77,7 +77,8 @@ def _take_a_batch(to: Bag) -> None:
     else:
         batch = reading.uploaded(str(way), "A list of new names")
     if batch and _batches(to).get(batch.file) is not batch:
-        kept.value("names-batches", dict).setdefault(to.identity, {})[batch.file] = batch
+        by_list: dict = kept.value("names-batches", dict)
+        by_list.setdefault(to.identity, {})[batch.file] = batch
         st.rerun()
 
 

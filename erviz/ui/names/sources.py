@@ -62,7 +62,7 @@ def current(source: str) -> tuple[str, Bag]:
     with error_display.shown(reading.CONTROLS):
         if bag := _CONTROLS[source]():
             bags[source] = bag
-            kept.at_stake(f"names-{source}", bag.file and f"the names of “{bag.title}”")
+            kept.at_stake(f"names-{source}", f"the names of “{bag.title}”" if bag.file else None)
     if source in bags:
         kept.put("names-shown", source)
     shown = kept.get("names-shown", "example")

@@ -64,13 +64,13 @@ def settings(bag: Bag) -> Settings:
         error_display.show_kept("train")
         if train:
             uploads.held(train, "Stop using it", lambda: kept.drop("train"), key="drop-train")
-    kept.at_stake("train", train and f"the labelled names of “{train.name}”")
+    kept.at_stake("train", f"the labelled names of “{train.name}”" if train else None)
     return Settings(str(model), alpha, mu, train)
 
 
 def viewed(source: str, bag: Bag, chosen: Settings) -> ForestView | None:
     """The trees of `bag`. While they grow, and if they cannot, those that were last on the page."""
-    on_page = kept.cache("names-on-page", dict)
+    on_page: dict[str, ForestView] = kept.cache("names-on-page", dict)
     with error_display.shown():
         if grown := _grown(source, bag, chosen):
             last, shown = on_page.get("trees"), adding.with_batches(grown) or grown

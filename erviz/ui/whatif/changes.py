@@ -46,7 +46,7 @@ def what_changed(space: Workspace, posterior: Posterior) -> None:
 
 def _previous(space: Workspace, posterior: Posterior) -> Posterior | None:
     """The result that this panel showed before the present one, if it was of the same data."""
-    results = kept.cache("last-results", dict)
+    results: dict = kept.cache("last-results", dict)
     before, last = results.get(space.name, (None, None))
     if last is not posterior:
         before = last if last is not None and _related(last.scenario, posterior.scenario) else None
