@@ -9,6 +9,7 @@ from erviz.phylogeny.forest import LEAST_RIVAL, Forest, grow_forest, spelling_no
 from erviz.phylogeny.name_types import Types, group_types
 from erviz.phylogeny.penalties import costs, doubts, find_conflicts
 from erviz.text.candidates import candidate_pairs
+from erviz.text.names.nobody import names_nobody
 from erviz.text.transducer.name_model import NameModel, modelled_text
 from erviz.trees.blocks import Edges
 from erviz.trees.weights import Prior, strengths
@@ -29,7 +30,9 @@ def possible_parents(
 
     texts = [*old, *new.texts]
     parents, children = candidate_pairs(texts, model.kind, len(old), progress)
-    parents, children = parents[parents < len(old)], children[parents < len(old)]
+    named = np.array([not names_nobody(name) for name in (*heads, *new.heads)])
+    wanted = (parents < len(old)) & named[parents] & named[children]
+    parents, children = parents[wanted], children[wanted]
     edges = Edges(parents, children, model.log_odds(model.pack(texts), parents, children, progress))
     weights = prior.log_weights(edges, counts).values
     if model.kind != "paper":
@@ -48,11 +51,11 @@ def possible_parents(
 def _penalties(texts: list[str], edges: Edges, trees: np.ndarray, progress: Progress) -> np.ndarray:
     """The cost of each edge's own conflict or, if it is more, the mean over the parent's tree.
 
-    Chelsea Clinton has no quarrel with "Clinton", but has with the Bill Clinton above it.
+    Petra Tamlow has no quarrel with "Tamlow", but has with the Ivo Tamlow above it.
     """
     plausible = edges.values > 0
     conflicts = find_conflicts(texts, edges.where(plausible), progress)
-    own = pd.Series(costs(conflicts) + doubts(conflicts, len(texts)))
+    own = pd.Series(costs(conflicts) + doubts(conflicts, edges.values[plausible], len(texts)))
     of_tree = own.groupby([edges.children[plausible], trees[plausible]]).transform("mean")
     penalties = np.zeros(len(edges))
     penalties[plausible] = np.maximum(own, of_tree)
@@ -92,7 +95,7 @@ def attach(
 
 def _new_trees(nodes: pd.DataFrame, model: NameModel, prior: Prior, progress: Progress) -> Forest:
     types = group_types(NameList(nodes, tuple(nodes["name"]), tuple(nodes["count"])), model.kind)
-    parents, children = candidate_pairs(types.texts, model.kind)
+    parents, children = types.named_pairs(*candidate_pairs(types.texts, model.kind))
     edges = Edges(
         parents, children, model.log_odds(model.pack(types.texts), parents, children, progress)
     )

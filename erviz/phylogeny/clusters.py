@@ -1,6 +1,6 @@
 """Group types into entities by average linkage, and choose where to stop.
 
-The components of the best tree will not do: one short name, such as "Clinton", chains together
+The components of the best tree will not do: one short name, such as a bare surname, chains together
 everyone who bears it.
 """
 
@@ -46,10 +46,11 @@ class Linkage:
         examined = relevant & (pairs.values < _CERTAIN)
         conflicts[examined] = find_conflicts(texts, pairs.where(examined), progress)
         # For each of `strengths`, so that the probabilities of parents agree with the clusters.
-        self.penalties = (costs(conflicts) + doubts(conflicts, self._n))[pair_of_edge]
+        against = doubts(conflicts, pairs.values, self._n)
+        self.penalties = (costs(conflicts) + against)[pair_of_edge]
 
         pairs = pairs.valued(pairs.values - costs(conflicts)).where(relevant)
-        self._strengths, self._against = pairs.values, doubts(conflicts[relevant], self._n)
+        self._strengths, self._against = pairs.values, against[relevant]
         blocks = join_blocks(self._n, pairs.where(pairs.values > _LOWEST - _MARGIN))
         self._dense = list(dense_blocks(blocks, pairs))
 

@@ -77,7 +77,8 @@ def fit_phylogeny(
     rows = as_name_list(names)
     types = group_types(rows, model, part(progress, 0, 0.03))
     n = len(types)
-    parents, children = candidate_pairs(types.texts, model, progress=part(progress, 0.03, 0.1))
+    pairs = candidate_pairs(types.texts, model, progress=part(progress, 0.03, 0.1))
+    parents, children = types.named_pairs(*pairs)
     fitted, entities = NameModel.start(types.texts, model), None
     texts = fitted.pack(types.texts)
     if train is not None:

@@ -8,6 +8,7 @@ import numpy as np
 
 from erviz.data import InputError, NameList, Progress, limits, silent
 from erviz.io.names import read_names
+from erviz.text.names.nobody import names_nobody
 from erviz.text.normalise import clean
 from erviz.text.transducer.name_model import modelled_text
 
@@ -26,6 +27,14 @@ class Types:
 
     def __len__(self) -> int:
         return len(self.texts)
+
+    def named_pairs(
+        self, parents: np.ndarray, children: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The pairs in which neither type is a placeholder."""
+        nobody = np.array([names_nobody(head) for head in self.heads], bool)
+        named = ~(nobody[parents] | nobody[children])
+        return parents[named], children[named]
 
     def entities(self, labelled: NameList, kind: str) -> np.ndarray:
         """A number for each type's entity in `labelled`; -1 if it has none there, or several."""

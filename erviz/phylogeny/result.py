@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -17,7 +18,8 @@ from erviz.phylogeny.attachment import attach
 from erviz.phylogeny.forest import Forest
 from erviz.phylogeny.model_format import model_bytes
 from erviz.phylogeny.name_types import Names, as_name_list
-from erviz.text.normalise import romanise
+from erviz.text.names.nobody import names_nobody, nobody_note
+from erviz.text.normalise import clean, romanise
 from erviz.text.transducer.alignment import Alignment, align
 from erviz.text.transducer.learnt_edits import character_edits, move_rates
 from erviz.text.transducer.name_model import NameModel, modelled_text
@@ -64,22 +66,27 @@ class Phylogeny:
 
     @property
     def warnings(self) -> tuple[str, ...]:
-        """Sentences on whatever was approximated."""
-        if not self.approximated:
-            return ()
-        return (
-            f"Names were weighed in blocks of at most {MOST_NAMES}, so the parent probabilities "
-            f"of {self.approximated:,} of them are approximate.",
-        )
+        """Sentences on whatever was approximated or left out."""
+        found = []
+        if self.approximated:
+            found.append(
+                f"Names were weighed in blocks of at most {MOST_NAMES}, so the parent "
+                f"probabilities of {self.approximated:,} of them are approximate."
+            )
+        placeholders = [name for name in compress(self.rows.names, self._nobody) if clean(name)]
+        if placeholders:
+            found.append(nobody_note(placeholders))
+        return tuple(found)
 
     def table(self) -> pd.DataFrame:
         """The user's rows, in order, with cluster, parent and parent_probability."""
         found = self._by_name.reindex(self.rows.names)
-        blank = found["cluster"].isna()  # each such row is a cluster of its own
+        # A blank row is a cluster of its own, and so is each further row of a placeholder.
+        blank = found["cluster"].isna() | (self._nobody & found["cluster"].duplicated())
         last = self._forest.nodes["cluster"].max()
         results = {
             "cluster": np.where(blank, last + blank.cumsum(), found["cluster"]).astype(int),
-            "parent": found["parent"].fillna(""),
+            "parent": found["parent"].fillna("").mask(self._nobody, ""),
             "parent_probability": found["parent_probability"],
         }
         return with_results(self.rows.table, results)
@@ -217,6 +224,11 @@ class Phylogeny:
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file."""
         write_bytes(self.to_bytes(), path)
+
+    @cached_property
+    def _nobody(self) -> np.ndarray:
+        nobody = {name: names_nobody(name) for name in set(self.rows.names)}
+        return np.array([nobody[name] for name in self.rows.names], bool)
 
     @cached_property
     def _by_name(self) -> pd.DataFrame:

@@ -9,7 +9,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
 from importlib.resources import files
-from itertools import groupby
+
+from erviz.text.normalise import romanise
 
 
 def _read(file: str) -> str:
@@ -20,14 +21,25 @@ def _canonical_forms(entries: list[str]) -> Mapping[str, str]:
     return {word: entry.split()[0] for entry in entries for word in entry.split()}
 
 
+def _words(*lists: str) -> frozenset[str]:
+    return frozenset(word for name in lists for word in _VOCABULARY[name].split())
+
+
 _VOCABULARY = tomllib.loads(_read("vocabulary.toml"))
-TITLES = frozenset(_VOCABULARY["titles"].split())
+ADDRESSES = _words("female_addresses", "male_addresses", "other_addresses")
+ADDRESSES_OR_NAMES = _words("male_addresses_or_names")
+TITLES = _words("titles") | ADDRESSES
 SEX_OF_TITLE = {
-    title: sex for sex in ("female", "male") for title in _VOCABULARY[f"{sex}_titles"].split()
+    **dict.fromkeys(_words("female_addresses", "female_ranks"), "female"),
+    **dict.fromkeys(_words("male_addresses", "male_addresses_or_names", "male_ranks"), "male"),
 }
-HONOURS = frozenset(_VOCABULARY["honours"].split())
-PARTICLES = frozenset(_VOCABULARY["particles"].split())
-LEGAL_WORDS = frozenset(_VOCABULARY["legal_words"].split())
+FACULTIES = _words("faculties")
+HONOURS = _words("honours")
+ROLES, ROLE_QUALIFIERS = _words("roles"), _words("role_qualifiers")
+PLACEHOLDERS, PLACEHOLDER_NOUNS = _words("placeholders"), _words("placeholder_nouns")
+PARTICLES = _words("particles")
+LEGAL_WORDS = _words("legal_words")
+EAST_ASIAN_FORMS = _canonical_forms(_VOCABULARY["east_asian_forms"])
 GENERATIONS = _canonical_forms(_VOCABULARY["generations"])
 LEGAL_FORMS = _canonical_forms(_VOCABULARY["legal_forms"])
 COMPANY_WORDS = _canonical_forms(_VOCABULARY["company_words"])
@@ -50,6 +62,39 @@ def surname_share(word: str) -> float:
     return shares("surnames").get(word, 0.0)
 
 
+def is_name(word: str) -> bool:
+    """Whether a word is a common given name or surname."""
+    return word in shares("surnames") or word in shares("given_names")
+
+
+@cache
+def written_legal_forms() -> Mapping[str, str]:
+    """Each way to write a legal form, without its spaces, and the form's short name."""
+    lines = map(str.split, _read("legal_forms.txt").splitlines())
+    listed = {way: LEGAL_FORMS.get(short, short) for short, *ways in lines for way in ways}
+    return {**listed, **LEGAL_FORMS}
+
+
+@cache
+def degrees() -> frozenset[str]:
+    """Academic titles and forms of address, in many languages, that are nobody's name."""
+    listed = _listed("academic") | _listed("salutation")
+    return _words("degrees") | {word for word in listed if len(word) > 2 and not is_name(word)}
+
+
+@cache
+def credentials() -> frozenset[str]:
+    """Letters that follow a name, such as RN or FRCS. Many could also be names or initials."""
+    return HONOURS | _listed("credential")
+
+
+def _listed(kind: str) -> set[str]:
+    from nameparser import Lexicon  # slow to import, and plain names never need it
+
+    words = (word for word in Lexicon.default().words(kind=kind) if max(word) < "\u0530")
+    return {romanise(word).replace(" ", "") for word in words}
+
+
 @cache
 def sexes() -> Mapping[str, str]:
     """The given names that are nearly always "female", or nearly always "male"."""
@@ -69,22 +114,6 @@ def nicknames(word: str) -> frozenset[str]:
     True
     """
     return _nickname_table().get(word, frozenset())
-
-
-def join_legal_forms(words: list[str]) -> list[str]:
-    """Put together the legal forms that folding has spelt out, such as "L.L.C.".
-
-    A name's first words are left alone, since they are more probably initials.
-
-    >>> join_legal_forms(["s", "a", "moss", "l", "l", "c"])
-    ['s', 'a', 'moss', 'llc']
-    """
-    joined: list[str] = []
-    for are_letters, group in groupby(words, key=lambda word: len(word) == 1):
-        run = list(group)
-        is_form = are_letters and joined and "".join(run) in LEGAL_FORMS
-        joined += ["".join(run)] if is_form else run
-    return joined
 
 
 @cache

@@ -1,10 +1,19 @@
-"""Three ever coarser views of a name: as it looks, folded, and in Latin letters."""
+"""Ever coarser views of a name: as it looks, as it was meant, folded, and in Latin letters."""
 
+import html
+import re
 import unicodedata
 from functools import cache
+from importlib.resources import files
 
 from anyascii import anyascii
 
+EAST_ASIAN = r"[\u3040-\u9fff\uac00-\ud7af]"
+_TAG = re.compile(
+    r"</?(?:(br|p|div|td|li)|[a-z][a-z\d]{0,5})(?:\s[^<>]*=[^<>]*)?\s?/?>", re.IGNORECASE
+)
+_ESCAPE = re.compile(r"&(?:amp;)*#?\w{2,8};")
+_MAY_BE_GARBLED = re.compile(r"[^\x00-\x7f]{2}|[ÃÂ] ")  # each garbled letter became two or more
 _APOSTROPHES = "'`´‘’ʼʻʾʿʹ′"
 # Accents of Latin, Greek and Cyrillic, and the optional vowel points of Hebrew and Arabic.
 # Other scripts spell with their marks, so those stay.
@@ -23,17 +32,44 @@ def clean(text: str) -> str:
     return " ".join(text.split())
 
 
+def repair(text: str) -> str:
+    """Undo what an earlier export did: HTML's escapes and tags, and a wrong decoding.
+
+    >>> repair("<b>RamÃ³n</b> O&#39;Tarn &amp;amp; Co")
+    "Ramón O'Tarn & Co"
+    """
+    if "&" in text:
+        text = _ESCAPE.sub(lambda found: html.unescape("&" + found[0][1:].split("amp;")[-1]), text)
+    if "<" in text:
+        untagged = _TAG.sub(lambda tag: " " if tag[1] else "", text)
+        text = untagged if untagged.strip() else text
+    if not text.isascii() and _MAY_BE_GARBLED.search(text):
+        from ftfy import fix_encoding  # slow to import, and most files never need it
+
+        text = fix_encoding(text)
+    return clean(text)
+
+
 def fold(text: str) -> str:
     """Lower-case words without accents or punctuation, in their own script.
 
     An apostrophe vanishes, "&" becomes "and", and other punctuation parts words.
-    A text with no letter or digit folds to "".
+    Chinese characters are simplified. A text with no letter or digit folds to "".
 
     >>> fold("O'Brien-Müller & Søn, Ltd.")
     'obrien muller and son ltd'
     """
     folded = "".join(map(_fold_character, unicodedata.normalize("NFC", text)))
     return " ".join(folded.split())
+
+
+def simplify(text: str) -> str:
+    """Write traditional and Japanese forms of Chinese characters in their simplified forms.
+
+    >>> simplify("闕麗嵐")
+    '阙丽岚'
+    """
+    return text.translate(_simplified())
 
 
 def transliterate(text: str) -> str:
@@ -67,6 +103,8 @@ def _fold_character(character: str) -> str:
     if unicodedata.category(character)[0] not in "LMN":
         return " "
     parts = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", character).casefold())
+    if _script(parts[0]) == "CJK":
+        return simplify(parts)
     kept = (
         anyascii(part).lower() if _script(part) == "LATIN" else part
         for part in parts
@@ -84,6 +122,12 @@ def _transliterate_character(character: str) -> str:
         "COMBINING",
     )
     return character if stays else anyascii(character)
+
+
+@cache
+def _simplified() -> dict[int, int]:
+    table = (files("erviz.text") / "tables" / "simplified.txt").read_text(encoding="utf-8")
+    return str.maketrans(*table.split())
 
 
 def _script(character: str) -> str:

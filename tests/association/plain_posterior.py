@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from functools import cache
 from itertools import combinations
-from math import exp, lgamma, log, log1p, prod
+from math import exp, lgamma, log, log1p
 
 import numpy as np
 
@@ -116,24 +116,3 @@ def group_links(groups):
         for pair in combinations(sorted(group), 2):
             links[pair] = max(links[pair], 1 / (len(group) - 1))
     return links
-
-
-def slot_evidence(shown, share, variants, stray=1e-3, familiar=0.01):
-    """Σ_w P(w) ∏ m(o | w), where w runs over the words shown, and an initial means the others."""
-
-    def chance(word, hidden):
-        if word in (hidden, hidden[0]):
-            return 1.0
-        if word[0] == hidden:
-            return stray * share[word] / share[hidden]
-        return stray * share[word] + variants.get((word, hidden), 0.0)
-
-    def prior(hidden):
-        return share[hidden] - sum(share[w] for w in set(shown) - {hidden} if w[0] == hidden)
-
-    def repeats(hidden):
-        """Slips are likelier in a word written often, less so if repeated. A name is one row."""
-        slips = {w for w in shown if w[0] != hidden and chance(w, hidden) < familiar}
-        return prod(shown.count(slip) / shown.count(hidden) ** 0.5 for slip in slips)
-
-    return sum(prior(w) * prod(chance(o, w) for o in shown) / repeats(w) for w in set(shown))

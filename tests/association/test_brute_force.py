@@ -1,16 +1,16 @@
 """Every model that the reference cases leave out, against its plain twin."""
 
-from math import log
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
 import erviz
 from erviz.association.evidence.vocabulary import number_spellings
+from erviz.association.labels import components
 from erviz.text.names.parts import NameParts
 from erviz.text.names.word_variants import personal_chance
 from tests.association import plain_posterior as plain
+from tests.association.plain_names import log_evidence as log_name_evidence
 from tests.association.scenarios import LABORATORY, resolve_groups
 
 METHODS = [("exact", 1e-9), ("sampled", 0.01)]
@@ -42,30 +42,23 @@ def plain_names(alpha):
     names = sorted({name for group in groups for name in group})
     words = {name: name.lower().replace(".", "").split()[::-1] for name in names}
     parts = sorted(NameParts(*both) for both in words.values())
-    numbered, *_ = number_spellings(parts, np.ones(len(parts), np.int64), set())
-    shares = [
-        {p[slot]: numbered.share[numbered.words[k, slot]] for k, p in enumerate(parts)}
-        for slot in (0, 1)
-    ]
-    variants = {
-        (a, b): personal_chance(a, b, is_surname=slot == 0)
-        for slot, share in enumerate(shares)
-        for a in share
-        for b in share
-        if a != b and min(len(a), len(b)) > 1 and a[0] == b[0]
+    numbered, alike, _ = number_spellings(parts, np.ones(len(parts), np.int64), set())
+    block = dict(zip(parts, components(len(parts), alike), strict=True))
+    shares = {
+        (slot, p[column]): numbered.share[numbered.words[k, column]]
+        for k, p in enumerate(parts)
+        for column, slot in enumerate(("surname", "given"))
     }
 
+    def variant(slot, a, b):
+        return min(len(a), len(b)) > 1 and personal_chance(a, b, is_surname=slot == "surname")
+
     def log_evidence(cluster):
-        if len({words[name][0][0] for name in cluster}) > 1:
-            return -1e3  # surnames so unlike are never weighed
-        k = len(cluster)
-        slots = [
-            plain.slot_evidence([words[name][slot] for name in cluster], shares[slot], variants)
-            for slot in (0, 1)
-        ]
-        present = 0.5 * 0.999**k * 0.95 * 0.97**k
-        absent = (0.5 + 0.5 * 0.5**k) * (0.8 + 0.2 * 0.6**k) * (0.5 + 0.5 * 0.001**k)
-        return log(slots[0] * slots[1] * present * absent)
+        own = [NameParts(*words[name]) for name in cluster]
+        if len({block[p] for p in own}) > 1:
+            return -1e3  # never weighed; test_blocking.py measures what that leaves out
+        spellings = [{**p._asdict(), "rows": 1} for p in own]
+        return log_name_evidence(spellings, lambda *word: shares[word], variant)
 
     return names, plain.corrected_posterior(names, plain.group_links(groups), log_evidence, alpha)
 

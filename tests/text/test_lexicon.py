@@ -29,7 +29,3 @@ def test_nicknames_go_both_ways():
 def test_every_word_of_the_vocabulary_is_folded():
     words = {*lexicon.TITLES, *lexicon.GENERATIONS, *lexicon.LEGAL_FORMS, *lexicon.COMPANY_WORDS}
     assert all(romanise(word) == word for word in words)
-
-
-def test_a_spelt_out_legal_form_is_joined_but_initials_are_not():
-    assert lexicon.join_legal_forms(["a", "b", "moss", "s", "a"]) == ["a", "b", "moss", "sa"]

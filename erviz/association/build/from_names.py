@@ -4,14 +4,16 @@ import numpy as np
 import pandas as pd
 
 from erviz.association.build.groups import check_group_sizes, has_co_mention, links
+from erviz.association.build.name_cells import NameCells, read_name_cells
 from erviz.association.build.namesakes import MOST_UNITS, Split, split_spellings
-from erviz.association.build.problem import REPEATED, SHARED, Problem
+from erviz.association.build.problem import REPEATED, SHARED, WHOLE, Problem
 from erviz.association.build.references import References
 from erviz.association.evidence.spellings import log_name_shares
 from erviz.association.evidence.vocabulary import estimate_newcomers, number_spellings
 from erviz.association.labels import components
 from erviz.data import Advice, Mentions, Parameters, Progress
-from erviz.text.names.parts import NameParts, read_parts
+from erviz.text.names.nobody import nobody_note
+from erviz.text.names.parts import NameParts
 from erviz.text.normalise import clean
 
 
@@ -20,30 +22,22 @@ def name_problem(
 ) -> tuple[Problem, References, list[str]]:
     """The problem, its references and any warnings. `loose` records leave their components."""
     progress(0.0, "Reading the names")
-    written, names = pd.factorize(mentions.names, sort=True)
-    visible = np.array([bool(clean(name)) for name in names], bool)
-    named = np.flatnonzero(visible[written])
-    check_group_sizes(mentions.groups[named])
-    names, written = np.asarray(names, object)[visible], (np.cumsum(visible) - 1)[written[named]]
-    parts, pieces = read_parts(names.tolist())
-    spellings = sorted(set(parts))
-    number = {spelling: k for k, spelling in enumerate(spellings)}
-    spelling = np.array([number[p] for p in parts], np.int64)[written]
+    cells = read_name_cells(mentions)
+    check_group_sizes(cells.groups)
 
     progress(0.5, "Comparing the spellings")
-    evidence, alike, log_ratios = number_spellings(spellings, np.bincount(spelling), pieces)
+    rows = np.bincount(cells.spelling, cells.weights).astype(np.int64)
+    evidence, alike, log_ratios = number_spellings(cells.spellings, rows, cells.pieces)
 
     progress(0.8, "Following the groups")
-    # From here on the rows are in an order that does not depend on the file's.
-    order = np.lexsort([written, mentions.groups[named], spelling])
-    named, written, spelling = named[order], written[order], spelling[order]
-    groups = mentions.groups[named]
-    is_loose = np.isin(mentions.record_ids[named], list(loose)) if loose else named < 0
-    split = split_spellings(spelling, groups, is_loose, log_name_shares(evidence), given)
+    is_loose = np.zeros(len(cells.mention), bool)
+    if loose:
+        is_loose = np.isin(mentions.record_ids[cells.mention], list(loose)) & ~cells.nobody
+    split = split_spellings(cells, is_loose, log_name_shares(evidence), given)
     items = np.zeros(split.unit_of_row.max(initial=-1) + 1, np.int64)
-    items[split.unit_of_row] = spelling
+    items[split.unit_of_row] = cells.spelling
 
-    newcomers = given.newcomers or estimate_newcomers(len(spellings), alike, log_ratios)
+    newcomers = given.newcomers or estimate_newcomers(len(rows), alike, log_ratios)
     parameters = given.updated(
         network=given.network or "degree-corrected",
         newcomers=newcomers,
@@ -51,30 +45,33 @@ def name_problem(
     )
     counts = None
     if not parameters.degree_corrected:
-        counts = mentions.counts[named] if mentions.columns.ends else np.ones(len(named))
-    pairs, weights = links(split.unit_of_row, groups, counts)
-    lone = ~has_co_mention(groups) | (parameters.network == "none")
-    candidates = _between_units(alike, items)
+        counts = mentions.counts[cells.mention] if mentions.columns.ends else np.ones(len(is_loose))
+    pairs, weights = links(split.unit_of_row, cells.groups, counts)
+    lone = ~has_co_mention(cells.groups) | (parameters.network == "none")
+    candidates = _between_units(alike, items, split.splitting != WHOLE)
     problem = Problem(
-        parameters,
-        items,
-        np.zeros((0, 0)),
-        evidence,
-        split.splitting,
-        pairs,
-        weights * (parameters.network != "none"),
-        np.bincount(split.unit_of_row, lone),
-        candidates,
-        components(len(items), candidates),
+        parameters=parameters,
+        items=items,
+        positions=np.zeros((0, 0)),
+        spellings=evidence,
+        splitting=split.splitting,
+        links=pairs,
+        weights=weights * (parameters.network != "none"),
+        lone_rows=np.bincount(split.unit_of_row, lone * cells.weights),
+        candidates=candidates,
+        blocks=components(len(items), candidates),
     )
-    references = _references(mentions, named, names, written, split.unit_of_row, items, spellings)
-    return problem, references, _warnings(split, items, references, given.namesakes)
+    references = _references(mentions, cells, split.unit_of_row, items)
+    warnings = _warnings(split, items, references, given.namesakes)
+    if cells.nobody.any():
+        warnings.append(nobody_note(cells.names[cells.written[cells.nobody]]))
+    return problem, references, warnings
 
 
-def _between_units(alike: np.ndarray, items: np.ndarray) -> np.ndarray:
-    """Pair the units of one spelling with each other, and with those of spellings like it."""
+def _between_units(alike: np.ndarray, items: np.ndarray, is_split: np.ndarray) -> np.ndarray:
+    """Pair the units of a split spelling with each other, and with those of spellings like it."""
     sizes = np.bincount(items)
-    starts, several = np.cumsum(sizes) - sizes, np.flatnonzero(sizes > 1)
+    starts, several = np.cumsum(sizes) - sizes, np.flatnonzero(is_split)
     a, b = np.concatenate([np.column_stack([several, several]), alike]).T
     n_pairs = sizes[a] * sizes[b]
     a, b = np.repeat(a, n_pairs), np.repeat(b, n_pairs)
@@ -84,17 +81,13 @@ def _between_units(alike: np.ndarray, items: np.ndarray) -> np.ndarray:
 
 
 def _references(
-    mentions: Mentions,
-    named: np.ndarray,
-    names: np.ndarray,
-    written: np.ndarray,
-    units: np.ndarray,
-    items: np.ndarray,
-    spellings: list[NameParts],
+    mentions: Mentions, cells: NameCells, units: np.ndarray, items: np.ndarray
 ) -> References:
+    named, names, written = cells.mention, cells.names, cells.written
     # A unit's best spelling is in mixed case, in reading order, frequent and has its accents.
     looks = np.array([_looks(name) for name in names], np.int64).reshape(-1, 2)[written]
-    best = np.lexsort([-written, looks[:, 1], np.bincount(written)[written], looks[:, 0], units])
+    uses = np.bincount(written, cells.weights)
+    best = np.lexsort([-written, looks[:, 1], uses[written], looks[:, 0], units])
     best = best[np.flatnonzero(np.diff(units[best], append=len(items)))]
 
     divided = np.bincount(items)[items[units]] > 1
@@ -107,22 +100,22 @@ def _references(
         whole[np.unique(written[whole], return_index=True)[1]], np.flatnonzero(divided)
     )
 
-    rows = np.bincount(units).astype(float)
-    fullness = np.array([_fullness(parts) for parts in spellings], np.int64)[items]
+    rows = np.bincount(units, cells.weights)
+    fullness = np.array([_fullness(parts) for parts in cells.spellings], np.int64)[items]
     preference = np.lexsort(
         [-items, looks[best, 1], looks[best, 0], np.bincount(items, rows)[items], fullness]
     )
     unit_of_mention = np.full(len(mentions), -1)
     unit_of_mention[named] = units
     return References(
-        tuple(alias[listed]),
-        units[listed],
-        alias[best],
-        names[written[best]],
-        np.argsort(preference),
-        rows,
-        mentions,
-        unit_of_mention,
+        aliases=tuple(alias[listed]),
+        unit_of_alias=units[listed],
+        leaders=alias[best],
+        names=names[written[best]],
+        preference=np.argsort(preference),
+        rows=rows,
+        mentions=mentions,
+        unit_of_mention=unit_of_mention,
     )
 
 

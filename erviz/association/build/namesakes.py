@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from erviz.association.build.groups import co_mention_components, has_co_mention
+from erviz.association.build.name_cells import NameCells
 from erviz.association.build.population import estimate_population, log_namesakes
 from erviz.association.build.problem import REPEATED, SHARED, WHOLE
 from erviz.data import Parameters
@@ -27,13 +28,13 @@ class Split:
 
 
 def split_spellings(
-    spelling: np.ndarray,
-    groups: np.ndarray,
+    cells: NameCells,
     loose: np.ndarray,
     log_shares: np.ndarray,
     given: Parameters,
 ) -> Split:
     """Divide rows into units. The `loose` rows are to be told apart from their components."""
+    spelling, groups = cells.spelling, cells.groups
     n_spellings, rows = len(log_shares), np.arange(len(spelling))
     co_mentioned = has_co_mention(groups)
     copies = pd.Series(rows).groupby(
@@ -57,7 +58,8 @@ def split_spellings(
     component, n_pooled = _pooled(spelling, component, copies.cumcount().to_numpy())
     if loose.any():
         splitting[spelling[loose]] = SHARED
-        component[loose] = rows[loose]
+    alone = loose | cells.nobody
+    component[alone] = rows[alone]
 
     _, unit_of_row = np.unique(spelling * 3 * len(rows) + component, return_inverse=True)
     n_suspect = int(((n_components > 1) & (namesakes > 0)).sum()) * estimate.is_evident

@@ -12,6 +12,7 @@ import numpy as np
 from erviz.association.kernel import RULED_OUT, by_reference, inner, kernel
 from erviz.text.names.word_variants import FAMILIAR
 
+SURNAME, GIVEN, MIDDLE, FURTHER, ORGANISATION = range(5)  # slots
 STRAY = 1e-3  # the chance that a word has nothing to do with the hidden one
 
 # For each slot: the chance that an entity has such a word, and that a spelling then leaves it out.
@@ -30,6 +31,9 @@ MARK_CONFLICT = np.array(
     [
         RULED_OUT,  # Jr and Sr
         RULED_OUT,  # Mr and Mrs
+        RULED_OUT,  # year of birth
+        RULED_OUT,  # year of death
+        RULED_OUT,  # an id in brackets
         log(0.01),  # legal form
         log(0.1),  # word order
     ]
@@ -55,15 +59,8 @@ def no_spellings() -> Spellings:
 
 
 @inner
-def _chance(spellings: Spellings, shown: int, hidden: int) -> float:
-    """m(shown | hidden). The chance of cutting a word to its initial is the same throughout."""
-    initial = spellings.initial
-    if shown == hidden or shown == initial[hidden]:
-        return 1.0
-    stray = STRAY * spellings.share[shown]
-    if initial[shown] == hidden:
-        return stray / spellings.share[hidden]
-    keys, key = spellings.variant_keys, shown * len(initial) + hidden
+def _variant_chance(spellings: Spellings, shown: int, hidden: int) -> float:
+    keys, key = spellings.variant_keys, shown * len(spellings.initial) + hidden
     low, high = 0, len(keys)
     while low < high:
         middle = (low + high) // 2
@@ -71,7 +68,23 @@ def _chance(spellings: Spellings, shown: int, hidden: int) -> float:
             low = middle + 1
         else:
             high = middle
-    return stray + spellings.variant_chances[low] if low < len(keys) and keys[low] == key else stray
+    return spellings.variant_chances[low] if low < len(keys) and keys[low] == key else 0.0
+
+
+@inner
+def _log_afresh(spellings: Spellings, rows: np.ndarray, slot: int, word: int) -> float:
+    """ln P of the other forenames of the spellings that show `word` in `slot`.
+
+    Relatives and namesakes share most of a name. So a spelling with a stray word is taken to have
+    drawn its other forenames afresh, and gains nothing from their agreeing.
+    """
+    total = 0.0
+    for row in rows:
+        if spellings.words[row, slot] == word:
+            for other in range(GIVEN, ORGANISATION):
+                if other != slot and spellings.words[row, other] >= 0:
+                    total += log(spellings.share[spellings.words[row, other]])
+    return total
 
 
 @inner
@@ -95,24 +108,36 @@ def _distinct(
 
 
 @inner
-def _log_slot(spellings: Spellings, tally: np.ndarray, n: int) -> float:
+def _log_slot(
+    spellings: Spellings, rows: np.ndarray, slot: int, tally: np.ndarray, n: int
+) -> float:
     """ln Σ_w P(w) ∏ m(o | w), where w runs over the n words seen."""
+    share, initial = spellings.share, spellings.initial
     if n == 1:
-        return log(spellings.share[tally[0, 0]])
+        return log(share[tally[0, 0]])
     total = -inf
     for h in range(n):
         hidden = tally[0, h]
-        prior, likelihood = spellings.share[hidden], 0.0
+        prior, likelihood = share[hidden], 0.0
         for s in range(n):
             shown = tally[0, s]
-            if s != h:
-                chance = _chance(spellings, shown, hidden)
+            if s == h or shown == initial[hidden]:  # a cut to an initial is as likely anywhere
+                continue
+            if initial[shown] == hidden:  # a hidden initial stands for the unseen words
+                prior -= share[shown]
+                likelihood += tally[1, s] * log(STRAY * share[shown] / share[hidden])
+                continue
+            chance = _variant_chance(spellings, shown, hidden)
+            is_initial = initial[shown] == shown or initial[hidden] == hidden
+            if chance > 0:
                 likelihood += tally[1, s] * log(chance)
-                if chance < FAMILIAR and spellings.initial[shown] != hidden:
-                    # A word that is often written invites slips, but seldom the same one again.
-                    likelihood += log(tally[2, h]) / 2 - log(tally[2, s])
-                if spellings.initial[shown] == hidden:  # an initial stands for unseen words
-                    prior -= spellings.share[shown]
+            else:
+                likelihood += tally[1, s] * log(STRAY * share[shown])
+                if slot < MIDDLE or not is_initial:
+                    likelihood += _log_afresh(spellings, rows, slot, shown)
+            if chance < FAMILIAR:
+                # A word that is often written invites slips, but seldom the same one again.
+                likelihood += log(tally[2, h]) / 2 - log(tally[2, s])
         if prior > 0:
             term = log(prior) + likelihood
             total = max(total, term) + log1p(exp(-abs(total - term)))
@@ -133,7 +158,7 @@ def log_spelling_evidence(spellings: Spellings, rows: np.ndarray, tally: np.ndar
         for k in range(n):
             absent -= tally[1, k]
         total += log(has) + absent * log(omits) + (len(rows) - absent) * log1p(-omits)
-        total += _log_slot(spellings, tally, n)
+        total += _log_slot(spellings, rows, slot, tally, n)
     for mark in range(len(MARK_CONFLICT)):
         n = _distinct(spellings.marks, mark, rows, spellings.rows, tally)
         total += MARK_CONFLICT[mark] * max(n - 1, 0)

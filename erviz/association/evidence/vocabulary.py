@@ -10,7 +10,7 @@ import pandas as pd
 from erviz.association.evidence.spellings import Spellings, log_pair_ratios
 from erviz.association.labels import components
 from erviz.text import lexicon
-from erviz.text.names.blocking import alike_pairs
+from erviz.text.names.blocking import ALL_PAIRS, alike_pairs
 from erviz.text.names.parts import MARKS, SLOTS, NameParts
 from erviz.text.names.word_variants import organisation_chance, personal_chance
 
@@ -18,6 +18,7 @@ SMALLEST_FILE = 1000  # a smaller file is treated as part of one with this many 
 LEXICON_WEIGHT = 3000  # the number of words in a file at which the built-in shares count half
 DISCOUNT = 0.9  # from each word's count, since a word seen once is rarer than that suggests
 ORGANISATION_RARITY = 1e-4  # firms, unlike people, choose names that no other has
+SLIGHT_RATIO = 0.05  # a small file weighs any pair whose spellings are no less alike than this
 CLEAR_ODDS = 8  # at which one spelling is counted as a variant of another
 USUAL_VARIANTS, USUAL_WEIGHT = 0.12, 200  # their usual share, and how many spellings that is worth
 SURNAME, FORENAME, ORGANISATION = range(3)
@@ -53,7 +54,7 @@ def number_spellings(
     log_pair_ratios(spellings, pairs, np.zeros((3, 2), np.int64), ratios)
     order = np.argsort(-ratios, kind="stable")
     # The larger the file, the more a name must say before it is worth weighing.
-    threshold = log(max(len(parts) / SMALLEST_FILE, 1))
+    threshold = log(max(len(parts) / SMALLEST_FILE, 1) if len(parts) > ALL_PAIRS else SLIGHT_RATIO)
     order = order[: np.count_nonzero(ratios > threshold)]
     return spellings, pairs[order], ratios[order]
 

@@ -10,25 +10,28 @@ from erviz.text import lexicon
 from erviz.text.names.parts import NameParts
 from erviz.text.names.word_variants import acronym
 
+ALL_PAIRS = 100  # so few spellings are all compared
 WINDOW = 40  # under a crowded key, a spelling meets only this many on either side, in sorted order
 MOST_MET = 2000  # by a name that is cut too short for its place in the order to matter
 
 
 def alike_pairs(spellings: Sequence[NameParts], pieces: set[tuple[str, str]]) -> np.ndarray:
     """Pairs of the sorted `spellings` that share a key, the lower index first."""
+    named = np.flatnonzero([bool(parts.surname or parts.organisation) for parts in spellings])
+    if len(spellings) <= ALL_PAIRS:
+        return named[np.column_stack(np.triu_indices(len(named), 1))]
     pieces_of = defaultdict(list)
     for piece, whole in pieces:
         pieces_of[whole].append(piece)
-    hashes: list[int] = []
+    keys: list[str] = []
     sizes = []
-    for parts in spellings:
-        before = len(hashes)
-        keys = _firm_keys(parts) if parts.organisation else _person_keys(parts, pieces_of)
-        hashes.extend(map(hash, keys))
-        sizes.append(len(hashes) - before)
-    owner = np.repeat(np.arange(len(spellings)), sizes)
-    order = np.argsort(hashes, kind="stable")
-    key, owner = np.array(hashes, np.int64)[order], owner[order]
+    for k in named:
+        before, parts = len(keys), spellings[k]
+        keys.extend(_firm_keys(parts) if parts.organisation else _person_keys(parts, pieces_of))
+        sizes.append(len(keys) - before)
+    key = pd.factorize(np.array(keys, object))[0]
+    order = np.argsort(key, kind="stable")
+    key, owner = key[order], np.repeat(named, sizes)[order]
 
     n, found = len(spellings), [_short_name_pairs(spellings)]
     at = np.arange(len(key))
@@ -43,37 +46,37 @@ def alike_pairs(spellings: Sequence[NameParts], pieces: set[tuple[str, str]]) ->
 
 def _slips(word: str) -> list[str]:
     """Two words share one of these when they differ by one slip."""
-    if len(word) < 5 or len(word) > 40:
+    if len(word) < 4 or len(word) > 40:
         return [word]
     return [word, *(word[:k] + word[k + 1 :] for k in range(len(word)))]
 
 
-def _person_keys(parts: NameParts, pieces_of: dict[str, list[str]]) -> Iterator[tuple[str, ...]]:
+def _person_keys(parts: NameParts, pieces_of: dict[str, list[str]]) -> Iterator[str]:
     surname, given = parts.surname, parts.given
     for variant in _slips(surname) + pieces_of.get(surname, []):
-        yield "initial", variant, given[:1]
+        yield f"initial {variant} {given[:1]}"
     if len(given) > 1:
         for short in (given, *lexicon.nicknames(given)):
             if short == given or short[0] != given[0]:
-                yield "called", surname, short
-        yield "ends", surname, given[1:]
+                yield f"called {surname} {short}"
+        yield f"ends {surname} {given[1:]}"
         if len(surname) > 5:
-            yield "surname starts", given, surname[:4]
-            yield "surname ends", given, surname[-4:]
+            yield f"surname-starts {given} {surname[:4]}"
+            yield f"surname-ends {given} {surname[-4:]}"
 
 
-def _firm_keys(parts: NameParts) -> Iterator[tuple[str, ...]]:
+def _firm_keys(parts: NameParts) -> Iterator[str]:
     words = parts.organisation.split()
     telling = [word for word in words if word not in lexicon.COMPANY_WORDS] or words
-    yield "joined", "".join(words)
-    yield "sorted", *sorted(words)
+    yield "joined " + "".join(words)
+    yield "sorted " + " ".join(sorted(words))
     if len(words) > 2:
-        yield "joined", acronym(words)
+        yield "joined " + acronym(words)
     for variant in _slips(telling[0]):
-        yield "first", variant
+        yield "first " + variant
     if len(telling) > 1:
-        yield "first", telling[0] + telling[1]
-        yield "rest", *telling[1:]
+        yield "first " + telling[0] + telling[1]
+        yield "rest " + " ".join(telling[1:])
 
 
 def _short_name_pairs(spellings: Sequence[NameParts]) -> np.ndarray:

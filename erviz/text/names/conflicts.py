@@ -1,4 +1,4 @@
-"""Whether two names contradict each other, as Bill Clinton and Hillary Clinton do.
+"""Whether two names contradict each other, as Ivo Tamlow and Petra Tamlow do.
 
 The transducer sees a shared rare word as strong evidence, since strangers seldom share one.
 Relatives do, and so do sister companies. What gives them away is that each name also has a
@@ -10,23 +10,25 @@ from collections import Counter
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import lru_cache
-from itertools import groupby, repeat
+from itertools import pairwise, repeat
 from math import inf
 from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
 from erviz.text import lexicon
-from erviz.text.transducer.texts import are_light, is_company, variants_of
+from erviz.text.names.conventions import SERVANT_OF, is_syllable
+from erviz.text.names.organisations import has_organisation_words
+from erviz.text.phonetics import consonants, sound
+from erviz.text.transducer.texts import are_light, variants_of
 
 _SIMILAR = 0.55  # between two spellings of one word
+_SIMILAR_TAIL = 0.7  # where they begin differently, since many surnames end alike
 _SHORT = 3  # letters; unless they are names, one consonant tells such words apart
 _COMPANIES = 0.3  # with this share marked as companies, a list's other names are companies too
 _COMMON = 1e-4  # two names with such shares are two names, however alike they look
 _NUMBER = re.compile(r"\d+|x{0,2}(ix|iv|v?i{2,3}|vi)|x{1,2}[iv]|xx")
-_HUSHED = re.compile("s?ch|[szk]h|[cs]z")
 _VOWELS = re.compile("[aeiou]+")
-_SAME_SOUND = str.maketrans("wfyjqcgz", "vviikkks")
 
 
 class Contradiction(IntEnum):
@@ -41,14 +43,15 @@ class _Parts(NamedTuple):
     words: frozenset[str]
     core: list[str]  # those that tell who is meant
     numbers: frozenset[str]  # and generations
+    servant_of: frozenset[str]  # the consonants of what follows "Abdul"
     is_company: bool
-    titled: str  # the sex that a title shows, or ""
+    sex: str  # as a title shows it, or ""
 
 
 class Conflicts:
     """Compares the folded texts of one list, which shows what words are rare and what it lists.
 
-    >>> conflicts = Conflicts(["bill clinton", "hillary clinton", "b clinton"])
+    >>> conflicts = Conflicts(["john tamlow", "helen tamlow", "j tamlow"])
     >>> conflicts.between(0, 1).name, conflicts.between(0, 2).name
     ('ENTITIES', 'NONE')
     """
@@ -62,8 +65,10 @@ class Conflicts:
         x, y = self._parts[a], self._parts[b]
         if x.numbers - y.numbers and y.numbers - x.numbers:
             return Contradiction.ENTITIES
-        if _bear_two_given_names(x, y):
+        if _bear_two_given_names(x, y) or {x.sex, y.sex} == {"female", "male"}:
             return Contradiction.ENTITIES
+        if x.servant_of - y.servant_of and y.servant_of - x.servant_of:
+            return Contradiction.WORDS
         if _title_misleads(x, y) or _title_misleads(y, x):
             return Contradiction.WORDS
         only_x = _unexplained(x, y)
@@ -97,8 +102,10 @@ def _parts(text: str) -> _Parts:
         for word in words[1:]
         if word in lexicon.GENERATIONS or _NUMBER.fullmatch(word)
     )
-    titled = lexicon.SEX_OF_TITLE.get(words[0], "") if len(core) == 1 < len(words) else ""
-    return _Parts(frozenset(words), core, numbers, is_company(words), titled)
+    is_company = has_organisation_words(words)
+    sex = lexicon.SEX_OF_TITLE.get(words[0], "") if len(words) > 1 and not is_company else ""
+    servant_of = frozenset(consonants(b) for a, b in pairwise(words) if a == SERVANT_OF)
+    return _Parts(frozenset(words), core, numbers, servant_of, is_company, sex)
 
 
 def _bear_two_given_names(x: _Parts, y: _Parts) -> bool:
@@ -117,13 +124,12 @@ def _bear_two_given_names(x: _Parts, y: _Parts) -> bool:
 
 
 def _title_misleads(x: _Parts, y: _Parts) -> bool:
-    """Whether `x` is no more than the title of `y`, or is of the other sex, as "Ms. Clinton"."""
+    """Whether `x` is no more than the title of `y`, or is of the other sex, as "Ms. Tamlow"."""
     if len(x.words) == 1 and x.words <= lexicon.TITLES:
         return x.words.isdisjoint(y.core)
-    if not x.titled or x.is_company or y.core[-1:] != x.core:
+    if not x.sex or len(y.core) < 2 or y.core[-1:] != x.core:
         return False
-    sex = y.titled or (len(y.core) > 1 and lexicon.sexes().get(y.core[0]))
-    return bool(sex) and sex != x.titled
+    return lexicon.sexes().get(y.core[0], x.sex) != x.sex
 
 
 def _unexplained(own: _Parts, other: _Parts) -> list[str]:
@@ -147,26 +153,18 @@ def _could_be(a: str, b: str) -> bool:
         return True
     if _is_common(a) and _is_common(b):
         is_short_form = long.startswith(short) and len(long) > len(short) + 1
-        return is_short_form or _consonants(a) == _consonants(b)
+        return is_short_form or consonants(a) == consonants(b)
+    if len(short) > 1 and is_syllable(a) and is_syllable(b):
+        return consonants(a) == consonants(b)
     if long.startswith(short) or (len(short) > 2 and short in long):
         return True
     if len(long) <= _SHORT and not (_is_common(a) or _is_common(b)):
-        return _consonants(a) == _consonants(b)
+        return consonants(a) == consonants(b)
     similarity = Indel.normalized_similarity
-    return similarity(a, b) >= _SIMILAR or similarity(_sound(a), _sound(b)) >= _SIMILAR
+    least = _SIMILAR if consonants(a)[:1] == consonants(b)[:1] else _SIMILAR_TAIL
+    return similarity(a, b) >= least or similarity(sound(a), sound(b)) >= least
 
 
 @lru_cache(maxsize=50_000)
 def _is_common(word: str) -> bool:
     return lexicon.given_share(word) + lexicon.surname_share(word) > _COMMON
-
-
-@lru_cache(maxsize=50_000)
-def _sound(word: str) -> str:
-    word = _HUSHED.sub("x", word.replace("ph", "f")).translate(_SAME_SOUND)
-    return "".join(letter for letter, _ in groupby(word))
-
-
-@lru_cache(maxsize=50_000)
-def _consonants(word: str) -> str:
-    return re.sub("[aeiouh]", "", _sound(word))

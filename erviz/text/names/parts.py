@@ -1,23 +1,16 @@
-"""A file's names as slots and marks. Where a name can be read two ways, the others decide."""
+"""A column's names as slots and marks."""
 
-import re
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from erviz.text import lexicon
-from erviz.text.names.organisations import (
-    OrganisationName,
-    is_marked_as_organisation,
-    read_organisation_name,
-)
-from erviz.text.names.people import PersonalName, plain_words, read_personal_name
+from erviz.text.names import column
+from erviz.text.names.conventions import particles_in
+from erviz.text.names.organisations import OrganisationName
+from erviz.text.names.people import PersonalName
+from erviz.text.names.reading import Reading, read_name
 
-MANY_ORGANISATIONS = 0.25  # past this share, a name is one unless it looks like a person's
-UNLISTED_SHARE = 2e-6
-_EAST_ASIAN = r"[\u3040-\u9fff\uac00-\ud7af]"
-# The number of a list's item, and the optional spaces in Chinese, Japanese and Korean names.
-_IGNORED = re.compile(rf"^\d{{1,4}} ?[.)] +(?=\D)|(?<={_EAST_ASIAN})\s+(?={_EAST_ASIAN})")
+_SECOND = {"ii": "jr"}
 
 
 class NameParts(NamedTuple):
@@ -30,183 +23,108 @@ class NameParts(NamedTuple):
     organisation: str = ""
     generation: str = ""
     gender: str = ""
+    born: str = ""
+    died: str = ""
+    identifier: str = ""
     legal_form: str = ""
     order: str = ""  # "turned" when read surname first without the text saying so
     aside: str = ""  # tells spellings apart but is no evidence
 
 
-SLOTS, MARKS = NameParts._fields[:5], NameParts._fields[5:9]
+SLOTS, MARKS = NameParts._fields[:5], NameParts._fields[5:-1]
 
 
-def read_parts(names: Sequence[str]) -> tuple[list[NameParts], set[tuple[str, str]]]:
-    """The parts of each distinct name, and each (piece, whole) of the compound words."""
-    texts = [_IGNORED.sub("", name) for name in names]
-    people = {k: read_personal_name(text) for k, text in enumerate(texts)}
-    parts: dict[int, NameParts] = {}
-    for k, firm in _organisations(texts, people).items():
-        form = firm.legal_forms[-1] if firm.legal_forms else ""
-        parts[k] = NameParts(
-            organisation=" ".join(firm.words),
-            legal_form="" if form == "co" else form,  # any company may be called one
-            aside=" ".join(firm.legal_forms),
-        )
-        del people[k]
+def read_parts(
+    names: Sequence[str], surnames: Mapping[int, tuple[str, str]] | None = None
+) -> tuple[list[NameParts], set[tuple[str, str]]]:
+    """The parts of each distinct name, and each (piece, whole) of the compound words.
 
-    turned = _written_surname_first(people)
-    words = {k: _turn(name.words) if k in turned else name.words for k, name in people.items()}
-    words = _with_compounds_joined(words)
-    for k, name in people.items():
-        # Two names in another script may share their Latin letters.
-        script = "" if texts[k].isascii() or min(map(ord, _letters(texts[k]))) < 0x370 else "*"
-        parts[k] = _person(words[k], name, "turned" if k in turned else "straight", script)
+    `surnames` gives, by position, the forenames and the surname of names that came in columns.
+    """
+    readings = [read_name(name) for name in names]
+    for k, (forenames, surname) in (surnames or {}).items():
+        if isinstance(readings[k].name, PersonalName):
+            readings[k] = read_name(f"{surname}, {forenames}")
+    firms = column.organisations(readings)
+    people = {k: r.name for k, r in enumerate(readings) if isinstance(r.name, PersonalName)}
+    people = {k: name for k, name in people.items() if k not in firms}
+    texts = [reading.noted.name for reading in readings]
+    words, turned = column.personal_words(people, texts)
+    respelt = column.two_letter_spellings(texts)
+
+    parts = []
+    for k, reading in enumerate(readings):
+        if k in firms:
+            found = _organisation(firms[k], respelt)
+        else:
+            found = _person(words[k], people[k], respelt, k in turned, _script(texts[k]))
+        parts.append(_with_notes(found, reading))
     pieces = {
-        (piece, word.replace(" ", ""))
+        (respelt.get(piece, piece), _unspaced(word, respelt))
         for name in words.values()
         for word in name
         if " " in word
         for piece in word.split()
     }
-    return _with_middle_names_in_use([parts[k] for k in range(len(names))]), pieces
+    return _with_middle_names_in_use(parts), pieces
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text)) or "a"
+def _with_notes(parts: NameParts, reading: Reading) -> NameParts:
+    _, born, died, identifier = reading.noted
+    if born or died or identifier:
+        return parts._replace(born=born, died=died, identifier=identifier)
+    return parts
 
 
-def _organisations(
-    texts: Sequence[str], people: dict[int, PersonalName]
-) -> dict[int, OrganisationName]:
-    marked = {
-        k: read_organisation_name(text)
-        for k, text in enumerate(texts)
-        if not plain_words(text) and (not people[k].words or is_marked_as_organisation(text))
-    }
-    many = len(marked) >= MANY_ORGANISATIONS * len(texts)
-    known = {"".join(name.words) for name in marked.values()}
-    first_words = {name.words[0] for name in marked.values()}
-    personal = {
-        k for k in people if many and k not in marked and _looks_personal(people[k], texts[k])
-    }
-    surnames = {people[k].words[-1] for k in personal}
-    found = dict(marked)
-    for k, person in people.items():
-        if k in marked or not (many or not first_words.isdisjoint(person.words)):
-            continue
-        name = read_organisation_name(texts[k])
-        unlike_a_person = bool(name.legal_forms) or person.words[-1] not in surnames
-        if "".join(name.words) in known or (many and unlike_a_person):
-            found[k] = name
-    return found
+def _script(text: str) -> str:
+    """A sign for a name in another script, since two such may share their Latin letters."""
+    if text.isascii():
+        return ""
+    return "*" if min(filter(str.isalpha, text), default="a") >= "\u0370" else ""
 
 
-def _looks_personal(name: PersonalName, text: str) -> bool:
-    if name.generation or name.gender:
-        return True
-    if not 2 <= len(name.words) <= 4 or read_organisation_name(text).legal_forms:
-        return False
-    if not lexicon.COMPANY_WORDS.keys().isdisjoint(name.words):
-        return False
-    return "," in text or "." in text or lexicon.given_share(name.words[0]) > 0
+def _unspaced(word: str, respelt: Mapping[str, str]) -> str:
+    if " " not in word:
+        return respelt.get(word, word)
+    return "".join(respelt.get(piece, piece) for piece in word.split())
 
 
-def _turn(words: tuple[str, ...]) -> tuple[str, ...]:
-    return words[1:] + words[:1]
-
-
-def _written_surname_first(people: dict[int, PersonalName]) -> set[int]:
-    """The names that match nothing as they stand, but match another name once turned round."""
-    distinct = {name.words for name in people.values() if len(name.words) > 1}
-    shown = {name.words for name in people.values() if name.order_is_shown}
-    ends = {(words[0], words[-1]) for words in distinct}
-    initials = Counter((words[0][0], words[-1]) for words in distinct)
-
-    def plausibility(words: tuple[str, ...]) -> float:
-        given, surname = lexicon.given_share(words[0]), lexicon.surname_share(words[-1])
-        return (given + UNLISTED_SHARE) * (surname + UNLISTED_SHARE)
-
-    def is_anchored(words: tuple[str, ...]) -> bool:
-        return words in shown or initials[words[0][0], words[-1]] > 1
-
-    turned = set()
-    for words in distinct:
-        other = _turn(words)
-        if len(words) == 1 or len(words[0]) == 1 or is_anchored(words):
-            continue
-        # A "John Michael" in the file is no reason to turn "Michael John Girone" round.
-        starts_given = lexicon.given_share(words[0]) > lexicon.surname_share(words[0])
-        if len(words) > 2 and other not in distinct and (starts_given or len(words[1]) == 1):
-            continue
-        if (other[0], other[-1]) in ends and other != words:
-            rival = other in distinct and len(words) == 2 and not is_anchored(other)
-            if not rival or (plausibility(other), other) > (plausibility(words), words):
-                turned.add(words)
-        elif initials[other[0][0], other[-1]] and plausibility(other) > 10 * plausibility(words):
-            turned.add(words)
-    return {k for k, name in people.items() if name.words in turned}
-
-
-def _with_compounds_joined(names: dict[int, tuple[str, ...]]) -> dict[int, tuple[str, ...]]:
-    """Join "Kai Hung" or "Garcia Rubio" where another name has them as one word.
-
-    "Ana Garcia Rubio" also has a double surname if the file holds "Ana Garcia" and no "A. Rubio".
-    """
-    ends = {(w[0].replace(" ", ""), w[-1].replace(" ", "")) for w in names.values() if len(w) > 1}
-    surnames = {(given[0], surname) for given, surname in ends}
-    bearers = Counter((words[0][0], words[-1]) for words in set(names.values()))
-
-    def ends_in_two_surnames(words: tuple[str, ...]) -> bool:
-        given, first, second = words[0], words[-2], words[-1]
-        return (
-            (given, first) in ends
-            and min(len(given), len(first), len(second)) > 1
-            and bearers[given[0], second] == 1
-            and lexicon.surname_share(first) >= lexicon.given_share(first)
-        )
-
-    def joined(words: tuple[str, ...]) -> tuple[str, ...]:
-        for n in range(len(words) - 1, 1, -1):
-            surname = " ".join(words[-n:])
-            if (words[0][0], surname.replace(" ", "")) in surnames and len(words[-1]) > 1:
-                words = (*words[:-n], surname)
-                break
-        else:
-            if ends_in_two_surnames(words):
-                words = (*words[:-2], " ".join(words[-2:]))
-        given = " ".join(words[:2])
-        whole = (given.replace(" ", ""), words[-1].replace(" ", ""))
-        if len(words) > 2 and min(map(len, words[:2])) > 1 and whole in ends:
-            return (given, *words[2:])
-        return words
-
-    return {k: joined(words) if len(words) > 2 else words for k, words in names.items()}
-
-
-def _person(words: tuple[str, ...], name: PersonalName, order: str, script: str) -> NameParts:
-    *forenames, surname = (word.replace(" ", "") for word in words)
-    particles = [word for word in forenames[1:] if word in lexicon.PARTICLES and len(word) > 1]
-    given, middle, *further = [
-        *forenames[:1],
-        *(w for w in forenames[1:] if w not in particles),
-        "",
-        "",
-    ]
-    aside = " ".join([*name.set_aside, *particles, *further[1:]]).strip() + script
+def _organisation(name: OrganisationName, respelt: Mapping[str, str]) -> NameParts:
+    forms = [lexicon.LEGAL_FORMS.get(form, form) for form in name.legal_forms]
     return NameParts(
-        surname,
-        given,
-        middle,
-        "".join(further[:1]),
-        "",
-        name.generation,
-        name.gender,
-        "",
-        order,
-        aside,
+        organisation=" ".join(respelt.get(word, word) for word in name.words),
+        legal_form=forms[-1] if forms and forms[-1] != "co" else "",  # any firm may be called one
+        aside=" ".join(forms),
+    )
+
+
+def _person(
+    words: tuple[str, ...],
+    name: PersonalName,
+    respelt: Mapping[str, str],
+    turned: bool,
+    script: str,
+) -> NameParts:
+    *forenames, surname = (_unspaced(word, respelt) for word in words)
+    particles = [word for word in forenames[1:] if word in lexicon.PARTICLES and len(word) > 1]
+    if particles and not particles_in(" ".join(words).split()):
+        particles = []
+    middles = [word for word in forenames[1:] if word not in particles]
+    aside = (*name.titles, *name.nicknames, *name.set_aside, *particles, *middles[2:])
+    return NameParts(
+        surname=surname,
+        given="".join(forenames[:1]),
+        middle="".join(middles[:1]),
+        further="".join(middles[1:2]),
+        generation=_SECOND.get(name.generation, name.generation),
+        gender=name.gender,
+        order="turned" if turned else "straight",
+        aside=" ".join(aside) + script,
     )
 
 
 def _with_middle_names_in_use(parts: list[NameParts]) -> list[NameParts]:
-    """Read "Oscar Pogo" and "Oscar A. Pogo" in the order of an "A. Oscar Pogo" in the file."""
+    """Read "Ivo Tamlow" and "Ivo A. Tamlow" in the order of an "A. Ivo Tamlow" in the file."""
     initials = {
         (p.middle, p.surname): p.given
         for p in sorted(p for p in parts if len(p.given) == 1 and len(p.middle) > 1)

@@ -1,118 +1,298 @@
 """A person's name as words in the order given, middle, surname."""
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from erviz.text import lexicon
+from erviz.text.names.conventions import (
+    is_initials,
+    is_numeral,
+    is_patronymic_last,
+    is_syllable,
+    with_arabic_compounds,
+)
 from erviz.text.normalise import romanise
 
 _TOKEN = re.compile(r"[^\s.,;:/()\[\]]+")
 _ASIDE = re.compile(r"\(([^()]*)\)|\[([^\[\]]*)\]|[\"“„«]([^\"“”„«»]*)[\"”“»]|(?<=\s)'(\w+)'(?=\s)")
-_GENDERS = {"mr": "m", "sir": "m", "herr": "m", "mrs": "f", "ms": "f", "miss": "f", "frau": "f"}
-_ADDRESSES = {*_GENDERS, "dr", "prof", "mx"}
+# Abbreviations whose dots would part them, as in Ph.D., M.Sc., h.c. and Sig.ra.
+_DOTTED = re.compile(r"\b(Ph|Pharm|Psy|Ed|LL)\. ?(?=[DMB]\b)|\b([BMD])\.(?=Sc\b|Phil\b|Eng\b)")
+_DOTTED_TITLE = re.compile(r"\b(h)\. ?(?=c\.)|\b((?i:sig|dott|prof))\.(?=ra\b|na\b|ssa\b)")
+_HONORIFIC = re.compile(
+    r"(?<=[\u3040-\u9fff\uac00-\ud7af])(先生|女士|小姐|太太|夫人|様|さん|님|씨)$"
+)
+_SEX_OF_HONORIFIC = {"先生": "male", **dict.fromkeys(("女士", "小姐", "太太", "夫人"), "female")}
 _PLAIN = re.compile(r"(?:[A-Z](?:[a-z]+|\.?) )+[A-Z][a-z]+")
-_SPECIAL = frozenset(
-    (*_ADDRESSES, *lexicon.TITLES, *lexicon.HONOURS, *lexicon.GENERATIONS, "the", "and")
-).union(lexicon.LEGAL_FORMS, lexicon.COMPANY_WORDS)
-_SECOND = {"ii": "jr"}
+_COMMON = 1e-4  # a word in capitals that so many bear is that name, and no run of initials
 
 
 class PersonalName(NamedTuple):
     """The words of a name, folded and in Latin letters. Hyphenated words keep a space."""
 
     words: tuple[str, ...]
-    order_is_shown: bool  # by a comma, an initial or a surname in capitals
-    generation: str
-    gender: str
-    set_aside: tuple[str, ...]  # titles, degrees and nicknames in brackets
+    order_is_shown: bool  # by a comma, an initial, a patronymic or a surname in capitals
+    generation: str = ""
+    gender: str = ""
+    titles: tuple[str, ...] = ()  # ranks and forms of address
+    nicknames: tuple[str, ...] = ()  # in quotes or brackets
+    set_aside: tuple[str, ...] = ()  # degrees, credentials, roles and remarks
 
 
 def read_personal_name(text: str) -> PersonalName:
     """Turn "Last, First" and "Last F. M." round, and take out what is not part of the name.
 
-    >>> read_personal_name("Kettle-Wright, Dr. Ambrose J., Jr.")[:3]
+    >>> read_personal_name("Kettle-Wright, Dr. Ambrose J., Jr., CPA")[:3]
     (('ambrose', 'j', 'kettle wright'), True, 'jr')
     """
     if plain := plain_words(text):
-        return PersonalName(plain, len(plain[0]) == 1, "", "", ())
-    aside = [word for found in _ASIDE.finditer(text) for word in romanise(found[0]).split()]
-    rest = _ASIDE.sub(" ", text) if aside else text
-    if not any(map(str.isalpha, rest)):
-        rest, aside = text, []
-    has_lower = rest != rest.upper()
-    name, _, note = rest.rpartition(",")
-    if note.islower() and " " in name.strip() and not name.islower():  # "Ann Lee, retired"
-        rest, aside = name, aside + romanise(note).split()
-    parts = [_words(part, has_lower) for part in rest.split(",")]
-    for part in reversed(parts):
-        while part and _is_suffix(part[-1], sum(map(len, parts))):
-            aside.append(part.pop())
-    first, *others = [part for part in parts if part] or [[]]
-    words = [word for part in others for word in part] + first
-
-    while len(words) > 1 and words[0] in _ADDRESSES:
-        aside.append(words.pop(0))
-    shown = bool(others) or bool(words and _is_initial(words[0]))
-    if not shown and len(words) > 1:
-        words, shown = _surname_last(words, rest if has_lower else "")
+        return PersonalName(plain, len(plain[0]) == 1)
+    text, gender = _without_honorific(_DOTTED_TITLE.sub(r"\1\2", _DOTTED.sub(r"\1\2", text)))
+    text, nicknames, remarks = _without_brackets(text)
+    has_lower = text != text.upper()
+    parts = [tokens for part in text.split(",") if (tokens := _tokens(part))] or [[]]
+    titles = _take_titles(parts[0], len(parts) > 1)
+    suffixes = _take_suffixes(parts, has_lower) + remarks
+    if len(parts) > 1:
+        titles += _take_titles(parts[1], stands_apart=True)
+    words, shown = _in_reading_order(parts, has_lower)
     while len(words) > 2 and words[0] in lexicon.TITLES and not lexicon.given_share(words[0]):
-        aside.append(words.pop(0))
+        titles.append(words.pop(0))
 
-    generations = [lexicon.GENERATIONS[word] for word in aside if word in lexicon.GENERATIONS]
-    generation = _SECOND.get(generations[0], generations[0]) if generations else ""
-    gender = next((_GENDERS[word] for word in aside if word in _GENDERS), "")
-    aside = sorted(word for word in aside if word not in lexicon.GENERATIONS)
-    return PersonalName(tuple(words), shown, generation, gender, tuple(aside))
+    generations = [lexicon.GENERATIONS[word] for word in suffixes if word in lexicon.GENERATIONS]
+    sexes = (
+        lexicon.SEX_OF_TITLE[word] for word in titles + remarks if word in lexicon.SEX_OF_TITLE
+    )
+    kept = [word for word in titles if word in lexicon.TITLES or word in lexicon.SEX_OF_TITLE]
+    aside = {*titles, *suffixes}.difference(kept, lexicon.GENERATIONS)
+    return PersonalName(
+        words=with_arabic_compounds(words),
+        order_is_shown=shown,
+        generation=generations[0] if generations else "",
+        gender=next(sexes, gender),
+        titles=tuple(kept),
+        nicknames=tuple(nicknames),
+        set_aside=tuple(sorted(aside)),
+    )
 
 
 def plain_words(text: str) -> tuple[str, ...]:
     """The words of a name as plain as "Ann B. Lee", which most are, and otherwise none."""
     if _PLAIN.fullmatch(text):
         words = tuple(text.replace(".", "").lower().split())
-        if _SPECIAL.isdisjoint(words):
+        if all(map(_is_plain, words)) and not is_patronymic_last(words):
             return words
     return ()
+
+
+@lru_cache(maxsize=2**17)
+def _is_plain(word: str) -> bool:
+    if word in _special_words() or word.startswith("abd"):
+        return False
+    return len(word) == 1 or lexicon.is_name(word) or word not in lexicon.degrees()
+
+
+@cache
+def _special_words() -> frozenset[str]:
+    legal_forms = {form for form in lexicon.written_legal_forms() if not lexicon.is_name(form)}
+    return lexicon.TITLES.union(
+        *(lexicon.ADDRESSES_OR_NAMES, lexicon.HONOURS, lexicon.GENERATIONS, lexicon.ROLES),
+        *(lexicon.LEGAL_FORMS, lexicon.LEGAL_WORDS, lexicon.COMPANY_WORDS, legal_forms),
+        ("the", "and", "al", "el", "ul", "din", "allah", "ullah", "care", "attn", "dba", "et"),
+    )
+
+
+class _Token(NamedTuple):
+    written: str
+    word: str
+
+
+def _tokens(part: str) -> list[_Token]:
+    return [token for written in _TOKEN.findall(part) if (token := _token(written)).word]
+
+
+@lru_cache(maxsize=2**17)
+def _token(written: str) -> _Token:
+    word = romanise(written)
+    # "Ю" is one initial, though two Latin letters.
+    return _Token(written, word[:1] if len(written) == 1 and written.isalpha() else word)
+
+
+def _without_honorific(text: str) -> tuple[str, str]:
+    found = None if text.isascii() else _HONORIFIC.search(text)
+    return (text[: found.start()], _SEX_OF_HONORIFIC.get(found[0], "")) if found else (text, "")
+
+
+def _without_brackets(text: str) -> tuple[str, list[str], list[str]]:
+    """The text, the nicknames within it, and the words of other remarks."""
+    rest = _ASIDE.sub(" ", text)
+    if rest == text or not any(map(str.isalpha, rest)):
+        return text, [], []
+    nicknames: list[str] = []
+    remarks: list[str] = []
+    for found in _ASIDE.finditer(text):
+        is_within = found[0][0] not in "([" or any(map(str.isalpha, text[found.end() :]))
+        for word in romanise(found[0]).split():
+            is_remark = word in lexicon.SEX_OF_TITLE or word in lexicon.GENERATIONS
+            (nicknames if is_within and not is_remark else remarks).append(word)
+    return rest, nicknames, remarks
+
+
+def _take_titles(tokens: list[_Token], stands_apart: bool) -> list[str]:
+    """Remove the titles that begin a part. If the part `stands_apart`, they may be all of it."""
+    titles: list[str] = []
+    while len(tokens) > 1 or (tokens and stands_apart and tokens[0].word in lexicon.ADDRESSES):
+        written, word = tokens[0]
+        pieces, after_degree = word.split(), any(t not in lexicon.SEX_OF_TITLE for t in titles)
+        if written.isupper() and len(word) == 2 and not tokens[-1].written.isupper():
+            break  # the initials of "MS Oake"
+        if word.replace(" ", "") in lexicon.ADDRESSES:
+            pieces = [word.replace(" ", "")]
+        elif word in lexicon.ADDRESSES_OR_NAMES:
+            rest = [token.word for token in tokens[1:]]
+            is_address = word == "sr" or (word == "pan" and len(rest[-1]) > 5)
+            if stands_apart or not is_address or all(map(is_syllable, rest)):
+                break
+        elif after_degree and word in lexicon.FACULTIES:
+            if lexicon.is_name(word) and not written.islower():
+                break
+        elif len(word) == 1 or not all(map(_is_title, pieces)):
+            break
+        titles += pieces
+        del tokens[0]
+    return titles
+
+
+def _is_title(word: str) -> bool:
+    return word in lexicon.ADDRESSES or word in lexicon.degrees()
+
+
+def _take_suffixes(parts: list[list[_Token]], has_lower: bool) -> list[str]:
+    """Remove the generations, credentials, roles and remarks that end each part."""
+    taken: list[str] = []
+    for k in reversed(range(len(parts))):
+        part = parts[k]
+        if k and _is_remark(part, [token for before in parts[:k] for token in before], k):
+            taken += [token.word for token in part]
+            part.clear()
+        is_role = False
+        while part:
+            others = [token for each in parts for token in each][:-1]
+            last = part[-1]
+            is_role = last.word.replace(" ", "") in lexicon.ROLES or (
+                is_role and last.word in lexicon.ROLE_QUALIFIERS
+            )
+            is_last = not any(parts[k + 1 :])
+            if not (
+                (is_role and len(others) > 1)
+                or _is_generation(last, len(others), has_lower)
+                or (is_last and _is_credential(last, others, len(part) == 1, has_lower))
+            ):
+                break
+            taken.append(part.pop().word)
+    parts[:] = [part for part in parts if part] or [[]]
+    return taken
+
+
+def _is_remark(part: list[_Token], before: list[_Token], place: int) -> bool:
+    """Whether what follows a comma is about a whole name, as in "Ann Lee, retired"."""
+    if not part or _full_words(before) < 2 - (place > 1) or len(before) < 2:
+        return False
+    words = [token.word for token in part]
+    if all(token.written.islower() for token in part) and not before[0].written.islower():
+        return not lexicon.PARTICLES.issuperset(words)
+    first = before[0].word
+    starts_given = lexicon.given_share(first) > 3 * lexicon.surname_share(first)
+    if "".join(words) in lexicon.credentials() and all(len(word) == 1 for word in words):
+        return len(words) > 1 and (place > 1 or starts_given or len(words) > 2)  # "R.N."
+    return words[0] in lexicon.ROLES or (
+        starts_given
+        and all(len(w) > 2 and not lexicon.is_name(w) for w in words)
+        and _is_job(words)
+    )
+
+
+def _is_job(words: list[str]) -> bool:
+    return all(word in lexicon.shares("ordinary_words") for word in words)
+
+
+def _full_words(tokens: list[_Token]) -> int:
+    return sum(token.word not in lexicon.PARTICLES or len(token.word) == 1 for token in tokens)
+
+
+def _is_generation(token: _Token, n_others: int, has_lower: bool) -> bool:
+    if token.word not in lexicon.GENERATIONS:
+        return False
+    are_initials = has_lower and token.written.isupper() and token.word in ("jr", "sr")
+    return n_others > 1 or (n_others == 1 and len(token.word) == 2 and not are_initials)
+
+
+def _is_credential(token: _Token, others: list[_Token], alone: bool, has_lower: bool) -> bool:
+    """After a surname alone, letters are initials. A name such as Ma must stand out as letters."""
+    word = token.word.replace(" ", "")
+    if len(word) < 2 or _full_words(others) < 2:
+        return False
+    stands_out = has_lower and sum(map(str.isupper, token.written)) > 1
+    if word in lexicon.HONOURS:
+        return True
+    if not (stands_out or not has_lower or alone):
+        return False
+    first = others[0].word
+    is_whole = len(first) == 1 or lexicon.given_share(first) >= lexicon.surname_share(first)
+    if word in lexicon.credentials():
+        if lexicon.is_name(word):
+            return stands_out and alone and is_whole
+        return len(word) > 2 or (is_whole and (stands_out or alone))
+    return stands_out and alone and is_whole and 2 < len(word) < 7 and not lexicon.is_name(word)
+
+
+def _in_reading_order(parts: list[list[_Token]], has_lower: bool) -> tuple[list[str], bool]:
+    """The words with the surname last, and whether the text showed which that is."""
+    if any(token.word in ("of", "the") for part in parts[1:] for token in part):
+        return [token.word for part in parts for token in part], False  # "Ivo, Earl of Tarn"
+    first, *others = parts
+    tokens = [token for part in others for token in part] + first
+    forenames = len(tokens) - len(first) if others else 0
+    words: list[str] = []
+    for k, token in enumerate(tokens):
+        may_be_initials = k < forenames or (not others and len(tokens) > 1)
+        is_rank = k == 0 and not others and token.word in lexicon.TITLES and len(token.word) > 2
+        words += (
+            _split_initials(token, has_lower) if may_be_initials and not is_rank else [token.word]
+        )
+    if others:
+        return words, True
+    if len(words) < 2 or _is_initial(words[0]):
+        return words, len(words) > 1
+    if first[-1].written in ("I", "V", "X") and _starts_with_given_name(words[0]):
+        return words, False  # a monarch's number
+    cut = len(words)
+    while _is_initial(words[cut - 1]):
+        cut -= 1
+    if cut < len(words):
+        return words[cut:] + words[:cut], True
+    in_capitals = has_lower and tokens[0].written.isupper() and not tokens[-1].written.isupper()
+    if in_capitals or is_patronymic_last(words):
+        return words[1:] + words[:1], True
+    return words, False
+
+
+def _starts_with_given_name(first: str) -> bool:
+    return lexicon.given_share(first) > lexicon.surname_share(first)
 
 
 def _is_initial(word: str) -> bool:
     return len(word) == 1 and word.isascii()
 
 
-def _is_suffix(word: str, n_words: int) -> bool:
-    if word in lexicon.GENERATIONS:
-        return n_words > 2 or (n_words == 2 and len(word) == 2)
-    return n_words > 2 and word in lexicon.HONOURS
-
-
-def _words(part: str, has_lower: bool) -> list[str]:
-    tokens = _TOKEN.findall(part.replace("Ph.D", "PhD"))
-    return [word for token in tokens for word in _token_words(token, has_lower)]
-
-
-@lru_cache(maxsize=2**17)
-def _token_words(token: str, has_lower: bool) -> tuple[str, ...]:
+def _split_initials(token: _Token, has_lower: bool) -> list[str]:
     """One word, or several where the token is a run of initials such as "JR" or "H-J"."""
-    word = romanise(token)
-    if len(token) == 1 and token.isalpha():
-        word = word[:1]  # "Ю" is one initial, though two Latin letters
+    written, word = token
     if all(map(_is_initial, word.split())):
-        return tuple(word.split())
-    capitals = has_lower and len(word) <= 3 and token.isupper() and word.isalpha()
-    known = max(lexicon.surname_share(word), lexicon.given_share(word)) > 1e-4
-    if capitals and not known and word not in ("ii", "iii", "iv", "jr", "sr", "md", "phd"):
-        return tuple(word)
-    return (word,)
-
-
-def _surname_last(words: list[str], mixed_case: str) -> tuple[list[str], bool]:
-    """Move a leading surname to the end where initials or capitals give it away."""
-    cut = len(words)
-    while _is_initial(words[cut - 1]):
-        cut -= 1
-    if cut < len(words):
-        return words[cut:] + words[:cut], True
-    first = mixed_case.partition(" ")[0]
-    if first.isupper() and romanise(first) == words[0]:
-        return words[1:] + words[:1], True
-    return words, False
+        return word.split()
+    if len(word) > 3 or not (word.isalpha() and word.isascii()) or is_numeral(word):
+        return [word]
+    if has_lower and written.isupper():
+        is_name = max(lexicon.surname_share(word), lexicon.given_share(word)) > _COMMON
+        return [word] if is_name else list(word)
+    return list(word) if not written.istitle() and is_initials(word) else [word]

@@ -1,13 +1,14 @@
 """The chance that a hidden word is shown as some other word."""
 
 import re
-from functools import lru_cache
 from itertools import pairwise
 from math import prod
 
 from rapidfuzz.distance import OSA
 
 from erviz.text import lexicon
+from erviz.text.names.conventions import SERVANT_OF, is_numeral, is_syllable
+from erviz.text.phonetics import consonants, sound
 
 FAMILIAR = 0.01  # a nickname, a short form, one piece of a compound or another way to spell it
 SLIP = 1e-3  # one slip of the pen
@@ -20,27 +21,6 @@ SECOND_CHANGE = 0.3  # a name that was changed once is readily changed again
 # Nearly any one or two simple syllables are somebody's name, as Jia, Jian and Jianping are. So a
 # small difference between two such words is seldom a slip.
 _SYLLABIC = re.compile(r"(?:(?:[zcs]h|[b-df-hj-np-tw-z])?y?[aeiou]{1,3}(?:ng|[k-n])?){1,2}")
-_NUMERAL = re.compile(r"(?=[ivx])x{0,3}(?:i[vx]|v?i{0,3})")
-_SAME_SOUND = [
-    (re.compile(pattern), sound)
-    for pattern, sound in [
-        (r"ph|ff?$|w", "v"),
-        (r"(?<=[aou])e", ""),
-        (r"[yj]", "i"),
-        (r"ck|c(?![eih])|q|kh", "k"),
-        (r"x", "ks"),
-        (r"t?sch|tch", "ch"),
-        (r"(?<=[^csz])h", ""),
-        (r"(.)\1+", r"\1"),
-    ]
-]
-
-
-@lru_cache(maxsize=2**16)
-def _sound(word: str) -> str:
-    for pattern, sound in _SAME_SOUND:
-        word = pattern.sub(sound, word)
-    return word
 
 
 def _differ_in_vowels(first: str, second: str) -> bool:
@@ -58,20 +38,26 @@ def personal_chance(shown: str, hidden: str, *, is_surname: bool, is_piece: bool
     """
     if not is_surname and shown in lexicon.nicknames(hidden):
         return FAMILIAR
-    if _NUMERAL.fullmatch(shown) and _NUMERAL.fullmatch(hidden):
+    if is_numeral(shown) and is_numeral(hidden):
         return 0.0
+    if shown.startswith(SERVANT_OF) and hidden.startswith(SERVANT_OF):
+        rests = [word.removeprefix(SERVANT_OF) for word in (shown, hidden)]
+        if all(rests):  # only the second part tells, and each is a name of its own
+            return FAMILIAR * (consonants(rests[0]) == consonants(rests[1]))
     syllabic = _SYLLABIC.fullmatch(shown) and _SYLLABIC.fullmatch(hidden)
     doubt = BOTH_ARE_SYLLABIC if syllabic else 1.0
     if not is_surname and lexicon.differ_in_sex(shown, hidden):
         doubt = BOTH_ARE_WORDS  # Daniel and Danielle
     if is_piece:
         return FAMILIAR * doubt
+    if is_syllable(shown) and is_syllable(hidden):
+        return FAMILIAR * doubt * (sound(shown) == sound(hidden))
     if not is_surname and hidden.startswith(shown):
         return FAMILIAR * doubt**2
     edits = OSA.distance(shown, hidden, score_cutoff=3)
     if edits > 3 or max(len(shown), len(hidden)) < 4 or not shown.isascii():
         return 0.0
-    if min(len(shown), len(hidden)) > 3 and _sound(shown) == _sound(hidden):
+    if min(len(shown), len(hidden)) > 3 and sound(shown) == sound(hidden):
         return FAMILIAR * doubt
     if not is_surname and _differ_in_vowels(shown, hidden):
         return FAMILIAR * doubt
@@ -94,7 +80,7 @@ def organisation_chance(shown: str, hidden: str) -> float:
     hidden_words = _split_like(hidden_words, shown_words)
     added = [word for word in shown_words if word not in hidden_words]
     dropped = [word for word in hidden_words if word not in shown_words]
-    if any(_NUMERAL.fullmatch(word) or re.search(r"\d", word) for word in added + dropped):
+    if any(is_numeral(word) or re.search(r"\d", word) for word in added + dropped):
         return 0.0
     if not added:
         in_order = not dropped or shown_words == [w for w in hidden_words if w in shown_words]
@@ -118,7 +104,7 @@ def organisation_chance(shown: str, hidden: str) -> float:
 def _respelling_chance(new: str, old: str) -> float:
     """The chance that the telling part of an organisation's name is written another way."""
     edits, length = OSA.distance(new, old), max(len(new), len(old))
-    if length > 5 and _sound(new) == _sound(old):
+    if length > 5 and sound(new) == sound(old):
         return SLIP
     if length < 4 * edits or not new.isascii():
         return 0.0

@@ -1,12 +1,17 @@
 """The text that the mutation model reads for a name, and where each character of it came from."""
 
-import unicodedata
-from functools import cache
+import re
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from erviz.text import lexicon
+from erviz.text.names.organisations import OrganisationName, read_organisation_name
+from erviz.text.names.reading import read_name
 from erviz.text.normalise import clean, romanise
-from erviz.text.transducer.texts import is_company
+
+_HAN = re.compile(r"[\u3400-\u9fff]")
+_TWO_LETTERS = re.compile(r"([^,]+) ([A-Z])([./] ?)?([A-Z])\.?")
+_HANGUL = re.compile(r"[\uac00-\ud7a3]")
 
 
 class Letter(NamedTuple):
@@ -16,20 +21,74 @@ class Letter(NamedTuple):
     written: str  # "" for the later letters of one written character, as in "shch" for "щ"
 
 
-Word = list[Letter]  # ends with its space, which carries the punctuation that follows
-
-
 def raw_letters(name: str) -> list[Letter]:
     """A name as written, plus a final space. This is what the `paper` model reads."""
     return [*(Letter(character, character) for character in clean(name)), Letter(" ", "")]
 
 
+@lru_cache(maxsize=2**16)
+def folded_text(name: str) -> str:
+    """A name's words in reading order, each followed by a space. `extended` reads this.
+
+    >>> folded_text("Oake, Sir Ivo, Jr., CPA"), folded_text("OOO Tarn-Mart")
+    ('sir ivo oake jr ', 'tarn mart ooo ')
+    """
+    noted, read = read_name(name)
+    if not isinstance(read, OrganisationName) and _ends_in_legal_form(noted.name):
+        read = read_organisation_name(noted.name)
+    if isinstance(read, OrganisationName):
+        forms = (form if form in lexicon.LEGAL_FORMS else "co" for form in read.legal_forms)
+        words = [*read.written, *forms]
+    else:
+        words = [*read.titles, *read.words[:-1], *read.nicknames, read.words[-1], read.generation]
+    text = " ".join([*words, noted.born or noted.died, noted.identifier])
+    if not name.isascii():  # each character is a word: a surname, or half of a given name
+        text = _HAN.sub(r" \g<0> ", text)
+        for run in re.findall(f"{_HANGUL.pattern}{{2,}}", noted.name):
+            text = text.replace(romanise(run), " ".join(map(romanise, run)))
+    return " ".join(text.split()) + " "
+
+
+def _ends_in_legal_form(text: str) -> bool:
+    """Whether two last letters, which could be initials, are more probably a legal form.
+
+    A text is read without its column, so it has to be dotted or to follow several words.
+    """
+    found = _TWO_LETTERS.fullmatch(text)
+    if not found or (found[2] + found[4]).lower() not in lexicon.LEGAL_FORMS:
+        return False
+    words = [word for word in romanise(found[1]).split() if word not in lexicon.PARTICLES]
+    return len(words) > 1 or bool(words and found[3] and not lexicon.surname_share(words[0]))
+
+
 def folded_letters(name: str) -> list[Letter]:
-    """A name romanised, with "Last, First" turned round and "L.L.C." joined, plus a final space."""
-    words = _words(clean(name))
-    if not words:
-        return raw_letters(name)
-    return [letter for word in _join_legal_forms(_turn_round(words)) for letter in word]
+    """`folded_text`, with what was written for each letter.
+
+    Whatever the model does not read is shown with the space after the word before it.
+    """
+    source = [letter for written in clean(name) for letter in _pieces(written)]
+    words = folded_text(name).split() or [""]
+    at = _places(words, source)
+    owner = {place: k for k, places in enumerate(at) for place in places}
+    written = {place: source[place].written for place in owner}
+    after, opening = [""] * len(words), ""
+    last: int | None = None
+    for place, letter in enumerate(source):
+        if place in owner:
+            written[place], opening, last = opening + written[place], "", place
+        elif last is None:
+            opening += letter.written
+        elif last == at[owner[last]][-1]:
+            after[owner[last]] += letter.written
+        else:
+            written[last] += letter.written
+    after[-1] += opening
+
+    letters = []
+    for word, places, space in zip(words, at, after, strict=True):
+        shown = [written[place] for place in places] or [""] * len(word)
+        letters += [*map(Letter, word, shown), Letter(" ", space)]
+    return letters
 
 
 def text_of(letters: list[Letter]) -> str:
@@ -40,71 +99,22 @@ def text_of(letters: list[Letter]) -> str:
 def _pieces(written: str) -> tuple[Letter, ...]:
     # Between two letters, what a character folds to keeps its spaces.
     folded = romanise(f"0{written}0")[1:-1]
-    if unicodedata.name(written, "").startswith(("CJK", "HANGUL SYLLABLE")):
-        folded += " "  # each is a word: a surname, or half of a given name
+    if not folded:
+        return (Letter("", written),)
     first = len(folded) - len(folded.lstrip()) if folded.strip() else 0
     return tuple(Letter(c, written if k == first else "") for k, c in enumerate(folded))
 
 
-def _words(name: str) -> list[Word]:
-    words: list[Word] = []
-    word: Word = []
-    opening = ""  # what folds to nothing before a word's first letter
-    for written in name:
-        for letter in _pieces(written) or [Letter("", written)]:
-            if letter.character not in " ":
-                word.append(
-                    Letter(letter.character, opening + letter.written) if opening else letter
-                )
-                opening = ""
-            elif word and letter.character:
-                words.append([*word, letter])
-                word = []
-            elif word or (words and not opening and not written.isalpha()):
-                last = word or words[-1]
-                last[-1] = Letter(last[-1].character, last[-1].written + letter.written)
-            else:
-                opening += letter.written
-    if opening and words:
-        words[-1][-1] = Letter(" ", words[-1][-1].written + opening)
-    return [*words, [*word, Letter(" ", "")]] if word else words
-
-
-def _turn_round(words: list[Word]) -> list[Word]:
-    """Put "Smith, John, Jr." as "John Smith Jr.", leaving "Moss, Tarn and Co." as it is."""
-    commas = [k + 1 for k, word in enumerate(words[:-1]) if "," in word[-1].written]
-    if not commas:
-        return words
-    texts = [text_of(word)[:-1] for word in words]
-    end = len(words)
-    while end and (texts[end - 1] in lexicon.GENERATIONS or texts[end - 1] in lexicon.HONOURS):
-        end -= 1
-    commas = [comma for comma in commas if comma < end]
-    if len(commas) != 1 or _is_organisation(lexicon.join_legal_forms(texts)):
-        return words
-    return words[commas[0] : end] + words[: commas[0]] + words[end:]
-
-
-def _is_organisation(texts: list[str]) -> bool:
-    """The first word may be a surname such as Power, and "Smith, S. A." has initials."""
-    if len(texts) == 2 and len(texts[1]) == 2 and lexicon.surname_share(texts[0]):
-        return False
-    return is_company(["", *texts[1:]]) or not {"of", "and", "the"}.isdisjoint(texts[1:])
-
-
-def _join_legal_forms(words: list[Word]) -> list[Word]:
-    """Close up the letters of the legal forms that end a name, as in "S.A. de C.V."."""
-    if sum(len(word) == 2 for word in words) < 2:
-        return words
-    # "Smith, S. A." has been turned round by now, so letters at the end are hardly initials.
-    tail: list[Word] = []
-    rest = list(words)
-    for text in reversed(lexicon.join_legal_forms([text_of(word)[:-1] for word in words])):
-        if text not in lexicon.LEGAL_FORMS and not (tail and text in lexicon.PARTICLES):
-            break
-        word = rest.pop()
-        while len(word) <= len(text):
-            letter, space = rest.pop()
-            word = [Letter(letter.character, letter.written + space.written), *word]
-        tail.insert(0, word)
-    return rest + tail
+def _places(words: list[str], source: list[Letter]) -> list[list[int]]:
+    """For each word, where its letters stand in `source`; none if the parser respelt it."""
+    solid = [k for k, letter in enumerate(source) if letter.character.strip()]
+    free = "".join(source[k].character for k in solid)
+    starts = {n for n, k in enumerate(solid) if k == 0 or source[k - 1].character == " "}
+    places: list[list[int]] = [[] for _ in words]
+    for k in sorted(range(len(words)), key=lambda k: -len(words[k])):
+        found = [m.start() for m in re.finditer(f"(?={re.escape(words[k])})", free)]
+        if found and words[k]:
+            start = min(found, key=lambda n: n not in starts)
+            end = start + len(words[k])
+            places[k], free = solid[start:end], free[:start] + " " * (end - start) + free[end:]
+    return places

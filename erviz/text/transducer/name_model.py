@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from erviz.data import InputError, Progress, silent
+from erviz.text.normalise import clean
 from erviz.text.transducer.language_model import LanguageModel
-from erviz.text.transducer.model_text import Letter, folded_letters, raw_letters, text_of
+from erviz.text.transducer.model_text import Letter, folded_letters, folded_text, raw_letters
 from erviz.text.transducer.mutation_model import Counts, Transducer
 from erviz.text.transducer.texts import SPACE, Texts, pack_plain, pack_words
 
@@ -23,7 +24,7 @@ def letters(name: str, kind: str) -> list[Letter]:
 
 def modelled_text(name: str, kind: str) -> str:
     """Names with the same modelled text are one type. A blank name's is a lone space."""
-    return text_of(letters(name, kind))
+    return clean(name) + " " if kind == "paper" else folded_text(name)
 
 
 def check_kind(kind: str) -> None:

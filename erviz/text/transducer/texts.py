@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from erviz.text import lexicon
+from erviz.text.names.conventions import particles_in
+from erviz.text.names.organisations import has_organisation_words
 from erviz.text.transducer.moves import Place
 
 SPACE = ord(" ")
@@ -71,20 +73,15 @@ def pack_words(texts: Sequence[str], root: np.ndarray) -> Texts:
     return plain._replace(variants=variants)
 
 
-def is_company(words: list[str]) -> bool:
-    """Whether a name has a legal form or a word of trade. "Ab" or "Se" may begin a person's."""
-    return not _company_marks().isdisjoint(words) or (
-        len(words) > 1 and words[-1] in lexicon.LEGAL_FORMS
-    )
-
-
 def are_light(words: list[str]) -> list[bool]:
     """For each word of a name, whether it comes and goes without changing who is meant.
 
-    A title is a name proper at the end, as in Stephen King, or in a company, as in General Mills.
+    A title is a name proper at the end, as in Ivo King, or in a company, as in General Tooling.
     """
-    titled = len(words) - 1 if not is_company(words) else 0
+    titled = len(words) - 1 if not has_organisation_words(words) else 0
     light = _light_words()
+    if not lexicon.PARTICLES.isdisjoint(words) and not particles_in(words):
+        light -= lexicon.PARTICLES
     return [
         word in light or (k < titled and word in lexicon.TITLES) for k, word in enumerate(words)
     ]
@@ -111,11 +108,6 @@ def _word_place(word: str, is_light: bool, is_last: bool) -> int:
     else:
         place = Place.LAST_WORD if is_last else Place.WORD
     return place + (word in _other_forms() or bool(lexicon.nicknames(word)))
-
-
-@cache
-def _company_marks() -> frozenset[str]:
-    return frozenset({*lexicon.COMPANY_WORDS, *(w for w in lexicon.LEGAL_FORMS if len(w) > 2)})
 
 
 @cache

@@ -28,7 +28,7 @@ from erviz.text.names.conflicts import Conflicts, Contradiction
         ("mohammed ali", "muhammad ali", Contradiction.NONE),
         ("anton chekhov", "anton tschechow", Contradiction.NONE),
         ("ms clinton", "bill clinton", Contradiction.WORDS),
-        ("mr obama", "mrs obama", Contradiction.WORDS),
+        ("mr obama", "mrs obama", Contradiction.ENTITIES),
         ("ms clinton", "hillary clinton", Contradiction.NONE),
         ("president", "president barack obama", Contradiction.WORDS),
         ("king", "stephen king", Contradiction.NONE),
