@@ -5,9 +5,12 @@ import io
 import os
 import secrets
 import shutil
+from collections.abc import Callable
 from pathlib import Path
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from erviz.data import InputError, Progress, silent
 from erviz.io.drafts import unwinding_on_termination
@@ -24,11 +27,11 @@ __all__ = [
     "xlsx_bytes",
 ]
 
-# Spelt out, since \s is only ASCII to Arrow's regular expressions, which pandas may use.
+# Spelt out, since \s is only ASCII to Arrow's regular expressions.
 _SPACE = "[\t-\r\x1c- \x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]*"
-_FORMULA = rf"{_SPACE}[=+\-@]"
+_FORMULA = rf"^{_SPACE}[=+\-@]"
 # A dash or a number.
-_HARMLESS = rf"{_SPACE}(-+|[+-][0-9.,]*[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?){_SPACE}"
+_HARMLESS = rf"^{_SPACE}(-+|[+-][0-9.,]*[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?){_SPACE}$"
 _CELLS_AT_ONCE = 500_000
 
 
@@ -37,18 +40,13 @@ def csv_bytes(table: pd.DataFrame, raw: bool = False, progress: Progress = silen
 
     Unless `raw`, text that a spreadsheet would run as a formula gets a leading apostrophe.
     """
-    if not raw:
-        headers = _defused(pd.Series(table.columns, dtype=object))
-        table = pd.concat([_defused(column) for _, column in table.items()], axis=1)
-        table = table.set_axis(list(headers), axis=1)
     stream = io.BytesIO()
-    stream.write(codecs.BOM_UTF8)  # twice as fast as the codec that would add it
+    stream.write(codecs.BOM_UTF8)
+    stream.write(_csv_lines(pd.DataFrame([list(map(str, table.columns))]), raw))
     step = max(_CELLS_AT_ONCE // max(table.shape[1], 1), 1)
-    for start in range(0, max(len(table), 1), step):
-        progress(start / max(len(table), 1), "Writing the table")
-        table.iloc[start : start + step].to_csv(
-            stream, header=not start, index=False, encoding="utf-8", lineterminator="\r\n"
-        )
+    for start in range(0, len(table), step):
+        progress(start / len(table), "Writing the table")
+        stream.write(_csv_lines(table.iloc[start : start + step], raw))
     return stream.getvalue()
 
 
@@ -113,9 +111,36 @@ def write_bytes(data: bytes, path: AnyPath) -> None:
         ) from None
 
 
-def _defused(column: pd.Series) -> pd.Series:
-    if pd.api.types.is_numeric_dtype(column):
-        return column
-    text = column.astype("str")
-    runs = text.str.match(_FORMULA)
-    return text.mask(runs & ~text.str.fullmatch(_HARMLESS), "'" + text) if runs.any() else text
+def _csv_lines(rows: pd.DataFrame, raw: bool) -> bytes:
+    """What `to_csv` writes, several times faster. Arrow's own writer would quote every text."""
+    columns = []
+    for _, column in rows.items():
+        cells = pa.array(column.astype("str").fillna(""), pa.large_string())
+        if not pd.api.types.is_numeric_dtype(column):
+            cells = cells if raw else _rewritten(cells, _FORMULA, _defused)
+            cells = _rewritten(cells, '[",\r\n]', _quoted)
+        columns.append(cells)
+    if len(columns) == 1:  # an empty line would be no row
+        columns = [_rewritten(columns[0], "^$", _quoted)]
+    lines = _joined(*columns, between=",") if columns else pa.array([""] * len(rows))
+    return ("\r\n".join(lines.to_pylist()) + "\r\n").encode()
+
+
+def _rewritten(cells: pa.Array, pattern: str, change: Callable[[pa.Array], pa.Array]) -> pa.Array:
+    found = pc.match_substring_regex(cells, pattern)
+    return pc.if_else(found, change(cells), cells) if pc.any(found).as_py() else cells
+
+
+def _defused(cells: pa.Array) -> pa.Array:
+    return pc.if_else(pc.match_substring_regex(cells, _HARMLESS), cells, _joined("'", cells))
+
+
+def _quoted(cells: pa.Array) -> pa.Array:
+    return _joined('"', pc.replace_substring(cells, '"', '""'), '"')
+
+
+def _joined(*parts: pa.Array | str, between: str = "") -> pa.Array:
+    texts = (
+        pa.scalar(p, pa.large_string()) if isinstance(p, str) else p for p in (*parts, between)
+    )
+    return pc.binary_join_element_wise(*texts)

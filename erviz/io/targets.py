@@ -100,7 +100,7 @@ def _lost_in_place(source: AnyPath, reading: Mapping[str, Any]) -> str:
         return "The result divides its cells."
     # With a table of aliases, it is that which the result repeats, and the layout is not its own.
     options = ("encoding", "separator") + ("sheet", "header_line") * (not reading.get("aliases"))
-    table = read_table(source, **{option: reading.get(option) for option in options})
+    table = read_table(source, **{name: reading[name] for name in options if name in reading})
     return " ".join(table.left_out[:1])
 
 

@@ -4,6 +4,7 @@ import csv
 import io
 import json
 from contextlib import suppress
+from unittest import mock
 
 import pandas as pd
 from hypothesis import given, settings
@@ -83,6 +84,43 @@ def test_a_table_survives_each_way_of_saving_it(rows):
         scenario_bytes(read_scenario(frame, notify=ignore)),
     ):
         assert read_scenario(File("in", data), notify=ignore).mentions.table.equals(frame)
+
+
+@given(ROWS, st.floats(), st.integers(1, 3))
+def test_csv_is_written_as_pandas_writes_it(rows, number, width):
+    texts = pd.DataFrame(rows, columns=HEADER)
+    others = {"x": number, "n": pd.array([None] * len(rows), "Int64"), "flag": True, "any": None}
+    for frame in (texts.iloc[:, -width:], texts.assign(**others), texts.head(0)):
+        expected = frame.to_csv(index=False, lineterminator="\r\n")
+        assert csv_bytes(frame, raw=True).decode("utf-8-sig") == expected
+
+
+RAW_CELLS = st.sampled_from(
+    ["Ann", "é", "7", "NA", "name", "id", "", " ", " x", "---", '"a,b"', '"a""b"', '""', 'a"b'] * 3
+    + ['"a" b', '"a', '"a\nb"', "\ufeffa", "a\rb", "a,b", "\n", "\\", "\x1c"]
+)
+
+
+@settings(max_examples=150)
+@given(st.lists(st.tuples(RAW_CELLS, RAW_CELLS), max_size=4), st.sampled_from(["\n", "\r\n", ""]))
+def test_a_table_read_whole_is_the_table_read_line_by_line(rows, ending):
+    def read():
+        try:
+            table = read_table(File("in", (text + ending).encode()))
+        except InputError as error:
+            return str(error)
+        return table.frame.to_dict("list"), table.lines.tolist(), table.notes
+
+    text = (ending or "\n").join(["Title", "id,name", *map(",".join, rows)])
+    with mock.patch("erviz.io.tables.reader.regular_columns", return_value=None):
+        expected = read()
+    assert read() == expected
+
+
+def test_a_tidy_table_is_read_whole():
+    with mock.patch("erviz.io.tables.tidying.Gatherer.table", side_effect=AssertionError):
+        table = read_table(File("in", 'id;name\r\n;"Lee; ""A"""\r\nNA;Zoë'.encode()))
+    assert table.frame.to_numpy().tolist() == [["", 'Lee; "A"'], ["NA", "Zoë"]]
 
 
 @given(scenarios())

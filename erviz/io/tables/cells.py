@@ -28,7 +28,8 @@ _UP_TO = re.compile(r"\[<(=?)(\d{1,20})\]")
 
 def type_of(value: Any, number_format: str = "") -> CellType:
     """The type of a value, which a workbook may show in a `number_format`."""
-    return _type_of(type(value), number_format)
+    of: type = type(value)
+    return _type_of(of, number_format)
 
 
 def cell_text(value: Any, number_format: str = "") -> str:
@@ -48,7 +49,7 @@ def cell_text(value: Any, number_format: str = "") -> str:
     if isinstance(value, datetime.datetime):
         return str(value).removesuffix(" 00:00:00")
     text = format(value, "f") if isinstance(value, Decimal) else str(value)
-    if isinstance(value, float | np.floating) and abs(value) < 1e21 and value.is_integer():
+    if isinstance(value, float | np.floating) and -1e21 < value < 1e21 and value.is_integer():
         text = str(int(Decimal(text)))  # int(value) would add digits that nobody typed
     if number_format and text.isdigit():
         for largest, literals in _masks(number_format):

@@ -13,6 +13,7 @@ from erviz.io.source import File, FileSource, load
 from erviz.io.tables import headers
 from erviz.io.tables.arrow_columns import series_texts
 from erviz.io.tables.delimited import WHOLE_LINE, open_text
+from erviz.io.tables.regular import regular_columns
 from erviz.io.tables.table import Table, distinct_headers
 from erviz.io.tables.tidying import Gatherer, check_size
 
@@ -69,16 +70,6 @@ def sheet_names(source: FileSource, charts: bool = False) -> list[str]:
 
     book = Workbook(file)
     return book.sheets + book.chart_sheets * charts
-
-
-def likeliest_sheet(source: FileSource, expected: Collection[str] = ()) -> str | None:
-    """The sheet that `read_table` reads unless it is told another."""
-    file = load(source)
-    if not file.is_zip:
-        return None
-    from erviz.io.tables.workbook import Workbook
-
-    return next(iter(Workbook(file).likely_sheets(expected)), None)
 
 
 def _with_empty_axes_noted(table: Table, expected: Collection[str]) -> Table:
@@ -165,10 +156,15 @@ def _from_text(
     if header_line == 0:
         separator = separator or "none"
     text, sample = open_text(file, encoding, separator, expected)
-    n_lines = max(text.utf8.count(b"\n"), text.utf8.count(b"\r"), 1)
-    table = Gatherer(file.name, "line", sample, header_line, expected).table(
-        text.records(), lambda line: progress(min(line / n_lines, 1), "Reading the table")
-    )
+    rows = Gatherer(file.name, "line", sample, header_line, expected)
+    progress(0, "Reading the table")
+    if columns := regular_columns(text, rows.first_line, rows.header):
+        table = rows.table_of(columns, rows.first_line + np.arange(len(columns[0])))
+    else:
+        n_lines = max(text.utf8.count(b"\n"), text.utf8.count(b"\r"), 1)
+        table = rows.table(
+            text.records(), lambda line: progress(min(line / n_lines, 1), "Reading the table")
+        )
     for note in text.skipped:
         table = table.noted(note).lacking(note)
     if encoding is None and text.encoding in _GUESSES:

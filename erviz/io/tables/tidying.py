@@ -85,9 +85,14 @@ class Gatherer:
             reached(lines[-1])
             for k, column in enumerate(columns):
                 column.append(pa.array(batch[k::width], pa.large_string()))
+        whole = [pa.chunked_array(column, pa.large_string()) for column in columns]
+        return self.table_of(whole, np.array(lines))
+
+    def table_of(self, columns: list[pa.ChunkedArray], lines: np.ndarray) -> Table:
+        """The table of the cells below the header, which are on these `lines`."""
         frame = pd.DataFrame(
             {
-                header: pd.array(pa.chunked_array(column, pa.large_string()), dtype="str")
+                header: pd.array(column, dtype="str")
                 for header, column in zip(distinct_headers(self.header), columns, strict=True)
             }
         )
@@ -98,7 +103,7 @@ class Gatherer:
         return Table(
             self.name,
             frame.drop(columns=unused),
-            np.array(lines),
+            lines,
             self.unit,
             headerless=self.headerless,
             notes=tuple(self.notes),

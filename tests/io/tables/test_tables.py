@@ -12,7 +12,7 @@ from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 from erviz.data import InputError
 from erviz.io.output import xlsx_bytes
 from erviz.io.source import File
-from erviz.io.tables.reader import likeliest_sheet, read_table, sheet_names
+from erviz.io.tables.reader import read_table, sheet_names
 
 PEOPLE = [["id", "name"], ["007", "Lee, Ann"], ["08", "José Peña"]]
 
@@ -333,7 +333,6 @@ def test_a_merged_cell_belongs_to_each_of_its_rows():
 def test_the_sheet_with_the_table_is_chosen_unless_another_is_named():
     file = workbook(blank=[], about=[["Exported today"], ["by us"]], people=[[], *PEOPLE])
     assert sheet_names(file) == ["blank", "about", "people"]
-    assert likeliest_sheet(file) == "people"
     assert rows(read_table(file)) == PEOPLE
     assert read_table(file).place(0) == "in.xlsx, sheet 'people', row 3"
     assert read_table(file, sheet="About").sheet == read_table(file, sheet="2").sheet == "about"
