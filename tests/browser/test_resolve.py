@@ -128,6 +128,13 @@ def test_markup_in_names_stays_text_on_the_page(visitor, tmp_path):
     shows("“<i>note</i>”", "browser")
     expect(visitor.keyed("browser").locator("td", has_text=TAG).first).to_be_attached()
 
+    # The table's own download would hand a spreadsheet the user's formulas.
+    visitor.keyed("browser").get_by_test_id("stDataFrame").hover()
+    expect(visitor.keyed("browser").locator("button[aria-label^=Search]")).to_be_visible()
+    download = visitor.keyed("browser").locator("button[aria-label^='Download as CSV']")
+    expect(download).to_be_attached()
+    expect(download).to_be_hidden()
+
 
 def test_the_report_opens_offline_with_its_charts_and_fits_a_printed_page(new_visitor, tmp_path):
     posterior = erviz.resolve(scenario_of(MARKUP, notes=TAG), different=[(JONAS, JULIA)])

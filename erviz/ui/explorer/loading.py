@@ -15,11 +15,11 @@ from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import literal, message
 
 CONTROLS = {
+    "sheet": "“Sheet”",
     "aliases": "the second box",
     **dict.fromkeys(["encoding", "decimal"], "under “Options”"),
     **dict.fromkeys(["name_column", "group_column", "split"], "on the page “Resolve a file”"),
 }
-TABLES = ["csv", "tsv", "txt", "xlsx"]
 
 
 def loader(space: Workspace) -> None:
@@ -27,13 +27,11 @@ def loader(space: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom", border=True):
         main = st.file_uploader(
             "Transactions (`source, target, count`) or a saved scenario",
-            [*TABLES, "json"],
             key="upload",
             help="A row for each two aliases that dealt with each other. `count` may be left out.",
         )
         aliases = st.file_uploader(
             "Aliases (`alias, x, y, z, entity`)",
-            TABLES,
             key="positions",
             help="`y`, `z` and `entity`, the truth, may be left out. "
             "With no aliases table, the names in the transactions are the evidence.",
@@ -75,7 +73,8 @@ def _sheet(file: UploadedFile, holding: str) -> str | None:
         _, names = st.session_state[f"sheets-of-{holding}"] = file.file_id, sheet_names(file)
     if len(names) < 2:
         return None
-    return st.selectbox(f"Sheet with the {holding}", names, key=f"sheet-{holding}", width=320)
+    label, key = f"Sheet with the {holding}", f"sheet-{holding}"
+    return st.selectbox(label, names, None, placeholder=reading.AUTOMATIC, key=key, width=320)
 
 
 def _read(
