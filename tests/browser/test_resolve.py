@@ -102,6 +102,14 @@ def test_a_whole_session_from_upload_to_export(new_visitor, tmp_path):
     assert "Asked the clerk" in colleague.download("Report").read_text("utf-8")
 
 
+def test_a_cell_too_long_for_a_workbook_is_named_and_parquet_takes_it(visitor, tmp_path):
+    resolve(visitor, tmp_path / "long.tab", f"name\tnote\nAnn Oake\t\nBo Tarn\t{'x' * 40_000}\n")
+    visitor.press("Export")
+    assert pd.read_parquet(visitor.download("Parquet"))["note"].str.len().tolist() == [0, 40_000]
+    visitor.press("Excel")
+    expect(visitor.page.get_by_test_id("stToast")).to_contain_text("Row 2 below the header")
+
+
 def test_markup_in_names_stays_text_on_the_page(visitor, tmp_path):
     resolve(visitor, tmp_path / "markup.csv", MARKUP)
     main = visitor.page.get_by_test_id("stMain")

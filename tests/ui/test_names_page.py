@@ -1,5 +1,8 @@
 """The page of name trees on lists of every shape, without a browser."""
 
+import io
+
+import pandas as pd
 import pytest
 from streamlit.testing.v1 import AppTest
 
@@ -130,3 +133,14 @@ def test_a_saved_model_shows_its_own_model_and_takes_no_other():
     app.file_uploader[-1].upload("model.json", saved)
     switch = widget(sound(app.run()), "saved-model")
     assert (switch.value, switch.disabled) == ("paper", True)
+
+
+def test_an_uploaded_workbook_opens_on_its_sheet_of_names():
+    stream = io.BytesIO()
+    with pd.ExcelWriter(stream) as book:
+        pd.DataFrame({"About": ["Exported today"]}).to_excel(book, sheet_name="Readme", index=False)
+        pd.DataFrame({"name": ["Ann Oake", "Bo"]}).to_excel(book, sheet_name="List", index=False)
+    app = visit(names="upload")
+    [box] = (box for box in app.file_uploader if box.key.startswith("names-file"))
+    box.upload("names.dat", stream.getvalue())
+    assert sound(app.run()).session_state["viewed"].bag.names.names == ("Ann Oake", "Bo")

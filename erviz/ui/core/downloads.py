@@ -10,9 +10,11 @@ from pathlib import Path
 from typing import Any
 from uuid import uuid4
 
+import pandas as pd
 import streamlit as st
 
 from erviz.data import InputError, Progress
+from erviz.io.output import table_bytes
 from erviz.ui.core import jobs
 from erviz.ui.core.text import message
 
@@ -32,6 +34,15 @@ class Download:
 def button(label: str, prepare: Callable[[], Download], **options: Any) -> None:
     """A button whose `prepare` is called after every change that came with the click."""
     st.button(label, on_click=lambda: _asked().append(prepare), **options)
+
+
+def table_button(label: str, name: str, table: Callable[[], pd.DataFrame], **options: Any) -> None:
+    """Download a table in the format that `name` ends on."""
+
+    def write(progress: Progress) -> bytes:
+        return table_bytes(table(), name, progress=progress)
+
+    button(label, lambda: Download(name, write), **options)
 
 
 def deliver() -> None:

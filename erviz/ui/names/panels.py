@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from erviz.io.output import csv_bytes, xlsx_bytes
 from erviz.plot import learning
 from erviz.ui.core import charts
+from erviz.ui.core.downloads import table_button
 from erviz.ui.names.forest_view import ForestView
 
 
@@ -12,19 +12,24 @@ def downloads(viewed: ForestView) -> None:
     """Every export. Each is made only when its button is pressed."""
     added, fitted = viewed.added, viewed.phylogeny
     rows = added.original.phylogeny if added else fitted
-    files = {
-        "Your rows with their parents, CSV": ("names.csv", lambda: csv_bytes(rows.table())),
-        "Your rows with their parents, Excel": ("names.xlsx", lambda: xlsx_bytes(rows.table())),
-        "The trees, Newick": ("trees.nwk", lambda: fitted.newick().encode()),
-        "One row a tree, CSV": ("trees.csv", lambda: csv_bytes(viewed.trees)),
-        "One row an edge, CSV": ("edges.csv", lambda: csv_bytes(viewed.edges)),
-        "The learnt edits, CSV": ("edits.csv", lambda: csv_bytes(fitted.edits())),
-        "The model, to upload later": ("name-model.json", fitted.to_bytes),
+    tables = {
+        "Your rows with their parents, CSV": ("names.csv", rows.table),
+        "Your rows with their parents, Excel": ("names.xlsx", rows.table),
+        "Your rows with their parents, Parquet": ("names.parquet", rows.table),
+        "One row a tree, CSV": ("trees.csv", lambda: viewed.trees),
+        "One row an edge, CSV": ("edges.csv", lambda: viewed.edges),
+        "The learnt edits, CSV": ("edits.csv", fitted.edits),
     }
     if added:
-        files["The added rows, CSV"] = "added-names.csv", lambda: csv_bytes(added.table)
+        tables["The added rows, CSV"] = "added-names.csv", lambda: added.table
+    others = {
+        "The trees, Newick": ("trees.nwk", lambda: fitted.newick().encode()),
+        "The model, to upload later": ("name-model.json", fitted.to_bytes),
+    }
     with st.popover("Download", icon=":material/download:"):
-        for label, (name, make) in files.items():
+        for label, (name, table) in tables.items():
+            table_button(label, name, table, width="stretch")
+        for label, (name, make) in others.items():
             st.download_button(label, make, name, on_click="ignore", width="stretch")
 
 

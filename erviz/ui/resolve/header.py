@@ -1,27 +1,21 @@
 """What stands above a file's result: its name, downloads, settings, counts and caveats."""
 
-from collections.abc import Callable
-from functools import partial
-
 import pandas as pd
 import streamlit as st
 
 from erviz.association.results import review
 from erviz.association.results.posterior import Posterior
-from erviz.data import limits
 from erviz.data.errors import option_of
 from erviz.data.parameters import RANGES
-from erviz.io.output import csv_bytes, xlsx_bytes
 from erviz.plot import wording
-from erviz.ui.core import derived, error_display, kept
+from erviz.ui.core import derived, downloads, error_display, kept
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal, message
 from erviz.ui.explorer import settings, toolbar
 from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.whatif import handover
 
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-QUICK_XLSX_ROWS = 20_000
+FORMATS = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
 NAMESAKES = (
     "Lets one spelling be several people, told apart by whom they appear with. "
     "Without it, rows with one spelling are one entity."
@@ -41,33 +35,13 @@ def file_bar(space: Workspace, posterior: Posterior | None) -> None:
 
 def _downloads(space: Workspace, posterior: Posterior) -> None:
     st.markdown("Your own rows, in order, with `cluster`, `canonical` and `confidence`.")
-    stem, mentions = handover.file_stem(space.scenario), space.scenario.mentions
-    too_long = mentions is not None and len(mentions.table) > limits.XLSX_ROWS
-
-    def exported(write: Callable[[pd.DataFrame], bytes]) -> bytes:
-        return write(posterior.table())
-
+    stem = handover.file_stem(space.scenario)
     with st.container(horizontal=True, gap="xsmall"):
-        for label, suffix, kind, write, barred in (
-            ("CSV", "csv", "text/csv", csv_bytes, False),
-            ("Excel", "xlsx", XLSX, xlsx_bytes, too_long),
-        ):
-            st.download_button(
-                label,
-                partial(exported, write),
-                f"{stem}-resolved.{suffix}",
-                kind,
-                icon=":material/download:",
-                on_click="ignore",
-                disabled=barred,
-                help="There are more rows than a workbook can hold." if barred else None,
-            )
+        for label, suffix in FORMATS.items():
+            name = f"{stem}-resolved.{suffix}"
+            downloads.table_button(label, name, posterior.table, icon=":material/download:")
         handover.report_button(space, posterior, key="export-report")
-    slow = mentions is not None and not too_long and len(mentions.table) > QUICK_XLSX_ROWS
-    st.caption(
-        "Confidence is the expected share of a row's cluster that is really its entity."
-        + " With this many rows, Excel takes a while to start; CSV is quicker." * slow
-    )
+    st.caption("Confidence is the expected share of a row's cluster that is really its entity.")
 
 
 def counts(posterior: Posterior, entities: pd.DataFrame) -> None:

@@ -32,7 +32,7 @@ def opener(space: Workspace) -> bool:
         file = kept.get("upload-file")
         if file is None:
             st.caption(
-                "Drop in a spreadsheet of names (CSV, TSV or xlsx), or a saved session. A column "
+                "Drop in a table of names (CSV, xlsx or Parquet), or a saved session. A column "
                 "that says who appeared together helps. No labels or thresholds are needed.",
                 width="stretch",
             )
@@ -150,7 +150,7 @@ def _table(file: File) -> Table | None:
         st.markdown("#### Confirm the columns", width="stretch", anchors=False)
         if len(sheets) > 1:
             how["sheet"] = reading.sheet_choice("upload-sheet", sheets)
-        if not file.is_zip:
+        if not (file.is_zip or file.is_parquet):
             how["encoding"] = reading.encoding_choice("upload-encoding")
             how["separator"] = reading.separator_choice("upload-separator")
         how["header_line"] = reading.header_line_choice("upload-header-line")

@@ -25,7 +25,9 @@ MOST_UNMATCHED = 10
 
 def file_stem(scenario: Scenario) -> str:
     """What the names of this scenario's downloads start with."""
-    title = re.sub(r"\.(csv|tsv|txt|xlsx|json)$", "", scenario.title, flags=re.IGNORECASE)
+    title = re.sub(
+        r"\.(csv|tsv|tab|txt|xlsx|parquet|json)$", "", scenario.title, flags=re.IGNORECASE
+    )
     return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "scenario"
 
 
