@@ -140,7 +140,7 @@ def test_an_uploaded_workbook_opens_on_its_sheet_of_names():
     with pd.ExcelWriter(stream) as book:
         pd.DataFrame({"About": ["Exported today"]}).to_excel(book, sheet_name="Readme", index=False)
         pd.DataFrame({"name": ["Ann Oake", "Bo"]}).to_excel(book, sheet_name="List", index=False)
-    app = visit(names="upload")
+    app = visit(source="upload")
     [box] = (box for box in app.file_uploader if box.key.startswith("names-file"))
     box.upload("names.dat", stream.getvalue())
-    assert sound(app.run()).session_state["viewed"].bag.names.names == ("Ann Oake", "Bo")
+    assert on_page(sound(app.run())).bag.names.names == ("Ann Oake", "Bo")
