@@ -161,7 +161,7 @@ def test_an_ambiguous_number_is_settled_under_options(visitor, tmp_path):
     visitor.upload("upload", links)
     visitor.upload("positions", places)
     load(visitor, 2)
-    visitor.see("Say which mark is decimal (“Options”)")
+    visitor.see("say which mark is decimal (under “Options”)")
     visitor.press("Options")
     visitor.choose("load-decimal", "Comma")
     expect(visitor.page.get_by_text("Say which mark")).to_have_count(0)
