@@ -19,4 +19,9 @@ def main() -> None:
 
 
 # Without st.App, a cold link to a page would run that page alone, with no navigation.
-app = st.App(main, lifespan=server.lifespan, on_script_error=error_display.show_uncaught)
+app = st.App(
+    main,
+    lifespan=server.lifespan,
+    exception_handlers=server.EXCEPTION_HANDLERS,
+    on_script_error=error_display.show_uncaught,
+)

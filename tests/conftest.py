@@ -2,11 +2,18 @@ import os
 from typing import NamedTuple
 
 import pytest
-from hypothesis import settings
+from hypothesis import HealthCheck, settings
 
 from erviz.cli.main import main
 
-settings.register_profile("seeded", derandomize=True, database=None, deadline=None, max_examples=60)
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],  # it reads the clock, so a busy machine fails it
+)
 settings.load_profile("seeded")
 
 

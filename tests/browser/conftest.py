@@ -19,9 +19,27 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def server(browser):
-    with driver.serve() as url:
+def server_log(tmp_path_factory):
+    """The file that takes the place of the server's terminal."""
+    return tmp_path_factory.mktemp("server") / "log"
+
+
+@pytest.fixture(scope="session")
+def server(browser, server_log):
+    with server_log.open("wb") as log, driver.serve(log=log) as url:
         yield url
+
+
+@pytest.fixture(autouse=True)
+def terminal(server, server_log):
+    """Gives what the server has printed during this test. A failing test shows it too."""
+    start = server_log.stat().st_size
+
+    def printed():
+        return server_log.read_bytes()[start:].decode(errors="replace")
+
+    yield printed
+    print(printed())
 
 
 @pytest.fixture

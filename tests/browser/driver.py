@@ -177,24 +177,28 @@ class Visitor:
         if not during_job:
             self.settle()
         traces = self.keyed(key).locator(".scatterlayer .trace:has(.point)")
-        self._click(traces.nth(trace).locator(".point").nth(index))
+        self.click_at(traces.nth(trace).locator(".point").nth(index))
 
     def click_bar(self, key, index, trace=-1):
         """Click a bar of a chart with the mouse."""
         self.settle()
         traces = self.keyed(key).locator(".barlayer .trace")
-        self._click(traces.nth(trace).locator(".point").nth(index))
+        self.click_at(traces.nth(trace).locator(".point").nth(index))
 
-    def _click(self, point):
-        """Plotly clicks what it hovers, and Streamlit may draw a chart again under the mouse."""
+    def click_at(self, point, shift=0):
+        """Click a point of a chart, or `shift` pixels to its right.
+
+        Plotly clicks what it hovers, and Streamlit may draw a chart again under the mouse.
+        """
         deadline = time.monotonic() + PATIENCE / 1000
         while time.monotonic() < deadline:
             if spot := point.evaluate(_CENTRE):
-                self.page.mouse.move(spot[0] + 1, spot[1])
-                self.page.mouse.move(*spot)
+                x, y = spot[0] + shift, spot[1]
+                self.page.mouse.move(x + 1, y)
+                self.page.mouse.move(x, y)
                 self.page.wait_for_timeout(100)  # Plotly hovers on a timer
                 if point.evaluate(_HOVERED) and point.evaluate(_CENTRE) == spot:
-                    self.page.mouse.click(*spot)
+                    self.page.mouse.click(x, y)
                     return
         raise TimeoutError(f"The mouse never came to rest on {point}.")
 

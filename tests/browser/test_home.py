@@ -94,9 +94,10 @@ def test_a_number_typed_into_the_table_moves_the_alias(visitor):
     visitor.open("/")
     visitor.page.get_by_text("Type it in tables").click()
     grid = visitor.page.get_by_test_id("stDataFrame").first
-    grid.scroll_into_view_if_needed()
-    box = grid.bounding_box()
-    visitor.page.mouse.click(box["x"] + box["width"] * 0.55, box["y"] + 50, delay=50)
+    grid.locator("canvas td").first.wait_for(state="attached")
+    cell = {"x": grid.bounding_box()["width"] * 0.55, "y": 50}
+    grid.click(position=cell, delay=50)  # waits for the expander to stop moving
+    grid.locator("canvas td[aria-selected=true]").wait_for(state="attached")
     visitor.page.keyboard.press("Enter")
     visitor.page.locator("#portal input").fill("-1.2")
     visitor.page.keyboard.press("Enter")

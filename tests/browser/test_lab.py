@@ -23,7 +23,7 @@ def test_a_cell_of_the_phase_diagram_opens_its_scenario_in_the_explorer(visitor)
     visitor.see("Simulated: 6 objects")
 
 
-def test_a_long_sweep_fills_in_answers_clicks_and_can_be_cancelled(visitor):
+def test_a_long_sweep_fills_in_answers_clicks_and_can_be_cancelled(visitor, terminal):
     visitor.open("/lab")
     visitor.keyed("sweep-scenarios").get_by_role("slider").press("End")
     visitor.keyed("job-lab").wait_for()
@@ -32,3 +32,4 @@ def test_a_long_sweep_fills_in_answers_clicks_and_can_be_cancelled(visitor):
     visitor.page.keyboard.press("Escape")
     visitor.press("Cancel")
     visitor.see("Simulating: cancelled")
+    assert "Traceback" not in terminal()

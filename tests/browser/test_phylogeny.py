@@ -15,12 +15,7 @@ def click_edge(visitor, name):
     """Click the stroke that leads into the name's dot."""
     dots = visitor.keyed("forest").locator(".scatterlayer .trace").last.locator(".point")
     dot = dots.nth(drawn(visitor).index(name))
-    dot.scroll_into_view_if_needed()
-    box = dot.bounding_box()
-    x, y = box["x"] - 7, box["y"] + box["height"] / 2
-    visitor.page.mouse.move(x, y, steps=2)
-    visitor.page.wait_for_timeout(100)  # Plotly clicks what it hovers, and hovers on a timer
-    visitor.page.mouse.click(x, y)
+    visitor.click_at(dot, shift=-dot.bounding_box()["width"] / 2 - 7)
 
 
 def click_row(visitor, table, row):

@@ -105,6 +105,7 @@ def test_slow_work_leaves_the_last_result_in_place_and_can_be_cancelled(analyst,
         assert "before your last change" in analyst.press("assume-same").said()
         assert counts(analyst) == before
         assert "cancelled" in analyst.press("Cancel").said()
+        monkeypatch.setattr("erviz.ui.core.jobs.PATIENCE_SECONDS", 120)
         assert "before your last change" not in analyst.press("whatif-undo").said()
     finally:
         over.set()

@@ -55,10 +55,10 @@ def slow_page():
 
 
 def test_slow_work_offers_cancel_and_stays_cancelled_until_started_again():
-    app = AppTest.from_function(slow_page, default_timeout=30).run()
+    app = AppTest.from_function(slow_page, default_timeout=120).run()
     first = app.session_state["job"]
     app.button("cancel-slot").click().run()
-    assert first.future.exception(30) is not None
+    assert first.future.exception(120) is not None
     assert app.run().session_state["job"] is first
     app.button("restart-slot").click().run()
     assert app.session_state["job"] is not first

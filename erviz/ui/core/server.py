@@ -11,6 +11,8 @@ from contextlib import asynccontextmanager, suppress
 from pathlib import Path
 
 import streamlit as st
+from starlette.requests import ClientDisconnect
+from starlette.responses import Response
 from streamlit import config, net_util, url_util
 
 import erviz
@@ -48,6 +50,14 @@ async def _sweep_tabs() -> None:
     while True:
         await asyncio.sleep(SWEEP_SECONDS)
         await asyncio.to_thread(connection.TABS.sweep)
+
+
+async def _upload_cancelled(request: object, error: Exception) -> Response:
+    """Nobody is left to read the answer, but without one the terminal gets a traceback."""
+    return Response(status_code=400)
+
+
+EXCEPTION_HANDLERS = {ClientDisconnect: _upload_cancelled}
 
 
 def _ask_no_other_host() -> None:
