@@ -1,5 +1,6 @@
 from . import plot as plot
 from .association.model.simulator import simulate as simulate
+from .association.results.linking import link as link
 from .association.results.posterior import Posterior as Posterior
 from .association.results.resolving import resolve as resolve
 from .data import Assumption as Assumption

@@ -1,5 +1,7 @@
-"""A user's table of names, and which of its columns mean what."""
+"""A user's table of records or names, and which of its columns mean what."""
 
+import hashlib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -7,6 +9,25 @@ import numpy as np
 import pandas as pd
 
 from erviz.data.numbers import whole_count
+
+RESULT_HEADERS = {"cluster", "canonical", "confidence"}
+
+
+def earlier_results(headers: Iterable[str]) -> list[str]:
+    """Those of the headers that an earlier run added."""
+    keys = {header: header.strip().casefold() for header in headers}
+    added = {*RESULT_HEADERS, "highest_id"} if set(keys.values()) >= RESULT_HEADERS else ()
+    return [header for header, key in keys.items() if key in added or key.startswith("erviz_")]
+
+
+@dataclass(frozen=True)
+class Link:
+    """Two tables stacked to be linked. Each side lists (header as written, header in the stack)."""
+
+    left: tuple[tuple[str, str], ...]
+    right: tuple[tuple[str, str], ...]
+    pairs: tuple[tuple[tuple[str, ...], tuple[str, ...]], ...]  # headers that say the same
+    one_to_one: bool = False  # neither table holds an entity twice
 
 
 @dataclass(frozen=True)
@@ -19,6 +40,12 @@ class Columns:
     record: str | None = None
     count: str | None = None  # whole numbers; a blank cell is 1
     entity: str | None = None
+    evidence: tuple[str, ...] = ()  # the name's among them; with none, only names and groups count
+    kinds: tuple[tuple[str, str], ...] = ()  # those that the user chose; "" leaves the kind open
+    has_names: bool = True  # False if `name` is only the most telling column of words
+    file: str | None = None  # says which of `files` each row came from
+    files: tuple[str, ...] = ()
+    link: Link | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,22 +97,57 @@ class Mentions:
         return self._cells(None if self.columns.ends else self.columns.entity)[self.rows]
 
     @cached_property
+    def sides(self) -> np.ndarray:
+        """The place of each mention's file among the files."""
+        if self.columns.file is None:
+            return np.zeros(len(self), np.int64)
+        files = pd.Index(self.columns.files, object)
+        return files.get_indexer(self.table[self.columns.file].to_numpy(object))[self.rows]
+
+    @cached_property
     def record_ids(self) -> np.ndarray:
         """A distinct id for each mention.
 
-        Without one from the table it is made from the name and its company, not the row number,
-        so that an assumption still finds its row in a newer export.
+        Without one from the table it is made from the row's cells, not its number, so that an
+        assumption still finds its row in a newer export. An id that two files have gets its file's
+        place before it, as in `2:17`.
         """
-        ids = self._cells(self.columns.record)[self.rows]
+        if len(self.columns.evidence) <= len(self.columns.name):
+            return self.name_ids
+        ids = self._written_ids()
+        blank = np.flatnonzero(ids == "")
+        if len(blank):
+            skipped = {self.columns.entity, self.columns.file, *earlier_results(self.table.columns)}
+            cells = [self._cells(h)[blank] for h in self.table.columns if h not in skipped]
+            texts = ("\0".join(sorted(filter(None, row))) for row in zip(*cells, strict=True))
+            digests = (hashlib.blake2s(x.encode(errors="replace")).hexdigest()[:8] for x in texts)
+            named = zip(self.names[blank], digests, strict=True)
+            ids[blank] = [f"{name[:60]} [{digest}]".lstrip() for name, digest in named]
+        return self._distinct(ids)
+
+    @cached_property
+    def name_ids(self) -> np.ndarray:
+        """`record_ids` when names are the only evidence: a made one has the name and its group."""
+        ids = self._written_ids()
         if self.columns.ends:
             side = np.repeat(np.array([":source", ":target"], "O"), len(self.table))
             ids = np.where(ids == "", ids, ids + side)
-            company = np.roll(self.names, len(self.table))
+            beside = np.roll(self.names, len(self.table))
         else:
-            company = self._cells(self.columns.group)
-        ids = np.where(ids == "", self.names + " [" + company + "]", ids)
+            beside = self._cells(self.columns.group)
+        return self._distinct(np.where(ids == "", self.names + " [" + beside + "]", ids))
+
+    def _written_ids(self) -> np.ndarray:
+        return self._cells(self.columns.record)[self.rows]
+
+    def _distinct(self, ids: np.ndarray) -> np.ndarray:
+        if self.columns.file is not None:
+            shared = pd.Series(self.sides).groupby(ids).transform("nunique").to_numpy() > 1
+            ids[shared] = (self.sides[shared] + 1).astype(str).astype(object) + ":" + ids[shared]
         if len(set(ids)) < len(ids):
-            order = np.lexsort([self.groups, pd.factorize(self.names, sort=True)[0]])
+            cells = [self._cells(header) for header in self.columns.evidence] + [self.names]
+            keys = [pd.factorize(column, sort=True)[0] for column in cells]
+            order = np.lexsort([*keys[:-1], self.groups, keys[-1]])
             repeat = pd.Series(ids[order]).groupby(ids[order]).cumcount().to_numpy()
             again = order[repeat > 0]
             ids[again] += np.array([f" #{n + 1}" for n in repeat[repeat > 0]], "O")

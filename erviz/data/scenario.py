@@ -12,6 +12,7 @@ import pandas as pd
 from erviz.data import limits
 from erviz.data.assumption import Assumption
 from erviz.data.errors import InputError
+from erviz.data.learnt import Learnt
 from erviz.data.mentions import Mentions
 from erviz.data.parameters import Parameters
 from erviz.data.partition import Partition
@@ -43,7 +44,7 @@ class Scenario:
     transactions: tuple[Transaction, ...] = ()  # one a pair: repeats are added up
     positions: np.ndarray = field(default_factory=lambda: np.empty((0, 2)))  # (n_aliases, r)
     _: KW_ONLY
-    mentions: Mentions | None = None  # set when names are the evidence
+    mentions: Mentions | None = None  # set when a table's names, or all its cells, are the evidence
     alias_table: pd.DataFrame | None = None  # the user's rows as written, one for each alias
     truth: Partition | None = None
     world: World | None = None
@@ -52,6 +53,7 @@ class Scenario:
     title: str = ""
     notes: str = ""
     uploaded: bool = False  # read from a user's table, so it never goes into a link
+    learnt: Learnt | None = None  # the rates of a table's columns, once they have been learnt
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "aliases", tuple(self.aliases))
@@ -80,6 +82,8 @@ class Scenario:
         """A copy with some fields changed, checked again."""
         if changes.keys() & {"aliases", "positions"}:
             changes.setdefault("alias_table", None)  # it would describe other aliases
+        if "mentions" in changes:
+            changes.setdefault("learnt", None)
         return replace(self, **changes)
 
     def links(self) -> tuple[Transaction, ...]:

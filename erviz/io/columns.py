@@ -1,13 +1,23 @@
 """Which columns of a table hold the names, and what goes with them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from erviz.data import Advice, Columns, InputError
+from erviz.data.errors import option_of
+from erviz.data.mentions import earlier_results
 from erviz.io.tables import headers
 from erviz.io.tables.table import Table
 
+Kinds = Mapping[str, str | None] | Sequence[str] | None
 _SAMPLE_ROWS = 1000
+_NAME_KINDS = ("name", "given", "middle", "family")
+_NO_EVIDENCE = ("recordid", "groupid", "entity", "iscanonical", "count", "file")
+_PARTS = (r"(f|first|given|fore)name", r"(l|last|family|sur)name")
+_LABELS = re.compile(r"name|title|titel|titre|label|product")
 
 
 def as_headers(chosen: str | Sequence[str] | None) -> list[str]:
@@ -72,7 +82,80 @@ def find_columns(
     record = table.find("recordid")
     if not (name_column or group_column or table.matching(["name"])) and (ends := find_ends(table)):
         return Columns(ends=ends, record=record, count=table.find("count"))
-    name = find_names(table, name_column)
+    return _beside(table, find_names(table, name_column), group_column)
+
+
+def find_records(
+    table: Table,
+    name_column: str | Sequence[str] | None = None,
+    group_column: str | None = None,
+    column: Kinds = None,
+    ignore: str | Sequence[str] | None = None,
+) -> Columns:
+    """The columns of any table. All are evidence that have no other role and are not ignored."""
+    kinds = {table.column(header): kind for header, kind in as_kinds(column).items()}
+    ignored = {table.column(header) for header in as_headers(ignore)}
+    for header in ignored & {*kinds, *map(table.column, as_headers(name_column))}:
+        raise InputError(f"{table.name}: {header!r} is both chosen and ignored. Do one of the two.")
+    hidden = ignored | {*earlier_results(table.frame.columns)} - {*kinds}
+    hidden -= {*map(table.column, as_headers(name_column) + as_headers(group_column))}
+    seen = replace(table, frame=table.frame.drop(columns=list(hidden)))
+    if seen.frame.shape[1] == 0:
+        raise InputError(f"{table.name}: every column is ignored. Keep one to compare the rows by.")
+    named = [h for part in _NAME_KINDS for h, kind in kinds.items() if kind == part]
+    try:
+        found = find_columns(seen, name_column or named[: 3 if len(named) > 1 else 1], group_column)
+        if not (found.ends or name_column or named) and _lists_people(seen, found):
+            found = replace(found, name=_label(seen, found, kinds) or found.name, has_names=False)
+    except InputError as error:
+        found = _beside(seen, (), group_column)
+        parts = _name_parts(seen)
+        label = parts or _label(seen, found, kinds)
+        if name_column or not label or option_of(error) == "aliases" or seen.matching(["name"])[1:]:
+            raise
+        found = replace(found, name=label, has_names=bool(parts))
+    if found.ends and not kinds:
+        return found
+    if found.ends:
+        found = _beside(seen, (), group_column)
+        found = replace(found, name=_label(seen, found, kinds), has_names=False)
+    return with_evidence(seen, found, kinds)
+
+
+def with_evidence(table: Table, columns: Columns, kinds: Mapping[str, str]) -> Columns:
+    """The columns, with every other one of the table as evidence."""
+    roles = {"group": columns.group, "record": columns.record, "count": columns.count}
+    roles |= {"entity": columns.entity, "file": columns.file}
+    freed: dict[str, Any] = {
+        role: None for role, h in roles.items() if h in kinds and role != "file"
+    }
+    skipped = {
+        *roles.values(),
+        *table.matching(_NO_EVIDENCE),
+        *earlier_results(table.frame.columns),
+    }
+    evidence = [h for h in table.frame.columns if h not in skipped or h in (*kinds, *columns.name)]
+    is_name = all(
+        kinds.get(header, "") in ("", *_NAME_KINDS, "organisation") for header in columns.name
+    )
+    return replace(
+        columns,
+        evidence=tuple(evidence),
+        kinds=tuple(kinds.items()),
+        has_names=columns.has_names and is_name,
+        **freed,
+    )
+
+
+def as_kinds(column: Kinds) -> dict[str, str]:
+    """The option `column` as a kind for each header, with "" where the kind is left open."""
+    if isinstance(column, Mapping):
+        return {header: (kind or "").strip().lower() for header, kind in column.items()}
+    return dict.fromkeys(as_headers(column), "")
+
+
+def _beside(table: Table, name: tuple[str, ...], group_column: str | None) -> Columns:
+    record = table.find("recordid")
     group = table.column(group_column) if group_column else table.find("groupid")
     count = None
     if group is None:
@@ -107,6 +190,44 @@ def guess_columns(table: Table) -> Columns:
     if group := suggest_group(table, found):
         return Columns(found.name, (), group, found.record, None, found.entity)
     return found
+
+
+def _name_parts(table: Table) -> tuple[str, ...]:
+    """A given and a family name under headers that say more, such as "donor_first_name"."""
+    found = [
+        next((h for h in table.frame.columns if re.search(part, headers.key(h))), "")
+        for part in _PARTS
+    ]
+    return tuple(found) if all(found) and all(_holds_words(table, h) for h in found) else ()
+
+
+def _label(table: Table, columns: Columns, kinds: Mapping[str, str]) -> tuple[str, ...]:
+    """The most telling column of words, or failing that the first that the user chose."""
+    roles = {columns.group, columns.record, *columns.name, *table.matching(_NO_EVIDENCE)}
+    worth = {}
+    for header in (h for h in table.frame.columns if h not in roles or h in kinds):
+        cells = table.frame[header].drop_duplicates().sort_values()
+        sample = [cell for cell in cells[:: len(cells) // _SAMPLE_ROWS + 1] if cell.strip()]
+        worded = sum(2 * sum(map(str.isalpha, c)) > max(len(c), 3) for c in sample) / max(
+            len(sample), 1
+        )
+        if worded > 0.5 and len(sample) > min(len(table.frame) // 10, 5):
+            is_brief = (
+                sum(map(len, sample)) < 120 * len(sample) and "@" not in sample[len(sample) // 2]
+            )
+            is_announced = bool(_LABELS.search(headers.key(header)))
+            worth[header] = worded * len(cells) * 5**is_announced * 5**is_brief
+    return (max(worth, key=worth.__getitem__),) if worth else tuple(kinds)[:1]
+
+
+def _lists_people(table: Table, columns: Columns) -> bool:
+    """Whether a column such as "authors" names the people behind each row, and not the row."""
+    header = columns.name[0]
+    if len(columns.name) > 1 or _LABELS.search(headers.key(header)) or columns.group:
+        return False
+    is_titled = any("title" in headers.key(other) for other in table.frame.columns)
+    several = table.frame[header].str.contains(r";|,.*,| and |\w \w+, \w+ \w").mean()
+    return bool(is_titled and several > 0.25)
 
 
 def _holds_words(table: Table, header: str) -> bool:

@@ -17,7 +17,7 @@ def build_mentions(table: Table, columns: Columns, split: str | None = None) -> 
     others = [columns.group, columns.record, columns.count, columns.entity]
     if bool(columns.name) == bool(columns.ends) or len(set(columns.ends)) not in (0, 2):
         raise InputError(f"{table.name}: choose a name column, or a source and a target column.")
-    for header in chosen + others:
+    for header in [*chosen, *others, *columns.evidence, columns.file]:
         if header is not None and header not in table.frame.columns:
             raise InputError(f"{table.name} has no column {header!r}. {table.listing()}")
     if columns.group in chosen:
@@ -26,7 +26,12 @@ def build_mentions(table: Table, columns: Columns, split: str | None = None) -> 
         )
     if split:
         table, columns = _one_row_a_name(table, columns, split.replace("\\n", "\n"))
-    _check_names(table, [columns.name] if columns.name else [(end,) for end in columns.ends])
+    if columns.has_names:
+        _check_names(table, [columns.name] if columns.name else [(end,) for end in columns.ends])
+    if columns.file and not table.frame[columns.file].isin(columns.files).all():
+        raise InputError(
+            f"{table.name}: {columns.file!r} names a file that is not listed. List it."
+        )
     table.counts(columns.count)
     if columns.group:
         _check_groups(table, columns.group)
@@ -99,7 +104,7 @@ def _one_row_a_name(table: Table, columns: Columns, split: str) -> tuple[Table, 
     )
     for header, lists in divided.items():
         frame[header] = pd.array([text for texts in lists for text in texts], dtype="str")
-    columns = Columns((name,), group=group, entity=entity)
+    columns = Columns((name,), group=group, entity=entity, file=columns.file, files=columns.files)
     return replace(table, frame=frame, lines=table.lines[rows]), columns
 
 

@@ -1,16 +1,18 @@
 """Any kind of input file, as a scenario."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from erviz.data import Advice, Columns, InputError, Progress, Scenario, silent
-from erviz.io.columns import as_headers, find_columns, suggest_group
+from erviz.io.columns import Kinds, as_headers, as_kinds, find_columns, find_records, suggest_group
 from erviz.io.mentions import build_mentions
 from erviz.io.positions import positioned_scenario
-from erviz.io.source import Notify, load, warn
+from erviz.io.source import File, Notify, load, warn
+from erviz.io.stacking import stack
 from erviz.io.tables import headers
 from erviz.io.tables.reader import TableSource, read_table
 from erviz.io.tables.table import Table
@@ -19,7 +21,7 @@ ALIAS_HEADERS = ("alias", "x")
 
 
 def read_scenario(
-    source: TableSource,
+    source: TableSource | Sequence[TableSource],
     aliases: TableSource | None = None,
     *,
     name_column: str | Sequence[str] | None = None,
@@ -32,13 +34,17 @@ def read_scenario(
     header_line: int | None = None,
     notify: Notify = warn,
     progress: Progress = silent,
+    column: Kinds = None,
+    ignore: str | Sequence[str] | None = None,
+    names_only: bool = False,
 ) -> Scenario:
-    """Read a scenario file, or a table of mentions, names or transactions.
+    """Read a scenario file, or a table of records, mentions, names or transactions.
 
     Parameters
     ----------
     source
         A path, a file object or a DataFrame. Tables are CSV, TSV or xlsx.
+        The tables in a list are stacked, with a column `file`.
     aliases
         A table `alias,x[,y[,z]][,entity]` of positions for a table `source,target[,count]`.
     name_column, group_column
@@ -49,6 +55,11 @@ def read_scenario(
         Each is found from the file unless given. `sheet` and `header_line` apply to `source`.
     notify
         Called with a sentence for whatever was skipped or assumed. The default is a warning.
+    column, ignore
+        Every column is evidence, of a kind that is recognised. `column` maps headers to their
+        kinds, or to None just to make them evidence, and `ignore` leaves headers out.
+    names_only
+        Use the name and the groups alone.
 
     Raises
     ------
@@ -61,34 +72,57 @@ def read_scenario(
     >>> read_scenario(io.StringIO("name;group_id\\nLee, Ann;1\\nBo Wu;1")).aliases
     ('Bo Wu', 'Lee, Ann')
     """
-    if not isinstance(source, pd.DataFrame):
-        source = load(source)
-        if source.is_json:
-            from erviz.io.formats.scenario_file import read_scenario_file
-
-            if aliases is not None or name_column or group_column or split:
+    sources = list(source) if isinstance(source, list | tuple) else [source]
+    files = [x if isinstance(x, pd.DataFrame) else load(x) for x in sources]  # type: ignore[arg-type]
+    chosen = as_headers(name_column) + as_headers(group_column) + list(as_kinds(column))
+    has_options = bool(chosen or split or ignore)
+    for file in files:
+        if isinstance(file, File) and file.is_json:
+            if aliases is not None or has_options or len(files) > 1:
                 raise InputError(
-                    f"{source.name} is a scenario file, which already holds its aliases and "
-                    "columns. Leave out the options for them."
+                    f"{file.name} is a scenario file, which already holds its aliases and "
+                    "columns. Leave out the options for them, and any other file."
                 )
-            return read_scenario_file(source, encoding)
-    read = partial(read_table, encoding=encoding, separator=separator, progress=progress)
-    chosen = as_headers(name_column) + as_headers(group_column)
-    if aliases is not None and (chosen or split):
+            return _saved(file, encoding, names_only)
+    if not files or (aliases is not None and len(files) > 1):
+        raise InputError("Give at least one table, and with positions just one of transactions.")
+    if aliases is not None and has_options:
         raise InputError("With positions, names are not read. Leave out the options for columns.")
+    if column and (names_only or split):
+        raise InputError(
+            "Only names are read here, so no other column can be. Leave one option out."
+        )
+    read = partial(read_table, encoding=encoding, separator=separator, progress=progress)
     expected = chosen if aliases is None else headers.ENDS[0]
-    table = read(source, sheet=sheet, header_line=header_line, expected=expected)
+    tables = [read(file, sheet=sheet, header_line=header_line, expected=expected) for file in files]
     if aliases is None:
-        columns = find_columns(table, name_column, group_column)
-        scenario = scenario_from_table(table, columns, split)
+        table, file_header, names = stack(tables)
+        if names_only or split:
+            columns = find_columns(table, name_column, group_column)
+        else:
+            ignored = [*as_headers(ignore), *as_headers(file_header)]
+            columns = find_records(table, name_column, group_column, column, ignored)
+        scenario = scenario_from_table(
+            table, replace(columns, file=file_header, files=names), split
+        )
         notes = [*table.notes, *_remarks(table, columns, bool(name_column), bool(split))]
     else:
         positions = read(aliases, expected=ALIAS_HEADERS)
-        scenario = positioned_scenario(table, positions, decimal)
-        notes = [*table.notes, *positions.notes]
+        scenario = positioned_scenario(tables[0], positions, decimal)
+        notes = [*tables[0].notes, *positions.notes]
     for note in notes:
         notify(note)
     return scenario
+
+
+def _saved(file: File, encoding: str | None, names_only: bool) -> Scenario:
+    from erviz.io.formats.scenario_file import read_scenario_file
+
+    scenario = read_scenario_file(file, encoding)
+    if not names_only or (mentions := scenario.mentions) is None or not mentions.columns.evidence:
+        return scenario
+    columns = replace(mentions.columns, evidence=(), kinds=(), link=None)
+    return scenario.replace(mentions=replace(mentions, columns=columns))
 
 
 def scenario_from_table(table: Table, columns: Columns, split: str | None = None) -> Scenario:
@@ -105,6 +139,8 @@ def _remarks(table: Table, columns: Columns, name_chosen: bool, split: bool) -> 
                 f"{table.place(row)}: {source.iloc[row]!r} deals with itself, which is read as two "
                 "entities with one name. Remove such transactions if they are not."
             )
+        return
+    if not columns.has_names:
         return
     used = " and ".join(map(repr, columns.name))
     parts = table.matching(headers.GIVEN_NAMES | headers.FAMILY_NAMES)

@@ -67,7 +67,7 @@ def test_coordinates_follow_the_tables_decimal_mark(aliases, decimal, expected):
         (PLACES, None, "--aliases"),
         ("sku,price\n1,2.5\n", None, "no column called name"),
         ("1001\n1002\n", None, "only numbers"),
-        ("author,company\nAnn,Eni\n", None, "--name-column"),
+        ("sku,price\nA-1,2.5\n", None, "--name-column"),
         ("name,name\nAnn,Bo\n", None, "both read as 'name'"),
         ("id,name\n1, \n", None, "'name' is empty"),
     ],
@@ -85,7 +85,8 @@ def test_without_aliases_the_two_columns_are_names():
 
 def test_headers_match_in_any_case_and_spacing():
     columns = read("Record ID,GROUP_ID,Name ,Entity\n1,p,Ann,a\n").mentions.columns
-    assert columns == Columns(("Name ",), group="GROUP_ID", record="Record ID", entity="Entity")
+    roles = {"group": "GROUP_ID", "record": "Record ID", "entity": "Entity"}
+    assert columns == Columns(("Name ",), evidence=("Name ",), **roles)
 
 
 def test_chosen_columns_are_joined_and_found_below_a_title():

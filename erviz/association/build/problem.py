@@ -1,16 +1,19 @@
 """A scenario as numbers: units, their evidence and the links between them.
 
 A unit is what inference groups. For positions it is an alias. For names it is a spelling, or some
-rows of a spelling that may be several entities.
+rows of a spelling that may be several entities. For records it is a row.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import log
+from typing import NamedTuple
 
 import numpy as np
 
 from erviz.association.build.population import log_namesakes
+from erviz.association.evidence.cells import Cells, no_cells, subset
 from erviz.association.evidence.spellings import (
     MARK_CONFLICT,
     Spellings,
@@ -18,11 +21,19 @@ from erviz.association.evidence.spellings import (
     log_name_shares,
 )
 from erviz.association.kernel import RULED_OUT
-from erviz.association.labels import components
+from erviz.association.labels import components, lowest_members
 from erviz.data import Parameters
 
 # How a spelling that is several aliases behaves.
 WHOLE, SHARED, REPEATED = range(3)
+
+
+class Outline(NamedTuple):
+    """One good grouping, and how much of it is in doubt. A label is the lowest unit that has it."""
+
+    start: np.ndarray  # (n_units,) the grouping
+    cores: np.ndarray  # (n_units,) sets of units that are one entity beyond doubt
+    pairs: np.ndarray  # the candidates that it leaves any chance of being joined
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +50,9 @@ class Problem:
     lone_rows: np.ndarray  # (n_units,) its rows that have no co-mention, and so make no link
     candidates: np.ndarray  # pairs that the sampler tries to join, the likeliest first
     blocks: np.ndarray  # (n_units,) no cluster spans two blocks
+    cells: Cells = field(default_factory=no_cells)
+    learnt_newcomers: float | None = None  # the α that the prior in `cells` already holds
+    outline: Outline | None = None
 
     def __len__(self) -> int:
         return len(self.items)
@@ -47,6 +61,16 @@ class Problem:
     def corrected(self) -> bool:
         """Whether the network term is the degree-corrected one."""
         return self.parameters.degree_corrected
+
+    @property
+    def separable(self) -> bool:
+        """Whether the posterior is a product over clusters, so that blocks can be solved apart."""
+        return self.corrected and not self.weights.any()
+
+    @property
+    def start(self) -> np.ndarray:
+        """The grouping that a sampler starts from."""
+        return np.arange(len(self)) if self.outline is None else self.outline.start
 
     @cached_property
     def degrees(self) -> np.ndarray:
@@ -80,7 +104,15 @@ class Problem:
         a, b = np.searchsorted(leaders, ends[np.isin(ends, leaders).all(axis=1)]).T
         linked = np.zeros((len(leaders), len(leaders)), bool)
         linked[a, b] = linked[b, a] = True
-        return linked[place][:, place] | (self.conflicting(units) & (place[:, None] != place))
+        apart = self.conflicting(units) | self.rivals(units)
+        return linked[place][:, place] | (apart & (place[:, None] != place))
+
+    def rivals(self, units: np.ndarray) -> np.ndarray:
+        """For each two of `units`, whether they are of one table that holds no entity twice."""
+        if not self.cells.one_to_one:
+            return np.zeros((len(units), len(units)), bool)
+        side = self.cells.side[self.cells.item_rows[self.cells.item_start[units]]]
+        return side[:, None] == side
 
     def movable(self, ties: np.ndarray) -> np.ndarray:
         """Which units can join another, when those with equal `ties` are already one."""
@@ -99,3 +131,34 @@ class Problem:
     def joining_blocks(self, pairs: np.ndarray) -> "Problem":
         """A copy in which each of the pairs lies within one block."""
         return replace(self, blocks=components(len(self), self.blocks[pairs])[self.blocks])
+
+    def parts(
+        self, chunks: Sequence[np.ndarray], candidates: np.ndarray, blocks: np.ndarray
+    ) -> Iterator["Problem"]:
+        """For each of some disjoint sets of units, its own problem. It must be `separable`."""
+        chunk, place = np.full((2, len(self)), -1)
+        for k, units in enumerate(chunks):
+            chunk[units], place[units] = k, np.arange(len(units))
+
+        def divided(pairs: np.ndarray) -> list[np.ndarray]:
+            pairs = pairs[chunk[pairs[:, 0]] == chunk[pairs[:, 1]]]
+            pairs = pairs[np.argsort(chunk[pairs[:, 0]], kind="stable")]
+            cuts = np.searchsorted(chunk[pairs[:, 0]], np.arange(len(chunks)))
+            return np.split(place[pairs], cuts)[1:]
+
+        for units, links, near in zip(
+            chunks, divided(self.links), divided(candidates), strict=True
+        ):
+            start = lowest_members(self.start[units])
+            yield replace(
+                self,
+                items=self.items[units],
+                positions=self.positions[units] if len(self.positions) else self.positions,
+                links=links,
+                weights=np.zeros(len(links)),
+                lone_rows=self.lone_rows[units],
+                candidates=near,
+                blocks=lowest_members(blocks[units]),
+                cells=subset(self.cells, units),
+                outline=Outline(start, np.arange(len(units)), near),
+            )

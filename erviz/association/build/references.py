@@ -10,6 +10,8 @@ import pandas as pd
 from erviz.data import InputError, Mentions, Partition
 from erviz.text.normalise import fold
 
+MOST_LISTED = 8
+
 
 @dataclass(frozen=True, eq=False)
 class References:
@@ -23,6 +25,7 @@ class References:
     rows: np.ndarray  # (n_units,)
     mentions: Mentions | None = None
     unit_of_mention: np.ndarray | None = None  # −1 for a blank name
+    entities: np.ndarray | None = None  # (n_units,) for records: what a spelling's rows fall into
 
     @cached_property
     def _by_alias(self) -> dict[str, int]:
@@ -35,7 +38,34 @@ class References:
         return np.array([fold(name) or name for name in names], object)[codes]
 
     def find(self, name: str) -> np.ndarray:
-        """The units that an alias, a spelling or a record id means; none if it is unknown."""
+        """The units that an alias, a spelling or a record id means; none if it is unknown.
+
+        Among records, a spelling that several entities bear means the one with the most rows.
+        """
+        return self._by_entity(name)[0]
+
+    def ambiguity(self, name: str) -> str | None:
+        """A warning, if a spelling was taken for one of the several entities that bear it."""
+        meant, *others = self._by_entity(name)
+        if not others:
+            return None
+        listed = ", ".join(repr(self.leaders[units[0]]) for units in others[:MOST_LISTED])
+        more = f" and {len(others) - MOST_LISTED:,} more" * (len(others) > MOST_LISTED)
+        return (
+            f"{name!r} is the name of {len(others) + 1:,} entities, and was taken for the largest, "
+            f"{self.leaders[meant[0]]!r}. For another, give its record id: {listed}{more}."
+        )
+
+    def _by_entity(self, name: str) -> list[np.ndarray]:
+        units = self._bearing(name)
+        if self.entities is None or len(units) < 2:
+            return [units]
+        sizes = np.bincount(self.entities, self.rows)[self.entities[units]]
+        units = units[np.argsort(-sizes, kind="stable")]
+        found = pd.Series(units).groupby(self.entities[units], sort=False)
+        return [group.to_numpy() for _, group in found]
+
+    def _bearing(self, name: str) -> np.ndarray:
         name = str(name)
         for alias in (name, name.strip()):
             if alias in self._by_alias:
@@ -45,6 +75,11 @@ class References:
         rows = self.mentions.names == name.strip()
         if not rows.any():
             rows = self.mentions.record_ids == name.strip()
+        if not rows.any():  # an id that an earlier release made, or one with its file's place
+            side, _, rest = name.strip().partition(":")
+            in_file = self.mentions.sides + 1 == (int(side[:9]) if side.isdecimal() else 0)
+            rows = self.mentions.name_ids == name.strip()
+            rows |= in_file & (self.mentions.record_ids == rest)
         if not rows.any():
             rows = self._folded == fold(name)
         return np.setdiff1d(self.unit_of_mention[rows], [-1])
@@ -91,7 +126,7 @@ class References:
         """
         labels, whole = np.full(len(self.rows), -1), True
         for alias, label in partition.labels.items():
-            for unit in self.units(alias):
+            for unit in np.union1d(self.units(alias), self._bearing(alias)):
                 whole &= labels[unit] in (-1, label)
                 labels[unit] = label
         if rest is not None:

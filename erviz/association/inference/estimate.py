@@ -1,12 +1,12 @@
 """What enumeration or sampling found, in terms of units."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import coo_array, csr_array
+from scipy.sparse import coo_array, csr_array, triu
 
 from erviz.association.build.problem import REPEATED, Problem
 from erviz.association.inference.enumeration import Enumeration
@@ -30,6 +30,61 @@ class Estimate:
     columns: np.ndarray  # the units that `draws` covers; the others are always alone
     draws: np.ndarray  # (n_draws, n_columns) the column of the lowest cluster mate
     weights: np.ndarray  # (n_draws,) probabilities; under enumeration, of the best groupings
+
+    @classmethod
+    def of_cores(
+        cls, cores: np.ndarray, parts: Sequence[tuple[np.ndarray, "Estimate"]], n_draws: int
+    ) -> "Estimate":
+        """Put together the estimates of some sets of units. Any other core stands alone."""
+        grouping, alone = cores.copy(), (np.bincount(cores)[cores] == 1).astype(float)
+        pairs, columns = [np.zeros((0, 2), np.int64)], [np.zeros(0, np.int64)]
+        numbers, draws = [np.zeros((3, 0))], [np.zeros((n_draws, 0), np.int32)]
+        for units, part in parts:
+            grouping[units], alone[units] = units[part.grouping], part.alone
+            pairs.append(units[part.pairs])
+            numbers.append(np.array([part.probability, part.error, part.spread]))
+            draws.append(part.draws + np.int32(sum(map(len, columns))))
+            columns.append(units[part.columns])
+        probability, error, spread = np.hstack(numbers)
+        return cls(
+            ties=cores,
+            pairs=np.concatenate(pairs),
+            probability=probability,
+            error=error,
+            spread=spread,
+            alone=alone,
+            grouping=grouping,
+            columns=np.concatenate(columns),
+            draws=np.hstack(draws),
+            weights=np.full(n_draws, 1 / n_draws),
+        )
+
+    def untied(self, ties: np.ndarray) -> "Estimate":
+        """The same estimate in terms of finer `ties`: what it tied beyond them is certain."""
+        n, own = len(ties), np.unique(ties)
+        numbered = self._symmetric(np.arange(2.0, len(self.pairs) + 2), 1.0)
+        upper = triu(numbered[own][:, own], 1, format="coo")
+        place = upper.data.astype(np.int64) - 1
+        pairs = np.column_stack([own[upper.row], own[upper.col]])
+        columns = own[
+            np.isin(self.ties[own], self.columns)
+            | (np.bincount(self.ties[own], minlength=n) > 1)[self.ties[own]]
+        ]
+        column = np.zeros(n, np.int32)
+        column[columns] = np.arange(len(columns))
+        draws = np.empty((len(self.draws), len(columns)), np.int32)
+        for row in range(0, len(draws), 10):
+            draws[row : row + 10] = column[self.drawn(columns, slice(row, row + 10))]
+        return replace(
+            self,
+            ties=ties,
+            pairs=pairs,
+            probability=np.append(1.0, self.probability)[place],
+            error=np.append(0.0, self.error)[place],
+            spread=np.append(0.0, self.spread)[place],
+            columns=columns,
+            draws=draws,
+        )
 
     @cached_property
     def matrix(self) -> csr_array:

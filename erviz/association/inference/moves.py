@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from erviz.association.inference.chain import N_CLUSTERS, Chain, begin, detach, gain, load, merge
-from erviz.association.kernel import by_reference, inner, kernel
+from erviz.association.kernel import RULED_OUT, by_reference, inner, kernel
 
 PAIR_MOVES = 0.3  # for each node and sweep
 EASY_SIZE = 12  # splits and merges of more nodes cost more, and are tried less often
@@ -20,6 +20,7 @@ class Proposals(NamedTuple):
     listed: np.ndarray  # (n_free,) nodes or clusters
     flag: np.ndarray  # (n_free,) False between moves
     odds: np.ndarray  # (n_free,)
+    first_mate: np.ndarray  # (n_free,) the node whose cluster each one starts in
 
 
 @inner
@@ -129,13 +130,26 @@ def run_sweeps(state: Chain, proposals: Proposals, seed: int, samples: np.ndarra
     state, proposals = by_reference(state), by_reference(proposals)
     if state.counts[N_CLUSTERS] == 0:
         begin(state)
+        for node in range(len(state.clusters)):
+            if proposals.first_mate[node] != node:
+                load(state, node)
+                if gain(state, state.labels[proposals.first_mate[node]]) > RULED_OUT / 2:
+                    merge(state, state.labels[proposals.first_mate[node]])
     np.random.seed(seed)
     n_free = len(state.clusters)
     for sweep in range(len(samples)):
         for node in range(n_free):
             first, n = proposals.start[node], proposals.start[node + 1] - proposals.start[node]
             _gibbs(state, proposals, node)
-            if n > 1 and np.random.random() < PAIR_MOVES:
+            if n > 0 and state.factor.cells.one_to_one:
+                # Two rows that compete for a third are not each other's candidates.
+                other = proposals.candidate[first + int(n * np.random.random() ** 2)]
+                first, n = (
+                    proposals.start[other],
+                    proposals.start[other + 1] - proposals.start[other],
+                )
+                _swap(state, node, proposals.candidate[first + int(n * np.random.random() ** 2)])
+            elif n > 1 and np.random.random() < PAIR_MOVES:
                 other = proposals.candidate[first + int(n * np.random.random() ** 2)]
                 if np.random.random() < 0.75:
                     _split_or_merge(state, proposals, node, other)

@@ -36,14 +36,7 @@ class Samples:
     probability: np.ndarray  # (n_pairs,)
     error: np.ndarray  # standard errors, from the means of batches
     spread: np.ndarray  # the highest chain's estimate less the lowest one's
-
-    @property
-    def alone(self) -> np.ndarray:
-        """The share of the draws in which each node is alone."""
-        follows = self.labels != np.arange(self.labels.shape[1])
-        joined = follows.copy()
-        joined[np.nonzero(follows)[0], self.labels[follows]] = True
-        return 1 - joined.mean(axis=0)
+    alone: np.ndarray  # (m,) the probability that each node is alone
 
 
 class _Chain:
@@ -53,7 +46,12 @@ class _Chain:
         m = len(model)
         self.state, self.seeds = singletons(model), np.random.default_rng(seed)
         self.proposals = Proposals(
-            offers[0], offers[1], np.zeros(m + 1, np.int64), np.zeros(m, bool), np.zeros(m)
+            offers[0],
+            offers[1],
+            np.zeros(m + 1, np.int64),
+            np.zeros(m, bool),
+            np.zeros(m),
+            model.start,
         )
 
     def advance(self, samples: np.ndarray) -> None:
@@ -66,10 +64,11 @@ def sample(
     effort: float = 1.0,
     progress: Progress = silent,
     allowance: float | None = None,
+    threads: int = CHAINS,
 ) -> Samples:
     """Sample until every standard error is under TOLERANCE / √effort, or the allowance ends."""
     m, tolerance = len(model), TOLERANCE / sqrt(effort)
-    steps = _steps_a_sweep(model)
+    steps = steps_a_sweep(model)
     allowance = allowance or ALLOWANCE * (SMALL_BONUS if m <= SMALL else 1)
     most = min(effort * max(allowance / steps, FEWEST_SWEEPS), MOST_CELLS / (CHAINS * m))
     most = max(most, FEWEST_SWEEPS * min(effort, 1), 2 * BATCHES)
@@ -77,7 +76,7 @@ def sample(
     chains = [_Chain(model, offers, [*seed, k]) for k in range(CHAINS)]
     stride = ceil(STEPS_A_CALL / steps)
 
-    with ThreadPoolExecutor(min(CHAINS, os.cpu_count() or 1)) as pool:
+    with ThreadPoolExecutor(min(threads, os.cpu_count() or 1)) as pool:
 
         def advance(sweeps: int, start: float, end: float) -> np.ndarray:
             drawn = np.empty((CHAINS, sweeps, m), np.int32)
@@ -100,7 +99,7 @@ def sample(
             target = int(min(most, target * min(1.2 * excess**2, 16)))
 
 
-def _steps_a_sweep(model: Subproblem) -> float:
+def steps_a_sweep(model: Subproblem) -> float:
     """A rough count of the work in a sweep. A step is about as long as weighing one merge."""
     links = np.diff(model.graph.link_start)
     return 4 * len(model) + len(model.candidates) + float(links[model.candidates].sum()) / 60
@@ -117,7 +116,11 @@ def _summary(drawn: np.ndarray) -> Samples:
     means = counts.astype(np.float32) / size
     by_chain = means.reshape(len(pairs), CHAINS, n_batches).mean(axis=2)
     error = means.std(axis=1, ddof=1) / sqrt(CHAINS * n_batches)
-    return Samples(labels, pairs, counts.sum(axis=1) / len(labels), error, np.ptp(by_chain, axis=1))
+    follows = labels != np.arange(m)
+    joined = follows.copy()
+    joined[np.nonzero(follows)[0], labels[follows]] = True
+    probability, spread = counts.sum(axis=1) / len(labels), np.ptp(by_chain, axis=1)
+    return Samples(labels, pairs, probability, error, spread, 1 - joined.mean(axis=0))
 
 
 def _joined_pairs(labels: np.ndarray) -> np.ndarray:

@@ -1,22 +1,24 @@
 """Run inference for one scenario under any assumptions, redoing as little as possible."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 
-from erviz.association.build.from_names import name_problem
-from erviz.association.build.from_positions import position_problem
-from erviz.association.build.problem import Problem
+from erviz.association.build.problem import Outline, Problem
+from erviz.association.build.records import Mapper
 from erviz.association.build.references import References
+from erviz.association.inference.blockwise import solve_blocks
 from erviz.association.inference.enumeration import Enumeration, affordable, enumerate_model
 from erviz.association.inference.estimate import Estimate, summarise
 from erviz.association.inference.regions import Regions, moved_units
 from erviz.association.inference.sampler import ALLOWANCE, sample
 from erviz.association.model.constraints import Constraints
 from erviz.association.model.subproblem import Subproblem, focus
-from erviz.data import Assumption, InputError, Progress, Scenario, limits
+from erviz.data import Assumption, InputError, Progress, limits
 from erviz.data.progress import part
 
 LARGE = 100  # with more movable names than this, an assumption is worked out near where it acts
@@ -40,39 +42,50 @@ class Solution:
         return self.constraints.references
 
 
+class Built(NamedTuple):
+    """A scenario's problem, the user's names for its units, and any warnings."""
+
+    problem: Problem
+    references: References
+    warnings: list[str]
+
+
+# Builds a problem in which the named records are units of their own.
+Build = Callable[[frozenset[str], Progress], Built]
+
+
 class Solver:
     """A scenario's problem, with the results that later assumptions can start from."""
 
     def __init__(
-        self, scenario: Scenario, progress: Progress, loose: frozenset[str] = frozenset()
+        self, build: Build, progress: Progress, loose: frozenset[str] = frozenset()
     ) -> None:
-        self.scenario = scenario
-        self.warnings: list[str] = []
-        if scenario.mentions is None:
-            self.problem, self.references = position_problem(scenario)
-        else:
-            self.problem, self.references, self.warnings = name_problem(
-                scenario.mentions, scenario.parameters, loose, part(progress, 0, 0.3)
-            )
+        self._build = build
+        self.problem, self.references, self.warnings = build(loose, progress)
         _check_parameters(self.problem)
         self._plain: Solution | None = None
         self._regions: Regions | None = None
-        self._local: dict[bytes, Estimate] = {}
+        self._local: LRUCache[bytes, Estimate] = LRUCache(REMEMBERED)
         self._loosened: tuple[frozenset[str], Solver] = (loose, self)
 
-    def solve(self, assumptions: Sequence[Assumption], progress: Progress) -> Solution:
+    def solve(
+        self, assumptions: Sequence[Assumption], progress: Progress, spread: Mapper = map
+    ) -> Solution:
         """The result under the active assumptions. Their order does not matter."""
         loose = self._records_to_loosen(assumptions)
         if loose and loose != self._loosened[0]:
-            self._loosened = loose, Solver(self.scenario, progress, loose)
-        if self.scenario.mentions is not None:
+            self._loosened = loose, Solver(self._build, part(progress, 0, 0.3), loose)
             progress = part(progress, 0.3, 1)
-        return (self._loosened[1] if loose else self)._solve(assumptions, progress)
+        return (self._loosened[1] if loose else self)._solve(assumptions, progress, spread)
 
     def _records_to_loosen(self, assumptions: Sequence[Assumption]) -> frozenset[str]:
         """Records of one component that are assumed to differ, and so need units of their own."""
-        mentions, units = self.scenario.mentions, self.references.units
-        if mentions is None or not self.problem.parameters.namesakes:
+        references, units = self.references, self.references.units
+        if references.entities is not None:  # a row that an assumption parts must be free to go
+            parted = (x for x in assumptions if x.active and x.kind != "same")
+            names = (name for x in parted for name in (x.a, x.b))
+            return frozenset(x for x in names if references.rows[references.unit(x)] > 1)
+        if references.mentions is None or not self.problem.parameters.namesakes:
             return frozenset()
         return frozenset(
             name
@@ -82,16 +95,18 @@ class Solver:
             for name in (x.a, x.b)
         )
 
-    def _solve(self, assumptions: Sequence[Assumption], progress: Progress) -> Solution:
+    def _solve(
+        self, assumptions: Sequence[Assumption], progress: Progress, spread: Mapper
+    ) -> Solution:
         constraints = Constraints.of(self.references, assumptions)
         if not constraints.pairs:
-            self._plain = self._plain or self._whole(constraints, progress)
+            self._plain = self._plain or self._whole(constraints, progress, spread)
             return self._plain
         movable = self.problem.movable(np.arange(len(self.problem)))
-        if self.scenario.mentions is None or np.count_nonzero(movable) <= LARGE:
-            return self._whole(constraints, progress)
+        if self.references.mentions is None or np.count_nonzero(movable) <= LARGE:
+            return self._whole(constraints, progress, spread)
         problem, _ = constraints.apply(self.problem)
-        plain = self._solve((), progress).estimate
+        plain = self._solve((), progress, spread).estimate
         self._regions = self._regions or Regions(self.problem, plain)
         parts = [
             self._within(region, local, plain, progress)
@@ -99,9 +114,16 @@ class Solver:
         ]
         return Solution(problem, constraints, plain.spliced(parts))
 
-    def _whole(self, constraints: Constraints, progress: Progress) -> Solution:
+    def _whole(self, constraints: Constraints, progress: Progress, spread: Mapper) -> Solution:
         problem, ties = constraints.apply(self.problem)
-        model, parameters = focus(problem, ties, problem.movable(ties)), problem.parameters
+        movable, parameters = problem.movable(ties), problem.parameters
+        by_blocks = problem.separable and problem.outline is not None
+        if by_blocks and problem.outline and movable.sum() > LARGE and parameters.method != "exact":
+            estimate = solve_blocks(
+                problem, problem.outline, ties, self.references, spread, progress
+            )
+            return Solution(problem, constraints, estimate)
+        model = focus(problem, ties, movable)
         if parameters.method == "exact":
             cure = "Choose the method 'auto' or 'sampled'."
             limits.enforce(len(model), limits.EXACT_ALIASES, "aliases to enumerate", cure)
@@ -109,6 +131,10 @@ class Solver:
             found = enumerate_model(model, progress=progress)
             estimate = summarise(problem, model, ties, self.references.rows, found)
             solution = Solution(problem, constraints, estimate, model, found)
+        elif by_blocks and parameters.method == "auto":
+            outline = Outline(problem.start, ties, problem.candidates)
+            estimate = solve_blocks(problem, outline, ties, self.references, spread, progress)
+            solution = Solution(problem, constraints, estimate)
         else:
             samples = sample(model, [parameters.seed], parameters.effort, progress)
             estimate = summarise(problem, model, ties, self.references.rows, samples)
@@ -146,7 +172,7 @@ class Solver:
                 else sample(model, seed, problem.parameters.effort, progress, LOCAL_ALLOWANCE)
             )
             estimate = summarise(problem, model, ties, self.references.rows, found)
-            self._local = dict([*self._local.items(), (contents, estimate)][-REMEMBERED:])
+            self._local[contents] = estimate
         return estimate
 
 

@@ -49,6 +49,7 @@ class Constraints:
         ties = components(len(problem), self.of_kind("same"))
         if not self.pairs:
             return problem, ties
+        self._check_rivals(problem, ties)
         linked = self.of_kind("linked")
         replaced = [self.of_kind("unlinked"), *([linked] if problem.corrected else [])]
         kept = ~np.isin(_keys(problem.links), _keys(np.concatenate(replaced)))
@@ -98,6 +99,18 @@ class Constraints:
         rows &= np.isin(mentions.groups, mentions.groups[references.unit_of_mention == b])
         group = mentions.table[mentions.columns.group][rows & (mentions.groups >= 0)].min()
         return f"group {group!r}, which holds both {both}"
+
+    def _check_rivals(self, problem: Problem, ties: np.ndarray) -> None:
+        tied = np.unique(self.of_kind("same")) if problem.cells.one_to_one else np.zeros(0, int)
+        clash = np.triu(problem.rivals(tied) & (ties[tied][:, None] == ties[tied]), 1)
+        for a, b in tied[np.argwhere(clash)[:1]]:
+            chain, label = self.chain(a, b), self.references.label
+            raise Conflict(
+                f"Assuming that {', and that '.join(map(self.claim, chain))} makes {label(a)!r} "
+                f"and {label(b)!r} one entity, but their table holds none twice. Switch off one "
+                "of these assumptions.",
+                chain,
+            )
 
     def _conflict(self, a: int, b: int) -> Conflict:
         chain, parting = self.chain(a, b), self.parting(a, b)

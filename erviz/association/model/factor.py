@@ -6,6 +6,14 @@ from typing import NamedTuple
 import numpy as np
 
 from erviz.association.build.problem import REPEATED, SHARED, Problem
+from erviz.association.evidence.cells import (
+    Cells,
+    CellScratch,
+    cell_scratch,
+    gather,
+    log_prior,
+    log_rows,
+)
 from erviz.association.evidence.positions import log_position_evidence
 from erviz.association.evidence.spellings import Spellings, log_spelling_evidence
 from erviz.association.kernel import RULED_OUT, inner
@@ -22,6 +30,7 @@ class Factor(NamedTuple):
     uncounted: np.ndarray  # (n_items,) rows that the item's d does not count
     splitting: np.ndarray  # (n_spellings,) WHOLE, SHARED or REPEATED
     log_namesake_odds: np.ndarray  # (n_spellings,) ln of what α is multiplied by, if it is SHARED
+    cells: Cells  # empty for names and positions
     concentration: float
     discount: float
     log_newcomers: float  # ln α, or 0 under the paper's terms
@@ -41,9 +50,12 @@ def factor_of(problem: Problem) -> Factor:
         uncounted=np.maximum(problem.lone_rows - (problem.degrees == 0), 0) * float(corrected),
         splitting=problem.splitting,
         log_namesake_odds=problem.log_namesake_odds,
+        cells=problem.cells,
         concentration=p.concentration,
         discount=p.discount,
-        log_newcomers=log(p.newcomers or 1.0) if corrected else 0.0,
+        log_newcomers=log((p.newcomers or 1.0) / (problem.learnt_newcomers or 1.0))
+        if corrected
+        else 0.0,
     )
 
 
@@ -53,6 +65,7 @@ class Scratch(NamedTuple):
     items: np.ndarray  # the cluster's items go here
     repeats: np.ndarray  # (n_spellings,) zero between calls
     tally: np.ndarray
+    cells: CellScratch
 
 
 def scratch(factor: Factor, n_items: int) -> Scratch:
@@ -61,12 +74,18 @@ def scratch(factor: Factor, n_items: int) -> Scratch:
         np.zeros(n_items, np.int64),
         np.zeros(len(factor.splitting), np.int64),
         np.zeros((3, n_items), np.int64),
+        cell_scratch(factor.cells),
     )
 
 
 @inner
 def log_factor(factor: Factor, work: Scratch, n_items: int, degree: float) -> float:
     """ln of the factor for the first `n_items` of `work.items`, with d = `degree`."""
+    if len(factor.cells.codes):
+        n_rows = gather(factor.cells, work.cells, work.items[:n_items])
+        if factor.with_evidence:
+            return factor.log_newcomers + log_rows(factor.cells, work.cells, n_rows)
+        return factor.log_newcomers + log_prior(factor.cells, work.cells, n_rows)
     theta = factor.concentration
     total = factor.log_newcomers + lgamma(theta) - lgamma(theta + degree)
     if factor.discount > 0:

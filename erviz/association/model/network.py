@@ -21,6 +21,7 @@ KINDS = {
     "known": KNOWN,
     "degree-corrected": CORRECTED,
     "none": CORRECTED,  # with no links
+    "flat": FLAT,  # where the cluster factor holds the whole prior
 }
 # Below these, each (n₀, E₀) has a slot to itself, so threads can share a table.
 TABLE_HEIGHT, TABLE_WIDTH = 32, 256

@@ -51,6 +51,7 @@ class Subproblem:
     node_of: np.ndarray  # (n_units,) the unit's free node, or −1
     blocks: np.ndarray  # (n_free,)
     candidates: np.ndarray  # pairs of free nodes
+    start: np.ndarray  # (n_free,) the grouping that a sampler starts from
 
     def __len__(self) -> int:
         return len(self.blocks)
@@ -66,6 +67,8 @@ class Subproblem:
 
     def private_network(self) -> Network:
         """The network term with a table that no other thread can spoil."""
+        if self.network.kind == FLAT:
+            return self.network._replace(table=np.zeros((1, 2)))
         fits = len(self) < TABLE_HEIGHT and len(self.graph.partner) < TABLE_WIDTH
         return self.network if fits else self.network._replace(table=np.zeros((2**17, 2)))
 
@@ -83,7 +86,7 @@ class Subproblem:
         """The same nodes and links, with another problem's parameters."""
         old, parameters = self.network, problem.parameters
         network = network_term(
-            str(parameters.network),
+            _term_name(problem),
             parameters,
             old.transactions,
             old.outside_clusters,
@@ -148,7 +151,7 @@ def focus(problem: Problem, labels: np.ndarray, free: np.ndarray) -> Subproblem:
         unseen[nodes].astype(float),
     )
     network = network_term(
-        str(problem.parameters.network),
+        _term_name(problem),
         problem.parameters,
         (degrees.sum() + unlinked.sum()) / 2,
         int(np.count_nonzero(np.bincount(labels[~free], degrees[~free]))),
@@ -157,8 +160,18 @@ def focus(problem: Problem, labels: np.ndarray, free: np.ndarray) -> Subproblem:
     candidates = node_of[problem.candidates]
     usable = (candidates >= 0).all(axis=1) & (candidates[:, 0] != candidates[:, 1])
     return Subproblem(
-        graph, factor_of(problem), network, node_of, problem.blocks[leaders], candidates[usable]
+        graph=graph,
+        factor=factor_of(problem),
+        network=network,
+        node_of=node_of,
+        blocks=problem.blocks[leaders],
+        candidates=candidates[usable],
+        start=lowest_members(problem.start[leaders]),
     )
+
+
+def _term_name(problem: Problem) -> str:
+    return "flat" if problem.learnt_newcomers else str(problem.parameters.network)
 
 
 def adjacency(n: int, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

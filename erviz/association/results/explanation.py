@@ -1,7 +1,7 @@
 """Why a pair, or one grouping against another, has the odds that it has."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import inf
 
 import numpy as np
@@ -11,8 +11,11 @@ import scipy
 from erviz.association.inference.enumeration import enumerate_model
 from erviz.association.inference.solver import Solution
 from erviz.association.labels import components, lowest_members
+from erviz.association.learning.fitting import Fitted
 from erviz.association.model.subproblem import Subproblem, focus
+from erviz.association.results import columns
 from erviz.association.results.pair_subproblem import around, is_whole
+from erviz.association.results.reasons import reasons
 from erviz.data import InputError, Partition
 
 PRIOR, NETWORK = "alias prior", "network"
@@ -20,6 +23,12 @@ DEFINITION = (
     "The alias prior's part is the log odds with the evidence and the network left out. Each of "
     "those two then gets the change that it makes, averaged over adding it first and adding it "
     "last, so the three parts add up to the whole. Logarithms are natural."
+)
+RECORD_DEFINITION = (
+    "Each column's part is what it adds when the likeliest grouping that parts the two gives way "
+    "to the likeliest that joins them. 'Could be kin' takes back what relatives, branches or "
+    "parts of a series would share anyway. The prior is the rest: how rare a match is among so "
+    "many rows, and what other rows compete. The parts add up. Logarithms are natural."
 )
 MOST_PARTNERS = 12
 PARTNER_COLUMNS = ["partner_a", "partner_b", "shared", "reach"]
@@ -33,6 +42,7 @@ class Explanation:
     ----------
     parts
         "alias prior", "positions" or "spellings", and "network". They add up to `log_odds`.
+        For records they are "prior", each column of evidence, and "could be kin".
         Empty where the answer is certain.
     conditional
         True if these are the odds given the other clusters as reported, as on a large file.
@@ -41,6 +51,8 @@ class Explanation:
         aliases they deal with (`reach`). A shared partner says more the shorter its reach.
     forbidden_by
         The transaction, group or assumption that makes the answer impossible, if any does.
+    cells
+        For records, the two rows side by side, as `Posterior.compare` gives them.
     """
 
     parts: dict[str, float]
@@ -50,6 +62,7 @@ class Explanation:
     partners: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=PARTNER_COLUMNS))
     forbidden_by: str | None = None
     definition: str = DEFINITION
+    cells: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=columns.COMPARED))
 
     @property
     def probability(self) -> float:
@@ -59,30 +72,74 @@ class Explanation:
 
 def explain_pair(solution: Solution, a: int, b: int) -> Explanation:
     """Split the log odds that two units are one entity."""
+    if certain := _certain(solution, a, b):
+        return certain
+    same, different = _joined_and_parted(solution, a, b)
+    parts = _split(solution, lambda use: _log_total(use(same)) - _log_total(use(different)))
+    found = _weighed(solution, a, b, parts, _reasons(parts, "for", "against"))
+    if solution.problem.blocks[a] != solution.problem.blocks[b]:
+        unlike = " The spellings are too unlike to be weighed in the run itself."
+        return replace(found, sentence=found.sentence + unlike)
+    return found
+
+
+def explain_records(solution: Solution, fitted: Fitted, a: int, b: int) -> Explanation:
+    """Split the log odds that two rows are one entity, column by column."""
+    cells = solution.problem.cells
+    rows = cells.item_rows[cells.item_start[[a, b]]]
+    compared = columns.compared(fitted, *rows)
+    if certain := _certain(solution, a, b):
+        return replace(certain, cells=compared)
+    totals, terms = [], []
+    for model in _joined_and_parted(solution, a, b):
+        found = enumerate_model(model, keep=1)
+        units = np.flatnonzero(model.node_of >= 0)
+        best = found.labels[0][model.node_of[units]]
+        totals.append(found.log_total)
+        terms.append(
+            columns.field_terms(fitted, cells, [units[best == k] for k in np.unique(best)])
+        )
+    parts = {name: terms[0][name] - terms[1][name] for name in terms[0]}
+    log_odds = totals[0] - totals[1]
+    prior = "prior" if "prior" not in parts else PRIOR
+    parts = {prior: log_odds - sum(parts.values()), **parts}
+    kinds = {field.name: field.kind.name for field in fitted.records.fields}
+    why = reasons(parts, compared, columns.rarity(fitted, rows[0]), kinds, log_odds)
+    return replace(
+        _weighed(solution, a, b, parts, why), cells=compared, definition=RECORD_DEFINITION
+    )
+
+
+def _certain(solution: Solution, a: int, b: int) -> Explanation | None:
     references, ties = solution.references, solution.estimate.ties
-    both = f"{references.label(a)} and {references.label(b)}"
     if ties[a] == ties[b]:
         chain = solution.constraints.chain(a, b)
-        why = "it is assumed that " + ", and that ".join(map(str, chain))
-        why = why if chain else "they are one spelling, and nothing tells their rows apart"
+        why = "it is assumed that " + ", and that ".join(map(solution.constraints.claim, chain))
+        if not chain and references.entities is not None:
+            why = f"they are among {references.rows[a]:,.0f} rows too alike to leave any doubt"
+        elif not chain:
+            why = "they are one spelling, and nothing tells their rows apart"
         return Explanation({}, inf, f"These are one entity, because {why}.")
     if barrier := forbidding(solution, a, b):
+        both = f"{references.label(a)} and {references.label(b)}"
         sentence = f"{both} cannot be one entity, because of {barrier}."
         return Explanation({}, -inf, sentence, forbidden_by=barrier)
+    return None
 
+
+def _joined_and_parted(solution: Solution, a: int, b: int) -> tuple[Subproblem, Subproblem]:
     problem, labels, free = around(solution, a, b)
     joined = np.where(labels == labels[b], labels[a], labels)
-    same = focus(problem, joined, free)
-    different = focus(problem.linking(np.array([[a, b]]), 0.0), labels, free)
-    parts = _split(solution, lambda use: _log_total(use(same)) - _log_total(use(different)))
+    parted = problem.linking(np.array([[a, b]]), 0.0)
+    return focus(problem, joined, free), focus(parted, labels, free)
+
+
+def _weighed(solution: Solution, a: int, b: int, parts: dict[str, float], why: str) -> Explanation:
     conditional, log_odds = not is_whole(solution, a, b), sum(parts.values())
     given = "Given the other clusters as reported, " if conditional else ""
-    verdict = (
-        f"{given}{both} are one entity with probability {_percent(scipy.special.expit(log_odds))}"
-    )
-    sentence = f"{verdict}: {_reasons(parts, 'for', 'against')}."
-    if solution.problem.blocks[a] != solution.problem.blocks[b]:
-        sentence += " The spellings are too unlike to be weighed in the run itself."
+    both = f"{solution.references.label(a)} and {solution.references.label(b)}"
+    chance = _percent(scipy.special.expit(log_odds))
+    sentence = f"{given}{both} are one entity with probability {chance}: {why}."
     return Explanation(parts, log_odds, sentence, conditional, _partners(solution, a, b))
 
 
@@ -136,6 +193,11 @@ def forbidding(solution: Solution, a: int, b: int) -> str | None:
     for unit in (a, b):
         if problem.idle(ties)[unit]:
             return f"{references.label(unit)!r} having no transaction, which the model requires"
+    for x, y in np.argwhere(
+        np.triu(problem.rivals(tied := np.flatnonzero(np.isin(ties, ties[[a, b]]))), 1)
+    )[:1]:
+        both = f"{references.label(tied[x])} and {references.label(tied[y])}"
+        return f"{both} being in one table, which holds no entity twice"
     if problem.conflicting(np.array([a, b])).any():
         return "their suffixes or titles, such as Jr and Sr or Mr and Mrs"
     return None
@@ -167,6 +229,7 @@ def _split(
     prior, whole = using(False, False), using(True, True)
     evidence = (using(True, False) - prior + whole - using(False, True)) / 2
     kind = "positions" if solution.references.mentions is None else "spellings"
+    kind = "columns" if solution.references.entities is not None else kind
     return {PRIOR: prior, kind: evidence, NETWORK: whole - prior - evidence}
 
 

@@ -124,4 +124,4 @@ def _excerpt(
     whole_rows = kept.reshape(-1, len(mentions.table)).all(axis=0)
     table = mentions.table[whole_rows if whole_rows.any() else mentions.rows[central]]
     excerpt = Scenario.from_mentions(Mentions(table.reset_index(drop=True), mentions.columns))
-    return excerpt.replace(**rest)
+    return excerpt.replace(learnt=scenario.learnt, **rest)

@@ -1,21 +1,30 @@
 """The result of `resolve`: every question that can be put to a posterior."""
 
+import warnings
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from erviz.association.evidence.reading import Reading
 from erviz.association.inference.solver import Solution, Solver
-from erviz.association.results import diagnostics, tables, top_groupings
+from erviz.association.learning.fitting import Fitted
+from erviz.association.results import columns, diagnostics, links, tables, top_groupings
 from erviz.association.results.changes import Changes, changes
-from erviz.association.results.explanation import Explanation, explain_contrast, explain_pair
+from erviz.association.results.explanation import (
+    Explanation,
+    explain_contrast,
+    explain_pair,
+    explain_records,
+)
 from erviz.association.results.neighbourhood import Neighbourhood, neighbourhood
 from erviz.association.results.questions import questions
 from erviz.association.results.sensitivity import sensitivity
 from erviz.data import (
     Assumption,
+    InputError,
     Parameters,
     Partition,
     Progress,
@@ -37,6 +46,8 @@ class Posterior:
     scenario: Scenario  # with the parameters and assumptions that were asked for
     _solver: Solver = field(repr=False)
     _solution: Solution = field(repr=False)
+    _reading: Reading | None = field(default=None, repr=False)
+    _fitted: Fitted | None = field(default=None, repr=False)
 
     def __repr__(self) -> str:
         return f"<Posterior of {len(self.aliases):,} aliases, {self.method}>"
@@ -110,7 +121,40 @@ class Posterior:
     @cached_property
     def warnings(self) -> tuple[str, ...]:
         """What the user should know before relying on this result."""
-        return (*self._solver.warnings, *diagnostics.warnings(self._solution, self.idle))
+        named = {name: None for x in self._solution.constraints.pairs for name in (x.a, x.b)}
+        ambiguous = filter(None, map(self._solution.references.ambiguity, named))
+        found = diagnostics.warnings(self._solution, self.idle)
+        return (*self._solver.warnings, *ambiguous, *found)
+
+    def columns(self) -> pd.DataFrame:
+        """Each column's `header` and `kind`, whether it was `used`, and a `note` that says why."""
+        return columns.column_table(self._reading.columns if self._reading else ())
+
+    def learnt(self) -> pd.DataFrame:
+        """What was learnt of each `column` of evidence. Empty for positions or names alone.
+
+        `filled` is the share of rows that have a value. Within an entity, a cell repeats another
+        with the chance `agrees`, or is an `altered` copy, most often as `how` says. `if_same` and
+        `if_different` are the log odds that agreeing in a typical value, and differing, are worth.
+        A column that `follows` another counts for less.
+        """
+        return columns.learnt_table(self._fitted)
+
+    def compare(self, a: str, b: str) -> pd.DataFrame:
+        """Two records' cells `a` and `b` in each `column`, their `relation` and its `log_odds`."""
+        return columns.compared(self._records, self._row(a), self._row(b))
+
+    def copies(self, alias: str, column: str) -> pd.DataFrame:
+        """Which of an entity's cells was copied from which, in one column.
+
+        Each distinct `cell` has its number of `rows`, its likeliest `parent` (blank if it is new),
+        their `relation`, and that parent's `probability`.
+        """
+        grouping, cells = self._solution.estimate.grouping, self._solution.problem.cells
+        inside = grouping == grouping[self._unit(alias)]
+        return columns.copies(
+            self._records, cells.item_rows[inside.repeat(np.diff(cells.item_start))], column
+        )
 
     def label(self, alias: str) -> str:
         """An alias for display: its spelling, with its record id where that is needed."""
@@ -151,8 +195,7 @@ class Posterior:
 
     def pair(self, a: str, b: str) -> float:
         """The probability that two aliases are one entity."""
-        unit = self._solution.references.unit
-        return float(self._solution.estimate.matrix[unit(a), unit(b)])
+        return float(self._solution.estimate.matrix[self._unit(a), self._unit(b)])
 
     def pairs(self, aliases: Sequence[str] | None = None) -> pd.DataFrame:
         """Pair probabilities as a square table, for all aliases or for some."""
@@ -176,6 +219,18 @@ class Posterior:
     def table(self) -> pd.DataFrame:
         """The user's rows with `cluster`, `canonical` and `confidence`."""
         return tables.result_table(self.scenario, self._solution, self._units)
+
+    def links(self) -> pd.DataFrame:
+        """Two linked tables side by side, as `left_<header>` and `right_<header>`.
+
+        There is a row for each left and right row of one `cluster`, with their `probability`, and
+        one for each row with no partner, with the probability of having none.
+        """
+        return links.link_table(self._solution, self._clusters)
+
+    def pairing(self) -> pd.DataFrame:
+        """The headers of two linked tables, `left` and `right`, that were taken to say the same."""
+        return links.pairing_table(self.scenario.mentions)
 
     def entities(self) -> pd.DataFrame:
         """One row an entity, the most doubtful first.
@@ -206,11 +261,14 @@ class Posterior:
             If they contradict each other or the data. The message names those in conflict.
         """
         scenario = self.scenario.replace(assumptions=tuple(assumptions))
-        return Posterior(scenario, self._solver, self._solver.solve(scenario.assumptions, progress))
+        solution = self._solver.solve(scenario.assumptions, progress)
+        return replace(self, scenario=scenario, _solution=solution)
 
     def explain(self, a: str, b: str) -> Explanation:
         """Why two aliases are, or are not, one entity."""
-        return explain_pair(self._solution, *self._solution.references.unit_array([a, b]))
+        if self._fitted:
+            return explain_records(self._solution, self._fitted, self._unit(a), self._unit(b))
+        return explain_pair(self._solution, self._unit(a), self._unit(b))
 
     def contrast(self, first: Partition, second: Partition) -> Explanation:
         """Why one grouping beats another. They may cover just some aliases, as a neighbourhood's
@@ -254,6 +312,32 @@ class Posterior:
     @cached_property
     def _units(self) -> pd.DataFrame:
         return tables.unit_results(self._solution)
+
+    @cached_property
+    def _clusters(self) -> np.ndarray:
+        """Each row's cluster, as `table` numbers it."""
+        table = self.table()
+        return table[[header for header in table if header.endswith("cluster")][-1]].to_numpy()
+
+    @property
+    def _records(self) -> Fitted:
+        if self._fitted is None:
+            raise InputError("Only a table with columns beside its names has cells to compare.")
+        return self._fitted
+
+    def _unit(self, name: str) -> int:
+        references = self._solution.references
+        unit = references.unit(name)
+        if ambiguity := references.ambiguity(name):
+            warnings.warn(ambiguity, stacklevel=3)
+        return unit
+
+    def _row(self, name: str) -> int:
+        """The fitted row that a record id means, or the first of an alias's."""
+        records, cells = self._records.records, self._solution.problem.cells
+        unit = self._unit(name)
+        rows = cells.item_rows[cells.item_start[unit] : cells.item_start[unit + 1]]
+        return int(rows[np.argmax(records.mentions.record_ids[records.order[rows]] == name)])
 
     def _square(self, aliases: Sequence[str] | None) -> tuple[list[str], np.ndarray]:
         listed = list(self.aliases if aliases is None else aliases)

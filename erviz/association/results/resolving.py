@@ -1,8 +1,17 @@
 """From a scenario to its posterior."""
 
+import os
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from numbers import Integral
+
+from erviz.association.build.records import Mapper
 from erviz.association.inference.solver import Solver
+from erviz.association.learning.fitting import prepare
 from erviz.association.results.posterior import Pairs, Posterior, assumed
-from erviz.data import Progress, Scenario, silent
+from erviz.data import InputError, Progress, Scenario, silent
+from erviz.data.progress import part
 
 
 def resolve(
@@ -26,11 +35,15 @@ def resolve(
     same: Pairs = (),
     different: Pairs = (),
     progress: Progress = silent,
+    relearn: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
 ) -> Posterior:
     """Weigh the ways of grouping aliases into entities.
 
-    Follows Ferry, Lo and Seaquist, with positions or names as the evidence. Two aliases that share
-    a transaction or a group are never grouped. A parameter left as None takes the scenario's value.
+    Follows Ferry, Lo and Seaquist, with positions, names or every column of a table as the
+    evidence. Two aliases that share a transaction or a group are never grouped. A parameter
+    left as None takes the scenario's value.
 
     Parameters
     ----------
@@ -63,6 +76,12 @@ def resolve(
         Pairs of aliases, spellings or record ids, assumed on top of the scenario's assumptions.
     progress
         Called with the share done and the stage's name. Raise from it to cancel.
+    relearn
+        Learn the columns' rates again, with the assumptions as known answers. Otherwise the
+        scenario's saved rates are used, if it has any, and assumptions only condition them.
+    workers, scheduler
+        How many of this machine's cores compare the columns and solve the blocks of a table of
+        records, by default all; or the address of a Dask scheduler. The result is the same.
 
     Raises
     ------
@@ -94,5 +113,31 @@ def resolve(
     )
     assumptions = (*scenario.assumptions, *assumed(same, different))
     scenario = scenario.replace(parameters=parameters, assumptions=assumptions)
-    solver = Solver(scenario, progress)
-    return Posterior(scenario, solver, solver.solve(assumptions, progress))
+    with _spread(workers, scheduler) as spread:
+        build, reading, fitted = prepare(scenario, relearn, spread, part(progress, 0, 0.6))
+        start, built = (0.6, 0.65) if fitted else (0.0, 0.3 if reading else 0.0)
+        solver = Solver(build, part(progress, start, built))
+        solution = solver.solve(assumptions, part(progress, built, 1), spread)
+    if fitted:
+        scenario = scenario.replace(learnt=fitted.learnt)
+    return Posterior(scenario, solver, solution, reading, fitted)
+
+
+@contextmanager
+def _spread(workers: int | None, scheduler: str | None) -> Iterator[Mapper]:
+    """The kernels leave Python's lock, so on one machine threads serve and nothing is copied."""
+    if workers is not None and (not isinstance(workers, Integral) or not 1 <= workers <= 1024):
+        raise InputError(f"workers is {workers!r}. Make it a whole number from 1 to 1,024.")
+    if scheduler:
+        from erviz.parallel.cluster import dask_cluster
+
+        with dask_cluster(scheduler) as cluster:
+            yield cluster.map
+    elif workers == 1:
+        yield map
+    else:
+        threads = ThreadPoolExecutor(workers or os.cpu_count())
+        try:
+            yield threads.map
+        finally:
+            threads.shutdown(cancel_futures=True)

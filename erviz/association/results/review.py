@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from erviz.association.results.membership import distinct_of_mentions
 from erviz.association.results.neighbourhood import Neighbourhood
 from erviz.association.results.posterior import Posterior
 from erviz.data import InputError, Partition, Progress, silent
@@ -21,7 +22,7 @@ class Overview:
     """A result in counts. `low` to `high` entities hold 90% of the probability."""
 
     rows: int
-    blank: int  # rows with no name, which join nothing
+    blank: int  # rows with no evidence, which join nothing
     aliases: int
     entities: int  # in the reported grouping
     low: int
@@ -38,7 +39,11 @@ def overview(posterior: Posterior, entities: pd.DataFrame) -> Overview:
     """Count a result, given its `entities()`."""
     scenario, mentions = posterior.scenario, posterior.scenario.mentions
     rows = len(scenario.aliases if mentions is None else mentions.table)
-    blank = 0 if mentions is None else rows - len(np.unique(mentions.rows[mentions.names != ""]))
+    blank = (
+        0
+        if mentions is None
+        else rows - len(np.unique(mentions.rows[distinct_of_mentions(posterior) >= 0]))
+    )
     total = posterior.entity_counts().sort_index().cumsum()
     tail = (1 - INTERVAL) / 2
     low, high = (int(total.index[total >= share][0]) for share in (tail, 1 - tail))

@@ -62,7 +62,7 @@ def _in_use(problem: Problem) -> list[str]:
     network = problem.parameters.network
     used = {
         "sigma": len(problem.positions) > 0,
-        "concentration": True,
+        "concentration": problem.learnt_newcomers is None,
         "mean_degree": network in ("paper", "exact"),
         "edge_probability": network == "known",
         "rate": network == "known",

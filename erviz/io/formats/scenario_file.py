@@ -1,7 +1,7 @@
 """The scenario file: a whole session in versioned JSON."""
 
 import os
-from dataclasses import asdict, fields
+from dataclasses import asdict, fields, replace
 from typing import Annotated, Any, TypeVar
 
 import numpy as np
@@ -19,6 +19,8 @@ from erviz.data import (
     Transaction,
     World,
 )
+from erviz.data.learnt import FieldRates, Learnt
+from erviz.data.mentions import Link
 from erviz.io.formats.json_file import json_bytes, read_json, validated
 from erviz.io.mentions import build_mentions
 from erviz.io.output import write_bytes
@@ -26,7 +28,7 @@ from erviz.io.source import FileSource, load
 from erviz.io.tables.table import Table
 from erviz.io.tables.tidying import check_size
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 Item = TypeVar("Item")
 Items = Annotated[list[Item], Field(fail_fast=True)]
@@ -62,13 +64,49 @@ class _Assumption(_Part):
     active: bool = True
 
 
+class _Link(_Part):
+    left: Items[tuple[str, str]]
+    right: Items[tuple[str, str]]
+    pairs: Items[tuple[tuple[str, ...], tuple[str, ...]]]
+    one_to_one: bool = False
+
+
 class _Columns(_Part):
+    """Version 1 ends at `entity`. It lists no evidence, and so opens with its names alone."""
+
     name: Items[str] = []
     ends: Items[str] = []
     group: str | None = None
     record: str | None = None
     count: str | None = None
     entity: str | None = None
+    evidence: Items[str] = []
+    kinds: Items[tuple[str, str]] = []
+    has_names: bool = True
+    file: str | None = None
+    files: Items[str] = []
+    link: _Link | None = None
+
+
+Chance = Annotated[float, Field(gt=1e-30, le=1)]
+Whole = Annotated[int, Field(ge=0, le=10**9)]
+
+
+class _FieldRates(_Part):
+    name: str
+    kind: str
+    copies: Items[Chance]
+    kin: Items[Chance]
+    agreement: Chance = 1.0
+    weight: Chance = 1.0
+    follows: str = ""
+
+
+class _Learnt(_Part):
+    fields: Items[_FieldRates]
+    shapes: Items[tuple[Whole, Whole, Whole]]
+    kin_pairs: Annotated[float, Field(ge=0, le=1e15)]
+    unsettled: float = 0.0
 
 
 class _Column(_Part):
@@ -92,6 +130,7 @@ class _Document(_Part):
     transactions: Items[_Transaction] = []
     alias_table: Items[_Column] | None = None
     mentions: _Mentions | None = None
+    learnt: _Learnt | None = None
     truth: Items[Items[str]] | None = None
     world: _World | None = None
 
@@ -132,6 +171,8 @@ def scenario_document(scenario: Scenario) -> dict[str, Any]:
             "columns": asdict(scenario.mentions.columns),
             "table": _columns(scenario.mentions.table),
         }
+    if scenario.learnt is not None:
+        document["learnt"] = asdict(scenario.learnt)
     if scenario.truth is not None and not (scenario.mentions and scenario.mentions.columns.entity):
         document["truth"] = scenario.truth.clusters
     if scenario.world is not None:
@@ -173,7 +214,8 @@ def _scenario(document: _Document) -> Scenario:
     }
     truth = None if document.truth is None else Partition(document.truth)
     if document.mentions is not None and document.aliases is None and not document.transactions:
-        scenario = Scenario.from_mentions(_mentions(document.mentions), **session)
+        learnt = None if document.learnt is None else _learnt(document.learnt)
+        scenario = Scenario.from_mentions(_mentions(document.mentions), learnt=learnt, **session)
         if truth is not None and set(truth.labels) != set(scenario.aliases):
             raise InputError("The truth lists other names than the table. List each one once.")
         return scenario if truth is None else scenario.replace(truth=truth)
@@ -204,9 +246,25 @@ def _frame(columns: list[_Column]) -> pd.DataFrame:
 
 def _mentions(saved: _Mentions) -> Mentions:
     frame = _frame(saved.table)
-    chosen = dict(saved.columns)
-    columns = Columns(tuple(chosen.pop("name")), tuple(chosen.pop("ends")), **chosen)
+    link = None if saved.columns.link is None else Link(**_frozen(saved.columns.link))
+    columns = replace(Columns(**_frozen(saved.columns)), link=link)
+    stacked = {header for _, header in (*link.left, *link.right)} if link else set()
+    if (link and len(columns.files) != 2) or not stacked <= set(frame.columns):
+        raise InputError("The link does not match the table. Link the two tables again.")
     return build_mentions(Table("The table", frame, np.arange(1, len(frame) + 1), "row"), columns)
+
+
+def _learnt(saved: _Learnt) -> Learnt:
+    if not any(n for *_, n in saved.shapes) or any(
+        right > max(size, 0) or not size for size, right, _ in saved.shapes
+    ):
+        raise InputError("The learnt sizes are impossible. Remove 'learnt' to learn them again.")
+    rates = tuple(FieldRates(**_frozen(field)) for field in saved.fields)
+    return replace(Learnt(**_frozen(saved)), fields=rates)
+
+
+def _frozen(part: _Part) -> dict[str, Any]:
+    return {key: tuple(value) if isinstance(value, list) else value for key, value in part}
 
 
 def _world(saved: _World, scenario: Scenario) -> World:

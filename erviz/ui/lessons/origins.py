@@ -82,7 +82,7 @@ Equations (1a–f) of Ferry, Lo and Seaquist:
 
 The Dirichlet process works like an urn. After $d$ transactions an object makes a new alias with
 probability $\theta / (\theta + d)$, and otherwise picks an old one in proportion to its uses.
-""",  # noqa: E501
+""",
     page="home",
     on_reveal={"step": OBSERVED, "sigma": SETTING.sigma},
 )

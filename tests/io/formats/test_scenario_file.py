@@ -15,14 +15,15 @@ from erviz.io.source import File
 
 SAMPLE = Path(__file__).with_name("scenario_v1.json")
 TEXT = SAMPLE.read_text("utf-8")
+NEWEST = TEXT.replace('"format_version": 1', '"format_version": 2')
 
 
-def test_version_1_is_read_and_written_as_it_always_was():
+def test_version_1_is_read_and_differs_from_version_2_only_in_its_number():
     scenario = read_scenario(SAMPLE)
     assert scenario.positions[2].tolist() == [0.1 + 0.2, -1.5]
     assert scenario.assumptions == (Assumption("same", "007", "Zoë", "One address", False),)
     assert (scenario.parameters.seed, scenario.world.edges[1]) == (7, (1, 2, 0))
-    assert scenario_bytes(scenario).decode() == TEXT
+    assert scenario_bytes(scenario).decode() == NEWEST
 
 
 def test_version_1_with_a_table_is_read():
@@ -36,13 +37,13 @@ def test_version_1_with_a_table_is_read():
 def test_a_scenario_file_survives_an_editor(encoding):
     edited = TEXT.replace(r"\u00eb", "ë").replace('"objects": 3', '"objects": 3.0')
     saved = edited.replace("\n", "\r\n").encode(encoding)
-    assert scenario_bytes(read_scenario(File("notes.txt", saved))).decode() == TEXT
+    assert scenario_bytes(read_scenario(File("notes.txt", saved))).decode() == NEWEST
 
 
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version": 1', '"format_version": 2', "Install a newer erviz"),
+        ('"format_version": 1', '"format_version": 3', "Install a newer erviz"),
         ('"format_version": 1,', "", "is not a scenario file"),
         ('"count": 2},', '"count": 2}', "line 17, column 5"),
         ('"count": 2', '"count": "two"', "transactions, item 1, count"),

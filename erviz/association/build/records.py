@@ -1,0 +1,104 @@
+"""A table made ready for learning: its rows in a fixed order, compared in every field."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from erviz.association.build.groups import check_group_sizes, row_pairs
+from erviz.association.evidence.comparison import Comparison, candidates, compare
+from erviz.association.evidence.field import Field
+from erviz.data import Mentions, Progress
+
+MOST_COPIES = 1000  # a larger count weighs no more
+Mapper = Callable[..., Iterable]  # as `map`, on whatever workers there are
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """The rows that have any evidence. Their order follows from their cells, not from the file."""
+
+    mentions: Mentions
+    order: np.ndarray  # each row's place in the user's table
+    fields: tuple[Field, ...]
+    comparisons: tuple[Comparison, ...]
+    pairs: np.ndarray  # the candidates
+    apart: np.ndarray  # pairs of rows that share a group
+
+    def __len__(self) -> int:
+        return len(self.order)
+
+    @cached_property
+    def count(self) -> np.ndarray:
+        """How many times each row occurred."""
+        return self.mentions.counts[self.order].clip(max=MOST_COPIES).astype(np.int32)
+
+    @cached_property
+    def side(self) -> np.ndarray:
+        """1 for the rows of the second of two linked tables."""
+        is_linked = self.mentions.columns.link is not None
+        return (self.mentions.sides[self.order] * is_linked).astype(np.int8)
+
+    @cached_property
+    def known_shares(self) -> list[np.ndarray]:
+        """For each field, what is known of its values apart from this table."""
+        return [field.kind.known_shares(field.values) for field in self.fields]
+
+    @cached_property
+    def offsets(self) -> np.ndarray:
+        """Where each field's values begin, when all are numbered together."""
+        return np.cumsum([0, *(len(field.values) for field in self.fields)])
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """(n_rows, n_fields) the values so numbered, and −1 for a blank."""
+        shifted = zip(self.fields, self.offsets.tolist(), strict=False)
+        return np.column_stack([np.where(f.codes < 0, -1, f.codes + k) for f, k in shifted])
+
+    @cached_property
+    def start(self) -> np.ndarray:
+        """Where each value's relatives begin."""
+        return np.append(0, np.concatenate([np.diff(c.start) for c in self.comparisons]).cumsum())
+
+    @cached_property
+    def relative(self) -> np.ndarray:
+        """The relatives."""
+        shifted = zip(self.comparisons, self.offsets.tolist(), strict=False)
+        return np.concatenate([c.relative + k for c, k in shifted])
+
+    @cached_property
+    def level(self) -> np.ndarray:
+        """Their levels."""
+        return np.concatenate([comparison.level for comparison in self.comparisons])
+
+
+def compared_records(
+    mentions: Mentions, fields: Sequence[Field], spread: Mapper, progress: Progress
+) -> Records:
+    """Find the candidates, and compare their values."""
+    progress(0.0, "Finding rows that look alike")
+    ids = pd.factorize(mentions.record_ids, sort=True)[0]
+    names = pd.factorize(mentions.names, sort=True)[0]
+    order = np.lexsort([ids, *(field.codes for field in fields[:8][::-1]), names])
+    order = order[np.any([field.codes[order] >= 0 for field in fields], axis=0)]
+    fields = [field.rows(order) for field in fields]
+    check_group_sizes(mentions.groups[order])
+
+    link = mentions.columns.link
+    side = mentions.sides[order] if link and link.one_to_one else np.full(len(order), -1)
+    pairs = candidates(fields, side.astype(np.int8))
+    if (
+        link and not link.one_to_one
+    ):  # a table's own rows resemble each other, and would crowd out the other's
+        across = candidates(fields, mentions.sides[order].astype(np.int8))
+        pairs = (
+            np.unique(np.concatenate([pairs, across]).view(np.int64)).view(np.int32).reshape(-1, 2)
+        )
+    comparisons = []
+    for k, found in enumerate(spread(compare, fields, [pairs] * len(fields))):
+        progress(0.4 + 0.6 * k / len(fields), "Comparing the columns")
+        comparisons.append(found)
+    apart = np.column_stack(row_pairs(mentions.groups[order]))
+    return Records(mentions, order, tuple(fields), tuple(comparisons), pairs, apart)

@@ -1,0 +1,300 @@
+"""What the cells of a cluster's rows say, against the rows being strangers.
+
+Within an entity each cell is new, or a copy, perhaps altered, of an earlier cell of its column.
+Two cells have the Bayes factor of Fellegi and Sunter, B = ε + (1 − ε) · R, where ε is the chance
+of a new cell and R says how much likelier the pair is as a copy than by chance. A cell's factor in
+a cluster is the mean of B over the cells before it, the commonest values coming first.
+
+The mean is a power mean. At power 1 the original is any earlier cell, as in the name phylogeny.
+Columns that keep changing, such as a topic and a venue, change together, so there a higher power
+leans on the nearest cell and does not charge a large entity in each of them for its variety.
+"""
+
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from erviz.association.kernel import RULED_OUT, by_reference, inner, kernel
+
+MOST_MIXED = 3  # rows from one of two linked tables, past which the prior does not count them
+
+
+class Cells(NamedTuple):
+    """A table's values, and all that was learnt about them. An item is a set of rows."""
+
+    item_start: np.ndarray  # (n_items + 1,) where each item's rows begin in `item_rows`
+    item_rows: np.ndarray
+    codes: np.ndarray  # (n_rows, n_fields) a value, numbered across the fields; −1 for a blank
+    times: np.ndarray  # (n_rows,) how many times the row occurred
+    side: np.ndarray  # (n_rows,) 1 for the second of two linked tables, and otherwise 0
+    start: np.ndarray  # (n_values + 1,) where each value's relatives begin, itself among them
+    relative: np.ndarray  # in ascending order
+    excess: np.ndarray  # (B / ε) ^ power − 1
+    log_new: np.ndarray  # (n_fields,) ln ε
+    power: np.ndarray
+    kin_start: np.ndarray  # (n_rows + 1,)
+    kin: np.ndarray  # the rows that could as well be this one's kin,
+    kin_cost: np.ndarray  # and ln of how much better that explains them than chance does
+    log_sizes: np.ndarray  # ln of the prior weight of a cluster of 0, 1, 2... rows
+    log_mix: np.ndarray  # what that is multiplied by, for each number of rows from each side
+    one_to_one: bool  # whether that rules out two rows of one side
+
+
+class CellScratch(NamedTuple):
+    """Room for one thread to weigh clusters in."""
+
+    rows: np.ndarray  # the cluster's rows go here
+    values: np.ndarray
+    copies: np.ndarray  # (n_values,) zero between calls
+    earlier: np.ndarray  # (n_values,) likewise
+    tree: np.ndarray  # (n_rows,) −1 between calls
+    best: np.ndarray  # (n_rows,)
+    best_cost: np.ndarray
+
+
+def no_cells() -> Cells:
+    """The cells of a scenario whose evidence is positions or names."""
+    whole, real, starts = np.zeros(0, np.int32), np.zeros(0), np.zeros(1, np.int64)
+    return Cells(
+        item_start=starts,
+        item_rows=whole,
+        codes=np.zeros((0, 0), np.int32),
+        times=whole,
+        side=np.zeros(0, np.int8),
+        start=starts,
+        relative=whole,
+        excess=real,
+        log_new=real,
+        power=real,
+        kin_start=starts,
+        kin=whole,
+        kin_cost=real,
+        log_sizes=real,
+        log_mix=np.zeros((0, 0)),
+        one_to_one=False,
+    )
+
+
+def cell_scratch(cells: Cells) -> CellScratch:
+    """Room for a cluster of all the rows."""
+    n_rows, n_values = len(cells.codes), len(cells.start) - 1
+    rows, values, best = np.zeros((3, n_rows), np.int32)
+    copies, earlier = np.zeros((2, n_values), np.int32)
+    return CellScratch(
+        rows, values, copies, earlier, np.full(n_rows, -1, np.int32), best, np.zeros(n_rows)
+    )
+
+
+def subset(cells: Cells, items: np.ndarray) -> Cells:
+    """The cells of some items alone, small enough to send to a worker."""
+    if not len(cells.codes):
+        return cells
+    item_start, places = _ranges(cells.item_start, items)
+    rows = cells.item_rows[places]
+    values, codes = np.unique(np.append(-1, cells.codes[rows]), return_inverse=True)
+    start, relative, excess = _among(cells.start, cells.relative, cells.excess, values[1:])
+    kin_start, kin, kin_cost = _among(cells.kin_start, cells.kin, cells.kin_cost, rows)
+    return cells._replace(
+        item_start=item_start,
+        item_rows=np.arange(len(rows), dtype=np.int32),
+        codes=(codes[1:] - 1).reshape(len(rows), -1).astype(np.int32),
+        times=cells.times[rows],
+        side=cells.side[rows],
+        start=start,
+        relative=relative,
+        excess=excess,
+        kin_start=kin_start,
+        kin=kin,
+        kin_cost=kin_cost,
+        log_sizes=cells.log_sizes[: cells.times[rows].sum() + 1],
+    )
+
+
+def _ranges(start: np.ndarray, picked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where the picked lists begin once they are put together, and the places of their entries."""
+    lengths = start[picked + 1] - start[picked]
+    ends = np.append(0, lengths.cumsum())
+    return ends, np.arange(ends[-1]) + np.repeat(start[picked] - ends[:-1], lengths)
+
+
+def _among(
+    start: np.ndarray, other: np.ndarray, data: np.ndarray, picked: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    ends, places = _ranges(start, picked)
+    renumbered = pd.Index(picked).get_indexer(other[places])
+    kept = renumbered >= 0
+    return np.append(0, kept.cumsum())[ends], renumbered[kept].astype(np.int32), data[places[kept]]
+
+
+def terms(cells: Cells, items: np.ndarray) -> np.ndarray:
+    """ln of each field's factor for these items as one entity, and last of the kin term."""
+    found = np.zeros(len(cells.log_new) + 1)
+    _terms(cells, cell_scratch(cells), items.astype(np.int64), found)
+    return found
+
+
+@inner
+def entry(start: np.ndarray, relative: np.ndarray, u: int, v: int) -> int:
+    """Where v stands among the relatives of u, or −1."""
+    low, high = start[u], start[u + 1]
+    while low < high:
+        middle = (low + high) >> 1
+        if relative[middle] < v:
+            low = middle + 1
+        else:
+            high = middle
+    return low if low < start[u + 1] and relative[low] == v else -1
+
+
+@inner
+def log_size_prior(cells: Cells, size: int, right: int) -> float:
+    """ln of the prior weight of an entity with so many rows, `right` of them from side 1."""
+    mix = cells.log_mix[min(size - right, MOST_MIXED), min(right, MOST_MIXED)]
+    return cells.log_sizes[min(size, len(cells.log_sizes) - 1)] + mix
+
+
+@inner
+def _distinct_values(cells: Cells, work: CellScratch, n_rows: int, field: int) -> int:
+    """List a field's values, the most often copied first, and count their copies."""
+    values, copies, n = work.values, work.copies, 0
+    for row in work.rows[:n_rows]:
+        value = cells.codes[row, field]
+        if value >= 0:
+            if copies[value] == 0:
+                values[n] = value
+                n += 1
+            copies[value] += cells.times[row]
+    gap = n
+    while gap > 1:  # Shell's sort, since nothing may be allocated here
+        gap = max(gap * 4 // 11, 1)
+        for k in range(gap, n):
+            value, at = values[k], k
+            while at >= gap:
+                other = values[at - gap]
+                if copies[other] > copies[value] or (
+                    copies[other] == copies[value] and other < value
+                ):
+                    break
+                values[at] = other
+                at -= gap
+            values[at] = value
+    return n
+
+
+@inner
+def log_field(cells: Cells, work: CellScratch, n_rows: int, field: int) -> float:
+    """ln of one field's factor for the first `n_rows` of `work.rows`."""
+    n = _distinct_values(cells, work, n_rows, field)
+    start, relative, excess = cells.start, cells.relative, cells.excess
+    before, total, product = 0, 0.0, 1.0
+    for k in range(n):
+        value, pull = work.values[k], 0.0
+        if start[value + 1] - start[value] < 6 * k:
+            for at in range(start[value], start[value + 1]):
+                pull += work.earlier[relative[at]] * excess[at]
+        else:
+            for other in work.values[:k]:
+                at = entry(start, relative, value, other)
+                if at >= 0:
+                    pull += work.earlier[other] * excess[at]
+        copies = work.copies[value]
+        own = excess[entry(start, relative, value, value)] if copies > 1 else 0.0
+        for _ in range(copies):
+            if before:
+                product *= 1 + pull / before
+            if product > 1e100:
+                total, product = total + log(product), 1.0
+            pull += own
+            before += 1
+        work.earlier[value] = copies
+    for value in work.values[:n]:
+        work.copies[value] = work.earlier[value] = 0
+    if before < 2:
+        return 0.0
+    return (total + log(product)) / cells.power[field] + (before - 1) * cells.log_new[field]
+
+
+@inner
+def _root(tree: np.ndarray, row: int) -> int:
+    while tree[row] != row:
+        tree[row] = tree[tree[row]]
+        row = tree[row]
+    return row
+
+
+@inner
+def log_kin(cells: Cells, work: CellScratch, n_rows: int) -> float:
+    """ln of what the rows give up by being one entity: the chance of being each other's kin.
+
+    That is the heaviest forest of `kin_cost` among them, found by Borůvka's method.
+    """
+    rows, tree, total, apart = work.rows[:n_rows], work.tree, 0.0, n_rows
+    for row in rows:
+        tree[row] = row
+    while apart > 1:
+        for row in rows:
+            work.best_cost[row] = 0.0
+        for row in rows:
+            own = _root(tree, row)
+            for at in range(cells.kin_start[row], cells.kin_start[row + 1]):
+                other = cells.kin[at]
+                if (
+                    tree[other] >= 0
+                    and cells.kin_cost[at] > work.best_cost[own]
+                    and _root(tree, other) != own
+                ):
+                    work.best[own], work.best_cost[own] = other, cells.kin_cost[at]
+        before = apart
+        for row in rows:
+            if work.best_cost[row] > 0:
+                a, b = _root(tree, row), _root(tree, work.best[row])
+                if a != b:
+                    tree[a], total, apart = b, total + work.best_cost[row], apart - 1
+        if apart == before:
+            break
+    for row in rows:
+        tree[row] = -1
+    return -total
+
+
+@inner
+def log_prior(cells: Cells, work: CellScratch, n_rows: int) -> float:
+    """ln of the prior weight of the first `n_rows` of `work.rows` as one entity."""
+    size, right = 0, 0
+    for row in work.rows[:n_rows]:
+        size += cells.times[row]
+        right += cells.times[row] * cells.side[row]
+    return log_size_prior(cells, size, right)
+
+
+@inner
+def log_rows(cells: Cells, work: CellScratch, n_rows: int) -> float:
+    """ln of the whole weight of the first `n_rows` of `work.rows` as one entity."""
+    total = log_prior(cells, work, n_rows)
+    if total < RULED_OUT / 2 or (n_rows == 1 and cells.times[work.rows[0]] == 1):
+        return total
+    for field in range(len(cells.log_new)):
+        total += log_field(cells, work, n_rows, field)
+    return total + log_kin(cells, work, n_rows)
+
+
+@inner
+def gather(cells: Cells, work: CellScratch, items: np.ndarray) -> int:
+    """Put the items' rows in `work.rows`, and return how many they are."""
+    n_rows = 0
+    for item in items:
+        for at in range(cells.item_start[item], cells.item_start[item + 1]):
+            work.rows[n_rows] = cells.item_rows[at]
+            n_rows += 1
+    return n_rows
+
+
+@kernel
+def _terms(cells: Cells, work: CellScratch, items: np.ndarray, found: np.ndarray) -> None:
+    cells, work = by_reference(cells), by_reference(work)
+    n_rows = gather(cells, work, items)
+    for field in range(len(cells.log_new)):
+        found[field] = log_field(cells, work, n_rows, field)
+    found[-1] = log_kin(cells, work, n_rows)

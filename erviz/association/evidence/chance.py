@@ -1,0 +1,78 @@
+"""How likely a stranger is to have a value as near to a given one as another value is.
+
+Entities are counted, never rows, so a value that one entity repeats stays rare.
+"""
+
+import numpy as np
+
+from erviz.association.evidence.comparison import Comparison, distinct
+from erviz.association.evidence.field import Field
+from erviz.kernels.compiler import cached
+
+BELIEF = 5.0  # the kind's rarity weighs as much as this many values of the file
+LISTED = 12  # the entities that hold a commoner value are counted, not told apart
+
+
+def chances(
+    field: Field, comparison: Comparison, known: np.ndarray, labels: np.ndarray
+) -> np.ndarray:
+    """For each related pair of values, the share of other entities that are at least as near.
+
+    `known` has the values' shares from outside the file, and `labels` each row's entity.
+    """
+    filled, n = field.codes >= 0, len(labels)
+    value, entity = np.divmod(
+        distinct(field.codes[filled].astype(np.int64) * n + labels[filled]), n
+    )
+    holders = np.bincount(value, minlength=len(field.values))
+    starts = np.append(0, holders.cumsum())
+    levels = len(comparison.usual)
+    near = _entities_near(
+        comparison.start, comparison.relative, comparison.level, starts, entity, levels, n
+    )
+    entities = max(int(np.count_nonzero(np.bincount(entity))), 1)
+
+    # Good–Turing: how many strangers to expect near a value that the file shows none near.
+    once, twice = holders @ (near == 1), holders @ (near == 2)
+    expected = min(entities * field.kind.rarity, 1)
+    unseen = np.minimum((twice + BELIEF * expected) / (once + BELIEF), 1)
+    unseen = np.sqrt(unseen * unseen[0])
+    least = field.kind.floor * comparison.usual * (np.arange(levels) > 0) + field.kind.rarity / 10
+    shares = (np.maximum(near - 2, 0) + unseen.astype(np.float32)) / np.float32(entities)
+    shares = np.maximum(
+        np.maximum(shares, least, dtype=np.float32), known[:, None], dtype=np.float32
+    )
+    one, other = (
+        shares[side, comparison.level] for side in (comparison.value, comparison.relative)
+    )
+    return np.minimum(np.sqrt(one * other, dtype=float), 1)
+
+
+@cached()
+def _entities_near(
+    start: np.ndarray,
+    relative: np.ndarray,
+    level: np.ndarray,
+    held_start: np.ndarray,
+    holder: np.ndarray,
+    n_levels: int,
+    n_rows: int,
+) -> np.ndarray:
+    near = np.zeros((len(start) - 1, n_levels), np.float32)
+    met_for, met_at = np.full(n_rows, -1, np.int32), np.zeros(n_rows, np.int8)
+    for value in range(len(near)):
+        for at in range(start[value], start[value + 1]):
+            low, high = held_start[relative[at]], held_start[relative[at] + 1]
+            if high - low > LISTED:
+                near[value, level[at]] += high - low
+                continue
+            for entity in holder[low:high]:
+                if met_for[entity] == value:
+                    if met_at[entity] <= level[at]:
+                        continue
+                    near[value, met_at[entity]] -= 1
+                met_for[entity], met_at[entity] = value, level[at]
+                near[value, level[at]] += 1
+        for k in range(1, n_levels):
+            near[value, k] += near[value, k - 1]
+    return near

@@ -1,0 +1,114 @@
+"""Which rows are worth comparing, and how the values of each field stand to each other."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from erviz.association.evidence.field import Field
+from erviz.text.vectors import incidence, nearest, pieces, tf_idf
+
+EVERY_PAIR = 150  # with no more rows than this, or values, all their pairs are compared
+NEAREST = 10
+BUDGET = 800  # rows that one row's search may visit
+KEYED_FIELDS = 7
+RANDOM_PAIRS = 20_000
+LONGEST = 1000  # characters of a value that are searched
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    """The related pairs among one field's values, each way round and each value with itself."""
+
+    start: np.ndarray  # (n_values + 1,)
+    relative: np.ndarray
+    level: np.ndarray
+    usual: np.ndarray  # (n_levels,) the share of random pairs of rows that are at least so near
+
+    @cached_property
+    def value(self) -> np.ndarray:
+        """The value that each entry belongs to."""
+        return np.repeat(np.arange(len(self.start) - 1, dtype=np.int32), np.diff(self.start))
+
+
+def candidates(fields: Sequence[Field], side: np.ndarray) -> np.ndarray:
+    """Pairs of rows that share rare pieces of words, or the values of two fields at once.
+
+    This is the blocking. Two rows with one `side`, unless it is −1, are never paired.
+    """
+    n = len(side)
+    if n <= EVERY_PAIR:
+        a, b = np.triu_indices(n, 1)
+        return np.column_stack([a, b])[(side[a] < 0) | (side[a] != side[b])].astype(np.int32)
+    keys = []
+    for vectors in (_pieces(fields), _two_values(fields)):
+        found = nearest(vectors, NEAREST, BUDGET, side)
+        a, b = np.nonzero(found >= 0)[0], found[found >= 0]
+        keys.append(np.minimum(a, b) * n + np.maximum(a, b))
+    return np.column_stack(np.divmod(distinct(np.concatenate(keys)), n)).astype(np.int32)
+
+
+def compare(field: Field, pairs: np.ndarray) -> Comparison:
+    """Compare the values that the pairs of rows have, and some at random to know what is usual."""
+    n, unrelated = len(field.values), len(field.kind.levels)
+    if n <= EVERY_PAIR:
+        u, v = np.triu_indices(n, 1)
+    else:
+        a, b = field.codes[pairs[:, 0]], field.codes[pairs[:, 1]]
+        two = (a >= 0) & (b >= 0) & (a != b)
+        a, b = a[two], b[two]
+        u, v = np.divmod(distinct(np.minimum(a, b).astype(np.int64) * n + np.maximum(a, b)), n)
+    filled = np.sort(field.codes[field.codes >= 0])
+    draws = np.random.default_rng(0).integers(
+        len(filled), size=(2, min(RANDOM_PAIRS, len(filled) ** 2))
+    )
+    x, y = filled[draws[:, draws[0] != draws[1]]]
+    level, chance = np.split(field.levels(np.append(u, x), np.append(v, y)), [len(u)])
+    usual = np.bincount(chance, minlength=unrelated + 1)[:unrelated].cumsum() / max(len(chance), 1)
+
+    related, every = level < unrelated, np.arange(n)
+    u, v, level = u[related], v[related], level[related]
+    ends = np.concatenate([u, v, every]), np.concatenate([v, u, every])
+    matrix = csr_array((np.concatenate([level, level, np.zeros(n, np.int8)]) + 1, ends), (n, n))
+    matrix.sort_indices()
+    return Comparison(
+        matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data - 1, usual
+    )
+
+
+def distinct(keys: np.ndarray) -> np.ndarray:
+    """As `np.unique`, which hashes and is several times slower on many large keys."""
+    keys = np.sort(keys)
+    return keys[np.diff(keys, prepend=-1) != 0]
+
+
+def _pieces(fields: Sequence[Field]) -> csr_array:
+    """The pieces of all of a row's words, whichever field holds them."""
+    texts = [value[:LONGEST] for field in fields for value in field.values]
+    offsets = np.cumsum([0, *(len(field.values) for field in fields)])
+    codes = np.column_stack(
+        [np.where(f.codes < 0, -1, f.codes + k) for f, k in zip(fields, offsets, strict=False)]
+    )
+    starts = np.append(0, (codes >= 0).sum(axis=1).cumsum())
+    held = csr_array(
+        (np.ones(starts[-1], np.float32), codes[codes >= 0], starts), (len(codes), len(texts))
+    )
+    rows = held @ pieces(texts)
+    rows.data[:] = 1
+    return tf_idf(rows)
+
+
+def _two_values(fields: Sequence[Field]) -> csr_array:
+    sharp = sorted(fields, key=lambda field: -len(field.values))[:KEYED_FIELDS]
+    n, parts = len(sharp[0].codes), []
+    for first, second in [*combinations(sharp, 2)] or [(sharp[0], sharp[0])]:
+        filled = (first.codes >= 0) & (second.codes >= 0)
+        keys = first.codes[filled].astype(np.int64) * len(second.values) + second.codes[filled]
+        part = incidence(np.append(0, filled.cumsum()), keys)
+        holders = np.bincount(part.indices, minlength=part.shape[1])
+        part.data = np.sqrt(np.log((n + 1) / holders[part.indices]), dtype=np.float32)
+        parts.append(part[:, holders > 1])
+    return hstack(parts, format="csr")

@@ -1,0 +1,64 @@
+"""One term of the posterior: a column, a part of one, or several that make one value."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from erviz.association.evidence.kinds.kind import Kind
+from erviz.association.evidence.placeholders import says_nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """The values that a kind read from the user's cells."""
+
+    name: str  # for display, and distinct within a table
+    headers: tuple[str, ...]
+    kind: Kind
+    values: np.ndarray  # distinct, the commonest first
+    codes: np.ndarray  # (n_rows,) a place in `values`, or −1 for a blank
+    new: float  # the chance that a cell is no copy, before the file has been read
+    kin_share: float = 1.0  # the most often that kin, who are different entities, agree in it
+    least_close: float = 0.0  # what "one entity" means: at least so many cells are close copies
+
+    @classmethod
+    def of(cls, name: str, headers: Sequence[str], kind: Kind, cells: np.ndarray) -> "Field":
+        """The field of cells that have been read already."""
+        codes, values = pd.factorize(cells, sort=True)
+        counts = np.where(values == "", 0, np.bincount(codes))
+        order = np.argsort(-counts, kind="stable")
+        place = np.where(counts > 0, np.argsort(order), -1).astype(np.int32)
+        kept = np.asarray(values, object)[order[: np.count_nonzero(counts)]]
+        return cls(name, tuple(headers), kind, kept, place[codes], kind.new)
+
+    @property
+    def cells(self) -> np.ndarray:
+        """Each row's value, and "" for a blank."""
+        return np.append(self.values, "")[self.codes]
+
+    def levels(self, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+        """The level of each pair of codes, none of them blank."""
+        levels, two = np.zeros(len(u), np.int8), u != v
+        if two.any():
+            levels[two] = self.kind.compare(self.values, u[two], v[two])
+        return levels
+
+    def holding(self, cells: np.ndarray) -> "Field":
+        """The same field with other cells."""
+        other = Field.of(self.name, self.headers, self.kind, cells)
+        return replace(self, values=other.values, codes=other.codes)
+
+    def rows(self, rows: np.ndarray) -> "Field":
+        """The field for these rows, in this order."""
+        return replace(self, codes=self.codes[rows])
+
+
+def read_distinct(cells: np.ndarray, read: Callable[[list[str]], Sequence[str]]) -> np.ndarray:
+    """Apply a reader once to each distinct cell that says something."""
+    codes, texts = pd.factorize(cells)
+    said = [k for k, text in enumerate(texts) if not says_nothing(text)]
+    values = np.full(len(texts), "", object)
+    values[said] = read(texts[said].tolist())
+    return values[codes]

@@ -1,0 +1,43 @@
+"""E-mail addresses."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from erviz.association.evidence.kinds.kind import Kind, Level, Spelt, first_true, share, words
+
+_ADDRESS = re.compile(r"[^\s<>:;,]+@[^\s<>;,]+")
+_NOBODY = re.compile(r"(no\W?(e?mail|reply|ne|body)?|n\W?a|unknown|test|null|dummy|x+)@")
+
+
+class Email(Kind):
+    """An address in any letter case, without a display name or a +tag."""
+
+    name = "email"
+    headers = words("email mail emailaddress courriel correo epost 邮箱")
+    levels = (
+        Level("the same", 0.85, close=True),
+        Level("a slip apart", 0.08, close=True),
+        Level("the same before the @", 0.04, close=True),
+        Level("a few slips apart", 0.03),
+    )
+    new = 0.15
+    rarity = 1e-7
+    describes = placeholders = True
+
+    def fits(self, cells: Sequence[str]) -> float:
+        return share(_ADDRESS.search, cells)
+
+    def shows(self, cells: Sequence[str]) -> bool:
+        return share(_ADDRESS.fullmatch, cells) > 0.6
+
+    def read(self, cells: Sequence[str]) -> list[str]:
+        found = ((_ADDRESS.findall(cell) or [cell])[0].lower() for cell in cells)
+        return ["" if _NOBODY.match(text) else re.sub(r"\+[^@]*@", "@", text) for text in found]
+
+    def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+        spelt = Spelt(values, u, v)
+        local = pd.factorize(np.array([value.partition("@")[0] for value in values], object))[0]
+        return first_true([spelt.within(1, 6), local[u] == local[v], spelt.within(3, 12)])

@@ -1,0 +1,117 @@
+"""What every kind of column must say of itself. The model sees only codes and levels."""
+
+import re
+import string
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from rapidfuzz.distance import OSA, Postfix, Prefix
+from rapidfuzz.process import cpdist
+
+from erviz.text.normalise import romanise
+
+_PLAIN = str.maketrans(
+    string.ascii_uppercase + string.punctuation,
+    string.ascii_lowercase + " " * len(string.punctuation),
+    "'`",
+)
+_WHOLE_FLOAT = re.compile(r"(?<=^\d)(\d*)\.0+$")
+
+
+class Level(NamedTuple):
+    """One way in which a copy stands to its original."""
+
+    words: str  # completes "the two cells are ..."
+    start: float  # its share of the copies, before the file has been read
+    close: bool = False  # whether it is the same value in all but a slip
+
+
+class Kind:
+    """One kind of column: how it is recognised, read and compared."""
+
+    name: ClassVar[str]
+    headers: ClassVar[frozenset[str]] = frozenset()  # words that announce it, folded
+    levels: ClassVar[tuple[Level, ...]]  # the nearest first; unrelated values come after the last
+    new: ClassVar[float] = 0.4  # the chance that a cell is no copy, before the file has been read
+    rarity: ClassVar[float] = 1e-4  # the chance that a stranger has a given value, likewise
+    # The candidates show only some of a value's neighbours. So no value is taken to have fewer
+    # than this share of the usual number.
+    floor: ClassVar[float] = 0.3
+    describes: ClassVar[bool] = False  # whether it says who a row is, wherever it is found
+    placeholders: ClassVar[bool] = False  # whether a value that very many names share is one
+
+    def fits(self, cells: Sequence[str]) -> float:
+        """The share of these cells, none blank, that could be of this kind."""
+        return 1.0
+
+    def shows(self, cells: Sequence[str]) -> bool:
+        """Whether these cells are of this kind, whatever their header."""
+        return False
+
+    def read(self, cells: Sequence[str]) -> list[str]:
+        """Each distinct cell in the form that is compared; "" if it says nothing."""
+        return [folded(cell) for cell in cells]
+
+    def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+        """The level of each pair of different values, `values[u]` and `values[v]`."""
+        raise NotImplementedError
+
+    def known_shares(self, values: np.ndarray) -> np.ndarray:
+        """The share of all entities known to have each value, apart from any file."""
+        return np.zeros(len(values))
+
+
+def words(text: str) -> frozenset[str]:
+    """A set of words, written as one text."""
+    return frozenset(text.split())
+
+
+def folded(cell: str) -> str:
+    """As `romanise`, and quick for plain text."""
+    if cell.isascii() and "&" not in cell:
+        return " ".join(cell.translate(_PLAIN).split())
+    return romanise(cell)
+
+
+def code(cell: str) -> str:
+    """Letters and digits alone, less the ".0" that a spreadsheet adds to a whole number."""
+    return folded(_WHOLE_FLOAT.sub(r"\1", cell)).replace(" ", "")
+
+
+def share(test: Callable[[str], object], cells: Collection[str]) -> float:
+    """The share of the cells that pass a test."""
+    return sum(1 for cell in cells if test(cell)) / max(len(cells), 1)
+
+
+def first_true(conditions: Iterable[np.ndarray]) -> np.ndarray:
+    """The first level from 1 whose condition holds, or the one after the last."""
+    listed = list(conditions)
+    return np.select(listed, np.arange(1, len(listed) + 1), len(listed) + 1).astype(np.int8)
+
+
+class Spelt:
+    """How pairs of values differ as strings."""
+
+    def __init__(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> None:
+        lengths = np.fromiter(map(len, values), np.int32, len(values))
+        self.a, self.b = values[u], values[v]
+        self.shorter = np.minimum(lengths[u], lengths[v])
+        self.longer = np.maximum(lengths[u], lengths[v])
+        self.edits = self.scores(OSA.distance, score_cutoff=3)
+
+    def scores(self, scorer: Callable[..., float], **options: float) -> np.ndarray:
+        """One of rapidfuzz's scores, for each pair."""
+        return cpdist(self.a, self.b, scorer=scorer, **options)  # type: ignore[call-overload]
+
+    def within(self, edits: int, least: int) -> np.ndarray:
+        """Whether they are so few edits apart, and long enough for that to mean something."""
+        return (self.edits <= edits) & (self.longer >= least)
+
+    def begins(self) -> np.ndarray:
+        """Whether one begins the other."""
+        return self.scores(Prefix.similarity) == self.shorter
+
+    def ends(self) -> np.ndarray:
+        """Whether one ends the other."""
+        return self.scores(Postfix.similarity) == self.shorter

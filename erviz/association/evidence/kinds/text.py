@@ -1,0 +1,79 @@
+"""Free text, and any column that is of no other kind."""
+
+import hashlib
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from erviz.association.evidence.kinds.kind import Kind, Level, Spelt, first_true, folded, words
+from erviz.text.normalise import repair
+from erviz.text.vectors import cosines, incidence, tf_idf, words_and_trigrams
+
+_NUMBER = re.compile(r"\d+")
+# No language is written mostly in these, but any other script looks so when read as Latin-1.
+_MISREAD = re.compile("[\x80-\xffœšžƒˆ]")
+_LETTERS = str.maketrans("0123456789", "ghijklmnop")
+
+
+class Text(Kind):
+    """Compared by the words and runs of letters that two cells share, the rare ones most."""
+
+    name = "text"
+    headers = words("title description comment comments note notes remarks text titel titre titulo")
+    levels = (
+        Level("the same", 0.40, close=True),
+        Level("a slip apart", 0.10, close=True),
+        Level("nearly the same words", 0.09, close=True),
+        Level("mostly the same words", 0.09),
+        Level("alike, with other numbers", 0.02),
+        Level("much alike", 0.08),
+        Level("one a part of the other", 0.06),
+        Level("alike", 0.06),
+        Level("somewhat alike", 0.05),
+        Level("a little alike", 0.05),
+    )
+    rarity = 1e-5
+    floor = 0.02
+
+    def read(self, cells: Sequence[str]) -> list[str]:
+        return [legible(cell) for cell in cells]
+
+    def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+        spelt = Spelt(values, u, v)
+        cosine = cosines(tf_idf(words_and_trigrams(values)), u, v)
+        slip = spelt.within(1, 4) | spelt.within(2, 7)
+        agree = ~other_numbers(values, u, v)
+        return first_true(
+            [
+                slip & agree,
+                (cosine >= 0.85) & agree,
+                (cosine >= 0.72) & agree,
+                (slip | (cosine >= 0.6)) & ~agree,
+                cosine >= 0.6,
+                (spelt.begins() | spelt.ends()) & (spelt.shorter >= 3) & agree,
+                cosine >= 0.48,
+                cosine >= 0.36,
+                cosine >= 0.24,
+            ]
+        )
+
+
+def legible(cell: str) -> str:
+    """Folded text. Text that was decoded wrongly beyond repair is like nothing but itself."""
+    if not cell.isascii() or "&" in cell or "<" in cell:
+        cell = repair(cell)
+        if len(cell) > 8 and 2 * len(_MISREAD.findall(cell)) > len(cell) - cell.count(" "):
+            return (
+                hashlib.blake2s(cell.encode(errors="replace")).hexdigest()[:16].translate(_LETTERS)
+            )
+    return folded(cell)
+
+
+def other_numbers(values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+    """Whether each of two texts has a number that the other lacks, as two parts of a series do."""
+    found = [{number.lstrip("0") for number in _NUMBER.findall(value)} for value in values]
+    counts = np.array([len(numbers) for numbers in found])
+    keys = np.array([number for numbers in found for number in numbers], object)
+    shared = cosines(incidence(np.append(0, counts.cumsum()), keys), u, v)
+    return shared < np.minimum(counts[u], counts[v])

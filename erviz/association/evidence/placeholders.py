@@ -1,0 +1,33 @@
+"""Cells that stand in for a value which nobody knew."""
+
+import re
+
+import numpy as np
+
+_NOTHING = re.compile(
+    r"(?i)[\W_]*(n\W?a|n\W?k|nan|nat|null|none|nil|unknown|unk|missing|blank|empty|tb[acd]|x{3,}"
+    r"|not (known|given|available|applicable|provided|stated|specified)|no (data|value)"
+    r"|unbekannt|k\. ?a|inconnue?|desconocid[oa]|onbekend|#(value|ref|name))?[\W_]*"
+)
+FEWEST_NAMES = 5
+TIMES_THE_USUAL = 8
+
+
+def says_nothing(cell: str) -> bool:
+    """Whether a cell is blank, or says that its value is not known.
+
+    >>> [says_nothing(cell) for cell in ("N/A", " -- ", "Nadia")]
+    [True, True, False]
+    """
+    return len(cell) < 20 and _NOTHING.fullmatch(cell) is not None
+
+
+def too_common(codes: np.ndarray, names: np.ndarray) -> np.ndarray:
+    """The codes that far more names share than share any ordinary value of the column."""
+    filled, n = codes >= 0, names.max(initial=0) + 1
+    bearers = np.bincount(np.unique(codes[filled].astype(np.int64) * n + names[filled]) // n)
+    if len(bearers) < 2 * FEWEST_NAMES:
+        return np.zeros(0, np.int64)
+    usual = np.quantile(bearers, 0.9)
+    least = max(FEWEST_NAMES, TIMES_THE_USUAL * usual, 0.02 * bearers.sum())
+    return np.flatnonzero(bearers >= least)

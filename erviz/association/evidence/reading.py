@@ -1,0 +1,252 @@
+"""From the user's columns to the fields that are weighed, and the reason for each one left out."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import combinations, permutations
+
+import numpy as np
+import pandas as pd
+
+from erviz.association.evidence.field import Field, read_distinct
+from erviz.association.evidence.kinds import KINDS
+from erviz.association.evidence.kinds.category import PLACE, SEX
+from erviz.association.evidence.kinds.date import BIRTH, from_parts
+from erviz.association.evidence.kinds.identifier import LIFELONG
+from erviz.association.evidence.people import person_fields
+from erviz.association.evidence.placeholders import too_common
+from erviz.association.evidence.recognition import PERSONAL, Column, header_words, recognise
+from erviz.association.evidence.relevance import follows_the_name
+from erviz.data import Columns, Mentions
+
+CO_MENTIONS = "appears with"
+MOST_CO_MENTIONS = 50  # of a larger group, only so many names are listed
+# The most often that kin agree: in a birth date as twins do, and in an e-mail address as couples.
+TWINS, COUPLES, RARELY = 0.2, 0.3, 0.02
+NAMED_ALIKE = 0.8
+
+
+@dataclass(frozen=True, eq=False)
+class Reading:
+    """A table as evidence. With no `fields`, its names and groups are all that it has."""
+
+    columns: tuple[Column, ...]  # one for each header
+    fields: tuple[Field, ...] = ()
+
+
+def read_columns(mentions: Mentions) -> Reading:
+    """Recognise the columns, read their cells, and leave out those that say nothing."""
+    roles, table = mentions.columns, mentions.table
+    if not roles.evidence:
+        return Reading(_every_column(mentions, []))
+    columns = recognise(
+        table[list(roles.evidence)], dict(roles.kinds), roles.name * roles.has_names
+    )
+    cells = {c.header: table[c.header].str.strip().to_numpy(object) for c in columns if c.used}
+    person = _person_columns([c for c in columns if c.used], roles.name, cells)
+    others = [c for c in columns if c.used and c not in person]
+    if not others and roles.has_names and not roles.link:
+        return Reading(_every_column(mentions, columns))
+
+    names = pd.factorize(mentions.names)[0]
+    fields = person_fields(person, cells) if person else []
+    fields += [_without_placeholders(field, names) for field in _plain_fields(others, cells)]
+    notes = dict(_idle(fields, mentions, {c.header for c in columns if c.chosen}))
+    columns = [_noted(column, fields, notes) for column in columns]
+    fields = [field for field in fields if field.name not in notes]
+
+    beside = [f for f in fields if not {*f.headers} & {*roles.name, *(c.header for c in person)}]
+    label = [column.kind for column in columns if column.header in roles.name]
+    is_named = {*label} <= {*PERSONAL, "organisation"} or (roles.has_names and not beside)
+    if (
+        is_named
+        and not roles.link
+        and not any(_tells(field, columns, names, mentions) for field in beside)
+    ):
+        note = "rows of one name agree in it no more than any others"
+        idle = {header for field in beside for header in field.headers}
+        return Reading(
+            _every_column(mentions, [c.unused(note) if c.header in idle else c for c in columns])
+        )
+    fields = [_with_start_values(field, bool(person), roles) for field in _without_repeats(fields)]
+    return Reading(_every_column(mentions, columns), (*fields, *_co_mentions(mentions)))
+
+
+def _person_columns(
+    columns: Sequence[Column], name: Sequence[str], cells: Mapping[str, np.ndarray]
+) -> list[Column]:
+    """The columns that name the row's own person, and not its director or its spouse."""
+    personal = [column for column in columns if column.kind in PERSONAL]
+    own = [c for c in personal if c.header in name]
+    if not own and {"given", "family"} <= {c.kind for c in personal}:
+        own = [next(c for c in personal if c.kind == part) for part in ("given", "family")]
+    if not own:
+        return []
+    is_divided = {"given", "family"} <= {c.kind for c in own}
+    first = cells[own[0].header]
+
+    def is_own(column: Column) -> bool:
+        both = np.flatnonzero((first != "") & (cells[column.header] != ""))
+        both = both[:: len(both) // 500 + 1]
+        pairs = [sorted((first[k].lower(), cells[column.header][k].lower()), key=len) for k in both]
+        if 2 * sum(a in b for a, b in pairs) >= len(pairs):  # it repeats the name, or replaces it
+            return True
+        said = header_words(column.header)
+        is_relative = not said.isdisjoint(("spouse", "partner", "mother", "father", "maiden"))
+        is_missing = not is_divided or column.kind != "family"
+        return column.kind != "name" and is_missing and not is_relative
+
+    return [column for column in personal if column in own or is_own(column)]
+
+
+def _plain_fields(columns: Sequence[Column], cells: Mapping[str, np.ndarray]) -> Iterator[Field]:
+    longitudes = [column.header for column in columns if column.kind == "longitude"]
+    for column in columns:
+        kind, headers, values = KINDS[column.kind], [column.header], cells[column.header]
+        if column.part == "year":
+            mates = {c.part: c.header for c in columns if c.note.endswith(repr(column.header))}
+            headers += mates.values()
+            month, day = (
+                cells.get(mates.get(part, ""), [""] * len(values)) for part in ("month", "day")
+            )
+            values = np.array(
+                [from_parts(*parts) for parts in zip(values, month, day, strict=True)], object
+            )
+        elif column.kind == "latitude" and longitudes:
+            headers.append(longitudes.pop(0))
+            values = values + " " + cells[headers[1]]
+        elif column.part or column.kind == "longitude":
+            continue
+        yield Field.of(", ".join(headers), headers, kind, read_distinct(values, kind.read))
+    for header in longitudes:
+        yield Field.of(
+            header, [header], KINDS["number"], read_distinct(cells[header], KINDS["number"].read)
+        )
+
+
+def _without_placeholders(field: Field, names: np.ndarray) -> Field:
+    common = too_common(field.codes, names) if field.kind.placeholders else np.zeros(0)
+    return (
+        field.holding(np.where(np.isin(field.codes, common), "", field.cells))
+        if len(common)
+        else field
+    )
+
+
+def _idle(
+    fields: Sequence[Field], mentions: Mentions, chosen: set[str]
+) -> Iterator[tuple[str, str]]:
+    """The fields that cannot say anything, each with the reason."""
+    for field in fields:
+        filled, said = field.codes >= 0, header_words(field.name)
+        is_serial = field.kind.name == "identifier" and len(field.values) == filled.sum()
+        is_wanted = bool(chosen & {*field.headers})
+        if len(field.values) < 2 and not (
+            len(field.values) and field.headers[0] in mentions.columns.name
+        ):
+            yield field.name, "it is the same in every row that has it"
+        elif mentions.columns.link and len(np.unique(mentions.sides[filled])) < 2:
+            yield field.name, "only one of the two tables has it"
+        elif is_serial and not (is_wanted or said & LIFELONG):
+            yield field.name, "no two rows agree in it"
+    sharp = [field for field in fields if len(field.values) > 1]
+    rows = slice(None, None, len(mentions) // 2000 + 1)
+    cells = {field.name: field.cells[rows] for field in sharp}
+    for first, second in combinations(sharp, 2):
+        if len(first.values) >= len(second.values) > 0.8 * len(first.values) or len(
+            second.values
+        ) >= len(first.values) > 0.8 * len(second.values):
+            a, b = cells[first.name], cells[second.name]
+            if (a == b)[b != ""].sum() > 0.97 * (b != "").sum():
+                yield second.name, f"it repeats {first.name!r}"
+
+
+def _noted(column: Column, fields: Sequence[Field], notes: Mapping[str, str]) -> Column:
+    own = [field.name for field in fields if column.header in field.headers]
+    if not column.used or any(name not in notes for name in own):
+        return column
+    return column.unused(notes[own[0]] if own else "it adds nothing to the other columns")
+
+
+def _tells(field: Field, columns: Sequence[Column], names: np.ndarray, mentions: Mentions) -> bool:
+    """Whether a field is a reason to let rows of one name be several entities."""
+    said = header_words(field.name)
+    if any(column.chosen for column in columns if column.header in field.headers):
+        return True
+    if said & (BIRTH | LIFELONG) or len(field.headers) == 3:
+        return True
+    follows = follows_the_name(field, names)
+    describes = field.kind.describes or bool(said & (PLACE | SEX)) or field.kind.name == "list"
+    # In a table of groups the same name recurs for certain, so the test can also say no.
+    return bool(follows) or (describes and (follows is None or mentions.columns.group is None))
+
+
+def _without_repeats(fields: list[Field]) -> list[Field]:
+    """Where one text repeats another field's words, as an address does its town, drop them."""
+    rows = slice(None, None, len(fields[0].codes) // 500 + 1) if fields else slice(0)
+    samples = [[set(cell.split()) for cell in field.cells[rows]] for field in fields]
+    for whole, part in permutations(range(len(fields)), 2):
+        if fields[whole].kind.name in ("text", "address"):
+            both = [p < w for w, p in zip(samples[whole], samples[part], strict=True) if w and p]
+            if len(both) >= 10 and np.mean(both) > 0.8:
+                pairs = zip(fields[whole].cells, fields[part].cells, strict=True)
+                rest = [
+                    " ".join(x for x in w.split() if f" {x} " not in f" {p} ") for w, p in pairs
+                ]
+                fields[whole] = fields[whole].holding(np.array(rest, object))
+    return [field for field in fields if len(field.values)]
+
+
+def _with_start_values(field: Field, is_person: bool, roles: Columns) -> Field:
+    """Say which fields are an entity's own, so that its kin seldom share them."""
+    said, kind = header_words(field.name), field.kind.name
+    if kind == "date" and (said & BIRTH or (is_person and len(field.headers) == 3)):
+        return replace(field, new=0.03, kin_share=TWINS)
+    if kind == "identifier" and said & LIFELONG:
+        return replace(field, new=0.03, kin_share=RARELY)
+    if kind == "email" and is_person:
+        return replace(field, kin_share=COUPLES)
+    if kind == "category" and said & (SEX | PLACE):
+        return replace(field, new=0.02 if said & SEX else 0.2)
+    if not is_person and field.headers[0] in roles.name:
+        repeats = not (roles.link and roles.link.one_to_one)  # else nothing can drift
+        return replace(field, new=0.04, kin_share=RARELY, least_close=NAMED_ALIKE * repeats)
+    return field
+
+
+def _co_mentions(mentions: Mentions) -> list[Field]:
+    """The other names of each row's group, as a list."""
+    if mentions.columns.group is None:
+        return []
+    names = read_distinct(mentions.names, KINDS["list"].read)
+    cells = np.full(len(names), "", object)
+    grouped = np.flatnonzero(mentions.groups >= 0)
+    for rows in pd.Series(grouped).groupby(mentions.groups[grouped]).indices.values():
+        listed = sorted(set(names[grouped[rows]]) - {""})[:MOST_CO_MENTIONS]
+        for row in grouped[rows]:
+            cells[row] = " ".join(name for name in listed if name != names[row])
+    field = Field.of(CO_MENTIONS, [mentions.columns.group], KINDS["list"], cells)
+    return [field] if len(field.values) > 1 else []
+
+
+def _every_column(mentions: Mentions, read: Sequence[Column]) -> tuple[Column, ...]:
+    roles, known = mentions.columns, {column.header: column for column in read}
+    notes = {
+        roles.record: "it identifies the row",
+        roles.entity: "it is the truth, used only to score",
+        roles.count: "it says how often the row occurred",
+        roles.file: "it says where the row came from",
+    }
+
+    unused = "it is paired with no other" if roles.link else "it is switched off"
+
+    def column(header: str) -> Column:
+        if header in known:
+            return known[header]
+        if header in (*roles.name, *roles.ends) and not roles.evidence:
+            return Column(header, "name")
+        if header == roles.group:
+            return Column(header, "identifier", note="it says who appeared together")
+        kind = recognise(mentions.table[[header]].head(2000), {}, ())[0].kind
+        return Column(header, kind).unused(notes.get(header, unused))
+
+    return tuple(map(column, mentions.table.columns))

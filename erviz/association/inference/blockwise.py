@@ -1,0 +1,119 @@
+"""Inference block by block, for a problem in which no link ties one block to another.
+
+Small blocks are enumerated, and the others sampled, each with a seed from its own contents. They
+go to the workers in batches that do not depend on how many workers there are.
+"""
+
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from erviz.association.build.problem import Outline, Problem
+from erviz.association.build.records import Mapper
+from erviz.association.build.references import References
+from erviz.association.inference.estimate import Estimate, summarise
+from erviz.association.inference.sampler import FEWEST_SWEEPS, Samples, sample, steps_a_sweep
+from erviz.association.inference.small_blocks import MOST_NODES, enumerate_blocks
+from erviz.association.labels import components, lowest_members
+from erviz.association.model.subproblem import focus
+from erviz.data import Progress
+
+BATCH = 2000  # units
+ROW_SWEEPS = 2e5  # a block's sweeps, times the rows of the file
+MOST_SWEEPS, LEAST_SWEEPS = 4000, 16
+MOST_CELLS = 2e7  # of the draws that are kept
+MOST_DRAWS, FEWEST_DRAWS = 2000, 40
+NEGLIGIBLE = 1e-12
+
+
+@dataclass(frozen=True, eq=False)
+class _Batch:
+    problem: Problem  # its units stand block after block
+    cores: np.ndarray
+    rows: np.ndarray
+    keys: np.ndarray  # a hash of each unit's name
+    sweeps: float
+    n_draws: int
+
+
+def solve_blocks(
+    problem: Problem,
+    outline: Outline,
+    ties: np.ndarray,
+    references: References,
+    spread: Mapper,
+    progress: Progress,
+) -> Estimate:
+    """The estimate when the outline's cores, which hold the `ties`, are never parted."""
+    n, cores = len(problem), outline.cores
+    blocks = components(n, cores[outline.pairs])[cores]
+    is_open = np.bincount(blocks[np.unique(cores)], minlength=n)[blocks] > 1
+    is_whole = ~is_open & (cores != ties)
+    is_whole = np.isin(cores, cores[is_whole])
+    n_draws = int(
+        np.clip(MOST_CELLS / max((is_open | is_whole).sum(), 1), FEWEST_DRAWS, MOST_DRAWS)
+    )
+    sweeps = float(np.clip(ROW_SWEEPS / references.rows.sum(), LEAST_SWEEPS, MOST_SWEEPS))
+    chunks = list(_chunks(np.flatnonzero(is_open), blocks))
+    batches = (
+        _Batch(
+            part,
+            lowest_members(cores[units]),
+            references.rows[units],
+            np.array(
+                [zlib.crc32(name.encode(errors="replace")) for name in references.leaders[units]]
+            ),
+            sweeps,
+            n_draws,
+        )
+        for units, part in zip(chunks, problem.parts(chunks, outline.pairs, blocks), strict=True)
+    )
+    found: list[tuple[np.ndarray, Estimate]] = []
+    for units, estimate in zip(chunks, spread(_solve, batches), strict=True):
+        progress(len(found) / len(chunks), "Weighing the doubtful rows")
+        found.append((units, estimate))
+    return Estimate.of_cores(cores, found, n_draws).untied(ties)
+
+
+def _chunks(units: np.ndarray, blocks: np.ndarray) -> Iterator[np.ndarray]:
+    units = units[np.argsort(blocks[units], kind="stable")]
+    firsts = np.flatnonzero(np.diff(blocks[units], prepend=-1))
+    cuts = firsts[np.flatnonzero(np.diff(firsts // BATCH)) + 1]
+    yield from (chunk for chunk in np.split(units, cuts) if len(chunk))
+
+
+def _solve(batch: _Batch) -> Estimate:
+    problem, seed = batch.problem, batch.problem.parameters.seed
+    model = focus(problem, batch.cores, np.ones(len(problem), bool))
+    edges = np.flatnonzero(np.diff(model.blocks, prepend=-1, append=-1))
+    bounds = np.column_stack([edges[:-1], edges[1:]])
+    firsts = np.flatnonzero(np.diff(problem.blocks, prepend=-1))
+    seeds = (np.add.reduceat(batch.keys, firsts) + zlib.crc32(str(seed).encode())) % 2**32
+    is_small = np.diff(edges) <= MOST_NODES
+
+    exact = enumerate_blocks(model, bounds[is_small], seeds[is_small], batch.n_draws)
+    a, k = np.nonzero(exact.together > NEGLIGIBLE)
+    pairs = [np.column_stack([a, np.repeat(edges[:-1], np.diff(edges))[a] + k])]
+    numbers = [np.array([exact.together[a, k].clip(0, 1), 0.0 * a, 0.0 * a])]
+    large = np.split(np.arange(len(problem)), firsts[1:]) if not is_small.all() else []
+    large = [large[block] for block in np.flatnonzero(~is_small)]
+    parts = problem.parts(large, problem.candidates, problem.blocks)
+    for units, part, (first, last), own in zip(
+        large, parts, bounds[~is_small], seeds[~is_small], strict=True
+    ):
+        block = focus(part, batch.cores[units] - units[0], np.ones(len(units), bool))
+        effort = problem.parameters.effort * min(batch.sweeps / FEWEST_SWEEPS, 1)
+        allowance = max(batch.sweeps, FEWEST_SWEEPS) * steps_a_sweep(block)
+        drawn = sample(block, [int(own)], effort, allowance=allowance, threads=1)
+        rows = np.random.default_rng(own).permutation(
+            np.linspace(0, len(drawn.labels) - 1, batch.n_draws)
+        )
+        exact.draws[:, first:last] = drawn.labels[rows.round().astype(int)] + first
+        exact.alone[first:last] = drawn.alone
+        pairs.append(drawn.pairs + first)
+        numbers.append(np.array([drawn.probability, drawn.error, drawn.spread]))
+    probability, error, spread = np.hstack(numbers)
+    samples = Samples(exact.draws, np.concatenate(pairs), probability, error, spread, exact.alone)
+    return summarise(problem, model, batch.cores, batch.rows, samples)

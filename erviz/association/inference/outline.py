@@ -1,0 +1,29 @@
+"""What is beyond doubt in a large table, so that the work goes to what is not."""
+
+import numpy as np
+
+from erviz.association.build.problem import Outline
+from erviz.association.inference.search import Search
+from erviz.association.labels import components
+
+SURE = 8.0  # log odds: a doubt smaller than 1 in 3,000 is not followed up
+
+
+def outlined(search: Search) -> tuple[Outline, np.ndarray]:
+    """The outline around a search's grouping, and the pairs that an assumption might yet join."""
+    labels, pairs = search.labels, search.pairs
+    own, joining, merging = search.odds()
+    inside = labels[pairs[:, 0]] == labels[pairs[:, 1]]
+    rival = np.zeros(len(labels))  # being alone is always on offer
+    np.maximum.at(rival, pairs[~inside], joining[~inside])
+    is_firm = own - rival > SURE
+    # A core needs strong pairs too, or two firm halves would hide the doubt between them.
+    cores = components(
+        len(labels), pairs[inside & is_firm[pairs].all(axis=1) & (search.scores > SURE / 2)]
+    )
+    best = np.maximum(own, rival)
+    tempting = (joining - best[pairs] > -SURE).any(axis=1) | (merging > -SURE)
+    # Where a row cannot join until another has left, the pair itself says how likely that is.
+    blocked = (joining < -100).any(axis=1) & (search.scores - best[pairs].max(axis=1) > -SURE)
+    possible = inside | tempting | (joining > -SURE).any(axis=1) | (search.scores > -SURE / 2)
+    return Outline(labels, cores, pairs[inside | tempting | blocked]), pairs[possible | blocked]

@@ -1,0 +1,1 @@
+"""A frozen model from a table: the rates of each column, and the prior."""

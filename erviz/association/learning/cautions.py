@@ -1,0 +1,67 @@
+"""What a user should be told about what was learnt from a table."""
+
+import numpy as np
+
+from erviz.association.build.records import Records
+from erviz.association.evidence.recognition import PERSONAL
+from erviz.association.learning.weighing import Weights
+from erviz.data import Advice, Parameters
+from erviz.data.learnt import Learnt
+
+UNSTABLE = 0.2  # of the rows still moved in the last round
+DRIFTED = 0.3  # of an entity's cells are unrelated, in a field that kin seldom share
+FEWEST_JOINED = 20  # rows, below which the rates are mostly the start values
+_CURE = "Answer some questions and learn again, or switch off a column that misleads."
+
+
+def cautions(records: Records, learnt: Learnt, weights: Weights, given: Parameters) -> list[str]:
+    """Sentences about unstable learning, a drift to kin, and rows that nothing tells apart."""
+    found: list[str] = []
+    joined = sum((size - 1) * entities for size, _, entities in learnt.shapes)
+    own = [(f, r) for f, r in zip(records.fields, learnt.fields, strict=True) if f.kin_share < 0.25]
+    if joined >= FEWEST_JOINED and not records.mentions.columns.link:
+        for field, rates in own:
+            if rates.copies[-1] > DRIFTED or (
+                field.least_close and rates.agreement < 1 - 2 * DRIFTED
+            ):
+                found.append(
+                    Advice(
+                        f"Rows that were joined often differ in {field.name!r}, so they may be "
+                        f"kin, such as a household or a product line, and not one entity. {_CURE}",
+                        "review_sheet",
+                    )
+                )
+    if joined >= FEWEST_JOINED and learnt.unsettled > UNSTABLE:
+        loosest = min(learnt.fields, key=lambda rates: rates.agreement).name
+        found.append(
+            Advice(
+                f"Learning did not settle: its last round still moved {learnt.unsettled:.0%} of "
+                f"the rows, so the probabilities are rough. Joined rows agree least in "
+                f"{loosest!r}. {_CURE}",
+                "review_sheet",
+            )
+        )
+    if n := _only_named(records, weights):
+        found.append(
+            f"{n:,} rows have nothing but a name in common with a row that they may match: no "
+            "other column is filled in both. Their confidence is low, and only more data can tell."
+        )
+    if given.network not in (None, "none"):
+        found.append(
+            Advice(
+                f"The network term {given.network!r} is for names and positions. With other "
+                "columns, a group counts as the list of names that a row appears with. To use "
+                "that term, read the names alone.",
+                "names_only",
+            )
+        )
+    return found
+
+
+def _only_named(records: Records, weights: Weights) -> int:
+    label = records.mentions.columns.name
+    beside = [f.kind.name not in PERSONAL and f.headers[0] not in label for f in records.fields]
+    pairs = weights.pairs[np.abs(weights.odds) < 3]
+    filled = records.codes[:, beside] >= 0
+    blind = ~(filled[pairs[:, 0]] & filled[pairs[:, 1]]).any(axis=1)
+    return len(np.unique(pairs[blind])) * any(beside)

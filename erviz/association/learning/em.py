@@ -1,0 +1,84 @@
+"""Stochastic EM: group the rows under the present rates, and learn the rates from the grouping."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from erviz.association.build.records import Records
+from erviz.association.inference.search import Search
+from erviz.association.learning.rates import first_model, relearnt
+from erviz.association.learning.weighing import Weights, weigh
+from erviz.data import Progress
+from erviz.data.learnt import Learnt
+
+MOST_ROUNDS = 16
+FEWEST_ROUNDS = 4
+SETTLED = 0.01  # of the rows may still move in a round
+DEPENDENCE_FROM = 1  # until their rows are merged, duplicates look like dependence
+HOPELESS = -16.0  # log odds, under the broad start values, of a pair that is not looked at again
+OFFERED = -12.0  # log odds of a pair that the search tries
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """Pairs of rows that are known to be one entity, and known not to be."""
+
+    same: np.ndarray
+    different: np.ndarray
+
+
+NO_ANSWERS = Answers(np.zeros((0, 2), np.int32), np.zeros((0, 2), np.int32))
+
+
+def learn(records: Records, answers: Answers, progress: Progress) -> Learnt:
+    """The rates and the prior. They follow from the cells alone, whatever the seed of a run."""
+    learnt, labels, pairs = first_model(records), np.arange(len(records)), records.pairs
+    for turn in range(MOST_ROUNDS):
+        progress(turn / MOST_ROUNDS, "Learning how each column varies")
+        weights, search = _round(records, learnt, labels, pairs, answers)
+        search.sweep(1.0, turn)
+        before, labels = labels, search.labels
+        if turn == 0:
+            pairs = pairs[(weights.odds > HOPELESS) | (weights.kin_odds > -6)]
+        learnt = relearnt(records, weights, labels, turn, turn >= DEPENDENCE_FROM)
+        learnt = replace(learnt, unsettled=_moved(before, labels))
+        if turn + 1 >= FEWEST_ROUNDS and learnt.unsettled < SETTLED:
+            break
+    return learnt
+
+
+def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weights, Search]:
+    """The weights and a good grouping under frozen rates.
+
+    How rare a value is depends on how many entities hold it, so this too takes a few rounds.
+    """
+    labels, pairs = np.arange(len(records)), records.pairs
+    for turn in range(FEWEST_ROUNDS):
+        progress(turn / FEWEST_ROUNDS, "Grouping the rows")
+        weights, search = _round(records, learnt, labels, pairs, NO_ANSWERS)
+        search.sweep(0.0, 0)
+        search.merge()
+        before, labels = labels, search.labels
+        pairs = pairs[weights.odds > HOPELESS - 4]
+        if _moved(before, labels) < SETTLED and turn:
+            break
+    return weights, search
+
+
+def _round(
+    records: Records, learnt: Learnt, labels: np.ndarray, pairs: np.ndarray, answers: Answers
+) -> tuple[Weights, Search]:
+    weights = weigh(
+        records, learnt, labels, pairs, np.concatenate([records.apart, answers.different])
+    )
+    offered = weights.odds > OFFERED
+    search = Search(weights.cells, pairs[offered], weights.odds[offered], answers.same)
+    search.merge()
+    search.merge()
+    return weights, search
+
+
+def _moved(before: np.ndarray, after: np.ndarray) -> float:
+    """The share of the rows that would have to move to turn one grouping into the other."""
+    shared = len(np.unique(before << 32 | after))
+    return (2 * shared - len(np.unique(before)) - len(np.unique(after))) / len(after)

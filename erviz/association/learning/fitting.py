@@ -1,0 +1,111 @@
+"""From a scenario to the problem that inference solves, learning on the way what must be learnt."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from erviz.association.build.from_names import name_problem
+from erviz.association.build.from_positions import position_problem
+from erviz.association.build.from_records import record_problem
+from erviz.association.build.problem import Outline
+from erviz.association.build.records import Mapper, Records, compared_records
+from erviz.association.evidence.reading import CO_MENTIONS, Reading, read_columns
+from erviz.association.inference.outline import outlined
+from erviz.association.inference.solver import Build, Built
+from erviz.association.learning.cautions import cautions
+from erviz.association.learning.em import NO_ANSWERS, Answers, learn, settle
+from erviz.association.learning.weighing import Weights
+from erviz.association.model.constraints import Constraints
+from erviz.data import Progress, Scenario, silent
+from erviz.data.learnt import Learnt
+from erviz.data.progress import part
+
+FEW_ROWS = 10  # so few are all weighed against each other, however unlike
+
+
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    """A table of records under a frozen model."""
+
+    records: Records
+    learnt: Learnt
+    weights: Weights
+    outline: Outline
+    candidates: np.ndarray
+
+    def build(self, scenario: Scenario, loose: frozenset[str], progress: Progress) -> Built:
+        """The problem, with the records named in `loose` as units of their own."""
+        records, cells = self.records, self.weights.cells
+        entities = float(sum(count for *_, count in self.learnt.shapes))
+        parameters = scenario.parameters.updated(network="none", newcomers=entities)
+        ids = records.mentions.record_ids[records.order]
+        is_loose = np.isin(ids, list(loose)) if loose else np.zeros(len(ids), bool)
+        problem, references = record_problem(
+            records, cells, self.candidates, self.outline, parameters, is_loose
+        )
+        problem = replace(
+            problem, parameters=parameters.updated(newcomers=scenario.parameters.newcomers)
+        )
+        return Built(
+            problem, references, cautions(records, self.learnt, self.weights, scenario.parameters)
+        )
+
+
+def prepare(
+    scenario: Scenario, relearn: bool, spread: Mapper, progress: Progress
+) -> tuple[Build, Reading | None, Fitted | None]:
+    """How to build the scenario's problem, what its columns are, and what was learnt of them."""
+    mentions = scenario.mentions
+    if mentions is None:
+        return lambda *_: Built(*position_problem(scenario), []), None, None
+    if mentions.columns.evidence:
+        progress(0.0, "Reading the columns")
+    reading = read_columns(mentions)
+    if not reading.fields:
+        return partial(_from_names, scenario), reading, None
+    fields = [
+        f for f in reading.fields if f.name != CO_MENTIONS or scenario.parameters.network != "none"
+    ]
+    records = compared_records(mentions, fields, spread, part(progress, 0.1, 0.35))
+    learnt = scenario.learnt if _fits(scenario.learnt, records) else None
+    fitted = _fitted(
+        records,
+        learnt or learn(records, NO_ANSWERS, part(progress, 0.35, 0.8)),
+        part(progress, 0.8, 1),
+    )
+    if relearn:
+        learnt = learn(records, _answers(scenario, fitted), part(progress, 0.35, 0.8))
+        fitted = _fitted(records, learnt, part(progress, 0.8, 1))
+    return partial(fitted.build, scenario), reading, fitted
+
+
+def _from_names(scenario: Scenario, loose: frozenset[str], progress: Progress) -> Built:
+    assert scenario.mentions is not None
+    return Built(*name_problem(scenario.mentions, scenario.parameters, loose, progress))
+
+
+def _fits(learnt: Learnt | None, records: Records) -> bool:
+    """Whether a saved model is one of these very fields."""
+    wanted = [(f.name, f.kind.name, *[len(f.kind.levels) + 1] * 2) for f in records.fields]
+    found = [(f.name, f.kind, len(f.copies), len(f.kin)) for f in learnt.fields] if learnt else []
+    return found == wanted
+
+
+def _fitted(records: Records, learnt: Learnt, progress: Progress) -> Fitted:
+    weights, search = settle(records, learnt, progress)
+    outline, candidates = outlined(search)
+    return Fitted(
+        records, learnt, weights, outline, records.pairs if len(records) <= FEW_ROWS else candidates
+    )
+
+
+def _answers(scenario: Scenario, fitted: Fitted) -> Answers:
+    """The assumptions, as pairs of rows."""
+    named = frozenset(name for x in scenario.assumptions for name in (x.a, x.b))
+    problem, references, _ = fitted.build(scenario, named, silent)
+    constraints = Constraints.of(references, scenario.assumptions)
+    constraints.apply(problem)  # it names any that conflict
+    first_row = problem.cells.item_rows[problem.cells.item_start[:-1]]
+    apart = np.concatenate([constraints.of_kind("different"), constraints.of_kind("linked")])
+    return Answers(first_row[constraints.of_kind("same")], first_row[apart])

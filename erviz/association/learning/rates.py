@@ -1,0 +1,184 @@
+"""Each field's rates: their start values, and what a grouping says they are."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from erviz.association.build.records import Records
+from erviz.association.evidence.cells import entry
+from erviz.association.evidence.field import Field
+from erviz.association.learning.dependence import dependence
+from erviz.association.learning.prior import first_shapes, shapes_of
+from erviz.association.learning.weighing import Weights
+from erviz.data.learnt import FieldRates, Learnt
+from erviz.kernels.compiler import cached
+
+ANCHOR = 1.5  # no far level of an anchored field takes more than so many even shares
+BELIEF = 8  # the start values weigh as much as this many cells
+_LABELS = ("text", "organisation")
+KIN_ALIKE = 0.03  # at each far level of a field that is an entity's own
+FIRM_BELIEF = 200  # for how seldom a given name is replaced, which is what tells twins apart
+FEW_KIN = 15  # pairs that are always allowed for, since a short table cannot rule them out
+KIN_AT_FIRST = 0.15  # pairs for each row
+MOST_CELLS = 100  # of one cluster and field, that are looked at
+TYPICAL_CELLS = 30  # a larger cluster weighs no more, so that one entity does not set the rates
+
+
+def first_model(records: Records) -> Learnt:
+    """Start values, which are broad, and good enough for a table too short to learn from."""
+    fields = tuple(
+        FieldRates(f.name, f.kind.name, tuple(_start(f)), tuple(_start_of_kin(f)))
+        for f in records.fields
+    )
+    shapes = first_shapes(records.side, records.mentions.columns.link)
+    return Learnt(fields, shapes, KIN_AT_FIRST * len(records) * _can_tell_kin(records))
+
+
+def relearnt(
+    records: Records, weights: Weights, labels: np.ndarray, seed: int, depend: bool
+) -> Learnt:
+    """The rates that best explain a grouping, which was found under these weights."""
+    shuffled = np.random.default_rng(seed).permutation(len(labels))
+    order = shuffled[np.argsort(labels[shuffled], kind="stable")]
+    bounds = np.flatnonzero(np.diff(labels[order], prepend=-1, append=-1))
+    table = records.codes, records.start, records.relative, records.level
+    width = max(len(field.kind.levels) for field in records.fields) + 1
+    copies, seen = _tally_copies(
+        *table, weights.ratio[:, 0], weights.cells.power, order, bounds, width
+    )
+
+    a, b = labels[weights.pairs.T]
+    between = np.flatnonzero((a != b) & (weights.kin_odds > -6))
+    keys = (np.minimum(a, b) << 32 | np.maximum(a, b))[between]
+    between = between[np.unique(keys, return_index=True)[1]]
+    are_kin = 1 / (1 + np.exp(-weights.kin_odds[between]))
+    kin = _tally_kin(*table, weights.ratio[:, 1], weights.pairs[between], are_kin, width)
+
+    fields = []
+    for k, field in enumerate(records.fields):
+        start, close = _start(field), _close(field)
+        places = [*range(len(start) - 1), -1]
+        of_kin = _normalised(kin[k, places] + BELIEF * _start_of_kin(field))
+        of_kin[close] *= min(1, field.kin_share / of_kin[close].sum())
+        of_kin[-1] += 1 - of_kin.sum()
+        agreement = (seen[k, places][close].sum() + BELIEF) / (seen[k].sum() + BELIEF)
+        of_copies = _anchored(field, _normalised(copies[k, places] + BELIEF * start))
+        if field.kind.name == "given":
+            new = (copies[k, -1] + FIRM_BELIEF * field.new) / (copies[k].sum() + FIRM_BELIEF)
+            of_copies = np.append(_normalised(of_copies[:-1]) * (1 - new), new)
+        fields.append(
+            FieldRates(
+                field.name,
+                field.kind.name,
+                tuple(of_copies.tolist()),
+                tuple(of_kin.tolist()),
+                float(agreement),
+            )
+        )
+    if depend:
+        for k, (weight, other) in dependence(records.fields, labels).items():
+            fields[k] = replace(fields[k], weight=weight, follows=other)
+    kin_pairs = (are_kin.sum() + min(KIN_AT_FIRST * len(records), FEW_KIN)) * _can_tell_kin(records)
+    return Learnt(tuple(fields), shapes_of(labels, records.count, records.side), float(kin_pairs))
+
+
+def _can_tell_kin(records: Records) -> bool:
+    return any(field.kin_share < 1 for field in records.fields)
+
+
+def _close(field: Field) -> np.ndarray:
+    return np.array([*(level.close for level in field.kind.levels), False])
+
+
+def _normalised(counts: np.ndarray) -> np.ndarray:
+    return counts / counts.sum()
+
+
+def _start(field: Field) -> np.ndarray:
+    copies = _normalised(np.array([level.start for level in field.kind.levels]))
+    return _anchored(field, np.append((1 - field.new) * copies, field.new))
+
+
+def _anchored(field: Field, rates: np.ndarray) -> np.ndarray:
+    """Left alone, EM would as soon call a whole product line one entity, with ever new names."""
+    close = _close(field)
+    if rates[close].sum() >= field.least_close:
+        return rates
+    far = np.minimum(rates[~close], ANCHOR * (1 - field.least_close) / (~close).sum())
+    rates = rates.copy()
+    rates[~close] = far * min(1, (1 - field.least_close) / far.sum())
+    rates[close] *= (1 - rates[~close].sum()) / rates[close].sum()
+    return rates
+
+
+def _start_of_kin(field: Field) -> np.ndarray:
+    """Kin agree as rows of one entity do, except in what is an entity's own."""
+    rates = _start(field)
+    if field.kin_share < 1:
+        rates[_close(field)] *= min(field.kin_share / 2, 0.04)
+        far = np.flatnonzero(~_close(field))[:-1]
+        rates[far] = 0.6 / len(far) if field.kind.name in _LABELS else KIN_ALIKE
+        rates[-1] += 1 - rates.sum()
+    return rates
+
+
+@cached()
+def _tally_copies(
+    codes: np.ndarray,
+    start: np.ndarray,
+    relative: np.ndarray,
+    level: np.ndarray,
+    ratio: np.ndarray,
+    power: np.ndarray,
+    order: np.ndarray,
+    bounds: np.ndarray,
+    width: int,
+) -> tuple[np.ndarray, np.ndarray]:
+    """How often a cell is a copy at each level or (last) new, and how any two cells stand."""
+    copies, seen = np.zeros((len(power), width)), np.zeros((len(power), width))
+    cells, shares = np.zeros(MOST_CELLS, np.int64), np.zeros(width)
+    for cluster in range(len(bounds) - 1):
+        for field in range(len(power) if bounds[cluster + 1] - bounds[cluster] > 1 else 0):
+            n = 0
+            for row in order[bounds[cluster] : bounds[cluster + 1]]:
+                if codes[row, field] >= 0 and n < MOST_CELLS:
+                    cells[n], n = codes[row, field], n + 1
+            worth = min(TYPICAL_CELLS / max(n, 1), 1.0)
+            for i in range(1, n):
+                shares[:] = 0
+                for j in range(i):
+                    at = entry(start, relative, cells[i], cells[j])
+                    seen[field, level[at] if at >= 0 else -1] += worth / i
+                    if at >= 0:
+                        as_original = ratio[at] ** (power[field] - 1)
+                        shares[level[at]] += as_original * (ratio[at] - 1)
+                        shares[-1] += as_original
+                    else:
+                        shares[-1] += 1
+                scale = worth / shares.sum()
+                for k in range(width):
+                    copies[field, k] += scale * shares[k]
+    return copies, seen
+
+
+@cached()
+def _tally_kin(
+    codes: np.ndarray,
+    start: np.ndarray,
+    relative: np.ndarray,
+    level: np.ndarray,
+    ratio: np.ndarray,
+    pairs: np.ndarray,
+    are_kin: np.ndarray,
+    width: int,
+) -> np.ndarray:
+    counts = np.zeros((codes.shape[1], width))
+    for k in range(len(pairs)):
+        for field in range(codes.shape[1]):
+            u, v = codes[pairs[k, 0], field], codes[pairs[k, 1], field]
+            if u >= 0 and v >= 0:
+                at = entry(start, relative, u, v)
+                new = 1 / ratio[at] if at >= 0 else 1.0
+                counts[field, level[at]] += are_kin[k] * (1 - new)
+                counts[field, -1] += are_kin[k] * new
+    return counts

@@ -1,0 +1,67 @@
+"""Why two records are one entity or two, in the words that a colleague would use."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from erviz.association.results.columns import KIN, UNRELATED
+
+WORTH_SAYING = 0.5  # log odds
+MOST_REASONS = 3
+RARE, COMMON = 0.002, 0.02  # shares of the entities
+_NAMES = ("given", "family", "name", "organisation")
+
+
+def reasons(
+    parts: Mapping[str, float],
+    cells: pd.DataFrame,
+    shares: Mapping[str, float],
+    kinds: Mapping[str, str],
+    log_odds: float,
+) -> str:
+    """A clause such as "the same rare surname and birth date outweigh a different address"."""
+    relations = dict(zip(cells["column"], cells["relation"], strict=True))
+    weighty = [
+        x for x in sorted(relations, key=lambda x: -abs(parts[x])) if abs(parts[x]) > WORTH_SAYING
+    ]
+    in_favour = [name for name in weighty if parts[name] > 0][:MOST_REASONS]
+    against = [name for name in weighty if parts[name] < 0][:MOST_REASONS]
+
+    def rated(name: str) -> str:
+        share = shares.get(name, RARE) if kinds[name] in _NAMES else RARE
+        return ("rare " if share < RARE else "common " if share > COMMON else "") + _spoken(name)
+
+    same = [rated(name) for name in in_favour if relations[name] == "the same"]
+    near = [
+        _spoken(name)
+        for name in in_favour
+        if relations[name] not in ("the same", "blank", UNRELATED)
+    ]
+    other = [_spoken(name) for name in in_favour if relations[name] in ("blank", UNRELATED)]
+    pros = [f"the same {_listed(same)}"] * bool(same) + [f"a similar {_listed(near)}"] * bool(near)
+    pros += [f"the {_listed(other)} of their other rows"] * bool(other)
+    cons = f"a different {_listed([_spoken(name) for name in against])}" if against else ""
+    pro, s = " and ".join(pros), "s" * (len(in_favour) == 1)
+    if not pros:
+        return (
+            f"they have {cons}, and nothing telling in common" if cons else "no column tells much"
+        )
+    if log_odds > 0:
+        if cons:
+            return f"{pro} outweigh{s} {cons}"
+        return f"they have {pro}, and nothing speaks against it"
+    kin = ", which kin may share" * (parts[KIN] < -1)
+    if cons:
+        return f"{cons} outweigh{'s' * (len(against) == 1)} {pro}{kin}"
+    return f"they have {pro}{kin}, but that is too little to tell them from strangers"
+
+
+def _spoken(name: str) -> str:
+    _, bracket, part = name.partition(" (")
+    if bracket and part[:-1] in ("given", "middle", "family"):
+        return f"{part[:-1]} name"
+    return "list of co-mentions" if name == "appears with" else name.replace("_", " ")
+
+
+def _listed(words: list[str]) -> str:
+    return " and ".join([", ".join(words[:-1]), words[-1]] if len(words) > 1 else words)
