@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import zipfile
 
 import dendropy
 import openpyxl
@@ -48,6 +49,11 @@ def test_in_xlsx_escapes_and_carriage_returns_come_back_as_written():
     assert read_table(File("in", data)).frame["name"].tolist() == texts
     stored = [cell.value for cell in openpyxl.load_workbook(io.BytesIO(data)).active["A"]]
     assert (stored[1], stored[4]) == ("_x005F_x0041_", "a_x000D_\nb_x000D_c")
+
+
+def test_in_xlsx_a_cell_of_spaces_keeps_them():
+    archive = zipfile.ZipFile(io.BytesIO(xlsx_bytes(pd.DataFrame({"name": ["  "]}))))
+    assert b'<t xml:space="preserve">  </t>' in archive.read("xl/worksheets/sheet1.xml")
 
 
 @pytest.mark.parametrize("text", ["x" * 40_000, "\x07" * 5_000, "😀" * 20_000], ids=range(3))

@@ -94,7 +94,8 @@ def _typed(cells: pd.Series, types: ColumnTypes, storages: set[str]) -> pa.Array
         values = _one_sort_of_date(values)
     typed = pa.array(values, stored).take(places)
     again, _ = arrow_texts(pa.chunked_array([typed]))
-    if not pa.types.is_duration(typed.type) and (again.array != cells.array).any():
+    spelt_freely = pa.types.is_duration(typed.type) or pa.types.is_decimal(typed.type)
+    if not spelt_freely and (again.array != cells.array).any():
         raise ValueError("A code would lose its zeros, or a time its zone.")
     return typed
 
@@ -130,7 +131,10 @@ def _texts(array: pa.ChunkedArray, kind: str) -> pa.ChunkedArray:
         values = numbers.tolist() if stored == pa.float64() else map(float, numbers.astype(str))
         texts = [cell_text(value) if value == value else "" for value in values]
     else:
-        texts = [cell_text(value) for value in distinct.to_pylist()]
+        try:
+            texts = [cell_text(value) for value in distinct.to_pylist()]
+        except OverflowError:  # past the year 9999, as a database's "infinity" is
+            return array.cast(pa.large_string())
     places = pc.index_in(array, distinct)
     return pa.chunked_array([texts], pa.large_string()).take(places)
 

@@ -61,6 +61,7 @@ def _columns(file: File, progress: Progress) -> pa.Table:
     check_size(file.name, n_rows, len(schema))
     batches, size, done = [], 0, 0
     for batch in parquet.iter_batches(_ROWS_AT_ONCE):
+        batch.validate(full=True)  # Arrow does not check that strings are UTF-8 as it reads
         batches.append(batch)
         size, done = size + sum(map(_unpacked_bytes, batch.columns)), done + len(batch)
         cure = "Split the file, or drop columns that you do not need."

@@ -5,12 +5,15 @@ import re
 import warnings
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from itertools import islice, repeat
 from typing import Any
 
 import openpyxl
 from openpyxl.reader.excel import ExcelReader
+from openpyxl.styles.numbers import is_date_format, is_timedelta_format
 from openpyxl.utils import range_boundaries
+from openpyxl.utils.datetime import from_excel
 from openpyxl.utils.escape import unescape
 
 from erviz.data import InputError, Progress, limits, silent
@@ -30,6 +33,7 @@ _EXTRAS = {
     "charts or pictures": "drawing",
     "links": "hyperlink",
 }
+_is_date_format = lru_cache(maxsize=1024)(is_date_format)
 
 
 class _Shown(str):
@@ -135,6 +139,7 @@ class Workbook:
         reader = ExcelReader(stream, read_only=True, data_only=data_only, keep_links=False)
         reader.archive = self._archive
         reader.read()
+        reader.wb._date_formats = set()  # it would give #VALUE! for a number too large for a date
         return reader.wb
 
     @contextmanager
@@ -166,9 +171,15 @@ def _shown(cell: Any) -> str:
             return cell.value
         # An emoji may be escaped as its two halves.
         return unescape(cell.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    number_format = cell.number_format or "General"
-    text = _Shown(cell_text(cell.value, number_format))
-    text.cell_type = type_of(cell.value, number_format)
+    value, number_format = cell.value, cell.number_format or "General"
+    if type(value) in (int, float) and _is_date_format(number_format):
+        try:
+            span = is_timedelta_format(number_format)
+            value = from_excel(value, cell.parent.parent.epoch, timedelta=span)
+        except (OverflowError, ValueError):
+            number_format = "General"
+    text = _Shown(cell_text(value, number_format))
+    text.cell_type = type_of(value, number_format)
     return text
 
 

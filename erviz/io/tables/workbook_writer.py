@@ -32,6 +32,13 @@ _CURE = "Write CSV or Parquet instead."
 _FORMATS = {"date": "yyyy-mm-dd", "datetime": "yyyy-mm-dd hh:mm:ss"}
 
 
+class _Spaces(str):
+    """Spaces alone. openpyxl marks spaces as ones to keep only if `strip` leaves something."""
+
+    def strip(self, chars: str | None = None) -> str:
+        return "kept"
+
+
 def check_fits_workbook(table: pd.DataFrame) -> None:
     """Refuse a table that has more rows, or a longer cell, than xlsx can hold."""
     limits.enforce(len(table), limits.XLSX_ROWS, "rows in an xlsx sheet", _CURE)
@@ -93,6 +100,10 @@ def _cell(sheet: "WriteOnlyWorksheet", value: Any, cell_type: CellType) -> Any:
         return bool(value)
     if kind == "text" or not _fits(value, kind, from_workbook=bool(cell_type.number_format)):
         text = _escaped(cell_text(value))
+        if text.isspace():
+            cell = _forced(sheet, text, "s")
+            cell._value = _Spaces(text)
+            return cell
         # openpyxl takes these for formulas and errors.
         return _forced(sheet, text, "s") if text.startswith(("=", "#")) else text or None
     if kind in ("number", "decimal"):

@@ -284,6 +284,14 @@ def test_a_number_has_the_digits_that_its_workbook_shows(value, number_format, t
     assert (float(cell.value), cell.data_type, cell.number_format) == (value, "n", number_format)
 
 
+def test_a_number_too_large_for_its_date_format_is_kept():
+    def as_date(sheet):
+        sheet["B2"].number_format = "yyyy-mm-dd"
+
+    table = read_table(workbook(as_date, list=[["name", "phone"], ["Ann", 4155550123]]))
+    assert table.cells("phone") == ["4155550123"]
+
+
 def rewritten(file, edit, added=()):
     stream = io.BytesIO()
     with zipfile.ZipFile(io.BytesIO(file.data)) as old, zipfile.ZipFile(stream, "w") as new:

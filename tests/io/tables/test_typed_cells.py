@@ -189,6 +189,21 @@ def test_parquets_other_types_become_text_and_pandas_row_numbers_no_column():
     assert "'tags'" in table.notes[0]
 
 
+def test_a_time_past_the_year_9999_is_read():
+    table = read_table(parquet(pa.table({"until": pa.array([0, 10**15], pa.timestamp("ms"))})))
+    assert table.cells("until")[0].startswith("1970-01-01") and table.cells("until")[1]
+
+
+def test_decimals_of_different_lengths_share_a_column():
+    prices = [Decimal("1.50"), Decimal(2)]
+    assert in_parquet(read_table(pd.DataFrame({"n": prices})).frame)["n"].to_pylist() == prices
+
+
+def test_parquet_strings_that_are_not_utf8_are_refused():
+    with pytest.raises(InputError, match="damaged"):
+        read_table(parquet(pa.table({"name": pa.array([b"\xff"]).view(pa.string())})))
+
+
 def test_a_parquet_file_that_is_cut_short_empty_or_too_large_is_refused(monkeypatch):
     with pytest.raises(InputError, match="cut short"):
         read_table(File("in", parquet(TYPED).data[:-20]))
