@@ -1,4 +1,4 @@
-"""What `erviz resolve` prints: JSON for programs, or a summary for people."""
+"""What `erviz resolve` and `erviz link` print: JSON for programs, or a summary for people."""
 
 from collections.abc import Iterator
 from math import isfinite
@@ -9,6 +9,7 @@ import pandas as pd
 from erviz.association.results import review
 from erviz.association.results.explanation import Explanation
 from erviz.association.results.posterior import Posterior
+from erviz.association.results.user_rows import mention_results
 from erviz.cli.console import printable
 
 _MOST_LISTED_ALIASES = 30  # past this a whole grouping no longer fits on a line or two
@@ -44,6 +45,14 @@ def document(request: Request) -> dict[str, Any]:
         ],
         "pairs": posterior.pair_table(every_spelling=True).to_dict("records"),
     }
+    found["columns"] = posterior.columns()[["header", "kind", "used"]].to_dict("records")
+    if len(learnt := posterior.learnt()):
+        found["learnt"] = learnt.to_dict("records")
+    if _is_link(posterior):
+        found["pairing"] = posterior.pairing().to_dict("records")
+        found["matched"] = _matched(posterior)
+    if _follows_another(posterior):
+        found["id_changes"] = _id_changes(posterior)
     if request.explained:
         found["explanations"] = [_pair_record(posterior, a, b) for a, b in request.explained]
     if request.contrasted:
@@ -102,6 +111,10 @@ def _paragraphs(request: Request) -> Iterator[str]:
     posterior, top = request.posterior, request.top
     entities = posterior.entities()
     yield _headline(posterior, review.overview(posterior, entities))
+    if _is_link(posterior):
+        yield from _link(posterior)
+    if (mentions := posterior.scenario.mentions) and len(mentions.columns.evidence) > 1:
+        yield _columns(posterior)
     if len(posterior.aliases) <= _MOST_LISTED_ALIASES and posterior.scenario.mentions is None:
         marks = {posterior.scenario.truth: "  (the truth)"}
         yield _block(
@@ -115,6 +128,9 @@ def _paragraphs(request: Request) -> Iterator[str]:
     else:
         table = entities[["doubt", "rows", "canonical", "spellings"]]
         yield _listed("Entities, the most doubtful first", table, top)
+    if _follows_another(posterior):
+        counts = ", ".join(f"{n:,} {change}" for change, n in _id_changes(posterior).items())
+        yield f"Ids since the earlier result: {counts or 'no change'}."
     if request.baseline:
         yield from _changes(request.baseline, posterior, top)
     for a, b in request.explained:
@@ -128,7 +144,7 @@ def _paragraphs(request: Request) -> Iterator[str]:
 def _headline(posterior: Posterior, counts: review.Overview) -> str:
     size = f"{counts.aliases:,} aliases"
     if posterior.scenario.mentions is not None:
-        blank = f" ({counts.blank:,} with no name)" * bool(counts.blank)
+        blank = f" ({counts.blank:,} with no evidence)" * bool(counts.blank)
         size = f"{counts.rows:,} rows{blank}, {counts.aliases:,} spellings"
     how = f"Estimated by sampling; the standard error is up to {posterior.standard_error:.3f}."
     if posterior.exact:
@@ -140,6 +156,44 @@ def _headline(posterior: Posterior, counts: review.Overview) -> str:
         f"{size}. Entities: {counts.entities:,} reported, {counts.doubtful:,} in doubt; "
         f"the true number is {counts.interval} (90% interval).\n{how}"
     )
+
+
+def _is_link(posterior: Posterior) -> bool:
+    return bool(posterior.scenario.mentions and posterior.scenario.mentions.columns.link)
+
+
+def _matched(posterior: Posterior) -> list[dict[str, Any]]:
+    """For each linked file, its rows and how many of them share a cluster with the other's."""
+    mentions, clusters = posterior.scenario.mentions, mention_results(posterior)["cluster"]
+    assert mentions is not None
+    sides = [clusters[mentions.sides == k] for k in range(2)]
+    return [
+        {"file": file, "rows": len(own), "matched": int(own.isin(other).sum())}
+        for file, own, other in zip(mentions.columns.files, sides, sides[::-1], strict=True)
+    ]
+
+
+def _link(posterior: Posterior) -> Iterator[str]:
+    counts = "{file}: {matched:,} of {rows:,} rows have a match."
+    yield "\n".join(printable(counts.format(**side)) for side in _matched(posterior))
+    pairing = posterior.pairing().map(lambda headers: " + ".join(headers) or "(none)")
+    yield _listed("Paired columns (change with --pair)", pairing, len(pairing))
+
+
+def _columns(posterior: Posterior) -> str:
+    table = posterior.columns()
+    table["used"] = table["used"].map({True: "yes", False: "no"})
+    return _listed("Columns (change with --column and --ignore)", table, len(table))
+
+
+def _follows_another(posterior: Posterior) -> bool:
+    """A session that is only opened again does not."""
+    ids = posterior.scenario.ids and posterior.session().ids
+    return ids is not None and ids.highest is not None
+
+
+def _id_changes(posterior: Posterior) -> dict[str, int]:
+    return posterior.id_changes()["change"].value_counts(sort=False).to_dict()
 
 
 def _changes(before: Posterior, after: Posterior, top: int) -> Iterator[str]:

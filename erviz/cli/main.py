@@ -16,6 +16,7 @@ from erviz.cli.app import app
 from erviz.cli.compile import compile_kernels
 from erviz.cli.console import stderr
 from erviz.cli.dendrogram import dendrogram
+from erviz.cli.link import link
 from erviz.cli.phylogeny import phylogeny
 from erviz.cli.resolve import resolve
 from erviz.cli.resolve_options import TakesPairs
@@ -32,6 +33,7 @@ experiments = typer.Typer(help="Run an experiment, by name.", no_args_is_help=Tr
 cli.command()(app)
 cli.command()(simulate)
 cli.command(cls=TakesPairs)(resolve)
+cli.command(cls=TakesPairs)(link)
 cli.command()(dendrogram)
 cli.command()(phylogeny)
 cli.command()(score)

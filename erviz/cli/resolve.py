@@ -2,126 +2,92 @@
 
 from __future__ import annotations
 
-import json
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
 
 from erviz.cli import options
 from erviz.cli.console import progress_bar, warn
 from erviz.cli.options import option
-from erviz.cli.resolve_options import Model, Outputs, WhatIf, pairs
+from erviz.cli.resolve_options import COLUMNS, ColumnChoices, Model, Outputs, Review, WhatIf
 
 if TYPE_CHECKING:
-    from erviz.data import Progress, Scenario
+    from erviz.data import Mentions, Scenario
 
 
 @options.with_groups
 def resolve(
-    file: options.InputFile,
+    files: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="FILE...",
+            help="Tables (CSV, TSV, xlsx, Parquet), which are stacked, or one scenario file.",
+        ),
+    ],
     reading: options.ScenarioReading,
-    model: Model,
-    what_if: WhatIf,
+    choices: ColumnChoices,
     outputs: Outputs,
+    review: Review,
+    what_if: WhatIf,
+    model: Model,
+    names_only: Annotated[
+        bool, option(COLUMNS, "Use the name and the groups alone.", "--names-only")
+    ] = False,
     standardise: Annotated[
         bool, option(options.READING, "Centre positions and scale them to 1.", "--standardise")
     ] = False,
 ) -> None:
-    """Weigh the ways of grouping aliases or names into entities."""
-    from erviz.data import Assumption, Parameters, scale
-    from erviz.data.assumption import KINDS
-    from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
-    from erviz.io.targets import check_fits, check_inputs_survive
-
-    output, report, save = outputs.output, outputs.report, outputs.save
-    for path, suffixes in (
-        (output, TABLE_SUFFIXES),
-        (report, (".html", ".htm")),
-        (save, (".json",)),
-    ):
-        if path:
-            check_target(path, suffixes)
-    in_place = output, reading.aliases or file
-    check_inputs_survive([output], [file, reading.aliases], in_place, vars(reading))
-    settings = vars(model)
-    Parameters().updated(**settings)  # refused before a long read
-    assumed = [Assumption(kind, a, b) for kind in KINDS for a, b in pairs(getattr(what_if, kind))]
-    with progress_bar(kernels=False) as progress:
-        earlier = _session(what_if.baseline)
-        scenario = _scenario(file, what_if.assumptions, vars(reading), progress)
-    check_fits(scenario.mentions.table if scenario.mentions else scenario.alias_table, output)
-    scenario = scenario.replace(
-        title=scenario.title or file.name,
-        assumptions=dict.fromkeys([*scenario.assumptions, *assumed]),
-    )
-    if standardise:
-        scenario = scale.standardise(scenario)
-    elif reading.aliases and (unfit := scale.scale_warning(scenario)):
-        warn(f"{reading.aliases}: {unfit} --standardise does the first.")
-
-    from erviz.association.results import resolving
-    from erviz.cli import findings
-
-    # Nothing is written until everything has been worked out, so that a refusal changes no file.
-    files: dict[Path, bytes] = {}
-    with progress_bar() as progress:
-        posterior = resolving.resolve(scenario, **settings, progress=progress)
-        before = None
-        if earlier:
-            before = resolving.resolve(earlier, progress=progress)
-        elif any(assumption.active for assumption in scenario.assumptions):
-            before = posterior.assuming((), progress)
-        progress(1, "Summing up")
-        asked = findings.Request(
-            posterior,
-            outputs.top,
-            pairs(what_if.explain),
-            pairs(what_if.contrast),
-            what_if.questions,
-            before,
-        )
-        text = json.dumps(findings.document(asked)) if outputs.as_json else findings.summary(asked)
-        if output:
-            files[output] = table_bytes(posterior.table(), output, outputs.raw, progress)
-        if report:
-            from erviz.plot.report import html_report
-
-            files[report] = html_report(posterior).encode()
-        if save:
-            from erviz.io.formats.scenario_file import scenario_bytes
-
-            files[save] = scenario_bytes(posterior.scenario)
-    for path, data in files.items():
-        write_bytes(data, path)
-    print(text)
-    for warning in posterior.warnings:
-        warn(warning)
-
-
-def _session(path: Path | None) -> Scenario | None:
-    from erviz.io.formats.scenario_file import read_scenario_file
-
-    return read_scenario_file(path) if path else None
-
-
-def _scenario(
-    file: Path,
-    session: Path | None,
-    reading: dict[str, Any],
-    progress: Progress,
-) -> Scenario:
-    from erviz.data.carry_over import carry_over
+    """Weigh the ways of grouping records, names or aliases into entities."""
+    from erviz.cli.job import Job
+    from erviz.data import scale
     from erviz.io.scenarios import read_scenario
 
-    saved = _session(session)
-    if saved and saved.mentions and file.suffix.lower() != ".json":  # read the same columns again
-        columns = saved.mentions.columns
-        before = {"name_column": columns.name, "group_column": columns.group}
-        if reading["split"]:
-            del before["group_column"]
-        reading = reading | {key: reading[key] or value for key, value in before.items()}
-    scenario = read_scenario(file, **reading, notify=warn, progress=progress)
+    job, aliases = Job(model, what_if, review, outputs), reading.aliases
+    repeated = aliases or (files[0] if len(files) == 1 else None)
+    job.check([*files, *filter(None, [aliases])], repeated, vars(reading))
+    how = vars(reading) | {
+        "column": choices.kinds,
+        "ignore": choices.ignore,
+        "names_only": names_only,
+    }
+    is_table = files[0].suffix.lower() != ".json" and not aliases
+    saved = job.session.mentions if job.session and is_table else None
+    with progress_bar(kernels=False) as progress:
+        how = _as_before(how, saved) if saved else how
+        scenario = read_scenario(files, **how, notify=warn, progress=progress)
     if saved:
-        scenario, unmatched = carry_over(saved, scenario)
-        for assumption in unmatched:
-            warn(f"No longer matches a row of {file}, so switched off: {assumption}.")
-    return scenario
+        scenario = _ignoring_as_before(scenario, saved)
+    scenario = scenario.replace(title=scenario.title or ", ".join(file.name for file in files))
+    if standardise:
+        scenario = scale.standardise(scenario)
+    elif aliases and (unfit := scale.scale_warning(scenario)):
+        warn(f"{aliases}: {unfit} --standardise does the first.")
+    job.run(scenario)
+
+
+def _as_before(how: dict[str, Any], saved: Mentions) -> dict[str, Any]:
+    """The options for reading, with a session's choices wherever none was made."""
+    columns, ignored = saved.columns, {header.casefold() for header in how["ignore"] or ()}
+    before: dict[str, Any] = {}
+    if columns.has_names and not how["column"] and not ignored & {*map(str.casefold, columns.name)}:
+        before["name_column"] = columns.name
+    if not how["split"]:
+        before["group_column"] = columns.group
+        before["names_only"] = not (columns.evidence or how["column"] or ignored)
+    how = how | {key: how[key] or value for key, value in before.items()}
+    if how["names_only"] or how["split"]:
+        return how
+    kinds = {header: kind for header, kind in columns.kinds if header.casefold() not in ignored}
+    return how | {"column": kinds | how["column"]}
+
+
+def _ignoring_as_before(scenario: Scenario, saved: Mentions) -> Scenario:
+    """Less the columns that a session had switched off, which a newer export need not have."""
+    if (mentions := scenario.mentions) is None or not saved.columns.evidence:
+        return scenario
+    columns = mentions.columns
+    off = {*saved.table} - {*saved.columns.evidence, *columns.name, *dict(columns.kinds)}
+    evidence = tuple(header for header in columns.evidence if header not in off)
+    return scenario.replace(mentions=replace(mentions, columns=replace(columns, evidence=evidence)))

@@ -1,4 +1,4 @@
-"""The options of `erviz resolve`, in groups."""
+"""The options of `erviz resolve` and `erviz link`, in groups."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,9 @@ from erviz.cli.options import OUTPUT, option
 Value = TypeVar("Value")
 
 MODEL = "The model (each defaults to the scenario's own value)"
+COLUMNS = "Columns (each is evidence, of a kind that is recognised)"
+RUNNING = "Inference"
+REVIEW = "Next month, merged records and review"
 WHAT_IF = "Why, and what if"
 _PAIR_OPTIONS = ("--same", "--different", "--linked", "--unlinked", "--explain", "--contrast")
 
@@ -42,8 +45,52 @@ def pairs(names: Sequence[Value] | None) -> list[tuple[Value, Value]]:
 
 
 @dataclass(frozen=True)
-class Model:
-    """Each field is a keyword of `resolve`."""
+class ColumnChoices:
+    """Which columns are evidence, and of what kind."""
+
+    column: Annotated[
+        list[str] | None,
+        option(
+            COLUMNS,
+            "Use this column, and take it for a name, given, middle, family, organisation, date, "
+            "phone, email, postcode, address, identifier, category, number, latitude, longitude, "
+            "list or text.",
+            metavar="HEADER[=KIND]",
+        ),
+    ] = None
+    ignore: Annotated[
+        list[str] | None, option(COLUMNS, "Pass this column through unused.", metavar="HEADER")
+    ] = None
+
+    @property
+    def kinds(self) -> dict[str, str]:
+        """The kind of each chosen header, or "" to have it recognised."""
+        parts = (
+            text.rpartition("=") if "=" in text else (text, "", "") for text in self.column or ()
+        )
+        return {header: kind for header, _, kind in parts}
+
+
+@dataclass(frozen=True)
+class Inference:
+    """How the posterior is worked out. Here and in `Model`, a field is a keyword of `resolve`."""
+
+    method: Annotated[str | None, option(RUNNING, "auto, exact or sampled.")] = None
+    effort: Annotated[float | None, option(RUNNING, "Sample this many times as long.")] = None
+    seed: Annotated[int | None, option(RUNNING, "The seed of the random numbers.", metavar="N")] = (
+        None
+    )
+    workers: Annotated[
+        int | None, option(RUNNING, "How many cores to use; by default all.", metavar="N", min=1)
+    ] = None
+    scheduler: Annotated[
+        str | None, option(RUNNING, "Use the workers of this Dask scheduler.", metavar="ADDRESS")
+    ] = None
+
+
+@dataclass(frozen=True)
+class Model(Inference):
+    """The model's parameters as well."""
 
     sigma: Annotated[float | None, option(MODEL, "The position noise (σ).")] = None
     concentration: Annotated[
@@ -70,9 +117,6 @@ class Model:
     population: Annotated[
         float | None, option(MODEL, "How many people the namesakes were drawn from.", metavar="N")
     ] = None
-    method: Annotated[str | None, option(MODEL, "auto, exact or sampled.")] = None
-    effort: Annotated[float | None, option(MODEL, "Sample this many times as long.")] = None
-    seed: options.Seed = None
 
 
 @dataclass(frozen=True)
@@ -108,7 +152,44 @@ class WhatIf:
         list[int] | None,
         option(WHAT_IF, "Say why one association beats another.", metavar="RANK RANK"),
     ] = None
-    questions: Annotated[int, option(WHAT_IF, "List what to check next.", metavar="N", min=0)] = 0
+    questions: Annotated[
+        int,
+        option(
+            WHAT_IF,
+            "List what to check next, or put so many in the review sheet.",
+            metavar="N",
+            min=0,
+        ),
+    ] = 0
+
+
+@dataclass(frozen=True)
+class Review:
+    """What comes from an earlier run or a colleague, and what goes to the next."""
+
+    previous: Annotated[
+        Path | None,
+        option(REVIEW, "Keep the ids of an earlier result or saved session.", metavar="RESULT"),
+    ] = None
+    changes: Annotated[
+        Path | None,
+        option(REVIEW, "Write which ids are new, merged, split or gone.", metavar="OUT"),
+    ] = None
+    entities: Annotated[
+        Path | None, option(REVIEW, "Write one merged row for each entity.", metavar="OUT")
+    ] = None
+    latest: Annotated[
+        str | None,
+        option(REVIEW, "Where rows disagree, take the one with the latest date.", metavar="HEADER"),
+    ] = None
+    review_sheet: Annotated[
+        Path | None,
+        option(REVIEW, "Write questions for a colleague; by default 50.", metavar="OUT.csv|.xlsx"),
+    ] = None
+    answers: Annotated[
+        list[Path] | None,
+        option(REVIEW, "Assume a filled sheet's answers, and learn from them.", metavar="SHEET"),
+    ] = None
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ import pandas as pd
 
 from erviz.data.cluster_ids import NO_ID, ClusterIds
 from erviz.data.errors import InputError
+from erviz.data.result_table import PREFIX
 from erviz.data.scenario import Scenario
 
 _FILE = "file"
@@ -21,12 +22,12 @@ class EarlierResult:
     name: str  # of its file
     table: pd.DataFrame  # all text, without erviz's columns
     clusters: np.ndarray  # one a row; for named transactions every source, then every target
-    highest: int  # of all the ids ever given
+    highest: int | None  # of all the ids ever given; None for a session of a first result
 
     @classmethod
     def of(cls, saved: Scenario, ids: ClusterIds) -> "EarlierResult":
         """The result that a saved session stands for."""
-        return cls("The saved session", _rows(saved)[0], ids.clusters, ids.last)
+        return cls("The saved session", _rows(saved)[0], ids.clusters, ids.highest and ids.last)
 
     def ids_for(self, scenario: Scenario) -> ClusterIds:
         """The ids that the scenario's rows had. A row is found by its record id, or else its cells.
@@ -37,6 +38,7 @@ class EarlierResult:
             If the two tables are not of one kind, or share no column.
         """
         table, record = _rows(scenario)
+        telling = {*map(_plain, scenario.mentions.columns.evidence if scenario.mentions else ())}
         before, now = _comparable(self.table), _comparable(table)
         shared = [h for h in now if h in before and (h not in _NOT_CELLS or now.shape[1] == 1)]
         earlier = self.clusters.reshape(-1, len(before))
@@ -46,7 +48,9 @@ class EarlierResult:
                 f"{self.name} has other columns than the present table, so its rows cannot be "
                 "found again. Give an earlier result of the same table."
             )
-        found = _find(before, now, shared, _plain(record or ""))
+        found = _find(
+            before, now, shared, _plain(record or ""), [h for h in shared if h in telling]
+        )
         clusters = np.where(found >= 0, earlier[:, found], NO_ID).ravel()
         departed = np.setdiff1d(np.delete(earlier, found[found >= 0], axis=1), [NO_ID])
         return ClusterIds(clusters, tuple(departed.tolist()), self.highest)
@@ -60,7 +64,9 @@ def _rows(scenario: Scenario) -> tuple[pd.DataFrame, str | None]:
 
 
 def _plain(header: str) -> str:
-    return header.strip().lstrip("'").casefold()
+    """Where the user has a column `file`, erviz's own comes later and takes its place."""
+    plain = header.strip().lstrip("'").casefold()
+    return _FILE if plain.replace(PREFIX, "") == _FILE else plain
 
 
 def _comparable(table: pd.DataFrame) -> pd.DataFrame:
@@ -73,7 +79,9 @@ def _comparable(table: pd.DataFrame) -> pd.DataFrame:
     )
 
 
-def _find(before: pd.DataFrame, now: pd.DataFrame, shared: list[str], record: str) -> np.ndarray:
+def _find(
+    before: pd.DataFrame, now: pd.DataFrame, shared: list[str], record: str, telling: list[str]
+) -> np.ndarray:
     """For each present row, the earlier row that it is, or −1."""
     found = np.full(len(now), -1)
 
@@ -100,6 +108,8 @@ def _find(before: pd.DataFrame, now: pd.DataFrame, shared: list[str], record: st
         else:
             pair_off(old, new, [record])
         pair_off(before, now, [header for header in shared if header != record])
+    elif telling != shared:  # an ignored column, such as the day of the export, may have changed
+        pair_off(before, now, telling)
     return found
 
 

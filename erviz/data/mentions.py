@@ -96,6 +96,13 @@ class Mentions:
         """The truth, for scoring only; "" where there is none."""
         return self._cells(None if self.columns.ends else self.columns.entity)[self.rows]
 
+    @property
+    def written_headers(self) -> list[str]:
+        """The table's headers, less those of any columns that were made to link two tables."""
+        link = self.columns.link
+        own = {self.columns.file, *(h for _, h in (*link.left, *link.right))} if link else None
+        return [header for header in self.table if own is None or header in own]
+
     @cached_property
     def sides(self) -> np.ndarray:
         """The place of each mention's file among the files."""

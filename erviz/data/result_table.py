@@ -10,6 +10,7 @@ from erviz.data.cell_types import typed_like
 from erviz.data.mentions import Mentions
 
 PREFIX = "erviz_"
+_OF_THE_TABLE = ("highest_id",)
 
 
 def result_prefix(headers: Iterable[str], new: Iterable[str]) -> str:
@@ -48,11 +49,13 @@ def with_mention_results(mentions: Mentions, results: Mapping[str, ArrayLike]) -
     if not mentions.columns.ends:
         return with_results(mentions.table, results)
     halves = {name: np.split(np.asarray(values), 2) for name, values in results.items()}
+    once = {name: halves.pop(name)[0] for name in _OF_THE_TABLE if name in halves}
     return with_results(
         mentions.table,
         {
             f"{side}_{name}": halves[name][k]
             for k, side in enumerate(("source", "target"))
-            for name in results
-        },
+            for name in halves
+        }
+        | once,
     )

@@ -11,6 +11,7 @@ import pandas as pd
 
 from erviz.data import limits
 from erviz.data.assumption import Assumption
+from erviz.data.cluster_ids import ClusterIds
 from erviz.data.errors import InputError
 from erviz.data.learnt import Learnt
 from erviz.data.mentions import Mentions
@@ -54,6 +55,7 @@ class Scenario:
     notes: str = ""
     uploaded: bool = False  # read from a user's table, so it never goes into a link
     learnt: Learnt | None = None  # the rates of a table's columns, once they have been learnt
+    ids: ClusterIds | None = None  # those that its rows have had, and that a result keeps
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "aliases", tuple(self.aliases))
@@ -84,6 +86,8 @@ class Scenario:
             changes.setdefault("alias_table", None)  # it would describe other aliases
         if "mentions" in changes:
             changes.setdefault("learnt", None)
+        if changes.keys() & {"aliases", "mentions"}:
+            changes.setdefault("ids", None)
         return replace(self, **changes)
 
     def links(self) -> tuple[Transaction, ...]:

@@ -45,6 +45,8 @@ class Answers:
 
     def check(self) -> None:
         """Refuse answers that contradict each other, naming all the rows to look at."""
+        if not self.places:  # networkx is slow to load
+            return
         found = [
             f"{self.where([no])} says that {no}, but they are the same by {self.where(chain)}."
             for no, *chain in self.contradictions()
@@ -101,7 +103,10 @@ class _Records:
 
     def __init__(self, scenario: Scenario) -> None:
         self.scenario = scenario
-        self.rows = asked_rows(scenario)
+
+    @cached_property
+    def rows(self) -> pd.DataFrame:
+        return asked_rows(self.scenario)
 
     @cached_property
     def _loose_ids(self) -> pd.Index:

@@ -9,6 +9,7 @@ import pandas as pd
 from erviz.data import InputError
 from erviz.data.cluster_ids import LARGEST_ID, NO_ID
 from erviz.data.earlier_result import EarlierResult
+from erviz.data.mentions import Link
 from erviz.io.tables.headers import key
 from erviz.io.tables.reader import TableSource, read_table
 from erviz.io.tables.table import Table
@@ -34,8 +35,8 @@ def read_labels(source: TableSource, **reading: Any) -> tuple[pd.Series, pd.Seri
     return table.frame[cluster].str.strip(), table.frame[entity].str.strip()
 
 
-def read_earlier_result(source: TableSource) -> EarlierResult:
-    """The rows and cluster ids of a table that `resolve` wrote."""
+def read_earlier_result(source: TableSource, link: Link | None = None) -> EarlierResult:
+    """The rows and cluster ids of a table that `resolve` wrote, or one of a `link` like this."""
     table = read_table(source, expected=("cluster", "confidence"))
     headers = [header for side in _SIDES if (header := _latest(table, side + "cluster"))]
     if len(headers) < len(_SIDES):
@@ -50,7 +51,26 @@ def read_earlier_result(source: TableSource) -> EarlierResult:
     if header := table.find("erviz" * key(headers[0]).count("erviz") + "highestid"):
         highest = max(highest, int(_ids(table, header).max()))
     own = [header for header in table.frame if not _RESULT.fullmatch(key(header))]
-    return EarlierResult(table.name, table.frame[own], clusters, max(highest, 0))
+    rows = table.frame[own]
+    if link and any(header.startswith("left_") for header in own):
+        rows, clusters = _one_above_the_other(rows, clusters, link)
+    return EarlierResult(table.name, rows, clusters, max(highest, 0))
+
+
+def _one_above_the_other(
+    pairs: pd.DataFrame, clusters: np.ndarray, link: Link
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """The left rows of a link's result and then the right, each once, under the stack's headers."""
+    halves, ids = [], []
+    for name, side in (("left", link.left), ("right", link.right)):
+        headers = {f"{name}_{header}": stacked for header, stacked in side}
+        own = pairs[[header for header in pairs if header.startswith(f"{name}_")]]
+        kept = (own != "").any(axis=1)
+        if not link.one_to_one:
+            kept &= ~own.assign(cluster=clusters).duplicated()
+        halves.append(own[kept].rename(columns=headers).assign(file=name))
+        ids.append(clusters[kept])
+    return pd.concat(halves, ignore_index=True).fillna(""), np.concatenate(ids)
 
 
 def _latest(table: Table, name: str) -> str | None:

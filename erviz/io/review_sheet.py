@@ -7,11 +7,13 @@ from pathlib import Path
 import pandas as pd
 
 from erviz.data import Scenario
+from erviz.data.mentions import earlier_results
 from erviz.data.result_table import result_prefix
 from erviz.io.output import table_bytes
 from erviz.io.tables.headers import key
 
 COLUMNS = ("a", "b", "probability", "answer", "note")
+SHEET_SUFFIXES = (".csv", ".xlsx")
 SIDES = ("a_", "b_")
 
 _DIFFERS, _TO_FILL_IN = "FFE0A3", "DDEBF7"
@@ -25,10 +27,11 @@ def asked_rows(scenario: Scenario) -> pd.DataFrame:
         axes = [f"x{k + 1}" for k in range(scenario.positions.shape[1])]
         table = pd.DataFrame(scenario.positions, columns=axes).astype("str")
         table = table if scenario.alias_table is None else scenario.alias_table
-        hidden = [header for header in table if key(header) in ("alias", "entity")]
-        return table.drop(columns=hidden).set_index(pd.Index(scenario.aliases, "str"))
+        named = [header for header in table if key(header) in ("alias", "entity")]
+        return table.drop(columns=named).set_index(pd.Index(scenario.aliases, "str"))
     columns = mentions.columns
-    table = mentions.table.drop(columns=[h for h in (columns.record, columns.entity) if h])
+    hidden = [columns.record, columns.entity, *earlier_results(mentions.table.columns)]
+    table = mentions.table[[h for h in mentions.written_headers if h not in hidden]]
     if columns.ends:  # a transaction's row does not say which of its two names is meant
         table = table.take(mentions.rows)
         table.insert(0, result_prefix(table, ["name"]) + "name", pd.array(mentions.names, "str"))

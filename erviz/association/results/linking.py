@@ -8,6 +8,7 @@ from erviz.association.results.resolving import resolve
 from erviz.data import Progress, silent
 from erviz.data.progress import part
 from erviz.io.columns import Kinds
+from erviz.io.previous import Previous
 from erviz.io.source import Notify, warn
 from erviz.io.tables.reader import TableSource
 
@@ -25,6 +26,8 @@ def link(
     seed: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
+    previous: Previous | None = None,
+    answers: TableSource | Sequence[TableSource] | None = None,
     notify: Notify = warn,
     progress: Progress = silent,
 ) -> Posterior:
@@ -42,7 +45,7 @@ def link(
         how often each table repeats one.
     column, ignore, notify
         As in `read_scenario`, for a header of either table.
-    same, different, seed, workers, scheduler, progress
+    same, different, seed, workers, scheduler, previous, answers, progress
         As in `resolve`. An id that both tables have is given as `1:id` or `2:id`.
 
     Examples
@@ -70,5 +73,8 @@ def link(
         seed=seed,
         workers=workers,
         scheduler=scheduler,
+        previous=previous,
+        answers=answers,
+        notify=notify,
         progress=part(progress, 0.1, 1),
     )

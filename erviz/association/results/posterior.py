@@ -1,5 +1,6 @@
 """The result of `resolve`: every question that can be put to a posterior."""
 
+import os
 import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -19,10 +20,14 @@ from erviz.association.results.explanation import (
     explain_pair,
     explain_records,
 )
+from erviz.association.results.merging import Merged, merge, mergeable
 from erviz.association.results.neighbourhood import Neighbourhood, neighbourhood
+from erviz.association.results.question_batch import question_batch
 from erviz.association.results.questions import questions
 from erviz.association.results.sensitivity import sensitivity
+from erviz.association.results.stable_ids import StableIds
 from erviz.data import (
+    Advice,
     Assumption,
     InputError,
     Parameters,
@@ -32,6 +37,9 @@ from erviz.data import (
     limits,
     silent,
 )
+from erviz.data.cluster_ids import ClusterIds
+from erviz.io.output import check_target, write_bytes
+from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet, review_sheet_bytes
 
 Pairs = Iterable[tuple[str, str]]
 
@@ -217,8 +225,55 @@ class Posterior:
         return tables.pair_table(self._solution, every_spelling)
 
     def table(self) -> pd.DataFrame:
-        """The user's rows with `cluster`, `canonical` and `confidence`."""
-        return tables.result_table(self.scenario, self._solution, self._units)
+        """The user's rows with `cluster`, `canonical` and `confidence`.
+
+        After an earlier result, `cluster` keeps its ids, and `highest_id` is the last ever given.
+        """
+        highest = self._ids.highest if self._ids else None
+        return tables.result_table(
+            self.scenario, self._solution, self._units, self._clusters, highest
+        )
+
+    def id_changes(self) -> pd.DataFrame:
+        """The `change`, `cluster` and `previous` id of whatever differs from the earlier result.
+
+        A fresh id is "new" or "split", a lost one "merged" or "gone", and a kept one whose rows
+        changed "grew", "shrank" or "changed".
+        """
+        if self._ids is None:
+            raise InputError(Advice("Changes need an earlier result. Name one.", "previous"))
+        return self._ids.changes()
+
+    def session(self) -> Scenario:
+        """The scenario to save: with this result's ids, so that the next result keeps them."""
+        highest = self._ids.highest if self._ids else None
+        return self.scenario.replace(ids=ClusterIds(self._clusters, highest=highest))
+
+    def merged(self, latest: str | None = None, progress: Progress = silent) -> pd.DataFrame:
+        """One row an entity: `cluster`, `rows`, each column's most probable value, and `conflicts`.
+
+        A value is the one that the others were copied from, as some row wrote it, and never a
+        placeholder. `conflicts` lists the headers in which the rows really disagree. There the
+        most rows win, or with `latest` the row with the latest date in that column.
+        """
+        return self._merge(latest, progress).table()
+
+    def merged_sources(self, latest: str | None = None) -> pd.DataFrame:
+        """For each cluster and header, the record id of the row whose cell `merged` took."""
+        return self._merge(latest, silent).record_ids()
+
+    def review_sheet(self, k: int = 50) -> pd.DataFrame:
+        """Up to k questions that do not repeat each other, for a colleague to answer.
+
+        Each has the record ids `a` and `b`, their `probability`, an empty `answer` and `note`, and
+        the two rows' cells. `resolve` takes the sheet back as its `answers`.
+        """
+        return review_sheet(self.scenario, question_batch(self._solution, self._fitted, k))
+
+    def write_review_sheet(self, path: str | os.PathLike[str], k: int = 50) -> None:
+        """Save `review_sheet` as CSV, or as xlsx with differing cells marked and a drop-down."""
+        check_target(path, SHEET_SUFFIXES)
+        write_bytes(review_sheet_bytes(self.review_sheet(k), path), path)
 
     def links(self) -> pd.DataFrame:
         """Two linked tables side by side, as `left_<header>` and `right_<header>`.
@@ -226,7 +281,11 @@ class Posterior:
         There is a row for each left and right row of one `cluster`, with their `probability`, and
         one for each row with no partner, with the probability of having none.
         """
-        return links.link_table(self._solution, self._clusters)
+        table, highest = (
+            links.link_table(self._solution, self._clusters),
+            self._ids and self._ids.highest,
+        )
+        return table if highest is None else table.assign(highest_id=highest)
 
     def pairing(self) -> pd.DataFrame:
         """The headers of two linked tables, `left` and `right`, that were taken to say the same."""
@@ -239,7 +298,8 @@ class Posterior:
         `confidence` (the lowest of its rows') and `doubt`, which is 1 − confidence or, if that is
         larger, the probability of its best match outside.
         """
-        return tables.entity_table(self._solution, self._units)
+        table = tables.entity_table(self._solution, self._units)
+        return table.assign(cluster=self._ids.id_of[table["cluster"]]) if self._ids else table
 
     def neighbourhood(self, *aliases: str) -> Neighbourhood:
         """The entities of these aliases, with their rivals and partners."""
@@ -316,8 +376,30 @@ class Posterior:
     @cached_property
     def _clusters(self) -> np.ndarray:
         """Each row's cluster, as `table` numbers it."""
-        table = self.table()
-        return table[[header for header in table if header.endswith("cluster")][-1]].to_numpy()
+        return (
+            self._ids.clusters if self._ids else tables.cluster_numbers(self._solution, self._units)
+        )
+
+    @cached_property
+    def _ids(self) -> StableIds | None:
+        earlier, mentions = self.scenario.ids, self.scenario.mentions
+        if earlier is None:
+            return None
+        names = np.array(self.scenario.aliases, object) if mentions is None else mentions.record_ids
+        return StableIds(tables.cluster_numbers(self._solution, self._units), earlier, names)
+
+    @cached_property
+    def _merges(self) -> dict[str | None, Merged]:
+        return {}
+
+    def _merge(self, latest: str | None, progress: Progress) -> Merged:
+        if latest not in self._merges:
+            mentions = mergeable(self.scenario, latest)
+            assert self._reading is not None
+            self._merges[latest] = merge(
+                mentions, self._clusters, self._reading, self.scenario.learnt, latest, progress
+            )
+        return self._merges[latest]
 
     @property
     def _records(self) -> Fitted:

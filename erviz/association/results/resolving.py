@@ -1,7 +1,7 @@
 """From a scenario to its posterior."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from numbers import Integral
@@ -9,9 +9,14 @@ from numbers import Integral
 from erviz.association.build.records import Mapper
 from erviz.association.inference.solver import Solver
 from erviz.association.learning.fitting import prepare
+from erviz.association.model.constraints import Conflict
 from erviz.association.results.posterior import Pairs, Posterior, assumed
 from erviz.data import InputError, Progress, Scenario, silent
 from erviz.data.progress import part
+from erviz.io.answers import Answers, read_answers
+from erviz.io.previous import Previous, following
+from erviz.io.source import Notify, warn
+from erviz.io.tables.reader import TableSource
 
 
 def resolve(
@@ -38,6 +43,9 @@ def resolve(
     relearn: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
+    previous: Previous | None = None,
+    answers: TableSource | Sequence[TableSource] | None = None,
+    notify: Notify = warn,
 ) -> Posterior:
     """Weigh the ways of grouping aliases into entities.
 
@@ -82,6 +90,13 @@ def resolve(
     workers, scheduler
         How many of this machine's cores compare the columns and solve the blocks of a table of
         records, by default all; or the address of a Dask scheduler. The result is the same.
+    previous
+        An earlier result table, whose ids `cluster` then keeps; see `Posterior.id_changes`.
+        A saved session also brings its assumptions, parameters and learnt rates.
+    answers
+        One or more filled review sheets. They become assumptions, and the rates are learnt again.
+    notify
+        Called with a sentence for whatever `previous` no longer matches. The default is a warning.
 
     Raises
     ------
@@ -94,6 +109,8 @@ def resolve(
     >>> resolve(erviz.example()).best().clusters
     (('1',), ('2', '9'), ('3',), ('4', '5'), ('6', '7', '8'))
     """
+    if previous is not None:
+        scenario = following(scenario, previous, lambda saved: resolve(saved).session(), notify)
     parameters = scenario.parameters.updated(
         sigma=sigma,
         concentration=concentration,
@@ -111,9 +128,14 @@ def resolve(
         effort=effort,
         seed=seed,
     )
+    sheets = answers if isinstance(answers, list | tuple) else [answers] * (answers is not None)
+    answered = read_answers(sheets, scenario)
+    answered.check()
     assumptions = (*scenario.assumptions, *assumed(same, different))
+    assumptions += tuple(x for x in answered.places if x not in assumptions)
+    relearn = relearn or bool(answered.places)
     scenario = scenario.replace(parameters=parameters, assumptions=assumptions)
-    with _spread(workers, scheduler) as spread:
+    with _spread(workers, scheduler) as spread, _naming_rows(answered):
         build, reading, fitted = prepare(scenario, relearn, spread, part(progress, 0, 0.6))
         start, built = (0.6, 0.65) if fitted else (0.0, 0.3 if reading else 0.0)
         solver = Solver(build, part(progress, start, built))
@@ -121,6 +143,17 @@ def resolve(
     if fitted:
         scenario = scenario.replace(learnt=fitted.learnt)
     return Posterior(scenario, solver, solution, reading, fitted)
+
+
+@contextmanager
+def _naming_rows(answers: Answers) -> Iterator[None]:
+    """Say which rows of a review sheet are behind a conflict."""
+    try:
+        yield
+    except Conflict as conflict:
+        if places := answers.where(conflict.assumptions):
+            raise Conflict(f"{places}: {conflict}", conflict.assumptions) from None
+        raise
 
 
 @contextmanager

@@ -48,7 +48,8 @@ class StableIds:
     @property
     def highest(self) -> int | None:
         """The highest id ever given. None for a first result, which can have lost none."""
-        if self.earlier.highest is None and np.array_equal(self.clusters, self.earlier.clusters):
+        is_first = self.earlier.highest is None and not self.earlier.departed
+        if is_first and np.array_equal(self.clusters, self.earlier.clusters):
             return None
         return max(self.earlier.last, int(self.id_of.max()))
 

@@ -35,18 +35,36 @@ def unit_results(solution: Solution) -> pd.DataFrame:
     )
 
 
-def result_table(scenario: Scenario, solution: Solution, units: pd.DataFrame) -> pd.DataFrame:
-    """The user's rows with `cluster`, `canonical` and `confidence`."""
-    results = {name: units[name].to_numpy() for name in ("cluster", "canonical", "confidence")}
-    mentions, unit = scenario.mentions, solution.references.unit_of_mention
+def cluster_numbers(solution: Solution, units: pd.DataFrame) -> np.ndarray:
+    """The cluster of each mention or alias, from 1. A row with no evidence has one of its own."""
+    mentions, unit = solution.references.mentions, solution.references.unit_of_mention
     if mentions is None or unit is None:
-        return with_results(_alias_table(scenario), results)
-    lone = {"cluster": 0, "canonical": "", "confidence": 1.0}
-    results = {name: np.append(values, [lone[name]])[unit] for name, values in results.items()}
+        return units["cluster"].to_numpy()
+    numbers = np.append(units["cluster"], 0)[unit]
     blank = np.flatnonzero(unit < 0)
     if len(blank):
         blank = blank[np.argsort(mentions.record_ids[blank], kind="stable")]
-        results["cluster"][blank] = results["cluster"].max() + 1 + np.arange(len(blank))
+        numbers[blank] = numbers.max() + 1 + np.arange(len(blank))
+    return numbers
+
+
+def result_table(
+    scenario: Scenario,
+    solution: Solution,
+    units: pd.DataFrame,
+    clusters: np.ndarray,
+    highest_id: int | None,
+) -> pd.DataFrame:
+    """The user's rows with `cluster`, `canonical`, `confidence` and any `highest_id`."""
+    mentions, unit = scenario.mentions, solution.references.unit_of_mention
+    results = {"cluster": clusters}
+    for name, lone in (("canonical", ""), ("confidence", 1.0)):
+        values = units[name].to_numpy()
+        results[name] = values if unit is None else np.append(values, [lone])[unit]
+    if highest_id is not None:
+        results["highest_id"] = np.full(len(clusters), highest_id)
+    if mentions is None:
+        return with_results(_alias_table(scenario), results)
     return with_mention_results(mentions, results)
 
 

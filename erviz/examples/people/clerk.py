@@ -27,7 +27,7 @@ _BLANKS = {
     "phone": 0.16,
     "email": 0.18,
 }
-_PLACEHOLDERS = {
+PLACEHOLDERS = {
     "birth_date": "1900-01-01",
     "street": "unknown",
     "phone": "000-000-0000",
@@ -80,7 +80,7 @@ def write(
     rows = rows.take(np.arange(n) - copied).reset_index(drop=True)
     for header, chance in _BLANKS.items():
         rows[header] = rows[header].mask(sometimes(chance), "")
-    for header, placeholder in _PLACEHOLDERS.items():
+    for header, placeholder in PLACEHOLDERS.items():
         rows[header] = rows[header].mask(sometimes(0.02), placeholder)
     return rows
 

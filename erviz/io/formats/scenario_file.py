@@ -19,6 +19,7 @@ from erviz.data import (
     Transaction,
     World,
 )
+from erviz.data.cluster_ids import LARGEST_ID, NO_ID, ClusterIds
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.data.mentions import Link
 from erviz.io.formats.json_file import json_bytes, read_json, validated
@@ -109,6 +110,15 @@ class _Learnt(_Part):
     unsettled: float = 0.0
 
 
+Id = Annotated[int, Field(ge=NO_ID, le=2 * LARGEST_ID)]
+
+
+class _Ids(_Part):
+    clusters: Items[Id]
+    departed: Items[Id] = []
+    highest: Id | None = None
+
+
 class _Column(_Part):
     header: str
     cells: Items[str]
@@ -131,6 +141,7 @@ class _Document(_Part):
     alias_table: Items[_Column] | None = None
     mentions: _Mentions | None = None
     learnt: _Learnt | None = None
+    ids: _Ids | None = None
     truth: Items[Items[str]] | None = None
     world: _World | None = None
 
@@ -173,6 +184,8 @@ def scenario_document(scenario: Scenario) -> dict[str, Any]:
         }
     if scenario.learnt is not None:
         document["learnt"] = asdict(scenario.learnt)
+    if scenario.ids is not None:
+        document["ids"] = vars(scenario.ids) | {"clusters": scenario.ids.clusters.tolist()}
     if scenario.truth is not None and not (scenario.mentions and scenario.mentions.columns.entity):
         document["truth"] = scenario.truth.clusters
     if scenario.world is not None:
@@ -186,7 +199,7 @@ def read_scenario_file(source: FileSource, encoding: str | None = None) -> Scena
     values = read_json(file, "scenario file", FORMAT_VERSION, encoding)
     document = validated(_Document, values, file.name)
     try:
-        return _scenario(document)
+        return _with_ids(_scenario(document), document.ids)
     except InputError as error:
         raise InputError(f"{file.name}: {error}") from None
 
@@ -233,6 +246,15 @@ def _scenario(document: _Document) -> Scenario:
     if document.world is None:
         return scenario
     return scenario.replace(world=_world(document.world, scenario))
+
+
+def _with_ids(scenario: Scenario, saved: _Ids | None) -> Scenario:
+    if saved is None:
+        return scenario
+    if len(saved.clusters) != len(scenario.mentions or scenario.aliases):
+        raise InputError("The ids do not match the rows. Remove 'ids' to number the clusters anew.")
+    clusters = np.array(saved.clusters, np.int64)
+    return scenario.replace(ids=ClusterIds(clusters, tuple(saved.departed), saved.highest))
 
 
 def _frame(columns: list[_Column]) -> pd.DataFrame:

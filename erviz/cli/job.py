@@ -1,0 +1,163 @@
+"""What `erviz resolve` and `erviz link` do once they know how to read their files."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from erviz.cli.console import progress_bar, warn
+from erviz.cli.resolve_options import Inference, Outputs, Review, WhatIf, pairs
+from erviz.data import Advice, Assumption, InputError, Parameters, Progress, Scenario
+from erviz.data.assumption import KINDS
+from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
+from erviz.io.previous import Previous, continuing, opened
+from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet_bytes
+from erviz.io.targets import check_fits, check_inputs_survive
+
+if TYPE_CHECKING:
+    from erviz.association.results.posterior import Posterior
+
+SHEET_QUESTIONS = 50
+
+
+@dataclass(frozen=True)
+class Job:
+    """One run's options, less those for reading."""
+
+    settings: Inference
+    what_if: WhatIf
+    review: Review
+    outputs: Outputs
+
+    def check(
+        self, inputs: Sequence[Path], repeated: Path | None, reading: Mapping[str, Any]
+    ) -> None:
+        """Refuse what can be refused before a long read. The result may replace `repeated`."""
+        review, outputs = self.review, self.outputs
+        tables = [outputs.output, review.changes, review.entities]
+        targets = [
+            *((path, TABLE_SUFFIXES) for path in tables),
+            (review.review_sheet, SHEET_SUFFIXES),
+            (outputs.report, (".html", ".htm")),
+            (outputs.save, (".json",)),
+        ]
+        for path, suffixes in targets:
+            if path:
+                check_target(path, suffixes)
+        written, kept = [*tables, review.review_sheet], [*inputs, *(review.answers or ())]
+        check_inputs_survive(written, kept, (outputs.output, repeated), reading)
+        check_inputs_survive(written[1:], [review.previous])  # the new result may replace the old
+        if review.latest and not review.entities:
+            raise InputError(Advice("--latest is for merged rows. Name their file.", "entities"))
+        places = ("workers", "scheduler")
+        Parameters().updated(**{k: v for k, v in vars(self.settings).items() if k not in places})
+
+    @cached_property
+    def previous(self) -> Previous | None:
+        """The earlier result or session."""
+        return opened(self.review.previous) if self.review.previous else None
+
+    @cached_property
+    def session(self) -> Scenario | None:
+        """The saved session whose choices apply to this run."""
+        earlier = self.previous if isinstance(self.previous, Scenario) else None
+        return _saved(self.what_if.assumptions) or earlier
+
+    def run(self, scenario: Scenario) -> None:
+        """Resolve, print and write. Nothing is written until everything has been worked out."""
+        from erviz.association.results.resolving import resolve
+
+        baseline, scenario = _saved(self.what_if.baseline), self._prepared(scenario)
+        with progress_bar() as progress:
+            posterior = resolve(
+                scenario,
+                **vars(self.settings),
+                previous=self.previous,
+                answers=self.review.answers,
+                notify=warn,
+                progress=progress,
+            )
+            before = None
+            if baseline:
+                before = resolve(baseline, progress=progress)
+            elif any(assumption.active for assumption in posterior.scenario.assumptions):
+                before = posterior.assuming((), progress)
+            progress(1, "Summing up")
+            text = self._findings(posterior, before)
+            files = dict(self._files(posterior, progress))
+        for path, data in files.items():
+            write_bytes(data, path)
+        print(text)
+        for warning in posterior.warnings:
+            warn(warning)
+
+    def _prepared(self, scenario: Scenario) -> Scenario:
+        from erviz.association.results.merging import mergeable
+
+        review, what_if = self.review, self.what_if
+        rows = scenario.mentions.table if scenario.mentions else scenario.alias_table
+        check_fits(rows, self.outputs.output)
+        if review.entities:
+            mergeable(scenario, review.latest)
+        if what_if.assumptions and self.session:
+            scenario = continuing(scenario, self.session, warn)
+        if review.changes and not (review.previous or scenario.ids):
+            raise InputError(Advice("--changes needs an earlier result. Name one.", "previous"))
+        assumed = [
+            Assumption(kind, *ends) for kind in KINDS for ends in pairs(getattr(what_if, kind))
+        ]
+        return scenario.replace(assumptions=dict.fromkeys([*scenario.assumptions, *assumed]))
+
+    def _findings(self, posterior: "Posterior", before: "Posterior | None") -> str:
+        from erviz.cli import findings
+
+        what_if, as_json = self.what_if, self.outputs.as_json
+        asked = findings.Request(
+            posterior,
+            self.outputs.top,
+            pairs(what_if.explain),
+            pairs(what_if.contrast),
+            0 if self.review.review_sheet and not as_json else what_if.questions,
+            before,
+        )
+        return json.dumps(findings.document(asked)) if as_json else findings.summary(asked)
+
+    def _files(self, posterior: "Posterior", progress: Progress) -> Iterator[tuple[Path, bytes]]:
+        review, outputs, mentions = self.review, self.outputs, posterior.scenario.mentions
+        tables = (
+            (
+                outputs.output,
+                posterior.links if mentions and mentions.columns.link else posterior.table,
+            ),
+            (review.changes, posterior.id_changes),
+            (review.entities, lambda: posterior.merged(review.latest, progress)),
+        )
+        for path, table in tables:
+            if path:
+                yield path, table_bytes(table(), path, outputs.raw, progress)
+        if path := review.review_sheet:
+            wanted = self.what_if.questions or SHEET_QUESTIONS
+            sheet = posterior.review_sheet(wanted)
+            if len(sheet) < wanted:
+                warn(
+                    f"{path} has {len(sheet):,} of {wanted:,} questions. No other is worth asking."
+                )
+            yield path, review_sheet_bytes(sheet, path, outputs.raw)
+        if outputs.report:
+            from erviz.plot.report import html_report
+
+            yield outputs.report, html_report(posterior).encode()
+        if outputs.save:
+            from erviz.io.formats.scenario_file import scenario_bytes
+
+            yield outputs.save, scenario_bytes(posterior.session())
+
+
+def _saved(path: Path | None) -> Scenario | None:
+    if path is None:
+        return None
+    from erviz.io.formats.scenario_file import read_scenario_file
+
+    return read_scenario_file(path)
