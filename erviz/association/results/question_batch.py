@@ -129,9 +129,7 @@ def _cuts(graph: _Graph, solution: Solution, most: int) -> pd.DataFrame:
         pieces.merge(*ends)
         weight[k], sizes[pieces[ends[0]]] = one * other, one + other
     a, b = pairs[weak].T
-    return pd.DataFrame(
-        {"a": a, "b": b, "odds": graph.odds[inside][weak], "weight": weight}
-    )
+    return pd.DataFrame({"a": a, "b": b, "odds": graph.odds[inside][weak], "weight": weight})
 
 
 def _keys(pairs: np.ndarray) -> np.ndarray:
