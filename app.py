@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from erviz.ui.core import error_display, server, shell
+from erviz.ui.core import error_display, server, shell, touch
 
 
 def main() -> None:
@@ -15,6 +15,7 @@ def main() -> None:
         st.Page("pages/lessons.py", title="Lessons"),
         st.Page("pages/lab.py", title="Lab"),
     ]
+    touch.enable()
     shell.run(st.navigation(pages, position="top"))
 
 

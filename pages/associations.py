@@ -3,7 +3,8 @@
 import streamlit as st
 
 from erviz.plot.entity_counts import entity_counts
-from erviz.ui.core import charts, state
+from erviz.ui.canvas.live.component import follow
+from erviz.ui.core import charts, kept, state
 from erviz.ui.explorer import loading, settings, toolbar, views
 from erviz.ui.whatif.panel import panel
 
@@ -25,11 +26,11 @@ if posterior is not None:
     ranked, picture, heatmap = st.columns([1, 1.15, 1])
     with ranked:
         st.markdown("**Groupings**, most probable first")
-        k = st.session_state.get("listed", 10)
+        k = kept.get("listed", 10)
         with st.container(height=HEIGHT, border=False):
             views.ranked_groupings(space, posterior, k)
             if len(posterior.top(k + 1)) > k and k < MOST_LISTED:
-                st.button("List more", on_click=st.session_state.update, kwargs={"listed": 2 * k})
+                st.button("List more", on_click=kept.put, args=("listed", 2 * k))
         st.caption(views.unlisted(posterior, k))
     with picture:
         chosen = (
@@ -43,6 +44,7 @@ if posterior is not None:
         views.whole_heatmap(space, posterior, HEIGHT)
         st.caption("Click a cell to ask why. × is impossible.")
 
+    follow(space, posterior, settings.stops("sigma", space.scenario.parameters.sigma))
     with st.container(horizontal=True, border=True, key="summary"):
         views.summary(posterior)
 

@@ -4,11 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from erviz.experiments.cuts import THRESHOLD
 from erviz.plot.dendrogram import MOST_LABELS
 from erviz.ui.core import error_display, jobs, state
-from erviz.ui.explorer import toolbar, tree_panels, views
+from erviz.ui.explorer import settings, toolbar, tree_choices, tree_panels, views
 
-ALPHAS = [0.0, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1.0]
 ABREAST = 4
 
 space = state.workspace()
@@ -22,18 +22,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
         "cost is their distance; at 1 it is how few partners they share. The last dendrogram "
         "merges by the posterior's pair probabilities instead, at a cost of 1 − probability.",
     )
-    picked = st.pills(
-        "Weight of the network (α)",
-        ALPHAS,
-        default=[0.1, 0.2, 0.3],
-        selection_mode="multi",
-        format_func="{:g}".format,
-        key="alpha",
-        label_visibility="collapsed",
-        bind="query-params",
-        persist_state="session",
-    )
-alphas = sorted(picked)
+    alphas = tree_choices.alphas("Weight of the network (α)")
 
 posterior = views.posterior_or_hint(space, away=True)
 if posterior is None:
@@ -45,7 +34,7 @@ with error_display.shown():
 if comparison is None:
     st.stop()
 
-names = list(comparison.trees)
+names = [name for name in comparison.trees if name != THRESHOLD]
 for first in range(0, len(names), ABREAST):
     columns = st.columns(min(len(names), ABREAST), border=True, gap="xsmall")
     for column, name in zip(columns, names[first:], strict=False):
@@ -54,7 +43,7 @@ for first in range(0, len(names), ABREAST):
 merit = "is more probable" if comparison.weighed else "is expected to get fewer pairs wrong"
 few = len(space.scenario.aliases) <= MOST_LABELS
 st.caption(
-    "Click a dendrogram to cut it. Merges cost more to the right, "
+    f"{settings.in_force(space)} Click a dendrogram to cut it. Merges cost more to the right, "
     f"and a cut with a taller bar {merit}."
     + few
     * " ◆ marks a cluster that the posterior's dendrogram never makes."
@@ -69,3 +58,11 @@ with picture:
 with table:
     st.markdown("**Where the dendrograms disagree**")
     tree_panels.disputes(comparison, 340)
+
+st.subheader("And a threshold on pair scores?", anchor=False)
+st.markdown(
+    "Most tools score each pair alone, join the pairs above a threshold, and take whatever is then "
+    "connected. So A joins C if both resemble B, even if A and C dealt with each other. Here a "
+    "score runs from 1 for equal aliases to 0 for the least alike, and a merge costs 1 − score."
+)
+tree_panels.against_the_best(space, comparison, 400)

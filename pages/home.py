@@ -5,9 +5,10 @@ import streamlit as st
 from erviz.plot import style
 from erviz.plot.world import world
 from erviz.ui.canvas.component import canvas, is_in_use, receive
+from erviz.ui.canvas.live.component import follow
 from erviz.ui.core import charts, sharing, state
 from erviz.ui.core.text import literal
-from erviz.ui.explorer import loading, sources, toolbar, views
+from erviz.ui.explorer import hidden_truth, loading, settings, sources, toolbar, views
 from erviz.ui.explorer.scenario_tables import scenario_tables
 
 HEIGHT = 540
@@ -24,10 +25,7 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     elif source == "simulate":
         sources.another_world_button(space)
     st.space("stretch")
-    known = space.scenario.world is not None
-    reveal = (
-        st.toggle("Hidden truth", key="truth", disabled=not known, bind="query-params") and known
-    )
+    reveal = hidden_truth.switch(space) and space.scenario.world is not None
     toolbar.save_button(space)
     sharing.share_button()
 
@@ -40,7 +38,9 @@ with st.container():
     loading.scale_notice(space)
 
 scenario = space.scenario
-observed, *hidden, inferred = st.columns([1.15, 1, 1] if reveal else [1.45, 1])
+simulating = source == "simulate"
+anchors = sources.anchors(space) if simulating else None
+observed, inferred, *hidden = st.columns([1.15, 1, 1] if reveal else [1.45, 1])
 
 with inferred:
     posterior = views.posterior_or_hint(space)
@@ -52,15 +52,18 @@ with inferred:
 with observed:
     st.markdown("**What is seen:** " + ("aliases and transactions" if reveal else SEEN))
     if scenario.mentions is None:
-        canvas(space, posterior, HEIGHT)
+        canvas(space, posterior, HEIGHT - 75, anchors)
     else:
-        views.scenario_picture(space, posterior, HEIGHT - 40)
+        views.scenario_picture(space, posterior, HEIGHT - 115)
         st.caption("Names have no positions to drag. Lines join those that appeared together.")
+    settings.essentials(space, with_sigma=scenario.mentions is None and not simulating)
 
 if posterior is not None:
     with inferred:
         st.markdown("**Most probable groupings**")
         views.ranked_groupings(space, posterior, 3, live=is_in_use())
+    slides = not simulating or anchors is not None
+    follow(space, posterior, settings.stops("sigma", scenario.parameters.sigma) if slides else [])
     views.caveats(space, posterior)
     views.assumptions_in_force(space)
 

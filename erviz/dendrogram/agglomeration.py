@@ -40,9 +40,14 @@ def agglomerate(
     linked = np.zeros((len(index), len(index)), bool)
     for source, target, _ in scenario.links():
         linked[index[source], index[target]] = linked[index[target], index[source]] = True
-    distance = _distances(scenario)
-    distance /= distance.max(initial=0) or 1
-    return _greedy(scenario.aliases, distance, linked, float(alpha), progress)
+    return _greedy(scenario.aliases, _scaled_distances(scenario), linked, float(alpha), progress)
+
+
+def likeness(scenario: Scenario) -> pd.DataFrame:
+    """A score for each pair that looks at nothing else: 1 − the distance of `agglomerate`."""
+    _check_size(len(scenario.aliases))
+    aliases = list(scenario.aliases)
+    return pd.DataFrame(1 - _scaled_distances(scenario), index=aliases, columns=aliases)
 
 
 def from_pairs(pairs: pd.DataFrame, impossible: pd.DataFrame | None = None) -> Dendrogram:
@@ -62,6 +67,11 @@ def from_pairs(pairs: pd.DataFrame, impossible: pd.DataFrame | None = None) -> D
 def _check_size(n_aliases: int) -> None:
     cure = "Use part of the data, such as one entity's neighbourhood."
     limits.enforce(n_aliases, limits.DENDROGRAM_ALIASES, "aliases in a dendrogram", cure)
+
+
+def _scaled_distances(scenario: Scenario) -> np.ndarray:
+    distance = _distances(scenario)
+    return distance / (distance.max(initial=0) or 1)
 
 
 def _distances(scenario: Scenario) -> np.ndarray:

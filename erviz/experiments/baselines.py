@@ -3,11 +3,12 @@
 from functools import lru_cache
 
 import numpy as np
-from scipy.cluster import hierarchy
+from scipy.spatial.distance import pdist
 
 from erviz.data import Partition, Scenario
 from erviz.dendrogram.agglomeration import agglomerate
-from erviz.dendrogram.result import Dendrogram, Merge
+from erviz.dendrogram.result import Dendrogram
+from erviz.dendrogram.threshold import single_linkage
 from erviz.evaluation.metrics import score
 from erviz.experiments.setting import TUNING_SEEDS, Setting
 
@@ -33,10 +34,4 @@ def tuned_height(setting: Setting, alpha: float | None) -> float:
 def _dendrogram(scenario: Scenario, alpha: float | None) -> Dendrogram:
     if alpha is not None:
         return agglomerate(scenario, alpha)
-    # Single linkage: a cut joins the aliases that a chain of steps under its height connects.
-    clusters: list[tuple[str, ...]] = [(alias,) for alias in scenario.aliases]
-    merges = []
-    for a, b, height, _ in hierarchy.linkage(scenario.positions, "single").tolist():
-        merges.append(Merge(clusters[int(a)], clusters[int(b)], height, height))
-        clusters.append(clusters[int(a)] + clusters[int(b)])
-    return Dendrogram(scenario.aliases, tuple(merges))
+    return single_linkage(scenario.aliases, pdist(scenario.positions))

@@ -7,10 +7,11 @@ import pandas as pd
 
 from erviz.association.results.posterior import Posterior
 from erviz.data import Progress, Scenario, natural_key, silent
-from erviz.dendrogram.agglomeration import agglomerate, from_pairs
+from erviz.dendrogram.agglomeration import agglomerate, from_pairs, likeness
 from erviz.dendrogram.result import Dendrogram
+from erviz.dendrogram.threshold import thresholded
 
-FROM_POSTERIOR = "Posterior"
+FROM_POSTERIOR, THRESHOLD = "Posterior", "Threshold"
 
 
 def rate_cuts(tree: Dendrogram, posterior: Posterior, progress: Progress = silent) -> pd.DataFrame:
@@ -45,11 +46,12 @@ def best_cut(cuts: pd.DataFrame, exact: bool) -> int:
 def grow_trees(
     scenario: Scenario, posterior: Posterior, alphas: list[float], progress: Progress = silent
 ) -> dict[str, Dendrogram]:
-    """A Bhattacharya–Getoor dendrogram for each α, then one from the pair probabilities."""
+    """A Bhattacharya–Getoor dendrogram for each α, the posterior's, and a threshold's."""
     trees = {f"α = {alpha:g}": agglomerate(scenario, alpha, progress=progress) for alpha in alphas}
     aliases = list(scenario.aliases)
     return trees | {
-        FROM_POSTERIOR: from_pairs(posterior.pairs(aliases), posterior.impossible(aliases))
+        FROM_POSTERIOR: from_pairs(posterior.pairs(aliases), posterior.impossible(aliases)),
+        THRESHOLD: thresholded(likeness(scenario)),
     }
 
 

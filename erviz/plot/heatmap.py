@@ -66,8 +66,16 @@ def pairs(
     if aliases is None and (left_out := len(posterior.distinct) - len(shown)):
         note = f"{left_out:,} less doubtful aliases are left out"
         layout["title"] = {"text": note, "font": {"size": 12, "weight": 400}}
+    if len(order) <= MOST_LABELS:  # for a page that follows a drag by itself
+        layout["meta"] = {
+            "kind": "pairs",
+            "impossible": impossible.tolist(),
+            "numbered": len(order) <= MOST_NUMBERED,
+            "size": _mark_size(len(order)),
+        }
     axis = _axis(labels)
-    upright = max(map(len, labels), default=0) <= 2 and len(order) <= MOST_NUMBERED and not layout
+    upright = max(map(len, labels), default=0) <= 2 and len(order) <= MOST_NUMBERED
+    upright &= "title" not in layout
     angle = -50 if len(order) <= MOST_NUMBERED else -90
     # Plotly draws again to fit a margin to its labels, so where they are short, say the size.
     if upright:
@@ -170,16 +178,21 @@ def _marks(probability: np.ndarray, impossible: np.ndarray) -> dict[str, Any]:
     whole = np.where(values < 1 - 1e-12, np.minimum(np.round(100 * values), 99), 100)
     return {
         "type": "scatter",
+        "uid": "marks",
         "mode": "text",
         "x": columns.tolist(),
         "y": rows.tolist(),
         "text": ["×" if x else f"{p:.0f}" for p, x in zip(whole, crossed, strict=True)],
         "textfont": {
-            "size": 13 if n <= 11 else 10,
+            "size": _mark_size(n),
             "color": np.select([crossed, values > 0.7], [style.GREY, "#fff"], style.INK).tolist(),
         },
         "hoverinfo": "skip",
     }
+
+
+def _mark_size(n: int) -> int:
+    return 13 if n <= 11 else 10
 
 
 def _boxes(corners: Sequence[tuple[int, int, int]], colour: str, width: float) -> dict[str, Any]:
@@ -201,7 +214,10 @@ def _outlines(order: list[str], grouping: Partition) -> list[dict[str, Any]]:
         if rest:
             blocks.setdefault(colours[order[start]], []).append((start, start, len(rest) + 1))
     width = 3 if len(order) <= MOST_LABELS else 1
-    return [_boxes(corners, colour, width) for colour, corners in blocks.items()]
+    return [
+        _boxes(corners, colour, width) | {"uid": f"outline{k}"}
+        for k, (colour, corners) in enumerate(blocks.items())
+    ]
 
 
 def _highlight(order: list[str], selected: Sequence[str] | None) -> list[dict[str, Any]]:

@@ -7,7 +7,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from erviz.association.results.posterior import Posterior
-from erviz.data import Partition
+from erviz.data import Partition, natural_key
 from erviz.plot import plane, style
 from erviz.plot.plane import Trace
 
@@ -16,7 +16,8 @@ MOST_NAMED = 4  # clusters that differ from the leading grouping's; more are onl
 MOST_PICTURED = 60  # aliases in a small picture
 BAR = 0.74  # the length of a full bar, which leaves room up to 1 for its figure
 # The small pictures and the ranks lie to the left of 0.
-PICTURE_LEFT, PICTURE_WIDTH, LEFT = -0.31, 0.25, -0.42
+LEFT = -0.42
+PICTURE = ((-0.31, 0.25), (0.32, -0.64))  # its start and length, across and then up
 
 
 class _Row(NamedTuple):
@@ -100,6 +101,17 @@ def ranking(
         barcornerradius=3,
         showlegend=False,
         hovermode="closest",
+        meta={  # for a page that follows a drag by itself
+            "kind": "ranking",
+            "rows": len(rows),
+            "truth": _numbered(truth) if posterior.exact else None,
+            "selected": _numbered(selected) if posterior.exact else None,
+            "characters": characters,
+            "mostNamed": MOST_NAMED,
+            "bar": BAR,
+            "left": LEFT + 0.005,
+            "picture": PICTURE,
+        },
     )
 
 
@@ -119,6 +131,14 @@ def _rows(posterior: Posterior, k: int) -> list[_Row]:
         probability = posterior.probability(truth)
         rows.append(_Row(rank, truth, probability, above + probability if rank else 0))
     return rows
+
+
+def _numbered(grouping: Partition | None) -> list[list[int]] | None:
+    """A grouping's clusters, with each alias as its place in their natural order."""
+    if grouping is None:
+        return None
+    place = {alias: k for k, alias in enumerate(sorted(grouping.labels, key=natural_key))}
+    return [[place[alias] for alias in cluster] for cluster in grouping.clusters]
 
 
 def _texts(x: float, below: float, texts: list[str], position: str) -> Trace:
@@ -157,10 +177,12 @@ def _name(
         lead, characters = "but with ", characters - 9
     parts: list[str] = []
     for colour, text in words:
-        if parts and len(text) + 8 > characters:
-            parts.append(f"+{len(words) - len(parts)}")
-            break
-        parts.append(f'<span style="color:{colour}">●</span> {style.literal(text, characters - 4)}')
+        rest = f" and {len(words) - len(parts)} more"
+        kept = len(rest) * (len(parts) + 1 < len(words))
+        if parts and len(text) + 4 + kept > characters:
+            return lead + "  ".join(parts) + rest
+        shown = style.literal(text, max(characters - 4 - kept, 8))
+        parts.append(f'<span style="color:{colour}">●</span> {shown}')
         characters -= len(text) + 4
     return lead + "  ".join(parts)
 
@@ -216,4 +238,5 @@ def _thumbnail(posterior: Posterior, rows: list[_Row]) -> dict[str, np.ndarray]:
     unit = np.where(
         spread > 0, (points - points.min(axis=0)) / np.where(spread > 0, spread, 1), 0.5
     )
-    return dict(zip(aliases, unit * [PICTURE_WIDTH, -0.64] + [PICTURE_LEFT, 0.32], strict=True))
+    start, length = np.transpose(PICTURE)
+    return dict(zip(aliases, start + unit * length, strict=True))

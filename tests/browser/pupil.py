@@ -6,7 +6,7 @@ from erviz.ui.lessons.catalogue import LESSONS
 def reveal(visitor):
     """Press Reveal, and wait for the answer."""
     visitor.press("Reveal")
-    visitor.keyed("answer").wait_for()
+    visitor.keyed("lesson-answer").wait_for()
     visitor.settle()
 
 

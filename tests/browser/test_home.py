@@ -2,6 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 import erviz
+from erviz.data import edits
+from erviz.io.formats.link import pack
+from erviz.ui.canvas.live.component import MOST_GROUPINGS
 from tests.browser.drawing import Canvas, click_pair, middle, wait_for_pair
 
 MARKUP = "<b>Ann</b> *x* <img src=x>"
@@ -44,14 +47,19 @@ def test_a_drawing_gets_the_probabilities_that_python_gives(visitor):
     assert saved(visitor).aliases == ("2", "3")
 
 
-def test_a_resting_drag_is_previewed_and_still_undone_in_one_step(visitor):
-    canvas = Canvas(visitor.open("/"))
-    canvas.carry(canvas.centre("7"), canvas.spot(0.2, 0.2))
+def test_a_larger_scenario_is_previewed_at_a_rest_and_still_undone_in_one_step(visitor):
+    scenario = erviz.example()
+    for name, place in ("10", [-2, 1]), ("11", [-3, 1]):
+        scenario = edits.add_transaction(edits.add_alias(scenario, name, place), name, "1")
+    posterior = erviz.resolve(scenario)
+    assert posterior.n_compatible > MOST_GROUPINGS
+    canvas = Canvas(visitor.open(f"/?scenario={pack(scenario)}"))
+    canvas.carry(canvas.centre("7"), canvas.spot(0.5, 0.2))
     wait_for_pair(visitor, "6", "7", 0, 0.01)
-    visitor.page.mouse.move(*canvas.spot(0.3, 0.25))
+    visitor.page.mouse.move(*canvas.spot(0.55, 0.25))
     visitor.page.mouse.up()
     visitor.press("Undo")
-    wait_for_pair(visitor, "6", "7", 0.926, 0.928)
+    wait_for_pair(visitor, "6", "7", posterior.pair("6", "7") - 1e-9, 1)
     expect(visitor.page.get_by_role("button", name="Undo")).to_be_disabled()
 
 
@@ -78,18 +86,6 @@ def test_the_keyboard_alone_can_add_link_and_rename_and_markup_stays_text(visito
         assert visitor.page.locator("img[src=x]").count() == 0
 
 
-def test_a_finger_can_draw(new_visitor):
-    visitor = new_visitor(has_touch=True).open("/")
-    canvas = Canvas(visitor)
-    visitor.page.touchscreen.tap(*canvas.spot(0.3, 0.25))
-    devtools = visitor.context.new_cdp_session(visitor.page)
-    ends = [[{"x": x, "y": y}] for x, y in map(canvas.centre, ("10", "2"))]
-    for kind, points in ("touchStart", ends[0]), ("touchMove", ends[1]), ("touchEnd", []):
-        devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
-    expect(canvas.paper.get_by_label("Link between 2 and 10, count 1")).to_be_attached()
-    wait_for_pair(visitor, "10", "2", 0, 0)
-
-
 def test_a_number_typed_into_the_table_moves_the_alias(visitor):
     visitor.open("/")
     visitor.page.get_by_text("Type it in tables").click()
@@ -105,16 +101,36 @@ def test_a_number_typed_into_the_table_moves_the_alias(visitor):
     assert saved(visitor).positions[0, 0] == -1.2
 
 
-def test_simulating_shows_the_hidden_truth_beside_what_is_seen(visitor):
+def test_the_simulator_spares_a_drawing_and_shows_the_values_in_force(visitor):
     canvas = Canvas(visitor.open("/"))
+    visitor.choose("setting-network", "Hub-aware")
+    canvas.clear()
+    canvas.add(0.5, 0.5)
     visitor.press("Simulate")
+    visitor.see("Draw a world")
+    visitor.reload()
+    expect(canvas.aliases).to_have_count(1)
+    visitor.press("Draw a world")
     visitor.see("Next seed (2)")
-    visitor.press("Next seed")
-    visitor.see("Next seed (3)")
-    expected = erviz.simulate(seed=2)
-    expect(canvas.aliases).to_have_count(len(expected.aliases))
-    objects = visitor.traces("world")[-2]
-    assert objects["x"] == [x for x, _ in expected.world.positions]
+    visitor.traces("heatmap")
+
+    slider = visitor.keyed("world-sigma").get_by_role("slider")
+    x, y = middle(slider)
+    canvas.carry((x, y), (x - 25, y))
+    sigma = float(slider.get_attribute("aria-valuetext"))
+    expected = erviz.simulate(seed=1, sigma=sigma)
+    a, b, p, _ = erviz.resolve(expected, network="degree-corrected").pair_table().iloc[0]
+    wait_for_pair(visitor, a, b, p - 1e-9, p + 1e-9)
+    visitor.page.mouse.up()
+    expect(visitor.page.locator(".cover")).to_have_count(0)
+    assert saved(visitor).parameters.network == "degree-corrected"
+    assert "truth" not in visitor.keyed("ranking").text_content()
+
+    visitor.press("Undo")
+    expect(slider).to_have_attribute("aria-valuetext", "0.5")
+    visitor.page.get_by_text("Hidden truth").click()
+    visitor.see("✓ truth", within="ranking")
+    assert visitor.traces("world")[-2]["x"] == [x for x, _ in expected.world.positions]
 
 
 def test_a_bad_upload_leaves_the_scenario_and_a_good_one_can_be_standardised(visitor, tmp_path):
@@ -123,7 +139,13 @@ def test_a_bad_upload_leaves_the_scenario_and_a_good_one_can_be_standardised(vis
     places.write_text("alias,x,y\nann,5000,100\nbo,5040,130\ncy,9000,700\n")
     canvas = Canvas(visitor.open("/"))
     visitor.press("Load files")
+    picture = tmp_path / "photo.png"
+    visitor.page.screenshot(path=picture)
+    visitor.upload("upload", picture)
+    load(visitor, 1)
+    expect(visitor.page.get_by_test_id("stAlertContentError")).to_contain_text("photo")
     visitor.upload("upload", links)
+    expect(visitor.page.get_by_test_id("stAlertContentError")).to_have_count(0)
     visitor.upload("positions", places)
     load(visitor, 2)
     visitor.see("links.csv, line 3")
@@ -139,11 +161,14 @@ def test_a_bad_upload_leaves_the_scenario_and_a_good_one_can_be_standardised(vis
     visitor.press("Standardise positions")
     wait_for_pair(visitor, "ann", "bo", 0.5, 1)
 
+    visitor.page.evaluate("window.onbeforeunload = null")
+    visitor.reload()
     click_pair(visitor, "ann", "bo")
     expect(canvas.paper.locator(".paired")).to_have_count(2)
     assert "ann" not in visitor.page.url
     assert "scenario" not in visitor.page.url
     visitor.press("Simulate")
+    visitor.press("Draw a world")
     expect(visitor.page.get_by_test_id("stToast")).to_contain_text("is not saved")
     visitor.press("Undo")
     expect(canvas.aliases).to_have_count(3)

@@ -33,15 +33,15 @@ def test_a_teacher_walks_every_lesson_to_its_reveal_without_scrolling(new_visito
     teacher = new_visitor(**PROJECTOR).open("/lessons")
     for number, lesson in LESSONS.items():
         turn_to(teacher, number)
-        assert not teacher.keyed("answer").count()
+        assert not teacher.keyed("lesson-answer").count()
         assert not scrolls(teacher), lesson.title
         veiled = teacher.traces("lesson-chart")
 
         teacher.keyed(f"guess-{number}").locator("label").last.click()
         expect(teacher.keyed(f"guess-{number}").get_by_role("radio").last).to_be_checked()
         reveal(teacher)
-        teacher.see(ANSWERS[number], within="answer")
-        teacher.see(re.compile("You had it|You said"), within="answer")
+        teacher.see(ANSWERS[number], within="lesson-answer")
+        teacher.see(re.compile("You had it|You said"), within="lesson-answer")
         assert teacher.traces("lesson-chart") != veiled
         assert not scrolls(teacher), lesson.title
     assert teacher.page.url.endswith("/lessons?lesson=7")

@@ -42,6 +42,20 @@ def test_an_empty_scenario_gets_a_hint_and_no_error(page):
     assert "Link two aliases" in app.info[0].value
 
 
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_gives_the_truth_away_only_when_asked(page):
+    def mentions_truth(app):
+        said = [element.value for element in (*app.markdown, *app.caption)]
+        said += [metric.label for metric in app.metric]
+        said += [" ".join(table.value.columns) for table in app.dataframe]
+        said += [chart.proto.spec for chart in app.get("plotly_chart")]
+        return any("truth" in text.lower().replace('"truth":null', "") for text in said)
+
+    app = visit(page, erviz.example())
+    assert not mentions_truth(app)
+    assert mentions_truth(app.toggle("truth").set_value(True).run())
+
+
 def test_too_many_aliases_for_a_dendrogram_get_the_limit_and_no_exception(monkeypatch):
     monkeypatch.setattr(limits, "DENDROGRAM_ALIASES", 8)
     app = visit("dendrograms", erviz.example())

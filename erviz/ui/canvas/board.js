@@ -12,11 +12,11 @@ class Board {
   band = null // a link being drawn: {from: name, to: pixel}
   target = null // the alias on which it would end
 
-  constructor(root, send, data) {
+  constructor(root, send) {
     this.root = root
     this.find = selector => root.querySelector(selector)
     this.svg = this.find(".paper")
-    this.drawing = new Drawing(send, data)
+    this.drawing = new Drawing(send)
     this.camera = new Camera(this.svg)
     this.painter = new Painter(this)
     this.gestures = new Gestures(this)
@@ -29,6 +29,7 @@ class Board {
     this.svg.addEventListener("keyup", event => {
       if (event.key === "Tab") this.update({chosen: this.itemOf(event.target)})
     })
+    addEventListener("erviz-follower", event => root.isConnected && this.follow(event))
     new ResizeObserver(() => this.resized()).observe(this.svg)
   }
 
@@ -41,6 +42,13 @@ class Board {
     camera.dimensions = data.dimensions
     if (moved.length > 1 || lost || emptied) this.fit()
     this.refusal = data.refusal
+    this.update()
+  }
+
+  follow(event) {
+    const {scene, sigma} = window.ervizFollower
+    event.preventDefault()
+    if (scene.revision === this.drawing.data.revision && sigma !== this.drawing.sigma) this.drawing.slide(sigma)
     this.update()
   }
 
@@ -62,6 +70,7 @@ class Board {
     this.frame = null
     const exists = chosen?.link ? drawing.link(...chosen.link) : drawing.positions.has(chosen?.alias)
     if (!exists) this.chosen = null
+    drawing.judge()
     this.painter.paint()
     this.inspect()
     this.find("[data-do=undo]").disabled = !drawing.data.canUndo
@@ -81,6 +90,10 @@ class Board {
     if (!drawing.positions.size) return "Click anywhere to add an alias."
     if (drawing.positions.size === 1) return "Click somewhere else to add another."
     if (!drawing.links.length) return "Now drag one alias onto another to link them."
+    if (this.painter.mapped !== null) {
+      const [a, b] = drawing.data.pair
+      return `With ${this.painter.mapped} on a line, ${a} and ${b} are that likely to be the same object.`
+    }
     if (this.chosen?.link) return "Aliases that deal with each other are never the same object."
     if (this.hovered !== null) return "Dotted lines lead to the aliases that may be the same object."
     return drawing.data.note ?? "Click to add an alias. Drag it to move it, or onto another to link them."
@@ -234,7 +247,7 @@ const boards = new WeakMap()
 // Streamlit calls this again whenever `data` changes.
 export default function ({parentElement, data, setStateValue}) {
   const root = parentElement.querySelector(".board")
-  root.style.height = `${data.height}px`
-  if (!boards.has(root)) boards.set(root, new Board(root, queue => setStateValue("edits", queue), data))
+  root.style.height = `min(${data.height}px, 100vw)`
+  if (!boards.has(root)) boards.set(root, new Board(root, queue => setStateValue("edits", queue)))
   boards.get(root).receive(data)
 }

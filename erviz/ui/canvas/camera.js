@@ -38,11 +38,17 @@ class Camera {
     return [cx + (left - width / 2) / this.scale, cy - (top - height / 2) / this.scale]
   }
 
-  // The position under a pixel, no more precise than the pixel. A hidden axis keeps its value.
+  // The position under a pixel. A hidden axis keeps its value.
+  exactPosition(pixel, old) {
+    const flat = this.unproject(pixel)
+    return old.map((value, axis) => flat[this.axes.indexOf(axis)] ?? value)
+  }
+
+  // The same, but no more precise than the pixel.
   position(pixel, old = Array(this.dimensions).fill(0)) {
     const digits = clamp(Math.ceil(Math.log10(this.scale)), 0, 15)
-    const flat = this.unproject(pixel).map(value => Number(value.toFixed(digits)))
-    return old.map((value, axis) => flat[this.axes.indexOf(axis)] ?? value)
+    const rounded = (value, axis) => (this.axes.includes(axis) ? Number(value.toFixed(digits)) : value)
+    return this.exactPosition(pixel, old).map(rounded)
   }
 
   pointer(event) {

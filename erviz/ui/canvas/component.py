@@ -1,34 +1,59 @@
 """Mounts the canvas, and applies the edits that it reports."""
 
-from functools import cache
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import streamlit as st
 
 from erviz.plot import style
 from erviz.ui.canvas.inbox import Inbox
+from erviz.ui.canvas.live.component import weights
+from erviz.ui.canvas.sources import source
+from erviz.ui.core import kept
 from erviz.ui.core.state import Workspace
 
 if TYPE_CHECKING:
     from erviz.association.results.posterior import Posterior
 
 KEY = "canvas"
-SCRIPTS = ("drawing.js", "camera.js", "painter.js", "gestures.js", "board.js")
+SCRIPTS = (
+    "svg.js",
+    "drawing.js",
+    "camera.js",
+    "contours.js",
+    "painter.js",
+    "gestures.js",
+    "board.js",
+)
 MOST_LINKS = 1_500
 MOST_MATCHES = 3_000
+LEAST_MATCH = 0.05
 PREVIEWED_ALIASES = 12  # more take too long to follow a drag that is still under way
 
 
-def canvas(space: Workspace, posterior: "Posterior | None", height: int = 500) -> None:
-    """Draw the workspace's scenario for editing. Until there is a posterior, old colours stay."""
+def canvas(
+    space: Workspace,
+    posterior: "Posterior | None",
+    height: int = 500,
+    anchors: np.ndarray | None = None,
+) -> None:
+    """Draw the workspace's scenario for editing. Until there is a posterior, old colours stay.
+
+    With `anchors`, a point for each alias, the σ slider scales the aliases' distances from those.
+    """
     scenario = space.scenario
     links = sorted(scenario.transactions, key=lambda link: -link.times)[:MOST_LINKS]
     left_out = len(scenario.transactions) - len(links)
     pair = space.pair
+    sent = weights(posterior) if posterior else None
     data = {
+        "inbox": _inbox().name,
         "seen": _inbox().seen,
         "refusal": _inbox().refusal(space),
+        "revision": space.revision,
+        "digest": sent and sent["digest"],
+        "anchors": None if anchors is None else anchors.tolist(),
+        "leastMatch": LEAST_MATCH,
         "height": height,
         "dimensions": scenario.positions.shape[1],
         "positions": list(zip(scenario.aliases, scenario.positions.tolist(), strict=True)),
@@ -42,27 +67,24 @@ def canvas(space: Workspace, posterior: "Posterior | None", height: int = 500) -
         "chance": style.percent(posterior.pair(*pair)) if posterior and pair else None,
         "verdict": _verdict(space, posterior),
     }
-    mount = st.components.v2.component("erviz_canvas", **_sources())
+    mount = st.components.v2.component(
+        "erviz_canvas", html=source("canvas.html"), css=source("canvas.css"), js=source(*SCRIPTS)
+    )
     mount(key=KEY, data=data, on_edits_change=lambda: receive(space))
 
 
 def is_in_use() -> bool:
     """Whether the visitor has begun to draw, in a browser that can show live charts."""
-    return _inbox().has_plotly
+    return any(edit["hasPlotly"] for edit in _edits())
 
 
 def receive(space: Workspace) -> None:
     """Apply what was drawn. Call it atop the page too, since Streamlit can cut a callback short."""
-    _inbox().receive(space, st.session_state.get(KEY, {}).get("edits") or ())
+    _inbox().receive(space, _edits())
 
 
-@cache
-def _sources() -> dict[str, Any]:
-    def read(name: str) -> str:
-        return Path(__file__).with_name(name).read_text(encoding="utf-8")
-
-    scripts = "\n".join(map(read, SCRIPTS))
-    return {"html": read("canvas.html"), "css": read("canvas.css"), "js": scripts}
+def _edits() -> list[dict[str, Any]]:
+    return st.session_state.get(KEY, {}).get("edits") or []
 
 
 def _verdict(space: Workspace, posterior: "Posterior | None") -> dict[str, Any] | None:
@@ -78,9 +100,9 @@ def _verdict(space: Workspace, posterior: "Posterior | None") -> dict[str, Any] 
         "colours": list(style.cluster_colours(grouping, leading).items()),
         "clusters": grouping.clusters,
         "idle": list(posterior.idle),
-        "matches": [(a, b, p, style.percent(p)) for a, b, p in matches if p >= 0.05],
+        "matches": [(a, b, p, style.percent(p)) for a, b, p in matches if p >= LEAST_MATCH],
     }
 
 
 def _inbox() -> Inbox:
-    return st.session_state.setdefault("canvas-inbox", Inbox())
+    return kept.value("canvas-inbox", Inbox)

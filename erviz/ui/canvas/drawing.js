@@ -2,27 +2,56 @@
 // answer replaces the copy as soon as it has seen every edit.
 
 class Drawing {
-  constructor(send, data) {
+  constructor(send) {
     this.send = send
-    this.serial = data.seen
-    this.queue = []
     this.positions = new Map()
     this.links = []
   }
 
   // Takes Python's answer, and returns the aliases that it put somewhere new.
   receive(data, busy) {
+    if (data.inbox !== this.data?.inbox) [this.serial, this.queue] = [data.seen, []]
+    if (data.revision !== this.data?.revision) this.sigma = data.sigma
     this.data = data
     this.queue = this.queue.filter(edit => edit.serial > data.seen)
     if (data.verdict) {
       const {colours, clusters, idle, matches} = data.verdict
-      this.verdict = {colours: new Map(colours), idle: new Set(idle), clusters, matches}
+      this.told = {colours: new Map(colours), idle: new Set(idle), clusters, matches}
     }
     if (busy || this.queue.length) return []
     const before = this.positions
     this.positions = new Map(structuredClone(data.positions))
     this.links = structuredClone(data.links)
     return this.names.filter(name => String(before.get(name)) !== String(this.positions.get(name)))
+  }
+
+  // Sets the verdict: Python's or, for positions and a σ that it has not seen, the browser's own.
+  judge() {
+    const {data, names, positions} = this
+    const onlyMoved = this.queue.every(edit => edit.kind === "move")
+    const same = onlyMoved && String(names) === String(data.positions.map(([name]) => name))
+    const view = same ? window.ervizFollower?.place(data.digest, positions) : null
+    this.isLive = Boolean(view)
+    this.verdict = this.told
+    this.chance = data.chance
+    if (!view || !window.ervizFollower.isAhead) return
+    const matches = names
+      .flatMap((a, k) => names.slice(k + 1).map(b => [a, b, view.pair(a, b), view.percent(view.pair(a, b))]))
+      .filter(([, , chance]) => chance >= data.leastMatch)
+      .sort((a, b) => b[2] - a[2])
+    this.verdict = {idle: this.told.idle, colours: view.colours, clusters: view.leading, matches}
+    this.chance = data.pair && view.percent(view.pair(...data.pair))
+  }
+
+  // In a simulation that the slider draws again, each alias strays from its object by σ.
+  slide(sigma) {
+    const {positions, anchors, sigma: drawn} = this.data
+    this.sigma = sigma
+    anchors?.forEach((anchor, k) => {
+      const [name, at] = positions[k]
+      const strayed = anchor.map((centre, axis) => centre + ((at[axis] - centre) * sigma) / drawn)
+      this.positions.set(name, sigma === drawn ? at : strayed)
+    })
   }
 
   get names() {
@@ -35,7 +64,7 @@ class Drawing {
 
   // `amend` joins an edit to the one before it, so that one undo takes back a whole gesture.
   tell(kind, values = [], amend = false) {
-    this.queue.push({serial: ++this.serial, kind, values, amend, hasPlotly: "Plotly" in window})
+    this.queue.push({inbox: this.data.inbox, serial: ++this.serial, kind, values, amend, hasPlotly: "Plotly" in window})
     this.send(structuredClone(this.queue))
   }
 

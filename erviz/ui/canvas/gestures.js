@@ -1,7 +1,7 @@
 // Mouse, pen and touch. There are no modes: what a drag does depends on where it starts and ends.
 
 const SLOP = 5 // pixels that a click may wander
-const REST = 130 // milliseconds without moving, after which a drag is previewed
+const REST = 130 // milliseconds without moving, after which Python previews a drag that is not live
 
 class Gestures {
   constructor(board) {
@@ -15,6 +15,18 @@ class Gestures {
     svg.onpointerleave = () => board.update({hovered: null})
     svg.ondblclick = () => board.chosen && board.type()
     svg.addEventListener("wheel", event => this.wheel(event), {passive: false})
+    svg.addEventListener("touchstart", event => this.claim(event), {passive: false})
+  }
+
+  // One finger on the background may scroll the page. On an alias, or with another, it may not.
+  claim(event) {
+    if (event.touches.length > 1 || event.target.closest(".alias")) event.preventDefault()
+  }
+
+  // Where aliases overlap, the nearest is meant, whichever lies on top.
+  itemAt(event, pixel) {
+    const alias = this.board.aliasNear(pixel)
+    return alias === null ? this.board.itemOf(event.target) : {alias}
   }
 
   down(event, pixel) {
@@ -23,12 +35,13 @@ class Gestures {
     svg.setPointerCapture(event.pointerId)
     this.fingers.set(event.pointerId, pixel)
     if (this.fingers.size > 1) return this.abandon()
-    const item = this.board.itemOf(event.target)
+    const item = this.itemAt(event, pixel)
     this.drag = {item, start: pixel, last: pixel, wasChosen: this.board.chosen}
     if (item?.alias !== undefined) {
       this.drag.home = drawing.positions.get(item.alias)
       this.drag.grip = minus(pixel, camera.pixels(this.drag.home))
-      this.drag.linking = event.shiftKey || Boolean(event.target.closest(".handle"))
+      this.drag.linking = event.shiftKey || (Boolean(event.target.closest(".handle")) && this.board.aliasNear(pixel) === null)
+      this.board.update()
     }
   }
 
@@ -38,17 +51,19 @@ class Gestures {
     if (!drag) return this.hover(event, pixel)
     drag.moving ||= distance(pixel, drag.start) > SLOP
     if (!drag.moving) return
+    const [across, down] = minus(pixel, drag.start).map(Math.abs)
+    drag.sideways ??= across > down // otherwise the browser is about to scroll
     this.fingers.set(event.pointerId, pixel)
     board.svg.classList.add("dragging")
     if (drag.home) this.carry(event, pixel)
-    else board.camera.pan(minus(pixel, drag.last))
+    else if (event.pointerType !== "touch" || drag.sideways) board.camera.pan(minus(pixel, drag.last))
     drag.last = pixel
     board.update({chosen: null})
   }
 
   hover(event, pixel) {
     const {board} = this
-    const hovered = board.itemOf(event.target)?.alias ?? null
+    const hovered = this.itemAt(event, pixel)?.alias ?? null
     if (board.band) board.update({band: {...board.band, to: pixel}, target: hovered})
     else if (hovered !== board.hovered) board.update({hovered})
   }
@@ -65,7 +80,7 @@ class Gestures {
     drawing.positions.set(name, position)
     board.update({target, hovered: name, band: linking ? {from: name, to: pixel} : null})
     clearTimeout(drag.timer)
-    if (!linking && drawing.data.quick) drag.timer = setTimeout(() => this.report(drag), REST)
+    if (!linking && !drawing.isLive && drawing.data.quick) drag.timer = setTimeout(() => this.report(drag), REST)
   }
 
   report(drag) {

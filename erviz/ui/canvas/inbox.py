@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterable
 from typing import Any
+from uuid import uuid4
 
 from erviz.data import InputError, Scenario, edits
 from erviz.ui.core.state import Workspace
@@ -16,7 +17,7 @@ class Inbox:
 
     def __init__(self) -> None:
         self.seen = 0
-        self.has_plotly = False
+        self.name = uuid4().hex  # after a restart, the browser repeats edits meant for another
         self._refusal: tuple[int, str] | None = None
         self._lock = threading.Lock()  # a run that is ending overlaps the next
 
@@ -24,12 +25,12 @@ class Inbox:
         """Apply the edits that are new."""
         with self._lock:
             for edit in queue:
-                if edit["serial"] > self.seen:
+                if edit["inbox"] == self.name and edit["serial"] > self.seen:
                     try:
                         _apply(space, edit["kind"], edit["values"], edit["amend"])
                     except InputError as error:
                         self._refusal = space.revision, str(error)
-                    self.seen, self.has_plotly = edit["serial"], edit["hasPlotly"]
+                    self.seen = edit["serial"]
 
     def refusal(self, space: Workspace) -> str | None:
         """Why an edit was refused, until the scenario next changes."""
@@ -43,7 +44,7 @@ def _apply(space: Workspace, kind: str, values: list[Any], amend: bool = False) 
         case "redo":
             space.redo()
         case "clear":
-            space.open(Scenario())
+            space.open(Scenario(parameters=space.scenario.parameters))
         case "pair":
             space.select_pair(*values)
         case _:

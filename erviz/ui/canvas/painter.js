@@ -1,15 +1,9 @@
-// Paints the board's state as SVG. Names only ever go in as text nodes and attribute values.
+// Paints the board's state as SVG.
 
 const CROWD = 45
 const MOST_MATCHES = 4
+const LETTER = 7.5 // pixels, at most, on average
 const BENDS = [0, 10, -10, 20, -20, 30, -30, 42, -42, 56, -56] // pixels
-
-function shape(tag, attributes = {}, ...children) {
-  const element = document.createElementNS("http://www.w3.org/2000/svg", tag)
-  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value)
-  element.append(...children)
-  return element
-}
 
 // Makes a layer hold one element for each key. Those that stay keep their focus and hover.
 function reconcile(layer, keys, create) {
@@ -34,6 +28,8 @@ function hull(points) {
 }
 
 class Painter {
+  mapped = null // the alias that the contours are for
+
   constructor(board) {
     this.board = board
     this.layer = name => board.svg.querySelector(`:scope > .${name}`)
@@ -48,6 +44,7 @@ class Painter {
     this.at = new Map([...drawing.positions].map(([name, at]) => [name, camera.pixels(at)]))
     svg.classList.toggle("crowded", this.at.size > CROWD)
     this.grid()
+    this.contours()
     this.clusters()
     this.links()
     this.aliases()
@@ -87,6 +84,22 @@ class Painter {
       shape("text", {x: 5, y, style: "text-anchor: start"}, y < height - 24 ? String(value) : ""),
     ])
     this.layer("grid").replaceChildren(...columns, ...rows)
+  }
+
+  // They do not depend on where the alias in hand lies, so a drag works them out once.
+  contours() {
+    const {drawing, camera, gestures, chosen, band} = this.board
+    const mover = gestures.drag?.item?.alias ?? chosen?.alias
+    const {pair, digest} = drawing.data
+    const home = drawing.isLive && pair && !band && drawing.positions.get(mover)
+    const others = [...drawing.positions].filter(([name]) => name !== mover)
+    const view = home && [camera.size, camera.exactPosition([0, 0], home), camera.exactPosition([1, 1], home)]
+    const key = JSON.stringify(view && [digest, drawing.sigma, mover, pair, others, view])
+    if (key === this.contoured) return
+    this.contoured = key
+    const lines = home ? contours(camera, window.ervizFollower.landscape(mover, pair), home) : []
+    this.layer("contours").replaceChildren(...lines)
+    this.mapped = lines.length ? mover : null
   }
 
   clusters() {
@@ -131,6 +144,7 @@ class Painter {
       shape("circle", {class: "reach"}), shape("circle", {class: "ring"}),
       shape("circle", {class: "dot"}), shape("text"),
       shape("g", {class: "handle"}, shape("circle", {r: 9}), shape("path", {d: "M-4,0h8M0,-4v8"})),
+      ...(name.length > 24 ? [shape("title", {}, name)] : []),
     )
     const names = drawing.names
     reconcile(this.layer("aliases"), names, create).forEach((element, k) => {
@@ -146,7 +160,10 @@ class Painter {
       reach.setAttribute("r", radius + 5)
       ring.setAttribute("r", radius + 4.5)
       dot.setAttribute("r", radius)
-      label.textContent = name.length > 24 ? `${name.slice(0, 23)}…` : name
+      const [shown, [x], [width]] = [shortened(name, 24), this.at.get(name), this.board.camera.size]
+      const half = inside || x < 0 || x > width ? 0 : (LETTER * shown.length) / 2 + 4
+      if (label.textContent !== shown) label.textContent = shown
+      label.setAttribute("x", half && clamp(x, half, width - half) - x)
       label.setAttribute("class", inside ? "inside" : "")
       label.setAttribute("y", inside ? 0 : radius + 12)
       handle.setAttribute("transform", `translate(${0.7 * radius + 7}, ${-0.7 * radius - 7})`)
@@ -164,19 +181,19 @@ class Painter {
       under.push(shape("path", {d, ...attributes}))
       over.push(shape("text", {x: x + (near ? 34 : 0), y}, label))
     }
-    const {pair, chance, sigma} = drawing.data
+    const [{pair}, {sigma, verdict}] = [drawing.data, drawing]
     const focus = hovered ?? chosen?.alias
     if (this.at.has(focus) && !band) {
       const [[cx, cy], r] = [this.at.get(focus), sigma * camera.scale]
       under.push(shape("circle", {class: "noise", cx, cy, r}))
       if (r > 24) under.push(shape("text", {x: cx - r, y: cy, opacity: 0.6}, "σ"))
-      const matches = (drawing.verdict?.matches ?? []).filter(([a, b]) => a === focus || b === focus)
+      const matches = (verdict?.matches ?? []).filter(([a, b]) => a === focus || b === focus)
       for (const [a, b, probability, label] of matches.slice(0, MOST_MATCHES)) {
         if (pair?.includes(a) && pair.includes(b)) continue
         join(a, b, {class: "match", "stroke-width": 1.5 + 3 * probability}, label)
       }
     }
-    if (pair) join(...pair, {class: "pair"}, chance ?? "")
+    if (pair) join(...pair, {class: "pair"}, drawing.chance ?? "")
     if (band && this.at.has(band.from)) {
       const end = this.at.get(this.board.target) ?? band.to ?? this.at.get(band.from)
       under.push(shape("path", {class: "band", d: this.span(this.at.get(band.from), end).d}))

@@ -1,12 +1,14 @@
-"""A visitor's latest simulation with its arguments, by which a link can draw it again."""
+"""A visitor's simulations with their arguments, by which a link can draw one again."""
 
+from collections import deque
 from typing import Any
 
-import streamlit as st
 from pydantic import TypeAdapter, ValidationError, validate_call
 
 from erviz.association.model.simulator import simulate
 from erviz.data import InputError, Scenario
+from erviz.ui.core import kept
+from erviz.ui.core.state import UNDO_STEPS
 
 _ARGUMENTS = TypeAdapter(dict[str, Any])
 
@@ -14,15 +16,25 @@ _ARGUMENTS = TypeAdapter(dict[str, Any])
 def run(arguments: dict[str, Any]) -> Scenario:
     """Simulate, and remember how."""
     scenario = validate_call(config={"strict": True})(simulate)(**arguments)
-    st.session_state["simulation"] = dict(arguments), scenario
+    _history().appendleft((dict(arguments), scenario))
     return scenario
 
 
 def recipe(scenario: Scenario) -> dict[str, Any] | None:
     """The arguments that give this scenario's data, unless it has been edited since."""
-    arguments, drawn = st.session_state.get("simulation", (None, None))
-    same = drawn is not None and scenario.world is drawn.world and scenario.title == drawn.title
-    return arguments if same else None
+    for arguments, drawn in _history():
+        if scenario.world is drawn.world and scenario.title == drawn.title:
+            return arguments
+    return None
+
+
+def latest() -> dict[str, Any]:
+    """The arguments of the last simulation, if there was one."""
+    return _history()[0][0] if _history() else {}
+
+
+def _history() -> deque[tuple[dict[str, Any], Scenario]]:
+    return kept.value("simulations", lambda: deque(maxlen=UNDO_STEPS))
 
 
 def without_data(scenario: Scenario) -> Scenario:

@@ -10,7 +10,7 @@ from erviz.data import InputError, Progress, Scenario
 from erviz.data.scale import scale_warning, standardise
 from erviz.io.scenarios import ALIAS_HEADERS, read_scenario
 from erviz.io.tables.reader import TableSource, read_table, sheet_names
-from erviz.ui.core import jobs, reading
+from erviz.ui.core import jobs, kept, reading
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import literal, message
 
@@ -24,6 +24,7 @@ CONTROLS = {
 
 def loader(space: Workspace) -> None:
     """Upload a scenario file, or a transactions table with or without the aliases' positions."""
+    # Any file is let in, since the reader can say what is wrong with it and the box cannot.
     with st.container(horizontal=True, vertical_alignment="bottom", border=True):
         main = st.file_uploader(
             "Transactions (`source, target, count`) or a saved scenario",
@@ -56,12 +57,12 @@ def loader(space: Workspace) -> None:
             if read := jobs.run("load", request, work, label="Reading"):
                 jobs.forget("load")
                 del st.session_state["loading"]
-                st.session_state["loaded"] = read
+                kept.put("loaded", read)
                 space.open(read[0])
                 st.rerun()
     except InputError as error:
         st.error(message(error, CONTROLS), icon=":material/error:")
-    scenario, notes = st.session_state.get("loaded", (None, ()))
+    scenario, notes = kept.get("loaded", (None, ()))
     for note in notes if scenario is space.scenario else ():
         st.info(message(note, CONTROLS), icon=":material/info:")
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import streamlit as st
 
-from erviz.data.parameters import RANGES
+from erviz.data.parameters import RANGES, Parameters
 from erviz.ui.core import error_display
 from erviz.ui.core.bound import bound
 from erviz.ui.core.state import Workspace
@@ -102,7 +102,7 @@ def settings(space: Workspace) -> None:
     """One row with the parameters that matter to this scenario and network term."""
     scenario = space.scenario
     positioned = scenario.mentions is None
-    network = scenario.parameters.network or ("paper" if positioned else "degree-corrected")
+    network = _network(space)
     dials = [*["sigma"] * positioned, "concentration", *_OF_NETWORK.get(network, ())]
     with st.container(horizontal=True, vertical_alignment="bottom", border=True, key="settings"):
         _choice(space, "network", "Network model", NETWORKS, network, NETWORK_HELP, 190)
@@ -122,11 +122,38 @@ def settings(space: Workspace) -> None:
     error_display.show_kept("settings")
 
 
+def essentials(space: Workspace, with_sigma: bool) -> None:
+    """The network term and σ alone, for a page whose room goes to the canvas."""
+    with st.container(horizontal=True, vertical_alignment="bottom", key="essentials"):
+        if with_sigma:
+            sigma = space.scenario.parameters.sigma
+            slider("sigma", sigma, **binding(space, "sigma", "sigma", sigma))
+        _choice(space, "network", "Network model", NETWORKS, _network(space), NETWORK_HELP, 190)
+    error_display.show_kept("settings")
+
+
+def in_force(space: Workspace) -> str:
+    """A sentence on the σ and the network term, for a page that has no controls for them."""
+    scenario = space.scenario
+    sigma = f"σ = {scenario.parameters.sigma:g} and " * (scenario.mentions is None)
+    return f"Probabilities use {sigma}the network model “{NETWORKS[_network(space)]}”."
+
+
+def _network(space: Workspace) -> str:
+    usual = "paper" if space.scenario.mentions is None else "degree-corrected"
+    return space.scenario.parameters.network or usual
+
+
 def slider(name: str, value: float, **widget: Any) -> None:
     """The slider for a dial, with `value` among its stops."""
     dial = DIALS[name]
-    stops = sorted({*dial.stops, value})
-    st.select_slider(dial.label, stops, format_func="{:g}".format, help=dial.help, **widget)
+    options = stops(name, value)
+    st.select_slider(dial.label, options, format_func="{:g}".format, help=dial.help, **widget)
+
+
+def stops(name: str, value: float) -> list[float]:
+    """Where that slider can stand."""
+    return sorted({*DIALS[name].stops, value})
 
 
 def _choice(
@@ -162,6 +189,8 @@ def binding(space: Workspace, name: str, key: str, value: object) -> dict[str, A
     """Widget arguments that show `value`, and write a change into the scenario."""
 
     def change(chosen: object) -> None:
+        if chosen is None and getattr(Parameters(), name) is not None:
+            return  # an emptied box shows the value in force again
         changes = {name: chosen}
         if changes == {"network": "known"}:
             start = {

@@ -1,13 +1,16 @@
 """Where a scenario comes from: the choice of source, the examples and the simulator."""
 
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 import streamlit as st
 
-from erviz.association.model.simulator import DIMENSIONS
+from erviz.association.model.simulator import DIMENSIONS, simulate
 from erviz.data import Scenario
 from erviz.examples.scenarios import EXAMPLES, example
-from erviz.ui.core import error_display, simulations
+from erviz.ui.canvas.live.component import MOST_ALIASES
+from erviz.ui.core import error_display, kept, simulations
 from erviz.ui.core.bound import bound
 from erviz.ui.core.state import Workspace
 from erviz.ui.explorer import settings
@@ -16,26 +19,27 @@ SOURCES = {"example": "Pick an example", "simulate": "Simulate", "load": "Load f
 BLANK = "blank"
 GRAPHS = {"erdos-renyi": "Even (Erdős–Rényi)", "barabasi-albert": "Hubs (Barabási–Albert)"}
 WORLD = {"objects": 7, "edge_probability": 0.3, "rate": 2.5, "concentration": 1, "sigma": 0.5}
+FOLDED = {"seed": 1, "discount": 0, "dimensions": 2, "graph": "erdos-renyi"}
+ANALYSIS = ("network", "prior", "newcomers", "method", "effort")  # a new world keeps these
 
 
 def chooser(space: Workspace) -> str:
-    """The switch between the sources. Turning to the simulator draws a world at once."""
+    """The switch between the sources. The simulator starts by itself only if nothing is lost."""
 
-    def switched() -> None:
-        if st.session_state["source"] == "simulate":
+    def switched(source: str) -> None:
+        scenario = space.scenario
+        built_in = any(scenario.title == entry.title for entry in EXAMPLES.values())
+        own = scenario.uploaded or scenario.assumptions or space.unsaved or not built_in
+        if source == "simulate" and not (own and scenario.aliases):
             _simulate(space)
 
     return st.segmented_control(
         "Source",
         SOURCES,
-        default="example",
         required=True,
         format_func=SOURCES.__getitem__,
-        key="source",
-        on_change=switched,
         label_visibility="collapsed",
-        bind="query-params",
-        persist_state="session",
+        **kept.widget("source", "example", among=SOURCES, linked=True, on_change=switched),
     )
 
 
@@ -46,7 +50,8 @@ def example_picker(space: Workspace) -> None:
 
     def picked(name: str | None) -> None:
         if name:
-            space.open(Scenario() if name == BLANK else example(name))
+            blank = Scenario(parameters=space.scenario.parameters)
+            space.open(blank if name == BLANK else example(name))
 
     st.selectbox(
         "Example",
@@ -80,34 +85,56 @@ def simulator(space: Workspace) -> None:
 
 
 def another_world_button(space: Workspace) -> None:
-    """Simulate again with the next seed."""
-    seed = _world(space)["seed"]
+    """Simulate again with the next seed or, over a scenario of another kind, for the first time."""
+    simulated = _is_simulated(space.scenario)
     st.button(
-        f"Next seed ({seed + 1})",
+        f"Next seed ({_world(space)['seed'] + 1})" if simulated else "Draw a world",
         icon=":material/casino:",
+        type="secondary" if simulated else "primary",
+        help=None if simulated else "It takes this scenario's place. Undo brings that back.",
         key="next-seed",
-        on_click=lambda: _simulate(space, seed=_world(space)["seed"] + 1),
+        on_click=lambda: _simulate(space, seed=_world(space)["seed"] + simulated),
     )
 
 
+def anchors(space: Workspace) -> np.ndarray | None:
+    """Where each alias's object lies, if another σ would do no more than scale their distances."""
+    scenario, world = space.scenario, _world(space)
+    if scenario.world is None or scenario.assumptions or len(scenario.aliases) > MOST_ALIASES:
+        return None
+    if simulations.recipe(scenario) != world:
+        return None
+    if _analysed_like(scenario, simulate(**world)).parameters != scenario.parameters:
+        return None
+    return np.array(scenario.world.positions)[list(scenario.world.owners)]
+
+
+def _is_simulated(scenario: Scenario) -> bool:
+    return scenario.title.startswith("Simulated") and scenario.parameters.objects is not None
+
+
 def _world(space: Workspace) -> dict[str, Any]:
-    """The simulator's arguments: those last used or, after following a link, the scenario's."""
-    if "world" not in st.session_state:
-        world = WORLD | {"seed": 1, "discount": 0, "dimensions": 2, "graph": "erdos-renyi"}
-        scenario = space.scenario
-        if recipe := simulations.recipe(scenario):
-            world |= recipe
-        elif scenario.title.startswith("Simulated"):
-            carried = {name: getattr(scenario.parameters, name, None) for name in world}
-            world |= {name: value for name, value in carried.items() if value is not None}
-            world["dimensions"] = scenario.positions.shape[1]
-        st.session_state["world"] = world
-    return st.session_state["world"]
+    """The simulator's arguments. Those that the scenario has are the scenario's."""
+    revision, refused = kept.get("refused-world", (None, None))
+    if revision == space.revision:
+        return refused
+    scenario = space.scenario
+    world = WORLD | FOLDED | simulations.latest()
+    if _is_simulated(scenario):
+        world |= {"seed": scenario.parameters.seed, "dimensions": scenario.positions.shape[1]}
+    in_force = {name: getattr(scenario.parameters, name) for name in (*WORLD, "discount")}
+    world |= simulations.recipe(scenario) or {}
+    return world | {name: value for name, value in in_force.items() if value is not None}
 
 
 def _simulate(space: Workspace, **changes: Any) -> None:
+    world = _world(space) | changes
     # Refused values stay on the sliders, since the cure may be to move another one.
-    _world(space).update(changes)
+    kept.put("refused-world", (space.revision, world))
     with error_display.kept("simulator"):
-        space.open(simulations.run(_world(space)))
-        st.session_state["truth"] = True
+        space.open(_analysed_like(space.scenario, simulations.run(world)))
+
+
+def _analysed_like(old: Scenario, new: Scenario) -> Scenario:
+    choices = {name: getattr(old.parameters, name) for name in ANALYSIS}
+    return new.replace(parameters=replace(new.parameters, **choices))

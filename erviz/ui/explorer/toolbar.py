@@ -5,6 +5,7 @@ import streamlit as st
 from erviz.ui.core import sharing
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
+from erviz.ui.explorer import hidden_truth
 from erviz.ui.whatif.handover import save_button
 
 
@@ -14,6 +15,7 @@ def toolbar(space: Workspace) -> None:
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         size = counted(len(scenario.aliases), "alias", "aliases")
         st.markdown(f"**{literal(scenario.title or 'Your scenario')}** · {size}", width="stretch")
+        hidden_truth.switch(space)
         if st.button("Change", icon=":material/edit:", key="change-scenario"):
             st.switch_page("pages/home.py")
         history_buttons(space)

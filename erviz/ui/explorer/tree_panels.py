@@ -1,6 +1,7 @@
 """Dendrograms side by side, each with a cut that the visitor can move."""
 
 from dataclasses import dataclass
+from math import floor
 
 import pandas as pd
 import streamlit as st
@@ -12,6 +13,7 @@ from erviz.dendrogram.result import Dendrogram
 from erviz.evaluation.metrics import score
 from erviz.experiments.cuts import (
     FROM_POSTERIOR,
+    THRESHOLD,
     best_cut,
     disputed_clusters,
     grow_trees,
@@ -19,9 +21,12 @@ from erviz.experiments.cuts import (
 )
 from erviz.plot import ranking, style
 from erviz.plot.dendrogram import dendrogram, middle
+from erviz.plot.network import network
 from erviz.ui.core import charts
+from erviz.ui.core.bound import bound
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
+from erviz.ui.explorer import tree_choices
 
 MOST_DISPUTES = 200
 
@@ -64,9 +69,14 @@ def panel(space: Workspace, comparison: Comparison, name: str) -> None:
     place = list(comparison.trees).index(name)
     sizes = [len(partition) for partition in cuts["partition"]]
     row = _row(space, comparison, name)
+    shown = {  # cutting this tree leaves the others where they are
+        _in_link(other): len(table["partition"][_row(space, comparison, other)])
+        for other, table in comparison.cuts.items()
+    }
 
     def cut_at(new_row: int) -> None:
-        _chosen(space)[name] = space.grouping = cuts["partition"][new_row]
+        space.grouping = cuts["partition"][new_row]
+        tree_choices.cut(space, shown | {_in_link(name): sizes[new_row]})
 
     mass, number = cuts["probability"].sum(), counted(len(cuts), "cut")
     covered = f"holding **{literal(style.chance(mass, posterior.exact))}** in all"
@@ -85,46 +95,73 @@ def panel(space: Workspace, comparison: Comparison, name: str) -> None:
     alt = f"Dendrogram, {name}, under the probability of each cut"
     charts.show(figure, alt=alt, key=f"tree-{place}", on_click=lambda clicked: cut_at(*clicked))
     if len(sizes) > 1:
-        key = f"cut-{place}"
-        st.session_state[key] = sizes[row]
         st.select_slider(
-            f"Number of clusters, {name}",
+            f"Clusters ({name})",
             sizes,
-            format_func=lambda size: counted(size, "cluster"),
-            key=key,
-            on_change=lambda: cut_at(sizes.index(st.session_state[key])),
-            label_visibility="collapsed",
+            **bound(f"cut-{place}", sizes[row], lambda size: cut_at(sizes.index(size))),
         )
     with st.container(key=f"verdict-{place}"):
         st.markdown("  \n".join(_verdict(posterior, cuts.loc[row])))
 
 
-def _chosen(space: Workspace) -> dict[str, Partition]:
-    """The cuts that the visitor has made. They go when the scenario changes."""
-    revision, chosen = st.session_state.get("cuts", (None, {}))
-    if revision != space.revision:
-        _, chosen = st.session_state["cuts"] = space.revision, {}
-    return chosen
+def against_the_best(space: Workspace, comparison: Comparison, height: int) -> None:
+    """The threshold's tree, then its grouping beside the posterior's best."""
+    posterior = comparison.posterior
+    leading = style.leading_grouping(posterior)
+    cut = comparison.cuts[THRESHOLD].loc[_row(space, comparison, THRESHOLD)]
+    joined = "nothing" if len(cut["partition"]) == len(posterior.aliases) else _scores(cut)
+    best = "best" if posterior.exact else "reported grouping"
+    tree, *pictures = st.columns(3, border=True, gap="xsmall")
+    with tree:
+        panel(space, comparison, THRESHOLD)
+    shown = {
+        "thresholded": (f"Joining {joined}", cut["partition"]),
+        "best": (f"The posterior's {best}", leading),
+    }
+    for column, (key, (title, grouping)) in zip(pictures, shown.items(), strict=True):
+        with column, st.container(key=f"beside-{key}"):
+            st.markdown(f"**{title}**  \n{_standing(posterior, grouping)}")
+            figure = network(space.scenario, grouping, reference=leading, height=height)
+            charts.show(figure, alt=f"{title}, with each cluster outlined", key=f"picture-{key}")
+
+
+def _scores(cut: pd.Series) -> str:
+    """The threshold behind a cut, in the fewest digits that give it."""
+    for digits in range(2, 16):
+        least = floor((1 - cut["low"]) * 10**digits) / 10**digits
+        if least > 1 - cut["high"]:
+            break
+    return f"scores from {least:.{digits}f}"
 
 
 def _row(space: Workspace, comparison: Comparison, name: str) -> int:
     """The visitor's cut, or else the selected grouping if this tree has it, or else its best."""
     cuts = comparison.cuts[name]
-    rows = {partition: row for row, partition in enumerate(cuts["partition"])}
-    chosen = _chosen(space)
-    wanted = chosen.get(name) if chosen else space.grouping
-    return rows.get(wanted, best_cut(cuts, comparison.posterior.exact))
+    partitions = cuts["partition"].tolist()
+    sizes = [len(partition) for partition in partitions]
+    if (size := tree_choices.cuts(space).get(_in_link(name))) in sizes:
+        return sizes.index(size)
+    if space.grouping in partitions:
+        return partitions.index(space.grouping)
+    return best_cut(cuts, comparison.posterior.exact)
+
+
+def _in_link(name: str) -> str:
+    return name.split()[-1].lower()
+
+
+def _standing(posterior: Posterior, partition: Partition) -> str:
+    probability = posterior.probability(partition)
+    if rank := posterior.standing(partition)[0] if probability else None:
+        chance = literal(style.chance(probability, posterior.exact))
+        return f"Probability **{chance}**, rank **{rank:,}**"
+    return "**Ruled out** by the model" if posterior.exact else "**Never sampled**"
 
 
 def _verdict(posterior: Posterior, cut: pd.Series) -> list[str]:
-    partition, probability = cut["partition"], cut["probability"]
-    rank = posterior.standing(partition)[0] if probability else None
+    partition = cut["partition"]
     about = "" if posterior.exact else "≈"
-    if rank:
-        chance = literal(style.chance(probability, posterior.exact))
-        lines = [f"Probability **{chance}**, rank **{rank:,}**"]
-    else:
-        lines = ["**Ruled out** by the model" if posterior.exact else "**Never sampled**"]
+    lines = [_standing(posterior, partition)]
     lines.append(f"Expected wrong pairs: {about}{cut['wrong_pairs']:,.1f}")
     if (truth := ranking.known_truth(posterior)) is not None:
         f1 = score(partition, truth).pairwise_f1

@@ -10,9 +10,10 @@ from erviz.data import Partition, limits
 from erviz.data.parameters import RANGES
 from erviz.evaluation.metrics import score
 from erviz.plot import heatmap, network, ranking, style
-from erviz.ui.core import charts, error_display
+from erviz.ui.core import charts, error_display, kept
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal, message
+from erviz.ui.explorer import hidden_truth
 from erviz.ui.whatif.conflicts import consistent_posterior, show_conflicts
 
 MOST_PAIRS = 500
@@ -38,7 +39,8 @@ def posterior_or_hint(space: Workspace, away: bool = False) -> Posterior | None:
             st.switch_page("pages/home.py")
         return None
     with error_display.shown():
-        return consistent_posterior(space)
+        posterior = consistent_posterior(space)
+        return posterior and hidden_truth.as_seen(posterior)
     return None
 
 
@@ -67,13 +69,13 @@ def whole_heatmap(space: Workspace, posterior: Posterior, height: int, live: boo
     if n <= heatmap.MOST_LABELS:
         pair_heatmap(space, posterior, height, live=live)
         return
-    close = not st.session_state.get("overview")
+    close = not kept.get("overview")
     aliases = heatmap.most_doubtful(posterior, CLOSE_UP, space.pair) if close else None
     pair_heatmap(space, posterior, height - 40, aliases, live=live)
     st.toggle(
         f"Zoom out from {CLOSE_UP} of {n:,} aliases",
-        key="overview",
         help="The close view has the selected pair and the most doubtful, with their clusters.",
+        **kept.widget("overview", False),
     )
 
 

@@ -131,7 +131,7 @@ def quiz(stage: Stage, asked: Quiz) -> None:
     if stage.guess is not None:
         missed = f"You said: {asked.options[stage.guess]}."
         verdict += "  \n" + ("You had it." if stage.guess == asked.right else missed)
-    with st.container(key="answer"):
+    with st.container(key="lesson-answer"):
         st.markdown(f"{verdict}\n\n{_unbroken(asked.answer)}")
     st.button(
         "Hide the answer", type="tertiary", icon=":material/undo:", on_click=stage.start_again
