@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from erviz.ui.core import kept
 from erviz.ui.lab import picked_point
 from erviz.ui.lab.calibration_studies import approximation_study, calibration_study, hubs_study
 from erviz.ui.lab.sweeps import limits_study, methods_study
@@ -17,13 +18,10 @@ STUDIES = {
 name = st.segmented_control(
     "Study",
     STUDIES,
-    default="Sweep",
     required=True,
-    key="study",
-    bind="query-params",
-    persist_state="session",
     label_visibility="collapsed",
     width="stretch",
+    **kept.widget("study", "Sweep", among=[*STUDIES], linked=True),
 )
 question, study = STUDIES[name]
 st.title(question, anchor=False)

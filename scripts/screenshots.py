@@ -5,14 +5,20 @@ python -m scripts.screenshots /lab / -o /tmp/shots   those pages, light and dark
 """
 
 import argparse
+import io
 import re
 from contextlib import nullcontext
 from itertools import product
 from pathlib import Path
 
+import numpy as np
+from PIL import Image
+
+from tests.browser.drawing import Canvas
 from tests.browser.driver import ROOT, Visitor, chromium, serve
 
-DOCS = {"scenario": "/", "associations": "/associations", "dendrograms": "/dendrograms"}
+DOCS = {"associations": "/associations", "dendrograms": "/dendrograms"}
+FRAMES, FRAME_MILLISECONDS = 44, 110
 
 
 def shoot(visitor: Visitor, file: Path, whole: bool = False) -> None:
@@ -23,6 +29,31 @@ def shoot(visitor: Visitor, file: Path, whole: bool = False) -> None:
         page.set_viewport_size({"width": page.viewport_size["width"], "height": height})
     page.wait_for_timeout(1500)  # charts draw after the script has ended
     page.screenshot(path=file)
+    print(file)
+
+
+def film(visitor: Visitor, file: Path) -> None:
+    """Save an animation of alias 8 carried once round a loop, with the charts following."""
+    page, canvas = visitor.page, Canvas(visitor.open("/?pair=6&pair=8"))
+    page.wait_for_timeout(1500)
+    left, top = canvas.spot(0, 0)
+    clip = {"x": left - 12, "y": top - 44, "width": page.viewport_size["width"] - 2 * left + 24}
+    clip["height"] = canvas.spot(0, 1)[1] - clip["y"] + 50
+    home, rival = np.array(canvas.centre("8")), np.array(canvas.centre("6"))
+    reach = 0.42 * np.linalg.norm(rival - home)
+    page.mouse.move(*home)
+    page.keyboard.down("Alt")  # so that it passes over others and makes no link
+    page.mouse.down()
+    frames = []
+    for turn in np.linspace(0, 2 * np.pi, FRAMES + 1)[1:]:
+        page.mouse.move(*home + reach * np.array([1 - np.cos(turn), -1.3 * np.sin(turn)]))
+        page.evaluate("new Promise(requestAnimationFrame)")
+        frames.append(Image.open(io.BytesIO(page.screenshot(clip=clip))).convert("RGB"))
+    # With one palette for all, each frame stores only what moved.
+    sample = Image.fromarray(np.vstack(frames[::8]))
+    palette = sample.quantize(128, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(file, save_all=True, append_images=rest, duration=FRAME_MILLISECONDS, loop=0)
     print(file)
 
 
@@ -56,6 +87,8 @@ def main() -> None:
             visitor = Visitor(browser, url, width=width, height=options.height, theme=theme)
             shoot(visitor.open(path), options.output / f"{name}.png", options.whole)
             visitor.context.close()
+        if not options.paths:
+            film(Visitor(browser, url, width=1040), options.output / "scenario.gif")
 
 
 if __name__ == "__main__":

@@ -46,7 +46,7 @@ def study_hubs(
             largest=inf,
             progress=part(progress, k / len(GRAPHS), (k + 1) / len(GRAPHS)),
         )
-        tables.append(found.scenarios.assign(graph=graph))
+        tables.append(found.scenarios)
         degree = pd.cut(found.pairs["partner_degree"], [1, *DEGREES.values()], labels=list(DEGREES))
         for (method, label), pairs in found.pairs.groupby(["method", degree]):
             claimed, true = pairs["probability"].mean(), pairs["same"].mean()

@@ -56,13 +56,18 @@ def method_label(method: str) -> str:
     return _NAMES.get(method, "Distance threshold")
 
 
+def alpha_of(method: str) -> float | None:
+    """The α of a greedy method."""
+    greedy = _GREEDY.fullmatch(method)
+    return float(greedy[1]) if greedy else None
+
+
 def judge(scenario: Scenario, method: str, setting: Setting) -> dict[str, Any]:
     """Every measure of one method on a scenario of `setting`. Only posteriors have all of them."""
     if method in NETWORK_TERMS:
         posterior = resolve_quickly(scenario, method)
         return {"entropy_bits": estimate_entropy(posterior)} | measures(posterior)
-    greedy = _GREEDY.fullmatch(method)
-    grouping = baseline_grouping(scenario, float(greedy[1]) if greedy else None, setting)
+    grouping = baseline_grouping(scenario, alpha_of(method), setting)
     return dict.fromkeys(MEASURES, nan) | {"sampled": False} | _agreement(grouping, scenario)
 
 

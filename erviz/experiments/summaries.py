@@ -47,9 +47,15 @@ def typical_row(rows: pd.DataFrame, measure: str) -> pd.Series:
     return rows.loc[(rows[measure] - rows[measure].mean()).abs().idxmin()]
 
 
+def setting_of(row: pd.Series) -> Setting:
+    """The kind of world behind a row of a sweep."""
+    values = row.to_dict()
+    return Setting(**{name: values[name] for name in LABELS})
+
+
 def scenario_of(row: pd.Series) -> Scenario:
     """Draw again the scenario behind a row of a sweep, with that row's network term."""
     values = row.to_dict()
-    scenario = Setting(**{name: values[name] for name in LABELS}).draw(values["seed"])
+    scenario = setting_of(row).draw(values["seed"])
     network = values["method"] if values.get("method") in NETWORK_TERMS else None
     return scenario.replace(parameters=scenario.parameters.updated(network=network))

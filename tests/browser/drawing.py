@@ -58,12 +58,16 @@ def middle(element):
     return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
 
 
-def wait_for_pair(visitor, a, b, low, high):
-    """Wait until the heatmap gives the pair a probability in that range, and return it."""
+def wait_for_pair(visitor, a, b, low, high, live=False):
+    """Wait until the heatmap gives the pair a probability in that range, and return it.
+
+    It must be Python's figure or, if `live`, what the browser has drawn over that.
+    """
     found = visitor.page.wait_for_function(
-        f"""([a, b, low, high]) => ({HEAT})()?.find(
-            ([x, y, p]) => x === a && y === b && low <= p && p <= high)""",
-        arg=[a, b, low, high],
+        f"""([a, b, low, high, live]) =>
+            live === Boolean(document.querySelector('[data-covered=pairs]')) &&
+            ({HEAT})()?.find(([x, y, p]) => x === a && y === b && low <= p && p <= high)""",
+        arg=[a, b, low, high, live],
     )
     return found.json_value()[2]
 
@@ -71,3 +75,14 @@ def wait_for_pair(visitor, a, b, low, high):
 def click_pair(visitor, a, b):
     """Click the heatmap's cell for a pair."""
     visitor.click_point("heatmap", visitor.traces("heatmap")[-1]["customdata"].index([a, b]))
+
+
+def count_messages(page):
+    """Make `window.sent` the number of messages to the server from now on."""
+    page.evaluate(
+        """() => {
+            const {send} = WebSocket.prototype
+            window.sent = 0
+            WebSocket.prototype.send = function (data) { window.sent++; send.call(this, data) }
+        }"""
+    )

@@ -1,5 +1,3 @@
-from playwright.sync_api import expect
-
 import erviz
 
 
@@ -35,4 +33,4 @@ def test_a_cut_is_judged_travels_in_the_link_and_gives_way_to_a_picked_grouping(
     visitor.page.wait_for_url("**grouping=0-1-2-3-3-4-4-4-1*")
     visitor.back()
     visitor.see("Probability 25%, rank 1", within="verdict-1")
-    expect(visitor.page.get_by_text("α = 0.7", exact=True)).to_be_visible()
+    visitor.see("α = 0.7")

@@ -120,7 +120,7 @@ def test_the_simulator_spares_a_drawing_and_shows_the_values_in_force(visitor):
     sigma = float(slider.get_attribute("aria-valuetext"))
     expected = erviz.simulate(seed=1, sigma=sigma)
     a, b, p, _ = erviz.resolve(expected, network="degree-corrected").pair_table().iloc[0]
-    wait_for_pair(visitor, a, b, p - 1e-9, p + 1e-9)
+    wait_for_pair(visitor, a, b, p - 1e-9, p + 1e-9, live=True)
     visitor.page.mouse.up()
     expect(visitor.page.locator(".cover")).to_have_count(0)
     assert saved(visitor).parameters.network == "degree-corrected"

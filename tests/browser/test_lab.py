@@ -33,3 +33,25 @@ def test_a_long_sweep_fills_in_answers_clicks_and_can_be_cancelled(visitor, term
     visitor.press("Cancel")
     visitor.see("Simulating: cancelled")
     assert "Traceback" not in terminal()
+    visitor.reload()
+    visitor.see("of the 18,000 scenarios")
+    table = pd.read_csv(visitor.download("Save the table"))
+    visitor.see(f"Means over {len(table):,} of the 18,000")
+
+
+def test_a_greedy_methods_scenario_opens_at_its_cut_and_back_returns_to_the_study(visitor):
+    visitor.open("/lab").press("Methods")
+    for control in "steps", "scenarios":
+        visitor.keyed(f"methods-{control}").get_by_role("slider").press("Home")
+    visitor.see("Means over 20 scenarios")
+    visitor.click_point("methods-0", 1, trace=-2)
+    dialog = visitor.page.get_by_role("dialog")
+    expect(dialog).to_contain_text("Greedy, α = 0.3")
+    [f1] = re.findall(r"F1 \d\.\d\d", dialog.inner_text())
+    dialog.get_by_role("button", name="Open in the explorer").click()
+    visitor.see("Clusters (α = 0.3)")
+    visitor.page.get_by_text("Hidden truth").click()
+    visitor.see("The truth" if f1 == "F1 1.00" else f1, within="verdict-0")
+    visitor.back()
+    visitor.see("Which method finds them best?")
+    visitor.see("Means over 20 scenarios")

@@ -1,8 +1,8 @@
 import re
 
-import pytest
 from playwright.sync_api import expect
 
+import erviz
 from erviz.ui.lessons.catalogue import LESSONS
 from tests.browser.pupil import control_points, reveal, scrolls, set_control
 
@@ -10,7 +10,7 @@ PROJECTOR = {"width": 1024, "height": 768}
 ANSWERS = {
     "1": "over 300 worlds",
     "2": "The truth has rank 6",
-    "3": "It does not fall",
+    "3": "after a dip to 79%",
     "4": "the truth is not among them",
     "5": "About 70%",
     "6": "with no labels",
@@ -64,18 +64,43 @@ def test_play_steps_to_the_end_and_the_explorer_opens_that_world(visitor):
     visitor.see("Which of them are one object?", within="lesson-caption")
     expect(visitor.keyed("play")).to_contain_text("Play")
 
+    visitor.press("Play")
+    expect(visitor.keyed("play")).to_contain_text("Stop")
     visitor.press("The mathematics")
     expect(visitor.page.get_by_role("dialog").locator(".katex").first).to_be_visible()
     visitor.page.keyboard.press("Escape")
     expect(visitor.page.get_by_role("dialog")).to_have_count(0)
+    expect(visitor.keyed("play")).to_contain_text("Play")
     visitor.press("Open in the explorer")
     expect(visitor.page).to_have_url(re.compile(r"/\?scenario="))
     visitor.see("Chance that two are the same")
 
 
-@pytest.mark.parametrize(("number", "page"), [("3", "associations"), ("6", "phylogeny")])
-def test_a_lesson_opens_its_data_on_the_page_that_suits_it(visitor, number, page):
-    visitor.open(f"/lessons?lesson={number}").press("Open in the explorer")
-    expect(visitor.page).to_have_url(re.compile(f"/{page}"))
+def test_a_lesson_opens_its_data_as_shown_and_is_as_it_was_left_on_return(visitor):
+    guess = visitor.keyed("guess-4").get_by_role("radio").last
+    visitor.open("/lessons?lesson=4")
+    visitor.keyed("guess-4").locator("label").last.click()
+    visitor.settle()
+    visitor.keyed("lesson-4-alpha").get_by_role("slider").press("End")
+    cut = erviz.agglomerate(erviz.example(), 0.6).cut(0.3)
+    visitor.see(str(cut), within="lesson-caption")
+    visitor.press("Open in the explorer")
+    visitor.see("α = 0.6")
+    slider = visitor.keyed("cut-0").get_by_role("slider")
+    expect(slider).to_have_attribute("aria-valuetext", str(len(cut)))
+
+    visitor.back()
+    expect(guess).to_be_checked()
+    visitor.reload()
+    expect(guess).to_be_checked()
+    assert visitor.traces("lesson-chart")
+    visitor.go_to("Scenario")
+    visitor.go_to("Lessons")
+    expect(guess).to_be_checked()
+
+    turn_to(visitor, "6")
+    visitor.see("×2", within="lesson-chart")
+    visitor.press("Open in the explorer")
+    expect(visitor.page).to_have_url(re.compile("/phylogeny"))
     visitor.keyed("quiz").wait_for(state="detached")
-    visitor.see(LESSONS[number].title)
+    visitor.see(LESSONS["6"].title)

@@ -13,7 +13,7 @@ from erviz.data import Assumption, edits
 from erviz.plot import ranking, style
 from erviz.ui.canvas.live.component import packed
 from erviz.ui.canvas.sources import source
-from tests.browser.drawing import HEAT, Canvas, click_pair, middle
+from tests.browser.drawing import HEAT, Canvas, click_pair, count_messages, middle
 
 PAPER = erviz.example()
 TIES = [Assumption("same", "2", "9"), Assumption("different", "6", "8")]
@@ -113,17 +113,6 @@ def assert_charts_show(visitor, scenario, k):
 
 def cover_texts(visitor, key):
     return visitor.keyed(key).locator(".cover text").all_text_contents()
-
-
-def count_messages(page):
-    """Make `window.sent` the number of messages to the server from now on."""
-    page.evaluate(
-        """() => {
-            const {send} = WebSocket.prototype
-            window.sent = 0
-            WebSocket.prototype.send = function (data) { window.sent++; send.call(this, data) }
-        }"""
-    )
 
 
 def test_the_charts_follow_a_drag_and_the_slider_with_no_word_to_the_server(visitor):

@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from erviz.ui.core.tabs import Tab
 from erviz.ui.lessons.catalogue import LESSONS
 from erviz.ui.lessons.stage import Stage
 from tests.browser.driver import ROOT
@@ -19,8 +20,7 @@ def patient(monkeypatch):
 
 def page(name, state):
     app = AppTest.from_file(ROOT / "pages" / f"{name}.py", default_timeout=120)
-    for key, value in state.items():
-        app.session_state[key] = value
+    app.session_state["tab"] = Tab(state)
     return app
 
 
@@ -67,7 +67,13 @@ def test_a_study_copes_with_the_smallest_world(study):
     assert app.get("plotly_chart")
 
 
+def test_a_study_of_few_scenarios_warns_and_says_truly_that_none_was_sampled():
+    app = lab("Hubs", scenarios=10, objects=3, concentration=0.1)
+    assert "just 10 scenarios" in app.warning[0].value
+    assert "Every posterior is exact" in app.caption[-1].value
+
+
 def test_a_sweep_of_one_parameter_is_a_curve():
-    app = lab("Sweep", scenarios=10, steps=2, across="discount", up=None, objects=3)
+    app = lab("Sweep", scenarios=10, steps=2, across="discount", up="nothing", objects=3)
     assert not app.exception
     assert "Means over 20 scenarios" in app.caption[-1].value

@@ -8,24 +8,19 @@ from erviz.plot import style
 from erviz.plot.lab.curves import LEGEND, axis, curve, method_curve
 from erviz.plot.plane import Trace
 
-HEIGHT = 430
+HEIGHT = 450
 
 
 def reliability_plot(table: pd.DataFrame) -> go.Figure:
     """Draw `Forecasts.reliability()`. Points below the diagonal claim too much."""
     titles = "Probability claimed for a pair", "Share that are one object"
-    inside = {"orientation": "v", "x": 0.01, "y": 1, "yanchor": "top", "bgcolor": style.CLEAR}
-    figure = _against_diagonal(table, "predicted", "observed", *titles)
-    return figure.update_layout(legend=inside)
+    return _against_diagonal(table, "predicted", "observed", *titles)
 
 
 def coverage_plot(table: pd.DataFrame) -> go.Figure:
-    """Draw `Forecasts.coverage()`. Points below the diagonal are overconfident.
-
-    It stands beside `reliability_plot`, whose legend serves both.
-    """
+    """Draw `Forecasts.coverage()`. Points below the diagonal are overconfident."""
     titles = "Probability of the credible set", "Share that hold the truth"
-    return _against_diagonal(table, "level", "coverage", *titles).update_layout(showlegend=False)
+    return _against_diagonal(table, "level", "coverage", *titles)
 
 
 def approximation_plot(table: pd.DataFrame) -> go.Figure:
@@ -87,10 +82,10 @@ def _against_diagonal(table: pd.DataFrame, x: str, y: str, across: str, up: str)
     line = {"color": style.GREY, "dash": "dash", "width": 1.5}
     diagonal = {"type": "scatter", "mode": "lines", "x": [0, 1], "y": [0, 1], "line": line}
     shown = {"hovertemplate": "%{x:.0%} claimed, %{y:.1%} true<extra>%{fullData.name}</extra>"}
-    traces = [
-        method_curve(rows[x], rows[y], rows["error"].fillna(0), method, **shown)
-        for method, rows in table.groupby("method", sort=False)
-    ]
+    traces = []
+    for method, rows in table.groupby("method", sort=False):
+        traces.append(method_curve(rows[x], rows[y], rows["most"] - rows[y], method, **shown))
+        traces[-1]["error_y"] |= {"arrayminus": (rows[y] - rows["least"]).tolist(), "thickness": 1}
     percent = {"range": [0, 1.02], "tickformat": ".0%"}
     guide = diagonal | {"showlegend": False, "hoverinfo": "skip"}
     return _figure([guide, *traces], axis(across, **percent), axis(up, **percent))

@@ -26,7 +26,7 @@ def growing(drift: Drift, mentions: int) -> go.Figure:
     ring = {"size": 24, "color": style.CLEAR, "line": {"color": style.SELECTED, "width": 2.5}}
     traces.append(plane.dots([where[so_far["name"].iloc[-1]]], marker=ring))
     traces += [_root(where), _names(where, Counter(so_far["name"]), colours)]
-    return _figure(traces, where, "The true tree. A larger dot was copied more often")
+    return _figure(traces, where, "The true tree. ×2 marks a name that was written twice")
 
 
 def shuffled(drift: Drift) -> go.Figure:
@@ -35,7 +35,7 @@ def shuffled(drift: Drift) -> go.Figure:
     order = np.random.default_rng(0).permutation(sorted(counts)).tolist()
     where = {name: np.array([k % 3 + 0.2 * (k // 3 % 2), k // 3]) for k, name in enumerate(order)}
     names = _names(where, counts, dict.fromkeys(counts, style.GREY))
-    return _figure([names], where, "All that EM is given")
+    return _figure([names], where, "All that EM is given: each name, once unless it has a count")
 
 
 def recovered(drift: Drift, rounds: int) -> go.Figure:
@@ -112,7 +112,9 @@ def _names(where: Places, counts: Counter[str], colours: Mapping[str, str]) -> T
         "opacity": 1,
         "line": {"width": 0},
     }
-    texts = [f"\u2002{style.literal(name)}" for name in counts]
+    texts = [
+        f"\u2002{style.literal(name)}" + f" <b>×{n}</b>" * (n > 1) for name, n in counts.items()
+    ]
     words = labels([where[name] for name in counts], texts, "middle right", size=17)
     return words | {"mode": "markers+text", "marker": marker}
 

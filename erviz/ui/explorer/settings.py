@@ -83,10 +83,15 @@ NETWORKS = {
     "degree-corrected": "Hub-aware",
     "none": "Ignore the network",
 }
+EQUATIONS = (
+    "Numbers such as (13) or Eq. 13 name equations in the paper of Ferry, Lo and Seaquist. (9) is "
+    "the posterior when the world's size and density are known, (10) sums over what they might "
+    "be, and (13) is a quick approximation to (10)."
+)
 NETWORK_HELP = (
     "How transactions count as evidence. The paper's term approximates the exact sum over every "
     "size of world. The known term is told the size. The hub-aware (degree-corrected) term gives "
-    "little weight to a partner that deals with everyone."
+    f"little weight to a partner that deals with everyone. {EQUATIONS}"
 )
 PRIORS = {"gaussian": "Gaussian", "uniform": "Uniform"}
 PRIOR_HELP = "Where objects are expected: within a few units of the origin, or anywhere alike."

@@ -8,6 +8,7 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from erviz.experiments.setting import LABELS, Setting
+from erviz.ui.core import kept
 
 
 class Dial(NamedTuple):
@@ -31,49 +32,43 @@ DIALS = {
 }
 GRAPH_NAMES = {"erdos-renyi": "Even (Erdős–Rényi)", "barabasi-albert": "Hubs (Barabási–Albert)"}
 SCENARIO_COUNTS = (10, 20, 30, 50, 100, 200, 300, 500)
-KEPT: dict[str, Any] = {"persist_state": "session"}
+NOTHING = "nothing"
+STEPS = 6
 
 
-def swept(
-    study: str, side: str, default: str | None, taken: str | None = None
-) -> dict[str, list[float]]:
+def swept(study: str, side: str, default: str, taken: str | None = None) -> dict[str, list[float]]:
     """A parameter to vary and its values. With one already `taken`, there may be none."""
-    choices: list[Any] = (
-        [None, *(name for name in DIALS if name != taken)] if taken else list(DIALS)
-    )
+    choices = [NOTHING, *(name for name in DIALS if name != taken)] if taken else list(DIALS)
+    start = default if default in choices else choices[0]
     name = st.selectbox(
         side,
         choices,
-        choices.index(default) if default in choices else 0,
         format_func=lambda name: LABELS.get(name, "Nothing"),
-        key=f"{study}-{side.lower()}",
-        **KEPT,
+        **kept.widget(f"{study}-{side.lower()}", start, among=choices),
     )
-    if name is None:
+    if name == NOTHING:
         return {}
     _, low, high, step, opening = DIALS[name]
     ends = st.slider(
         f"Range of {LABELS[name]}",
         low,
         high,
-        opening,
-        step,
-        key=f"{study}-range-{name}",
+        step=step,
         label_visibility="collapsed",
-        **KEPT,
+        **kept.widget(f"{study}-range-{name}", opening),
     )
-    values = np.linspace(*ends, st.session_state.get(f"{study}-steps", 6))
+    values = np.linspace(*ends, kept.get(f"{study}-steps", STEPS))
     return {name: (values.round().astype(int) if step == 1 else values.round(3)).tolist()}
 
 
 def steps(study: str) -> None:
     """How many values each swept parameter takes."""
-    st.slider("Values of each", 2, 12, 6, key=f"{study}-steps", **KEPT)
+    st.slider("Values of each", 2, 12, **kept.widget(f"{study}-steps", STEPS))
 
 
 def amount(study: str, label: str, default: int) -> int:
     """How many scenarios to draw."""
-    return st.select_slider(label, SCENARIO_COUNTS, default, key=f"{study}-scenarios", **KEPT)
+    return st.select_slider(label, SCENARIO_COUNTS, **kept.widget(f"{study}-scenarios", default))
 
 
 def worlds(study: str, default: Setting, varied: Collection[str] = ()) -> tuple[Setting, int]:
@@ -83,17 +78,16 @@ def worlds(study: str, default: Setting, varied: Collection[str] = ()) -> tuple[
     with folded.container(width=340, gap="xsmall"):
         for name, (_, low, high, step, _) in DIALS.items():
             if name not in varied:
-                start, key = getattr(default, name), f"{study}-{name}"
-                values[name] = st.slider(LABELS[name], low, high, start, step, key=key, **KEPT)
+                widget = kept.widget(f"{study}-{name}", getattr(default, name))
+                values[name] = st.slider(LABELS[name], low, high, step=step, **widget)
         if "graph" not in varied:
             values["graph"] = st.radio(
                 LABELS["graph"],
                 GRAPH_NAMES,
                 format_func=GRAPH_NAMES.__getitem__,
-                key=f"{study}-graph",
-                **KEPT,
+                **kept.widget(f"{study}-graph", default.graph),
             )
-        seed = st.number_input("Seed", 0, 10**6, 0, key=f"{study}-seed", **KEPT)
+        seed = st.number_input("Seed", 0, 10**6, **kept.widget(f"{study}-seed", 0))
     setting = Setting(**values)
     fixed = [
         f"{dial.symbol}\u00a0=\u00a0{values[name]:g}"

@@ -3,13 +3,15 @@
 import pandas as pd
 import streamlit as st
 
-from erviz.experiments.methods import method_label
-from erviz.experiments.summaries import scenario_of
+from erviz.experiments.baselines import baseline_grouping
+from erviz.experiments.methods import NETWORK_TERMS, alpha_of, method_label
+from erviz.experiments.summaries import scenario_of, setting_of
 from erviz.io.output import csv_bytes
 from erviz.plot.network import network
 from erviz.plot.style import percent
 from erviz.plot.world import world
 from erviz.ui.core import charts, state
+from erviz.ui.explorer import tree_choices
 
 FACTS = {
     "entropy_bits": lambda bits: f"entropy {bits:.1f} bits",
@@ -79,4 +81,8 @@ def _dialog(row: pd.Series) -> None:
         charts.show(world(scenario, height=340), alt="The hidden objects", key="hidden")
     if st.button("Open in the explorer", type="primary", icon=":material/open_in_new:"):
         _close()
+        if row.get("method", NETWORK_TERMS[0]) not in NETWORK_TERMS:
+            alpha = alpha_of(row["method"])
+            grouping = baseline_grouping(scenario, alpha, setting_of(row))
+            tree_choices.open_at(scenario, grouping, alpha)
         state.open_in_explorer(scenario, "associations")

@@ -5,16 +5,18 @@ from collections.abc import Callable
 
 import pandas as pd
 import streamlit as st
+from cachetools import LRUCache
 
+from erviz.experiments import findings
 from erviz.experiments.methods import COMPARED, NETWORK_TERMS, method_label
 from erviz.experiments.setting import Setting
 from erviz.experiments.summaries import typical_row
 from erviz.experiments.sweep import Batch, Rows, Sweep, run_sweep
 from erviz.plot import style
 from erviz.plot.lab.sweeps import TITLES, method_ranking, phase_diagram, sweep_curves
-from erviz.ui.core import charts, jobs
+from erviz.ui.core import charts, jobs, kept
+from erviz.ui.explorer.settings import EQUATIONS
 from erviz.ui.lab import controls, picked_point
-from erviz.ui.lab.controls import KEPT
 
 KEPT_BATCHES = 8_000
 MEANINGS = {
@@ -29,17 +31,16 @@ class RecentBatches:
     """The batches that any visitor finished lately. They hold simulations, and nobody's data."""
 
     def __init__(self) -> None:
-        self._rows: dict[Batch, Rows] = {}
-        self._writing = threading.Lock()
+        self._rows: LRUCache[Batch, Rows] = LRUCache(KEPT_BATCHES)
+        self._lock = threading.Lock()  # even a look-up reorders the cache
 
     def get(self, batch: Batch, /) -> Rows | None:
-        return self._rows.get(batch)
+        with self._lock:
+            return self._rows.get(batch)
 
     def __setitem__(self, batch: Batch, rows: Rows, /) -> None:
-        with self._writing:
+        with self._lock:
             self._rows[batch] = rows
-            if len(self._rows) > KEPT_BATCHES:
-                del self._rows[next(iter(self._rows))]
 
 
 _recent = RecentBatches()
@@ -54,7 +55,11 @@ def limits_study() -> None:
         controls.steps("sweep")
         scenarios = controls.amount("sweep", "Scenarios at each point", 20)
         term = st.selectbox(
-            "Network term", NETWORK_TERMS, format_func=method_label, key="sweep-term", **KEPT
+            "Network term",
+            NETWORK_TERMS,
+            format_func=method_label,
+            help=EQUATIONS,
+            **kept.widget("sweep-term", NETWORK_TERMS[0]),
         )
         setting, seed = controls.worlds("sweep", Setting(), axes)
     sweep = Sweep(axes, setting, scenarios, (term,), seed)
@@ -105,7 +110,8 @@ def methods_study() -> None:
             "Every method resolves the same scenarios. The posteriors know the true σ and θ, and "
             "join what is more likely than not. The greedy trees and the threshold are cut where "
             "F1 was best on other scenarios from the same point. **Click a point** to open one of "
-            "its scenarios."
+            "its scenarios.",
+            help=EQUATIONS,
         )
 
     with main:
@@ -116,38 +122,53 @@ def _switch(label: str, options: dict[str, str]) -> str:
     return st.segmented_control(
         label,
         options,
-        default=next(iter(options)),
         required=True,
         format_func=options.__getitem__,
-        key=f"sweep-{label.lower()}",
         label_visibility="collapsed",
-        **KEPT,
+        **kept.widget(f"sweep-{label.lower()}", next(iter(options))),
     )
 
 
 def _run(study: str, sweep: Sweep, draw: Callable[[pd.DataFrame, bool], None]) -> None:
+    stopped = f"{study}-cancelled"  # the sweep, and the table as it then stood
+
+    def finished() -> pd.DataFrame:
+        return sweep.table({b: rows for b in sweep.batches() if (rows := _recent.get(b))})
+
     def so_far() -> None:
         picked_point.show_if_waiting()
-        draw(sweep.table({b: rows for b in sweep.batches() if (rows := _recent.get(b))}), True)
+        draw(finished(), True)
         # An ordinary chart would lose clicks as it changed, but only one can fetch Plotly.
         charts.show(style.sketch([]), alt="Nothing", key="unseen-plotly")
 
-    table = jobs.run(
-        "lab",
-        sweep,
-        lambda progress: run_sweep(sweep, saved=_recent, progress=progress),
-        label="Simulating",
-        meanwhile=so_far,
-    )
-    if table is None:
+    def cancelled() -> None:
+        kept.put(stopped, (sweep, finished()))
+        jobs.forget("lab")
+
+    table = None
+    if kept.get(stopped, (None,))[0] != sweep:
+        kept.drop(stopped)
+        table = jobs.run(
+            "lab",
+            sweep,
+            lambda progress: run_sweep(sweep, saved=_recent, progress=progress),
+            label="Simulating",
+            meanwhile=so_far,
+            on_cancel=cancelled,
+        )
+    if kept.get(stopped):
+        _, table = kept.get(stopped)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown("Simulating: cancelled." + " This is what was finished." * (len(table) > 0))
+            st.button("Go on", key="restart-lab", on_click=kept.drop, args=(stopped,))
+    if table is None or table.empty:
         return
     draw(table, False)
-    sampled = table.groupby([*sweep.axes, "seed"])["sampled"].any().sum()
-    estimated = f"the {sampled:,} largest were sampled, so their figures are estimates"
-    how = estimated if sampled else "every posterior is exact"
+    sampled = table.groupby([*sweep.axes, "seed"])["sampled"].any()
+    part = f" of the {len(sweep):,}" * (len(sampled) < len(sweep))
     st.caption(
-        f"Means over {len(sweep):,} scenarios of {table['aliases'].mean():.0f} aliases on average, "
-        f"± one standard error. None is left out: {how}."
+        f"Means over {len(sampled):,}{part} scenarios of {table['aliases'].mean():.0f} aliases on "
+        f"average, ± one standard error. {findings.sampling(sampled.sum())}"
     )
     picked_point.offer_table(table, study)
 

@@ -1,5 +1,6 @@
 """Lesson 2: the best answer is probably wrong."""
 
+from erviz.association.inference.enumeration import bell
 from erviz.data import Progress, silent
 from erviz.plot.lessons.groupings import LEADERS, ranked
 from erviz.plot.style import percent
@@ -17,8 +18,9 @@ def screen(revealed: bool, rank: int, sigma: float, _progress: Progress = silent
         caption = f"{grouping} has **{percent(probability)}**. The truth has rank **{place:,}**."
     return Screen(
         f"These {len(posterior.aliases)} aliases are a reconstruction of an example by Ferry, Lo "
-        f"and Seaquist. They can be grouped in {posterior.n_compatible:,} ways. Bayes' rule weighs "
-        "each, by where the aliases lie and who deals with whom. Look through the leaders.",
+        f"and Seaquist. Of their {bell(len(posterior.aliases)):,} groupings, "
+        f"{posterior.n_compatible:,} keep apart every two that deal with each other. Bayes' rule "
+        "weighs each of those. Look through the leaders.",
         ranked(posterior, rank, revealed),
         caption,
         _quiz(),
@@ -60,9 +62,13 @@ $$
 \prod_{\alpha \in A} \frac{\Gamma(\theta)}{\Gamma(\theta + d_\alpha)} \Pr(\mathbf z_\alpha).
 $$
 
-The first factor judges the network: $t$ transactions on $E_0$ linked pairs of clusters. Each
-cluster $\alpha$ then pays for its $d_\alpha$ transaction ends, and for how far its aliases
-$\mathbf z_\alpha$ are spread. Two aliases that deal with each other are never grouped.
+The first factor judges the network: $t$ transactions on $E_0$ linked pairs of clusters. $\Phi$ is
+how readily a world has that many clusters and links, summed over the unknown number of objects.
+$\rho$ allows for partners that made no transaction, and is near 1 when partners are busy.
+
+Each cluster $\alpha$ then pays for its $d_\alpha$ transaction ends, and for how far its aliases
+$\mathbf z_\alpha$ are spread. $\theta$ is the tendency to use new aliases, and $\Gamma$ extends the
+factorial. Two aliases that deal with each other are never grouped.
 
 A pair's probability is the sum over all groupings that join it.
 """,

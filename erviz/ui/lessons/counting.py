@@ -36,6 +36,11 @@ def screen(
             f"{aliases} aliases have **{_rounded(bell(aliases))}** groupings. Listing them takes "
             f"**{_duration(listing_seconds(aliases))}**."
         )
+        if aliases == len(walk.exact.aliases):
+            caption = (
+                f"{aliases} aliases have **{bell(aliases):,}** groupings. In the paper's example, "
+                f"transactions rule out all but **{walk.exact.n_compatible:,}**."
+            )
     else:
         visits, error = walk.visits(steps), 100 * walk.worst_pair_error(steps)
         figure = walking(walk.exact, walk.visited[steps - 1], visits)

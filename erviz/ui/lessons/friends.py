@@ -41,12 +41,14 @@ def _curves(_progress: Progress) -> pd.DataFrame:
 
 def _quiz(chance: pd.Series) -> Quiz:
     paper, corrected = ([chance[term, True, n] for n in (0, BUSIEST)] for term in TERMS)
-    options = {"It does not fall": 1.0, "It falls a little": 0.75, "It falls by half or more": 0.4}
+    options = {"No lower than before": 1.0, "A little lower": 0.75, "At half or less": 0.4}
+    lowest = min(chance["paper", True, n] for n in range(BUSIEST + 1))
+    dip = f" after a dip to {percent(lowest)}" if lowest < min(paper) else ""
     return Quiz(
-        f"A and B share P. What does the paper's formula do to their probability when P gains "
+        f"A and B share P. Where does the paper's formula leave their probability once P has "
         f"{BUSIEST} more partners?",
         *closest(options, paper[1] / paper[0]),
-        f"{percent(paper[0])} becomes **{percent(paper[1])}**: it counts links, not who holds "
+        f"{percent(paper[0])} becomes **{percent(paper[1])}**{dip}: it counts links, not who holds "
         "them. Yet two customers of one giant shop are seldom one person. Correct for degree, and "
         f"{percent(corrected[0])} becomes **{percent(corrected[1])}**.",
     )

@@ -29,6 +29,7 @@ def screen(revealed: bool, alpha: float, cut: float, _progress: Progress = silen
         caption,
         _quiz(),
         posterior.scenario,
+        (tree.cut(cut), alpha),
     )
 
 
@@ -42,7 +43,7 @@ def _quiz() -> Quiz:
         ("Yes, with the right settings", "No, not with any"),
         0 if truth in found else 1,
         f"All cuts at {len(ALPHAS)} weights give just **{len(found)} of the "
-        f"{posterior.n_compatible:,}** groupings, and the truth is "
+        f"{posterior.n_compatible:,}** allowed groupings, and the truth is "
         f"{'' if truth in found else 'not '}among them. They miss "
         f"{percent(1 - sum(map(posterior.probability, found)))} of the probability. Nor can a "
         "tree say how sure it is.",
@@ -70,5 +71,4 @@ set of clusters that one deals with. Clusters that deal with each other never me
 The cuts of a tree are nested, so $m$ aliases give at most $m$ groupings. A tree cannot say that 8
 goes either with 3 or with 9: once it has chosen, every coarser cut keeps the choice.
 """,
-    page="dendrograms",
 )

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 import plotly.graph_objects as go
 import streamlit as st
 
-from erviz.data import NameList, Scenario
+from erviz.data import NameList, Partition, Scenario
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,7 +44,8 @@ class Screen:
     figure: go.Figure
     caption: str
     quiz: Quiz
-    subject: Scenario | NameList  # what "Open in the explorer" opens
+    subject: Scenario | NameList  # what "Open in the explorer" opens,
+    cut: tuple[Partition, float] | None = None  # and the dendrogram's grouping and α to show there
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,10 @@ from typing import Any
 import streamlit as st
 
 from erviz.data import Progress, Scenario, silent
-from erviz.ui.core import state
+from erviz.ui.core import kept, state
+from erviz.ui.core.bound import bound
+from erviz.ui.explorer import tree_choices
+from erviz.ui.explorer.settings import EQUATIONS
 from erviz.ui.lessons.catalogue import LESSONS
 from erviz.ui.lessons.lesson import Control, Lesson, Quiz, Screen
 from erviz.ui.names.sources import open_names
@@ -36,6 +39,14 @@ class Stage:
         self.values = {control.name: control.default for control in self.lesson.controls}
         self.guess, self.revealed, self.playing = None, False, None
 
+    def mark(self, guess: int | None) -> None:
+        """Note the visitor's guess."""
+        self.guess = guess
+
+    def stop(self) -> None:
+        """End Play where it is."""
+        self.playing = None
+
     def reveal(self) -> None:
         """Show the answer, with the controls where the question put them."""
         self.revealed, self.playing, self.touched = True, None, True
@@ -59,26 +70,25 @@ class Stage:
 
 def choose() -> Stage:
     """Draw the row of lessons, and give the one that the link names."""
-    number = st.query_params.get("lesson", "1")
-    number = st.session_state["lesson"] = number if number in LESSONS else "1"
-    stages = st.session_state.setdefault("stages", {})
+    stages = kept.value("stages", dict)
 
-    def go() -> None:
-        stages[number].playing = None
-        st.query_params["lesson"] = st.session_state["lesson"]
+    def stop_all(_: object) -> None:
+        for stage in stages.values():
+            stage.stop()
 
-    st.segmented_control(
+    number = st.segmented_control(
         "Lesson",
         LESSONS,
         format_func=lambda key: f"{key} · {LESSONS[key].short}",
         required=True,
-        key="lesson",
-        on_change=go,
         label_visibility="collapsed",
         width="stretch",
+        **kept.widget("lesson", "1", among=[*LESSONS], linked=True, on_change=stop_all),
     )
     if number not in stages:
         stages[number] = Stage(number, LESSONS[number])
+    if st.session_state.get("lesson-drawn") != number:  # after a reload, Plotly is not loaded
+        st.session_state["lesson-drawn"], stages[number].touched = number, False
     return stages[number]
 
 
@@ -117,13 +127,13 @@ def quiz(stage: Stage, asked: Quiz) -> None:
     st.markdown(f"**{'The answer' if stage.revealed else 'Guess first'}**")
     st.markdown(_unbroken(asked.question))
     if not stage.revealed:
-        stage.guess = st.radio(
+        st.radio(
             asked.question,
             range(len(asked.options)),
             index=None,
             format_func=asked.options.__getitem__,
-            key=f"guess-{stage.number}",
             label_visibility="collapsed",
+            **bound(f"guess-{stage.number}", stage.guess, stage.mark),
         )
         st.button("Reveal", type="primary", key="reveal", on_click=stage.reveal, width="stretch")
         return
@@ -144,20 +154,23 @@ def _unbroken(text: str) -> str:
 
 def further(stage: Stage, screen: Screen) -> None:
     """Offer the mathematics, and the lesson's data in the explorer."""
-    if st.button("The mathematics", icon=":material/function:", width="stretch"):
-        stage.playing = None
+    common: dict[str, Any] = {"width": "stretch", "on_click": stage.stop}
+    if st.button("The mathematics", icon=":material/function:", **common):
         _mathematics(stage.lesson)
-    if st.button("Open in the explorer", icon=":material/open_in_new:", width="stretch"):
-        stage.playing = None
-        if isinstance(screen.subject, Scenario):
-            state.open_in_explorer(screen.subject, stage.lesson.page, stage.lesson.pair)
-        else:
+    if st.button("Open in the explorer", icon=":material/open_in_new:", **common):
+        if not isinstance(screen.subject, Scenario):
             open_names(screen.subject, title=stage.lesson.title)
+        elif screen.cut is not None:
+            tree_choices.open_at(screen.subject, *screen.cut)
+        else:
+            state.open_in_explorer(screen.subject, stage.lesson.page, stage.lesson.pair)
 
 
 @st.dialog("The mathematics", width="medium")
 def _mathematics(lesson: Lesson) -> None:
     st.markdown(lesson.mathematics)
+    if "equation" in lesson.mathematics.lower():
+        st.caption(EQUATIONS)
 
 
 def play_on(stage: Stage) -> None:

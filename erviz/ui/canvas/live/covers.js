@@ -28,6 +28,12 @@ class Cover {
     this.data = chart.data
     this.meta = chart.layout.meta
     this.layer = shape("g", {class: "cover"})
+    this.beneath = this.numbersInFigure()
+  }
+
+  // Whether the figure beneath has the numbers that the cover shows.
+  get isIdle() {
+    return this.beneath.every((number, k) => Math.abs(number - this.numbers[k]) < 1e-9)
   }
 
   show(view) {
@@ -45,11 +51,16 @@ class Cover {
 }
 
 class HeatmapCover extends Cover {
+  numbersInFigure() {
+    return this.data[0].z.flat()
+  }
+
   // The aliases keep their order during a gesture, so a cluster may be outlined in pieces.
   shapes({pair, leading, colours, style}, x, y) {
     const {impossible, numbered, size} = this.meta
     const order = this.data.at(-1).customdata.filter(([a, b]) => a === b).map(([name]) => name)
     const z = order.map(a => order.map(b => pair(a, b)))
+    this.numbers = z.flat()
     this.paintCells(z)
     const marks = z.flatMap((row, r) => row.flatMap((chance, c) => {
       const crossed = impossible[r][c]
@@ -87,6 +98,10 @@ class HeatmapCover extends Cover {
 }
 
 class RankingCover extends Cover {
+  numbersInFigure() {
+    return this.data[2].x.map(length => length / this.meta.bar)
+  }
+
   // The figure keeps its number of rows. The last one is the truth's, if it is not among them.
   rows({weigher, chances}) {
     const truth = this.meta.truth ? weigher.find(this.meta.truth) : null
@@ -109,7 +124,9 @@ class RankingCover extends Cover {
     const {leading, style} = view
     const text = {fill: "currentColor", "font-size": 13}
     const spots = this.thumbnail(view.positions)
-    return this.rows(view).flatMap(({rank, clusters, chance, cumulative, isTruth}, row) => {
+    const rows = this.rows(view)
+    this.numbers = rows.map(row => row.chance)
+    return rows.flatMap(({rank, clusters, chance, cumulative, isTruth}, row) => {
       const colours = clusterColours(clusters, style, view.colours)
       const name = groupingName(clusters, leading, colours, characters - 9 * isTruth, mostNamed)
       const stripe = (share, paint) => box([x(0), x(bar * share)], [y(row + 0.05), y(row + 0.35)], {rx: 3, ...paint})

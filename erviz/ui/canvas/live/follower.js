@@ -87,15 +87,21 @@ class Follower {
       if (!this.covers.has(chart)) this.covers.set(chart, new COVERS[chart.layout.meta.kind](chart))
       const cover = this.covers.get(chart)
       if (cover.shown !== this.view) cover.show((cover.shown = this.view))
+      if (!this.isAhead && cover.isIdle) this.uncover(chart)
     }
+  }
+
+  uncover(chart) {
+    this.covers.get(chart)?.lift()
+    this.covers.delete(chart)
   }
 
   // A new figure ends its cover, unless the visitor has moved on. A resized one needs it again.
   redrawn(chart) {
     const cover = this.covers.get(chart)
-    cover?.lift()
-    this.covers.delete(chart)
-    if (this.isAhead || cover?.data === chart.data) this.paint(other => other === chart)
+    if (cover?.data === chart.data) cover.shown = null
+    else this.uncover(chart)
+    this.paint(other => other === chart && (this.isAhead || this.covers.has(chart)))
   }
 }
 
