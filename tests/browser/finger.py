@@ -44,7 +44,7 @@ class Finger:
         """Change pages by the menu of a narrow screen, which should then close."""
         self.page.get_by_test_id("stExpandSidebarButton").tap()
         self.page.get_by_test_id("stSidebarNavLink").filter(has_text=title).tap()
-        expect(self.page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
+        expect(self.page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
         expect(self.page).to_have_title(f"{title} · erviz")
 
     def _touch(self, kind, *points):

@@ -11,7 +11,7 @@ function closeMenu({target}) {
   if (!target.closest?.("[data-testid=stSidebarNavLink]")) return
   const menu = target.closest("[data-testid=stSidebar]")
   setTimeout(() => {
-    if (menu.ariaExpanded === "true") menu.querySelector("[data-testid=stSidebarCollapseButton] button")?.click()
+    if (menu.dataset.collapsed === "false") menu.querySelector("[data-testid=stSidebarCollapseButton] button")?.click()
   })
 }
 
