@@ -42,7 +42,7 @@ def test_on_a_phone_each_kind_of_chart_takes_a_tap_and_lets_a_swipe_scroll(new_v
     assert scrolls("network")
 
     finger.go_to("Dendrograms")
-    for cut, clusters in (0, 9), (2, 7):
+    for cut, clusters in (0, 9), (3, 6):
         finger.tap_point("tree-0", cut, "barlayer")
         visitor.page.wait_for_url(f"**cut=0.1~{clusters}*")
     assert scrolls("tree-0")
