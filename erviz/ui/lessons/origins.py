@@ -78,7 +78,7 @@ Equations (1a–f) of Ferry, Lo and Seaquist:
 | Objects | $x_j \sim \mathcal N(0, I)$, for $j = 1, \dots, n$ |
 | Partners | $G \sim \mathcal G(n, p)$ |
 | Transactions | $k_e \sim \operatorname{Poisson}(\lambda)$, for each edge $e$ of $G$ |
-| Aliases | $z \sim H_j$ at each end, with $H_j \sim \operatorname{DP}(\mathcal N(x_j, \sigma^2 I), \theta)$ |
+| Aliases | $z \sim H_j$ at each end; $H_j \sim \mathrm{DP}(\mathcal N(x_j, \sigma^2 I), \theta)$ |
 
 The Dirichlet process works like an urn. After $d$ transactions an object makes a new alias with
 probability $\theta / (\theta + d)$, and otherwise picks an old one in proportion to its uses.
