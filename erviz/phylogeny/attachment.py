@@ -4,14 +4,14 @@ import numpy as np
 import pandas as pd
 
 from erviz.data import NameList, Progress, silent
-from erviz.phylogeny.clusters import Linkage
 from erviz.phylogeny.forest import LEAST_RIVAL, Forest, grow_forest, spelling_nodes
 from erviz.phylogeny.name_types import Types, group_types
-from erviz.phylogeny.penalties import costs, doubts, find_conflicts
 from erviz.text.candidates import candidate_pairs
 from erviz.text.names.nobody import names_nobody
 from erviz.text.transducer.name_model import NameModel, modelled_text
 from erviz.trees.blocks import Edges
+from erviz.trees.linkage import Linkage
+from erviz.trees.penalties import costs, doubts, find_conflicts
 from erviz.trees.weights import Prior, strengths
 
 

@@ -2,23 +2,18 @@
 
 from numbers import Integral, Real
 
-import numpy as np
-
 from erviz.data import InputError, Progress, silent
 from erviz.data.progress import part
-from erviz.phylogeny.clusters import Linkage
 from erviz.phylogeny.forest import grow_forest
 from erviz.phylogeny.name_types import Names, as_name_list, group_types
 from erviz.phylogeny.result import Phylogeny
 from erviz.phylogeny.supervision import labelled_counts, with_pairs_within
 from erviz.text.candidates import candidate_pairs
 from erviz.text.transducer.name_model import NameModel, check_kind
-from erviz.trees.blocks import Edges
-from erviz.trees.em import expectation_maximisation, learning_prior
+from erviz.trees.em import learning_prior
+from erviz.trees.linkage import Linkage
+from erviz.trees.mutations import ITERATIONS, learn_mutations
 from erviz.trees.weights import Prior, strengths
-
-_ITERATIONS = {"extended": 2, "paper": 10}
-_REACH = 14.0  # in strength, under the threshold
 
 
 def fit_phylogeny(
@@ -69,7 +64,7 @@ def fit_phylogeny(
     [1, 1, 2, 1]
     """
     check_kind(model)
-    iterations = _ITERATIONS[model] if iterations is None else iterations
+    iterations = ITERATIONS[model] if iterations is None else iterations
     _check("The weight of a new entity (α)", 1 if alpha is None else alpha, Real, 1e-9, 1e9)
     _check("The probability of a mutation (μ)", mu, Real, 1e-6, 1)
     _check("The number of iterations", iterations, Integral, 0, 100)
@@ -80,35 +75,25 @@ def fit_phylogeny(
     pairs = candidate_pairs(types.texts, model, progress=part(progress, 0.03, 0.1))
     parents, children = types.named_pairs(*pairs)
     fitted, entities = NameModel.start(types.texts, model), None
-    texts = fitted.pack(types.texts)
     if train is not None:
         labelled = as_name_list(train)
         fitted = fitted.trained(labelled_counts(labelled, model, seed, part(progress, 0.1, 0.15)))
         entities = types.entities(labelled, model)
         parents, children = with_pairs_within(entities, parents, children)
 
-    log_odds = fitted.log_odds(texts, parents, children, part(progress, 0.15, 0.35))
-    edges = Edges(parents, children, log_odds)
     prior = Prior(float(alpha or 1), float(mu))
-    curve = []
-    for fit in expectation_maximisation(
+    learnt = learn_mutations(
         fitted,
-        texts,
+        types.texts,
         types.counts,
-        edges,
-        prior if model == "paper" else learning_prior(model, n),
-        iterations,
-        seed,
-        part(progress, 0.35, 0.6),
-    ):
-        curve.append(fit.log_likelihood)
-        fitted = fit.model
-    if iterations:
-        live = _within_reach(edges, types.counts, prior.threshold(n) if alpha else 0.0, model)
-        log_odds[live] = fitted.log_odds(
-            texts, parents[live], children[live], part(progress, 0.6, 0.8)
-        )
-        edges = edges.valued(log_odds)
+        (parents, children),
+        prior=prior if model == "paper" else learning_prior(model, n),
+        iterations=iterations,
+        threshold=prior.threshold(n) if alpha else 0.0,
+        seed=seed,
+        progress=part(progress, 0.15, 0.8),
+    )
+    edges = learnt.log_odds
 
     clusters = None
     if model == "extended":
@@ -120,15 +105,7 @@ def fit_phylogeny(
     weights = prior.log_weights(edges, types.counts)
     forest = grow_forest(types, weights, clusters, part(progress, 0.93, 1))
     progress(1.0, "Done")
-    return Phylogeny(rows, forest, fitted, prior, tuple(curve))
-
-
-def _within_reach(log_odds: Edges, counts: np.ndarray, threshold: float, model: str) -> np.ndarray:
-    """Which edges EM may have made relevant. Aligning the others again would waste much time."""
-    if model == "paper":  # its start values know little, so EM moves them far
-        return np.ones(len(log_odds), dtype=bool)
-    popularity = np.log(counts[log_odds.parents] / counts[log_odds.children]).clip(min=0)
-    return strengths(log_odds, len(counts)).values + popularity > min(threshold, 0) - _REACH
+    return Phylogeny(rows, forest, learnt.model, prior, learnt.curve)
 
 
 def _check(what: str, value: float, kind: type, low: float, high: float) -> None:

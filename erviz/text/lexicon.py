@@ -89,7 +89,7 @@ def credentials() -> frozenset[str]:
 
 
 def _listed(kind: str) -> set[str]:
-    from nameparser import Lexicon  # slow to import, and plain names never need it
+    from nameparser import Lexicon  # slow to import, and positions never need it
 
     words = (word for word in Lexicon.default().words(kind=kind) if max(word) < "\u0530")
     return {romanise(word).replace(" ", "") for word in words}

@@ -1,6 +1,7 @@
 """The evidence of names, written plainly. A spelling is a dict of its parts and its `rows`."""
 
-from math import lgamma, log, log1p, prod
+from itertools import combinations
+from math import exp, lgamma, log, log1p, prod
 
 STRAY, FAMILIAR, RULED_OUT = 1e-3, 0.01, -1e4
 # The chance that an entity has such a word, and that a spelling then leaves it out.
@@ -57,8 +58,7 @@ def slot_evidence(spellings, slot, share, variant):
     return sum(map(term, words))
 
 
-def log_evidence(spellings, share, variant):
-    """ln of the chance that one entity is written in these distinct spellings."""
+def log_slots(spellings, share, variant):
     total = 0.0
     for slot, (has, omits) in PRESENCE.items():
         shown = sum(bool(s[slot]) for s in spellings)
@@ -67,6 +67,21 @@ def log_evidence(spellings, share, variant):
             total += log(presence) + log(slot_evidence(spellings, slot, share, variant))
         else:
             total += log(1 - has + has * omits ** len(spellings))
+    return total
+
+
+def log_evidence(spellings, share, variant, aliases=None):
+    """ln of the chance that one entity is written in these distinct spellings.
+
+    In a file of aliases, `aliases` is α and a function that gives the log odds of a pair.
+    """
+    total = log_slots(spellings, share, variant)
+    if aliases:
+        alpha, log_odds = aliases
+        freely = sum(log_slots([s], share, variant) for s in spellings)
+        freely += (len(spellings) - 1) * log(2 * alpha)
+        freely += sum(log_odds(a, b) for a, b in combinations(spellings, 2))
+        total = log(0.5 * exp(total) * (len(spellings) <= 6) + 0.5 * exp(freely))
     for mark, cost in MARKS.items():
         total += cost * max(len({s[mark] for s in spellings} - {""}) - 1, 0)
     return total

@@ -56,7 +56,7 @@ def plain_names(alpha):
     def log_evidence(cluster):
         own = [NameParts(*words[name]) for name in cluster]
         if len({block[p] for p in own}) > 1:
-            return -1e3  # never weighed; test_blocking.py measures what that leaves out
+            return -1e3  # never weighed; test_aliases.py measures what that leaves out
         spellings = [{**p._asdict(), "rows": 1} for p in own]
         return log_name_evidence(spellings, lambda *word: shares[word], variant)
 

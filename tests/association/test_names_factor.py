@@ -32,6 +32,12 @@ CASES = {
     ],
     "rows with no partner": [*["Ivo Tamlow"] * 5, *["Ivo Tamlov"] * 2, "I. Tamlow"],
     "a repeated spelling": ["Ivo Tamlow; Ivo Tamlow", "Ivo Tamlow; Ann Oake", "I. Tamlow"],
+    "aliases": [
+        *("Zakhar Kniazev Tarvelov", "Zachar Kniazev Tarvelow", "Sakhar Knyazev Tarvelov"),
+        *("Tarvelov Kniazev Zakhar Ogly", "Zakhar Tarvelov Kniazev Bek", "Zakhar Tarvelov"),
+        *("Zakhar Tarvelov, CPA", "Kniazev Tarvelov", "Haji Zakhar Kniazev Tarvelov Agha"),
+        *("Zakhar Kniazev Tarvelov Senior Ogly", "Abu Zakhar Kniazev"),
+    ],
     "namesakes": [f"Wei Wang; {partner}" for partner in PARTNERS * 2] + ["W. Wang"],
 }
 
@@ -51,19 +57,38 @@ def plain_model(scenario, problem):
         if slot == "organisation":
             return organisation_chance(shown, hidden)
         is_word = min(len(shown), len(hidden)) > 1
-        return is_word and personal_chance(shown, hidden, is_surname=slot == "surname")
+        kind = {"is_surname": slot == "surname", "is_piece": (shown, hidden) in cells.pieces}
+        return is_word and personal_chance(shown, hidden, **kind)
 
+    for k, spelling in enumerate(spellings):
+        spelling["number"] = k
     return spellings, lambda *word: shares[word], variant
 
 
+def plain_aliases(aliases):
+    """α, and the log odds of two spellings, from the table that was learnt."""
+    lower = np.repeat(np.arange(len(aliases.starts) - 1), np.diff(aliases.starts))
+    table = dict(zip(zip(lower, aliases.partners, strict=True), aliases.weights, strict=True))
+
+    def log_odds(*pair):
+        a, b = sorted(aliases.type_of[spelling["number"]] for spelling in pair)
+        return 5.0 if a == b else table.get((a, b), -0.4)
+
+    return np.exp(aliases.log_newcomers) / 2, log_odds
+
+
 @pytest.mark.parametrize("case", CASES)
-def test_the_factor_of_every_small_cluster_matches_its_twin(case):
+def test_the_factor_of_every_small_cluster_matches_its_twin(case, monkeypatch):
+    if case == "aliases":  # a list that can be enumerated is too short to show what it is
+        monkeypatch.setattr("erviz.association.evidence.aliases.FEWEST_WITNESSES", 1)
     scenario = erviz.read_scenario(table_of(CASES[case]))
     given = scenario.parameters.updated(namesakes=case == "namesakes", newcomers=700)
     problem, *_ = name_problem(scenario.mentions, given, frozenset(), silent)
     kind = {"a repeated spelling": REPEATED, "namesakes": SHARED}.get(case)
     assert kind is None or kind in problem.splitting
     spellings, share, variant = plain_model(scenario, problem)
+    assert bool(len(problem.spellings.aliases.type_of)) == (case == "aliases")
+    aliases = plain_aliases(problem.spellings.aliases) if case == "aliases" else None
     units = [
         {
             "spelling": spelling,
@@ -83,13 +108,13 @@ def test_the_factor_of_every_small_cluster_matches_its_twin(case):
         distinct = [spellings[k] for k in {unit["spelling"] for unit in own}]
         # With the network switched off, Γ(d) stands for Γ(g).
         prior = plain.log_units(own, degree, 700) + plain.lgamma(degree)
-        return prior + plain.log_evidence(distinct, share, variant)
+        return prior + plain.log_evidence(distinct, share, variant, aliases)
 
     everyone = np.arange(len(problem))
     whole = problem.joining_blocks(np.column_stack([everyone, everyone * 0]))
     model = focus(whole, everyone, everyone >= 0).using(evidence=True, network=False)
     linked, apart = set(map(tuple, problem.links.tolist())), model.log_score(everyone)
-    for size in (2, 3, 4):
+    for size in (2, 3, 7):
         for cluster in combinations(everyone.tolist(), size):
             if linked.isdisjoint(combinations(cluster, 2)):
                 labels = np.where(np.isin(everyone, cluster), cluster[0], everyone)

@@ -7,9 +7,9 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 from scipy.special import logsumexp
 
-from erviz.phylogeny.clusters import average_linkage
 from erviz.trees.best_tree import best_tree
 from erviz.trees.blocks import Edges, join_blocks
+from erviz.trees.linkage import average_linkage
 from erviz.trees.matrix_tree import tree_marginals
 
 

@@ -1,5 +1,7 @@
 """A problem whose evidence is how the names are spelt."""
 
+from math import log
+
 import numpy as np
 import pandas as pd
 
@@ -8,10 +10,16 @@ from erviz.association.build.name_cells import NameCells, read_name_cells
 from erviz.association.build.namesakes import MOST_UNITS, Split, split_spellings
 from erviz.association.build.problem import REPEATED, SHARED, WHOLE, Problem
 from erviz.association.build.references import References
-from erviz.association.evidence.spellings import log_name_shares
-from erviz.association.evidence.vocabulary import estimate_newcomers, number_spellings
+from erviz.association.evidence.aliases import learn_aliases
+from erviz.association.evidence.spellings import Spellings, log_name_shares
+from erviz.association.evidence.vocabulary import (
+    SMALLEST_FILE,
+    estimate_newcomers,
+    number_spellings,
+)
 from erviz.association.labels import components
 from erviz.data import Advice, Mentions, Parameters, Progress
+from erviz.data.progress import part
 from erviz.text.names.nobody import nobody_note
 from erviz.text.names.parts import NameParts
 from erviz.text.normalise import clean
@@ -25,11 +33,9 @@ def name_problem(
     cells = read_name_cells(mentions)
     check_group_sizes(cells.groups)
 
-    progress(0.5, "Comparing the spellings")
-    rows = np.bincount(cells.spelling, cells.weights).astype(np.int64)
-    evidence, alike, log_ratios = number_spellings(cells.spellings, rows, cells.pieces)
+    evidence, alike, usual_newcomers = _evidence(mentions, cells, given, part(progress, 0.3, 0.9))
 
-    progress(0.8, "Following the groups")
+    progress(0.9, "Following the groups")
     is_loose = np.zeros(len(cells.mention), bool)
     if loose:
         is_loose = np.isin(mentions.record_ids[cells.mention], list(loose)) & ~cells.nobody
@@ -37,10 +43,9 @@ def name_problem(
     items = np.zeros(split.unit_of_row.max(initial=-1) + 1, np.int64)
     items[split.unit_of_row] = cells.spelling
 
-    newcomers = given.newcomers or estimate_newcomers(len(rows), alike, log_ratios)
     parameters = given.updated(
         network=given.network or "degree-corrected",
-        newcomers=newcomers,
+        newcomers=given.newcomers or usual_newcomers,
         population=split.population if given.namesakes else None,
     )
     counts = None
@@ -66,6 +71,26 @@ def name_problem(
     if cells.nobody.any():
         warnings.append(nobody_note(cells.names[cells.written[cells.nobody]]))
     return problem, references, warnings
+
+
+def _evidence(
+    mentions: Mentions, cells: NameCells, given: Parameters, progress: Progress
+) -> tuple[Spellings, np.ndarray, float]:
+    """The evidence, the pairs of spellings that it favours, and the α that suits the file."""
+    progress(0.0, "Comparing the spellings")
+    rows = np.bincount(cells.spelling, cells.weights).astype(np.int64)
+    evidence, alike, log_ratios = number_spellings(cells.spellings, rows, cells.pieces)
+    newcomers = estimate_newcomers(len(rows), alike, log_ratios)
+    # The transducer would reorder names that came in columns, and overrule namesakes' partners.
+    if given.namesakes or len(mentions.columns.name) > 1:
+        return evidence, alike, newcomers
+    first = np.unique(cells.spelling, return_index=True)[1]
+    names = np.where(cells.nobody[first], "", cells.names[cells.written[first]])
+    joined = alike[log_ratios > log(max(len(rows), SMALLEST_FILE) / 10)]
+    aliases, more = learn_aliases(names.tolist(), rows, joined, newcomers, part(progress, 0.2, 1))
+    if len(more):
+        alike = pd.DataFrame(np.concatenate([more, alike])).drop_duplicates().to_numpy()
+    return evidence._replace(aliases=aliases), alike, newcomers
 
 
 def _between_units(alike: np.ndarray, items: np.ndarray, is_split: np.ndarray) -> np.ndarray:

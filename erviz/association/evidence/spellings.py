@@ -14,6 +14,8 @@ from erviz.text.names.word_variants import FAMILIAR
 
 SURNAME, GIVEN, MIDDLE, FURTHER, ORGANISATION = range(5)  # slots
 STRAY = 1e-3  # the chance that a word has nothing to do with the hidden one
+MOST_TIDY = 6  # in a file of aliases, an entity with more spellings varies them freely
+SAME_TEXT = 5.0  # ln of the odds for two spellings that the mutation model reads alike
 
 # For each slot: the chance that an entity has such a word, and that a spelling then leaves it out.
 PRESENCE = np.array(
@@ -40,6 +42,34 @@ MARK_CONFLICT = np.array(
 )
 
 
+class Aliases(NamedTuple):
+    """What the mutation model says of pairs of spellings. Empty for a tidy file."""
+
+    type_of: np.ndarray  # (n_spellings,) the text that the model reads, or −1
+    starts: np.ndarray  # (n_types + 1,) where each type's partners begin
+    partners: np.ndarray  # the higher type of each pair, sorted
+    weights: np.ndarray  # ln of the odds that each such pair adds to a cluster
+    apart: float  # the same for any other pair
+    log_newcomers: float  # ln of the α at which those odds hold
+    unfound: float  # the chance that a row which matches nothing is an alias all the same
+    lookalike: float  # and that a match is a relative or a sister firm all the same
+
+
+def no_aliases() -> Aliases:
+    """What a tidy file has in place of aliases."""
+    ids = np.empty(0, np.int64)
+    return Aliases(
+        type_of=ids,
+        starts=ids,
+        partners=ids,
+        weights=np.empty(0),
+        apart=0.0,
+        log_newcomers=0.0,
+        unfound=0.0,
+        lookalike=0.0,
+    )
+
+
 class Spellings(NamedTuple):
     """Spellings as numbers. −1 is an empty slot or no mark."""
 
@@ -50,17 +80,28 @@ class Spellings(NamedTuple):
     initial: np.ndarray  # (n_words,) the word's initial, as a word; an initial is its own
     variant_keys: np.ndarray  # sorted, shown * n_words + hidden
     variant_chances: np.ndarray
+    log_lone: np.ndarray  # (n_spellings,) ln of each one's evidence alone
+    aliases: Aliases
 
 
 def no_spellings() -> Spellings:
     """What a model of positions has in place of spellings."""
     table, ids, numbers = np.empty((0, 0), np.int64), np.empty(0, np.int64), np.empty(0)
-    return Spellings(table, table, ids, numbers, ids, ids, numbers)
+    return Spellings(
+        words=table,
+        marks=table,
+        rows=ids,
+        share=numbers,
+        initial=ids,
+        variant_keys=ids,
+        variant_chances=numbers,
+        log_lone=numbers,
+        aliases=no_aliases(),
+    )
 
 
 @inner
-def _variant_chance(spellings: Spellings, shown: int, hidden: int) -> float:
-    keys, key = spellings.variant_keys, shown * len(spellings.initial) + hidden
+def _look_up(keys: np.ndarray, values: np.ndarray, key: int, default: float) -> float:
     low, high = 0, len(keys)
     while low < high:
         middle = (low + high) // 2
@@ -68,7 +109,12 @@ def _variant_chance(spellings: Spellings, shown: int, hidden: int) -> float:
             low = middle + 1
         else:
             high = middle
-    return spellings.variant_chances[low] if low < len(keys) and keys[low] == key else 0.0
+    return values[low] if low < len(keys) and keys[low] == key else default
+
+
+@inner
+def _log_add(a: float, b: float) -> float:
+    return max(a, b) + log1p(exp(-abs(a - b)))
 
 
 @inner
@@ -127,7 +173,8 @@ def _log_slot(
                 prior -= share[shown]
                 likelihood += tally[1, s] * log(STRAY * share[shown] / share[hidden])
                 continue
-            chance = _variant_chance(spellings, shown, hidden)
+            key = shown * len(initial) + hidden
+            chance = _look_up(spellings.variant_keys, spellings.variant_chances, key, 0.0)
             is_initial = initial[shown] == shown or initial[hidden] == hidden
             if chance > 0:
                 likelihood += tally[1, s] * log(chance)
@@ -139,14 +186,32 @@ def _log_slot(
                 # A word that is often written invites slips, but seldom the same one again.
                 likelihood += log(tally[2, h]) / 2 - log(tally[2, s])
         if prior > 0:
-            term = log(prior) + likelihood
-            total = max(total, term) + log1p(exp(-abs(total - term)))
+            total = _log_add(total, log(prior) + likelihood)
     return total
 
 
 @inner
-def log_spelling_evidence(spellings: Spellings, rows: np.ndarray, tally: np.ndarray) -> float:
-    """ln of the evidence for a cluster of distinct spellings. `tally` is working space."""
+def _log_as_aliases(spellings: Spellings, rows: np.ndarray) -> float:
+    """ln of the evidence if the entity's names mutate freely: each pair of them has a say."""
+    aliases = spellings.aliases
+    total = (len(rows) - 1) * aliases.log_newcomers
+    for k in range(len(rows)):
+        total += spellings.log_lone[rows[k]]
+        for other in rows[:k]:
+            a, b = aliases.type_of[rows[k]], aliases.type_of[other]
+            if min(a, b) < 0:
+                total += RULED_OUT
+            elif a == b:
+                total += SAME_TEXT
+            else:
+                own = slice(aliases.starts[min(a, b)], aliases.starts[min(a, b) + 1])
+                partners, weights = aliases.partners[own], aliases.weights[own]
+                total += _look_up(partners, weights, max(a, b), aliases.apart)
+    return total
+
+
+@inner
+def _log_as_slots(spellings: Spellings, rows: np.ndarray, tally: np.ndarray) -> float:
     total = 0.0
     for slot in range(len(PRESENCE)):
         has, omits = PRESENCE[slot, 0], PRESENCE[slot, 1]
@@ -159,6 +224,18 @@ def log_spelling_evidence(spellings: Spellings, rows: np.ndarray, tally: np.ndar
             absent -= tally[1, k]
         total += log(has) + absent * log(omits) + (len(rows) - absent) * log1p(-omits)
         total += _log_slot(spellings, rows, slot, tally, n)
+    return total
+
+
+@inner
+def log_spelling_evidence(spellings: Spellings, rows: np.ndarray, tally: np.ndarray) -> float:
+    """ln of the evidence for a cluster of distinct spellings. `tally` is working space."""
+    has_aliases = len(spellings.aliases.type_of) > 0
+    total = -inf
+    if not has_aliases or len(rows) <= MOST_TIDY:
+        total = _log_as_slots(spellings, rows, tally)
+    if has_aliases:  # an entity is as likely to be of either kind
+        total = _log_add(total, _log_as_aliases(spellings, rows)) - log(2)
     for mark in range(len(MARK_CONFLICT)):
         n = _distinct(spellings.marks, mark, rows, spellings.rows, tally)
         total += MARK_CONFLICT[mark] * max(n - 1, 0)

@@ -7,7 +7,12 @@ from math import log
 import numpy as np
 import pandas as pd
 
-from erviz.association.evidence.spellings import Spellings, log_pair_ratios
+from erviz.association.evidence.spellings import (
+    Spellings,
+    log_lone_evidence,
+    log_pair_ratios,
+    no_aliases,
+)
 from erviz.association.labels import components
 from erviz.text import lexicon
 from erviz.text.names.blocking import ALL_PAIRS, alike_pairs
@@ -42,14 +47,19 @@ def number_spellings(
     initial = [ids[kind, text[0]] if kind == FORENAME else k for (kind, text), k in ids.items()]
 
     pairs = alike_pairs(parts, pieces)
+    variant_keys, variant_chances = _variants(list(shares), words[pairs], pieces)
     spellings = Spellings(
-        words,
-        marks,
-        rows,
-        np.array(list(shares.values()), float),
-        np.array(initial, np.int64),
-        *_variants(list(shares), words[pairs], pieces),
+        words=words,
+        marks=marks,
+        rows=rows,
+        share=np.array(list(shares.values()), float),
+        initial=np.array(initial, np.int64),
+        variant_keys=variant_keys,
+        variant_chances=variant_chances,
+        log_lone=np.empty(0),
+        aliases=no_aliases(),
     )
+    spellings = spellings._replace(log_lone=log_lone_evidence(spellings))
     ratios = np.zeros(len(pairs))
     log_pair_ratios(spellings, pairs, np.zeros((3, 2), np.int64), ratios)
     order = np.argsort(-ratios, kind="stable")

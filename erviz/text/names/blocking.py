@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 import numpy as np
 import pandas as pd
@@ -51,10 +52,20 @@ def _slips(word: str) -> list[str]:
     return [word, *(word[:k] + word[k + 1 :] for k in range(len(word)))]
 
 
+@lru_cache(maxsize=2**16)
+def _initials(given: str) -> list[str]:
+    """A given name's initial, and those of the commoner names that it is short for."""
+    own = lexicon.given_share(given)
+    formal = (name for name in lexicon.nicknames(given) if lexicon.given_share(name) > own)
+    return sorted({given[:1], *(name[0] for name in formal)})
+
+
 def _person_keys(parts: NameParts, pieces_of: dict[str, list[str]]) -> Iterator[str]:
     surname, given = parts.surname, parts.given
-    for variant in _slips(surname) + pieces_of.get(surname, []):
-        yield f"initial {variant} {given[:1]}"
+    variants = _slips(surname) + pieces_of.get(surname, [])
+    for initial in _initials(given):
+        for variant in variants:
+            yield f"initial {variant} {initial}"
     if len(given) > 1:
         for short in (given, *lexicon.nicknames(given)):
             if short == given or short[0] != given[0]:

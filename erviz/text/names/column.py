@@ -56,7 +56,7 @@ def organisations(readings: Sequence[Reading]) -> dict[int, OrganisationName]:
     found = dict(marked)
     for k, person in people.items():
         text = readings[k].noted.name
-        if k in likely or not first_words.isdisjoint(romanise(text).split() if known else ()):
+        if k in likely or (known and not first_words.isdisjoint(_pieces(person.words))):
             name = read_organisation_name(text)
             unlike_a_person = bool(name.legal_forms) or person.words[-1] not in surnames
             is_brand = len(name.written) == 1 and not person.order_is_shown and not person.titles
@@ -118,22 +118,24 @@ def _without_attached_words(names: Mapping[int, Words], texts: Sequence[str]) ->
     Such a word begins or ends several names that the column also holds without it, and hardly
     any other.
     """
-    whole = {_pieces(words): words for words in names.values() if len(words) > 1}
+    distinct = set(names.values())
+    whole = {_pieces(words): words for words in sorted(distinct) if len(words) > 1}
     found: dict[int, Words] = {}
     for end, rest in ((0, slice(1, None)), (-1, slice(-1))):
-        bearers = defaultdict(set)
-        for words in set(names.values()):
-            if len(words[end]) > 1 and not lexicon.is_name(words[end].partition(" ")[0]):
-                bearers[words[end]].add(_pieces(words[rest]))
-        attached = set()
-        for word, others in bearers.items():
-            witnesses = [other for other in others if other in whole]
-            n = min(len({other[k] for other in witnesses}) for k in (0, -1))
-            if n >= FEWEST_WITNESSES and 2 * len(witnesses) >= len(others):
-                attached.add(word)
-        for k, words in names.items():
-            if words[end] in attached and len(words) > 2:
-                found[k] = words[rest]
+        bearers = Counter(words[end] for words in distinct)
+        witnesses = defaultdict(list)
+        for words in distinct:
+            if len(words) > 2 and bearers[words[end]] > 1 and _pieces(words[rest]) in whole:
+                witnesses[words[end]].append(words[rest])
+        attached = {
+            word
+            for word, others in witnesses.items()
+            if min(len({other[k] for other in others}) for k in (0, -1)) >= FEWEST_WITNESSES
+            and 2 * len(others) >= bearers[word]
+            and len(word) > 1
+            and not lexicon.is_name(word.partition(" ")[0])
+        }
+        found |= {k: w[rest] for k, w in names.items() if w[end] in attached and len(w) > 2}
     for k in names:  # "Ann Oake, Notary" was read as the Notary of the family Ann Oake
         before, comma, after = texts[k].partition(",")
         if comma and (same := whole.get(tuple(romanise(before).split()))):
@@ -197,11 +199,11 @@ def _with_family_name_moved(names: set[Words], shown: set[Words]) -> dict[Words,
     """Long names with the same words as one that ends in their first word take its order."""
     anagrams = defaultdict(list)
     for words in names:
-        pieces = _pieces(words)
+        pieces = _pieces(words) if len(words[-2]) > 1 else ()
         if len(pieces) > 2 and min(map(len, pieces)) > 1:
             anagrams[tuple(sorted(pieces))].append(words)
     order = {}
-    for alike in anagrams.values():
+    for alike in (names for names in anagrams.values() if len(names) > 1):
         for words in alike:
             leads = [o for o in alike if o != words and o[-1] == words[0] and o[-1] != words[-1]]
             best = max(leads, key=lambda o: (o in shown, _plausibility(o), o), default=None)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from erviz.text import lexicon
 
@@ -36,6 +37,7 @@ def particles_in(words: Sequence[str]) -> frozenset[str]:
     return frozenset() if len(words) > 1 and all(map(is_syllable, words)) else lexicon.PARTICLES
 
 
+@lru_cache(maxsize=2**16)
 def is_syllable(word: str) -> bool:
     """Whether a word could be one syllable of an East Asian name. Nearly each one is a name."""
     return bool(_SYLLABLE.fullmatch(word))

@@ -13,6 +13,9 @@ _MISSING = re.compile(
     r"|(?i:null null|[(\[](?:blank|empty)[)\]])"
 )
 _LONGEST_PHRASE = 4  # words
+_FIRST_WORDS = lexicon.PLACEHOLDER_NOUNS.union(
+    word[:n] for word in (*lexicon.PLACEHOLDERS, "null", "nan", "nil") for n in range(len(word) + 1)
+)
 
 
 def names_nobody(name: str) -> bool:
@@ -21,6 +24,9 @@ def names_nobody(name: str) -> bool:
     >>> [names_nobody(name) for name in ("N/A", "Name withheld", "Null", "Unknown Soldier Inn")]
     [True, True, False, False]
     """
+    head = name.partition(" ")[0].lower()
+    if head.isalpha() and head.isascii() and head not in _FIRST_WORDS:
+        return False
     text = repair(name)
     if _MISSING.fullmatch(text):
         return True

@@ -80,16 +80,13 @@ def plain_words(text: str) -> tuple[str, ...]:
     """The words of a name as plain as "Ann B. Lee", which most are, and otherwise none."""
     if _PLAIN.fullmatch(text):
         words = tuple(text.replace(".", "").lower().split())
-        if all(map(_is_plain, words)) and not is_patronymic_last(words):
+        if (
+            _special_words().isdisjoint(words)
+            and "Abd" not in text
+            and not is_patronymic_last(words)
+        ):
             return words
     return ()
-
-
-@lru_cache(maxsize=2**17)
-def _is_plain(word: str) -> bool:
-    if word in _special_words() or word.startswith("abd"):
-        return False
-    return len(word) == 1 or lexicon.is_name(word) or word not in lexicon.degrees()
 
 
 @cache
@@ -97,6 +94,7 @@ def _special_words() -> frozenset[str]:
     legal_forms = {form for form in lexicon.written_legal_forms() if not lexicon.is_name(form)}
     return lexicon.TITLES.union(
         *(lexicon.ADDRESSES_OR_NAMES, lexicon.HONOURS, lexicon.GENERATIONS, lexicon.ROLES),
+        lexicon.degrees(),
         *(lexicon.LEGAL_FORMS, lexicon.LEGAL_WORDS, lexicon.COMPANY_WORDS, legal_forms),
         ("the", "and", "al", "el", "ul", "din", "allah", "ullah", "care", "attn", "dba", "et"),
     )

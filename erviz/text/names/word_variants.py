@@ -38,7 +38,9 @@ def personal_chance(shown: str, hidden: str, *, is_surname: bool, is_piece: bool
     """
     if not is_surname and shown in lexicon.nicknames(hidden):
         return FAMILIAR
-    if is_numeral(shown) and is_numeral(hidden):
+    edits = OSA.distance(shown, hidden, score_cutoff=3)
+    is_compound = is_piece or hidden.startswith((shown, SERVANT_OF))
+    if (edits > 3 and not is_compound) or (is_numeral(shown) and is_numeral(hidden)):
         return 0.0
     if shown.startswith(SERVANT_OF) and hidden.startswith(SERVANT_OF):
         rests = [word.removeprefix(SERVANT_OF) for word in (shown, hidden)]
@@ -54,7 +56,6 @@ def personal_chance(shown: str, hidden: str, *, is_surname: bool, is_piece: bool
         return FAMILIAR * doubt * (sound(shown) == sound(hidden))
     if not is_surname and hidden.startswith(shown):
         return FAMILIAR * doubt**2
-    edits = OSA.distance(shown, hidden, score_cutoff=3)
     if edits > 3 or max(len(shown), len(hidden)) < 4 or not shown.isascii():
         return 0.0
     if min(len(shown), len(hidden)) > 3 and sound(shown) == sound(hidden):

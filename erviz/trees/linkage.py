@@ -10,10 +10,10 @@ import numpy as np
 
 from erviz.data import Progress, silent
 from erviz.kernels.compiler import cached
-from erviz.phylogeny.penalties import costs, doubts, find_conflicts, is_short
 from erviz.trees.blocks import Edges, dense_blocks, join_blocks
+from erviz.trees.penalties import costs, doubts, find_conflicts, is_short
 
-_MARGIN = 3.0  # a pair this far under the threshold is as bad as no candidate
+MARGIN = 1.0  # a pair this far under the threshold is as bad as no candidate
 _LOWEST, _HIGHEST = -4.0, 8.0  # thresholds
 _LEAST_LOG_ODDS = 2.0  # in a short list, where ln N asks for almost nothing
 _OFFSET, _SLOPE = -1.5, 3.5  # of the threshold, against the log odds that a type starts a cluster
@@ -23,8 +23,8 @@ _CERTAIN = 1e9  # the affinity of two names that are labelled as one entity
 class Linkage:
     """The clusters of one list, at any threshold t on the strength of a pair.
 
-    The affinity of two types is max(0, s - t + 3), with s taken the stronger way round and less the
-    cost of any conflict. Groups merge while their mean affinity is at least 3.
+    The affinity of two types is max(0, s - t + 1), with s taken the stronger way round and less the
+    cost of any conflict. Groups merge while their mean affinity is at least 1.
     """
 
     def __init__(
@@ -41,7 +41,7 @@ class Linkage:
         if entities is not None:
             labelled = entities[pairs.parents]
             pairs.values[(labelled >= 0) & (labelled == entities[pairs.children])] = _CERTAIN
-        relevant = (pairs.values > _LOWEST - _MARGIN) | is_short(self._n)
+        relevant = (pairs.values > _LOWEST - MARGIN) | is_short(self._n)
         conflicts = np.zeros(len(pairs), dtype=int)
         examined = relevant & (pairs.values < _CERTAIN)
         conflicts[examined] = find_conflicts(texts, pairs.where(examined), progress)
@@ -50,21 +50,29 @@ class Linkage:
         self.penalties = (costs(conflicts) + against)[pair_of_edge]
 
         pairs = pairs.valued(pairs.values - costs(conflicts)).where(relevant)
-        self._strengths, self._against = pairs.values, against[relevant]
-        blocks = join_blocks(self._n, pairs.where(pairs.values > _LOWEST - _MARGIN))
+        self._pairs, self._against = pairs, against[relevant]
+        blocks = join_blocks(self._n, pairs.where(pairs.values > _LOWEST - MARGIN))
         self._dense = list(dense_blocks(blocks, pairs))
+
+    def affinities(self, threshold: float) -> Edges:
+        """For each pair, the lower type first, by how much it is over the threshold.
+
+        One far under it stands at −MARGIN, as a pair that is no candidate does.
+        """
+        excess = np.maximum(self._pairs.values - threshold, -MARGIN)
+        return self._pairs.valued(excess - self._against)
 
     def clusters(self, threshold: float) -> np.ndarray:
         """Each type's cluster, named after its first type."""
         labels = np.arange(self._n)
-        affinities = np.maximum(self._strengths - threshold + _MARGIN, 0) - self._against
+        affinities = self.affinities(threshold).values + MARGIN
         for names, numbers, cells in self._dense:
             affinity = np.zeros((len(names), len(names)))
             affinity[cells] = affinity.T[cells] = affinities[numbers]
             if self._entities is not None:
                 known = self._entities[names]
                 affinity[np.outer(known >= 0, known >= 0) & (known != known[:, None])] = -np.inf
-            labels[names] = names[average_linkage(affinity, _MARGIN)]
+            labels[names] = names[average_linkage(affinity, MARGIN)]
         return labels
 
     def threshold(self, progress: Progress = silent) -> float:
