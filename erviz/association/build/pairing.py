@@ -9,6 +9,7 @@ import pandas as pd
 from rapidfuzz.fuzz import token_set_ratio
 
 from erviz.association.evidence.kinds import KINDS
+from erviz.association.evidence.kinds.date import AGE, BIRTH
 from erviz.association.evidence.recognition import PERSONAL, Column, header_words, sample_of
 from erviz.text.vectors import tf_idf, words_and_trigrams
 
@@ -60,8 +61,28 @@ def pair_columns(left: Side, right: Side, chosen: Sequence[Pair]) -> list[Pair]:
         if score >= LEAST_SCORE:
             first, second = left.date_parts(a), right.date_parts(b)
             take(*((first, second) if len(first) != len(second) else ([a], [b])))
+    pairs = _with_ages((left, right), pairs, len(chosen), free)
     order = list(left.frame.columns)
     return sorted((p for p in pairs if p[0] and p[1]), key=lambda pair: order.index(pair[0][0]))
+
+
+def _with_ages(
+    sides: Sequence[Side], pairs: list[Pair], n_chosen: int, free: Sequence[Sequence[str]]
+) -> list[Pair]:
+    """An age, and the date on which it was given, stand for the other table's date of birth."""
+    for k, (side, other) in enumerate((sides, sides[::-1])):
+        born = [h for h in other.of_kind("date") if header_words(h) & BIRTH]
+        ages = [h for h in free[k] if header_words(h) & AGE]
+        dates = [h for h in side.of_kind("date") if h in free[k] and not header_words(h) & BIRTH]
+        if born and ages and dates:
+            date = max(dates, key=lambda header: len(header_words(header) & header_words(ages[0])))
+            found = next((p for p in pairs[n_chosen:] if born[0] in p[1 - k]), None)
+            if found is None and born[0] in free[1 - k]:
+                found = ((), other.date_parts(born[0]))[:: 1 - 2 * k]
+            if found is not None and len(found[k]) < 2:
+                wider = ((*found[k], date, ages[0]), found[1 - k])
+                return [*(p for p in pairs if p != found), (wider[k], wider[1 - k])]
+    return pairs
 
 
 def _most_like(side: Side, parts: Sequence[str], other: Side, free: Sequence[str]) -> list[str]:

@@ -7,8 +7,10 @@ from typing import Any
 import pandas as pd
 
 from erviz.association.build.pairing import Pair, Side, pair_columns
-from erviz.association.evidence.kinds.date import from_parts
-from erviz.association.evidence.recognition import PERSONAL, recognise
+from erviz.association.evidence.field import read_distinct
+from erviz.association.evidence.kinds import KINDS
+from erviz.association.evidence.kinds.date import AGE, from_age, from_parts
+from erviz.association.evidence.recognition import PERSONAL, header_words, recognise
 from erviz.data import Advice, Columns, InputError, Progress, Scenario, cell_types, silent
 from erviz.data.mentions import Link
 from erviz.io.columns import Kinds, as_headers, as_kinds, find_records
@@ -143,7 +145,7 @@ def _stacked(
         else:
             evidence.append(joined)
             for k in range(2):
-                cells = _joined(frames[k], found[k], sides[k].columns[found[k][0]].part == "year")
+                cells = _joined(sides[k], found[k])
                 frames[k] = cell_types.beside([frames[k], cells.to_frame(joined + "\0")])
                 renamed[k][joined + "\0"] = joined
     table, file, files = stack(
@@ -173,10 +175,14 @@ def _stacked(
     return scenario_from_table(table, columns)
 
 
-def _joined(frame: pd.DataFrame, headers: Sequence[str], is_date: bool) -> pd.Series:
-    rows = zip(*(frame[header].str.strip() for header in headers), strict=True)
-    if is_date:
-        cells = [from_parts(*[*row, "", ""][:3]) for row in rows]
+def _joined(side: Side, headers: Sequence[str]) -> pd.Series:
+    """Several columns as one: a date's parts, a date and an age, or words in order."""
+    columns = [side.frame[header].str.strip().to_numpy(object) for header in headers]
+    if len(headers) > 1 and header_words(headers[-1]) & AGE:
+        born = columns[0] if len(headers) > 2 else [""] * len(side.frame)
+        cells = [*map(from_age, born, read_distinct(columns[-2], KINDS["date"].read), columns[-1])]
+    elif side.columns[headers[0]].part == "year":
+        cells = [from_parts(*[*row, "", ""][:3]) for row in zip(*columns, strict=True)]
     else:
-        cells = [" ".join(filter(None, row)) for row in rows]
-    return pd.Series(cells, frame.index, "str")
+        cells = [" ".join(filter(None, row)) for row in zip(*columns, strict=True)]
+    return pd.Series(cells, side.frame.index, "str")

@@ -10,8 +10,10 @@ import pandas as pd
 from erviz.association.evidence.field import Field, read_distinct
 from erviz.association.evidence.kinds import KINDS
 from erviz.association.evidence.kinds.category import PLACE, SEX
+from erviz.association.evidence.kinds.codes import Codes
 from erviz.association.evidence.kinds.date import BIRTH, from_parts
 from erviz.association.evidence.kinds.identifier import LIFELONG
+from erviz.association.evidence.kinds.kind import share
 from erviz.association.evidence.people import person_fields
 from erviz.association.evidence.placeholders import too_common
 from erviz.association.evidence.recognition import PERSONAL, Column, header_words, recognise
@@ -68,7 +70,8 @@ def read_columns(mentions: Mentions) -> Reading:
             _every_column(mentions, [c.unused(note) if c.header in idle else c for c in columns])
         )
     fields = [_with_start_values(field, bool(person), roles) for field in _without_repeats(fields)]
-    return Reading(_every_column(mentions, columns), (*fields, *_co_mentions(mentions)))
+    made = [*_model_numbers(fields, cells, roles.name), *_co_mentions(mentions)]
+    return Reading(_every_column(mentions, columns), (*fields, *made))
 
 
 def _person_columns(
@@ -211,6 +214,17 @@ def _with_start_values(field: Field, is_person: bool, roles: Columns) -> Field:
         repeats = not (roles.link and roles.link.one_to_one)  # else nothing can drift
         return replace(field, new=0.04, kin_share=RARELY, least_close=NAMED_ALIKE * repeats)
     return field
+
+
+def _model_numbers(
+    fields: Sequence[Field], cells: Mapping[str, np.ndarray], name: Sequence[str]
+) -> Iterator[Field]:
+    """The codes in the text that names each row, if many rows have one."""
+    for header in (f.headers[0] for f in fields if f.kind.name == "text" and f.name in name):
+        sample = np.unique(cells[header])
+        if share(bool, Codes().read(sample[:: len(sample) // 500 + 1])) > 0.25:
+            codes = read_distinct(cells[header], Codes().read)
+            yield replace(Field.of(f"{header} (codes)", [header], Codes(), codes), kin_share=RARELY)
 
 
 def _co_mentions(mentions: Mentions) -> list[Field]:

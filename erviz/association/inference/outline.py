@@ -4,9 +4,11 @@ import numpy as np
 
 from erviz.association.build.problem import Outline
 from erviz.association.inference.search import Search
-from erviz.association.labels import components
+from erviz.association.labels import components, lowest_members
 
 SURE = 8.0  # log odds: a doubt smaller than 1 in 3,000 is not followed up
+# Each move in a large cluster costs as much as it has rows, so only its loosest rows are moved.
+LARGE, FAIRLY_SURE = 24, 2.5
 
 
 def outlined(search: Search) -> tuple[Outline, np.ndarray]:
@@ -16,11 +18,13 @@ def outlined(search: Search) -> tuple[Outline, np.ndarray]:
     inside = labels[pairs[:, 0]] == labels[pairs[:, 1]]
     rival = np.zeros(len(labels))  # being alone is always on offer
     np.maximum.at(rival, pairs[~inside], joining[~inside])
-    is_firm = own - rival > SURE
-    # A core needs strong pairs too, or two firm halves would hide the doubt between them.
-    cores = components(
-        len(labels), pairs[inside & is_firm[pairs].all(axis=1) & (search.scores > SURE / 2)]
-    )
+    is_large = np.bincount(labels)[labels] > LARGE
+    is_firm = own - rival > np.where(is_large, FAIRLY_SURE, SURE)
+    # A small core needs strong pairs too, or two firm halves would hide the doubt between them.
+    strong = pairs[inside & is_firm[pairs].all(axis=1) & (search.scores > SURE / 2)]
+    firm = np.flatnonzero(is_firm & is_large)
+    whole = np.column_stack([firm, firm[lowest_members(labels[firm])]])
+    cores = components(len(labels), np.concatenate([strong, whole]))
     best = np.maximum(own, rival)
     tempting = (joining - best[pairs] > -SURE).any(axis=1) | (merging > -SURE)
     # Where a row cannot join until another has left, the pair itself says how likely that is.

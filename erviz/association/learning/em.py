@@ -11,9 +11,9 @@ from erviz.association.learning.weighing import Weights, weigh
 from erviz.data import Progress
 from erviz.data.learnt import Learnt
 
-MOST_ROUNDS = 16
-FEWEST_ROUNDS = 4
-SETTLED = 0.01  # of the rows may still move in a round
+MOST_ROUNDS, FEWEST_ROUNDS = 20, 3
+ROW_ROUNDS = 300_000  # a long table teaches more in each round, and gets fewer
+SETTLED = 0.01  # the most that a rate, or the share of the rows that move, may change in a round
 DEPENDENCE_FROM = 1  # until their rows are merged, duplicates look like dependence
 HOPELESS = -16.0  # log odds, under the broad start values, of a pair that is not looked at again
 OFFERED = -12.0  # log odds of a pair that the search tries
@@ -33,16 +33,17 @@ NO_ANSWERS = Answers(np.zeros((0, 2), np.int32), np.zeros((0, 2), np.int32))
 def learn(records: Records, answers: Answers, progress: Progress) -> Learnt:
     """The rates and the prior. They follow from the cells alone, whatever the seed of a run."""
     learnt, labels, pairs = first_model(records), np.arange(len(records)), records.pairs
-    for turn in range(MOST_ROUNDS):
-        progress(turn / MOST_ROUNDS, "Learning how each column varies")
+    rounds = int(np.clip(ROW_ROUNDS // len(records), FEWEST_ROUNDS, MOST_ROUNDS))
+    for turn in range(rounds):
+        progress(turn / rounds, "Learning how each column varies")
         weights, search = _round(records, learnt, labels, pairs, answers)
         search.sweep(1.0, turn)
         before, labels = labels, search.labels
         if turn == 0:
             pairs = pairs[(weights.odds > HOPELESS) | (weights.kin_odds > -6)]
-        learnt = relearnt(records, weights, labels, turn, turn >= DEPENDENCE_FROM)
+        earlier, learnt = learnt, relearnt(records, weights, labels, turn, turn >= DEPENDENCE_FROM)
         learnt = replace(learnt, unsettled=_moved(before, labels))
-        if turn + 1 >= FEWEST_ROUNDS and learnt.unsettled < SETTLED:
+        if turn + 1 >= FEWEST_ROUNDS and _shift(earlier, learnt) < SETTLED:
             break
     return learnt
 
@@ -53,8 +54,9 @@ def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weight
     How rare a value is depends on how many entities hold it, so this too takes a few rounds.
     """
     labels, pairs = np.arange(len(records)), records.pairs
-    for turn in range(FEWEST_ROUNDS):
-        progress(turn / FEWEST_ROUNDS, "Grouping the rows")
+    rounds = 2 if len(records) * MOST_ROUNDS > ROW_ROUNDS else 4
+    for turn in range(rounds):
+        progress(turn / rounds, "Grouping the rows")
         weights, search = _round(records, learnt, labels, pairs, NO_ANSWERS)
         search.sweep(0.0, 0)
         search.merge()
@@ -82,3 +84,12 @@ def _moved(before: np.ndarray, after: np.ndarray) -> float:
     """The share of the rows that would have to move to turn one grouping into the other."""
     shared = len(np.unique(before << 32 | after))
     return (2 * shared - len(np.unique(before)) - len(np.unique(after))) / len(after)
+
+
+def _shift(before: Learnt, after: Learnt) -> float:
+    """The largest change in a rate, or in the share of the rows that have a mate."""
+    rows = sum(size * entities for size, _, entities in after.shapes)
+    a, b = (rows - sum(entities for *_, entities in learnt.shapes) for learnt in (before, after))
+    rates = zip(before.fields, after.fields, strict=True)
+    shifts = [np.abs(np.subtract(old.copies, new.copies)).max() for old, new in rates]
+    return float(max(*shifts, abs(a - b) / max(a, b, 1)))

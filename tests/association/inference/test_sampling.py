@@ -27,8 +27,8 @@ def test_a_longer_run_has_smaller_errors(hundreds):
     assert long.standard_error < short.standard_error
     assert long.pair_table()["error"].mean() < short.pair_table()["error"].mean() / 2
     assert long.disagreement < short.disagreement / 2
-    assert any("Run longer" in warning for warning in short.warnings)
-    assert not any("Run longer" in warning for warning in long.warnings)
+    assert any("run longer" in warning for warning in short.warnings)
+    assert not any("run longer" in warning for warning in long.warnings)
 
 
 def test_too_many_aliases_to_enumerate_are_refused_with_the_cure(hundreds):

@@ -23,6 +23,7 @@ BIRTH = words(
     "geburtstag geburtsjahr geboortedatum naissance nacimiento nascita nascimento urodzenia "
     "rozhdeniya fodelsedatum 生日 生年月日 出生日期"
 )
+AGE = words("age alter edad eta idade leeftijd")
 YEAR = words("year yr yob birthyear jahr geburtsjahr annee ano anno jaar")
 MONTH = words("month mon monat mois mes mese maand")
 DAY = words("day tag jour dia giorno dag")
@@ -124,6 +125,14 @@ def from_parts(year: str, month: str, day: str) -> str:
     year, month, day = (part.removesuffix(".0") for part in (year, month, day))
     parts = ((year, 4), (month, 2), (day, 2))
     return "#" + "".join(p.zfill(n) if p.isdecimal() and len(p) <= n else "?" * n for p, n in parts)
+
+
+def from_age(born: str, on: str, age: str) -> str:
+    """A date of birth as given, or else its year from an age. `on` is a date that has been read."""
+    years = age.removesuffix(".0")
+    if born or not (years.isdecimal() and len(years) < 4 and on[:4].isdecimal()):
+        return born
+    return from_parts(str(int(on[:4]) - int(years)), "", "")
 
 
 def _is_plausible(value: str) -> bool:

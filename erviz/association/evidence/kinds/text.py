@@ -25,10 +25,10 @@ class Text(Kind):
         Level("the same", 0.40, close=True),
         Level("a slip apart", 0.10, close=True),
         Level("nearly the same words", 0.09, close=True),
+        Level("one a part of the other", 0.08, close=True),
         Level("mostly the same words", 0.09),
         Level("alike, with other numbers", 0.02),
         Level("much alike", 0.08),
-        Level("one a part of the other", 0.06),
         Level("alike", 0.06),
         Level("somewhat alike", 0.05),
         Level("a little alike", 0.05),
@@ -44,14 +44,16 @@ class Text(Kind):
         cosine = cosines(tf_idf(words_and_trigrams(values)), u, v)
         slip = spelt.within(1, 4) | spelt.within(2, 7)
         agree = ~other_numbers(values, u, v)
+        shared, fewer, more = _in_common([set(value.split()) for value in values], u, v)
+        is_part = (shared == fewer) | spelt.begins() | spelt.ends()
         return first_true(
             [
                 slip & agree,
-                (cosine >= 0.85) & agree,
+                ((cosine >= 0.85) & agree) | (shared == more),
+                is_part & (spelt.shorter >= 3) & agree,
                 (cosine >= 0.72) & agree,
                 (slip | (cosine >= 0.6)) & ~agree,
                 cosine >= 0.6,
-                (spelt.begins() | spelt.ends()) & (spelt.shorter >= 3) & agree,
                 cosine >= 0.48,
                 cosine >= 0.36,
                 cosine >= 0.24,
@@ -73,7 +75,15 @@ def legible(cell: str) -> str:
 def other_numbers(values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
     """Whether each of two texts has a number that the other lacks, as two parts of a series do."""
     found = [{number.lstrip("0") for number in _NUMBER.findall(value)} for value in values]
-    counts = np.array([len(numbers) for numbers in found])
-    keys = np.array([number for numbers in found for number in numbers], object)
+    shared, fewer, _ = _in_common(found, u, v)
+    return shared < fewer
+
+
+def _in_common(
+    sets: Sequence[set[str]], u: np.ndarray, v: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """How many members each two sets share, and how many the smaller and the larger have."""
+    counts = np.array([len(members) for members in sets])
+    keys = np.array([member for members in sets for member in members], object)
     shared = cosines(incidence(np.append(0, counts.cumsum()), keys), u, v)
-    return shared < np.minimum(counts[u], counts[v])
+    return shared, np.minimum(counts[u], counts[v]), np.maximum(counts[u], counts[v])
