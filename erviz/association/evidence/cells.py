@@ -18,6 +18,8 @@ import pandas as pd
 
 from erviz.association.kernel import RULED_OUT, by_reference, inner, kernel
 
+# In place of a kin cost: two rows that far better match than are kin, and two that may not match.
+PLAINLY_ONE, BARRED = -1.0, -RULED_OUT
 MOST_MIXED = 3  # rows from one of two linked tables, past which the prior does not count them
 
 
@@ -228,12 +230,20 @@ def _root(tree: np.ndarray, row: int) -> int:
 def log_kin(cells: Cells, work: CellScratch, n_rows: int) -> float:
     """ln of what the rows give up by being one entity: the chance of being each other's kin.
 
-    That is the heaviest forest of `kin_cost` among them, found by Borůvka's method.
+    Rows that are plainly one count as one. The cost is then the heaviest forest of `kin_cost`
+    among the rest, found by Borůvka's method.
     """
     rows, tree, total, apart = work.rows[:n_rows], work.tree, 0.0, n_rows
     for row in rows:
         tree[row] = row
-    while apart > 1:
+    for row in rows:
+        for at in range(cells.kin_start[row], cells.kin_start[row + 1]):
+            if tree[cells.kin[at]] >= 0 and cells.kin_cost[at] == BARRED:
+                total = BARRED
+            elif tree[cells.kin[at]] >= 0 and cells.kin_cost[at] == PLAINLY_ONE:
+                a, b = _root(tree, row), _root(tree, cells.kin[at])
+                tree[a], apart = b, apart - (a != b)
+    while apart > 1 and total < BARRED:
         for row in rows:
             work.best_cost[row] = 0.0
         for row in rows:

@@ -37,8 +37,11 @@ def chances(
     expected = min(entities * field.kind.rarity, 1)
     unseen = np.minimum((twice + BELIEF * expected) / (once + BELIEF), 1)
     unseen = np.sqrt(unseen * unseen[0])
-    least = field.kind.floor * comparison.usual * (np.arange(levels) > 0) + field.kind.rarity / 10
-    shares = (np.maximum(near - 2, 0) + unseen.astype(np.float32)) / np.float32(entities)
+    others, usual = near - 2, comparison.usual
+    if not field.kind.graded:  # then a stranger must stand to it in the very same way
+        others[:, 1:], usual = np.diff(near) - 1, np.diff(usual, prepend=0)
+    least = field.kind.floor * usual * (np.arange(levels) > 0) + field.kind.rarity / 10
+    shares = (np.maximum(others, 0) + unseen.astype(np.float32)) / np.float32(entities)
     shares = np.maximum(
         np.maximum(shares, least, dtype=np.float32), known[:, None], dtype=np.float32
     )

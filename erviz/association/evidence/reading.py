@@ -24,6 +24,7 @@ CO_MENTIONS = "appears with"
 MOST_CO_MENTIONS = 50  # of a larger group, only so many names are listed
 # The most often that kin agree: in a birth date as twins do, and in an e-mail address as couples.
 TWINS, COUPLES, RARELY = 0.2, 0.3, 0.02
+BRANCHES = 0.24  # and in a name, where an address tells them apart
 NAMED_ALIKE = 0.8
 
 
@@ -69,7 +70,11 @@ def read_columns(mentions: Mentions) -> Reading:
         return Reading(
             _every_column(mentions, [c.unused(note) if c.header in idle else c for c in columns])
         )
-    fields = [_with_start_values(field, bool(person), roles) for field in _without_repeats(fields)]
+    is_placed = any(field.kind.name == "address" for field in fields)
+    fields = [
+        _with_start_values(field, bool(person), is_placed, roles)
+        for field in _without_repeats(fields)
+    ]
     made = [*_model_numbers(fields, cells, roles.name), *_co_mentions(mentions)]
     return Reading(_every_column(mentions, columns), (*fields, *made))
 
@@ -199,7 +204,7 @@ def _without_repeats(fields: list[Field]) -> list[Field]:
     return [field for field in fields if len(field.values)]
 
 
-def _with_start_values(field: Field, is_person: bool, roles: Columns) -> Field:
+def _with_start_values(field: Field, is_person: bool, is_placed: bool, roles: Columns) -> Field:
     """Say which fields are an entity's own, so that its kin seldom share them."""
     said, kind = header_words(field.name), field.kind.name
     if kind == "date" and (said & BIRTH or (is_person and len(field.headers) == 3)):
@@ -212,7 +217,12 @@ def _with_start_values(field: Field, is_person: bool, roles: Columns) -> Field:
         return replace(field, new=0.02 if said & SEX else 0.2)
     if not is_person and field.headers[0] in roles.name:
         repeats = not (roles.link and roles.link.one_to_one)  # else nothing can drift
-        return replace(field, new=0.04, kin_share=RARELY, least_close=NAMED_ALIKE * repeats)
+        return replace(
+            field,
+            new=0.04,
+            kin_share=BRANCHES if is_placed else RARELY,
+            least_close=NAMED_ALIKE * repeats,
+        )
     return field
 
 
@@ -220,11 +230,12 @@ def _model_numbers(
     fields: Sequence[Field], cells: Mapping[str, np.ndarray], name: Sequence[str]
 ) -> Iterator[Field]:
     """The codes in the text that names each row, if many rows have one."""
-    for header in (f.headers[0] for f in fields if f.kind.name == "text" and f.name in name):
-        sample = np.unique(cells[header])
-        if share(bool, Codes().read(sample[:: len(sample) // 500 + 1])) > 0.25:
-            codes = read_distinct(cells[header], Codes().read)
-            yield replace(Field.of(f"{header} (codes)", [header], Codes(), codes), kin_share=RARELY)
+    for text in (field for field in fields if field.kind.name == "text" and field.name in name):
+        sample = np.unique(cells[text.name])
+        if share(bool, Codes().read(sample[:: len(sample) // 500 + 1].tolist())) > 0.25:
+            codes = read_distinct(cells[text.name], Codes().read)
+            field = Field.of(f"{text.name} (codes)", text.headers, Codes(), codes)
+            yield replace(field, kin_share=RARELY, least_close=text.least_close)
 
 
 def _co_mentions(mentions: Mentions) -> list[Field]:

@@ -10,6 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from erviz.association.evidence.cells import (
+    BARRED,
+    PLAINLY_ONE,
     Cells,
     CellScratch,
     cell_scratch,
@@ -163,11 +165,12 @@ def _joining(cells: Cells, clusters: Clusters, near: np.ndarray, row: int, clust
         if clusters.filled[field] > 0:
             mean = log1p(clusters.pull[field] / clusters.filled[field]) / cells.power[field]
             odds += cells.log_new[field] + mean
-    kin = 0.0
+    kin, is_plain = 0.0, False
     for at in range(cells.kin_start[row], cells.kin_start[row + 1]):
         if clusters.labels[cells.kin[at]] == cluster:
             kin = max(kin, cells.kin_cost[at])
-    return odds - kin
+            is_plain |= cells.kin_cost[at] == PLAINLY_ONE
+    return odds if is_plain and kin < BARRED else odds - kin
 
 
 @inner

@@ -16,6 +16,7 @@ ROW_ROUNDS = 300_000  # a long table teaches more in each round, and gets fewer
 SETTLED = 0.01  # the most that a rate, or the share of the rows that move, may change in a round
 DEPENDENCE_FROM = 1  # until their rows are merged, duplicates look like dependence
 HOPELESS = -16.0  # log odds, under the broad start values, of a pair that is not looked at again
+NOISE = 0.5  # under 1, since kin that are drawn together by chance would teach it to draw more
 OFFERED = -12.0  # log odds of a pair that the search tries
 
 
@@ -37,7 +38,7 @@ def learn(records: Records, answers: Answers, progress: Progress) -> Learnt:
     for turn in range(rounds):
         progress(turn / rounds, "Learning how each column varies")
         weights, search = _round(records, learnt, labels, pairs, answers)
-        search.sweep(1.0, turn)
+        search.sweep(NOISE, turn)
         before, labels = labels, search.labels
         if turn == 0:
             pairs = pairs[(weights.odds > HOPELESS) | (weights.kin_odds > -6)]

@@ -4,7 +4,7 @@ K counts the entities, and μ is the smoothed distribution of their sizes. When 
 linked it also learns how an entity's rows divide between them.
 """
 
-from math import comb
+from math import comb, log
 
 import numpy as np
 
@@ -15,6 +15,7 @@ from erviz.data.mentions import Link
 Shapes = tuple[tuple[int, int, int], ...]
 BELIEF = 10  # the power law below weighs as much as this many entities
 TAIL = 2.5
+VARIED_FROM, SLOPE, MOST_VARIETY = 16, 0.5, 1.6  # by the size of a typical row's entity
 LINKED_AT_FIRST = 0.3  # of the smaller table
 
 
@@ -36,6 +37,17 @@ def first_shapes(side: np.ndarray, link: Link | None) -> Shapes:
     return (1, 0, left - both), (1, 1, right - both), (2, 1, both)
 
 
+def variety(shapes: Shapes) -> float:
+    """What every field's power is multiplied by, and ln s! divided by. It is 1 in most tables.
+
+    An entity of hundreds of rows has its periods and its branches. Each field would charge it for
+    mixing them, while the prior pays that back only once, so both are tempered.
+    """
+    size, _, entities = np.array(shapes, float).T
+    typical = (size * entities) @ np.log(size) / (size @ entities)
+    return float(np.clip(1 + SLOPE * (typical - log(VARIED_FROM)), 1, MOST_VARIETY))
+
+
 def prior_tables(shapes: Shapes, most: int, link: Link | None) -> tuple[np.ndarray, np.ndarray]:
     """`log_sizes` up to `most` rows, and `log_mix`."""
     size, right, entities = np.array([shape for shape in shapes if shape[2]]).T
@@ -46,10 +58,12 @@ def prior_tables(shapes: Shapes, most: int, link: Link | None) -> tuple[np.ndarr
         near = sizes[max(s // 8 - 1, 0) : 8 * s]
         spread = np.exp(-0.5 * (np.log(near / s) / (0.5 if s > 4 else 0.1)) ** 2) / near
         expected[near - 1] += entities[size == s].sum() * spread / max(spread.sum(), 1e-300)
+    log_orders = np.log(sizes).cumsum()  # ln s!
+    log_orders[1:] = log(2) + (log_orders[1:] - log(2)) / variety(shapes)
     mix = np.zeros((MOST_MIXED + 1, MOST_MIXED + 1))
     if link is not None:
         mix = _log_mix(size, right, entities, expected, link.one_to_one)
-    return np.append(0, np.log(expected) + np.log(sizes).cumsum()), mix
+    return np.append(0, np.log(expected) + log_orders), mix
 
 
 def _log_mix(

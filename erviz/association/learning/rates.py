@@ -15,7 +15,7 @@ from erviz.kernels.compiler import cached
 
 ANCHOR = 1.5  # no far level of an anchored field takes more than so many even shares
 BELIEF = 8  # the start values weigh as much as this many cells
-_LABELS = ("text", "organisation")
+_LABELS = ("text", "organisation", "codes")
 KIN_ALIKE = 0.03  # at each far level of a field that is an entity's own
 FIRM_BELIEF = 200  # for how seldom a given name is replaced, which is what tells twins apart
 FEW_KIN = 15  # pairs that are always allowed for, since a short table cannot rule them out

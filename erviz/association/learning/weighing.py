@@ -6,15 +6,16 @@ from math import log
 import numpy as np
 
 from erviz.association.build.records import Records
-from erviz.association.evidence.cells import Cells, entry
+from erviz.association.evidence.cells import BARRED, PLAINLY_ONE, Cells, entry
 from erviz.association.evidence.chance import chances
 from erviz.association.evidence.field import Field
-from erviz.association.kernel import RULED_OUT
-from erviz.association.learning.prior import prior_tables
+from erviz.association.learning.prior import prior_tables, variety
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.kernels.compiler import cached
 
-MOST_POWER = 2.15
+MOST_POWER = 2.2
+PLAIN = 6.0  # log odds past which a pair is plainly one entity
+LAB=1
 LEAST_KIN_COST = 0.02
 
 
@@ -49,7 +50,10 @@ def weigh(
         # Agreeing in a field that follows from another is less of a coincidence.
         chance = chances(field, comparison, known, labels) ** rates.weight
         ratios.append(1 + (both / both[-1])[comparison.level] / chance[:, None])
-    ratio, power = np.concatenate(ratios), np.array([*map(_power, records.fields, learnt.fields)])
+    ratio, power = (
+        np.concatenate(ratios),
+        np.array([*map(_power, records.fields, learnt.fields)]) * variety(learnt.shapes) ** np.array([1+LAB*(f.least_close>0) for f in records.fields]),
+    )
     log_new = np.log([[rates.copies[-1], rates.kin[-1]] for rates in learnt.fields])
     sums = _pair_sums(records.codes, records.start, records.relative, np.log(ratio), log_new, pairs)
 
@@ -59,10 +63,15 @@ def weigh(
         max(learnt.kin_pairs, 1e-300) / ((1 if link else 2) * entities**2 / 4)
     )
     cost = np.logaddexp(0, kin_odds)
-    costly = cost > LEAST_KIN_COST
+    log_sizes, log_mix = prior_tables(learnt.shapes, min(int(records.count.sum()), 10**5), link)
+    a, b = records.side[pairs.T]
+    prior = log_sizes[2] - 2 * log_sizes[1] + log_mix[2 - a - b, a + b]
+    prior -= log_mix[1 - a, a] + log_mix[1 - b, b]
+    odds = sums[:, 0] + prior - cost
+    costly = (cost > LEAST_KIN_COST) | (odds > PLAIN)
+    cost[odds > PLAIN] = PLAINLY_ONE
     ends = np.concatenate([pairs[costly], apart]).astype(np.int32).ravel()
     order = np.argsort(ends, kind="stable")
-    log_sizes, log_mix = prior_tables(learnt.shapes, min(int(records.count.sum()), 10**5), link)
     cells = Cells(
         item_start=np.arange(n + 1),
         item_rows=np.arange(n, dtype=np.int32),
@@ -76,15 +85,12 @@ def weigh(
         power=power,
         kin_start=np.searchsorted(ends[order], np.arange(n + 1)),
         kin=ends[order ^ 1],
-        kin_cost=np.append(cost[costly], np.full(len(apart), -RULED_OUT))[order >> 1],
+        kin_cost=np.append(cost[costly], np.full(len(apart), BARRED))[order >> 1],
         log_sizes=log_sizes,
         log_mix=log_mix,
         one_to_one=bool(link and link.one_to_one),
     )
-    a, b = records.side[pairs.T]
-    prior = log_sizes[2] - 2 * log_sizes[1] + log_mix[2 - a - b, a + b]
-    prior -= log_mix[1 - a, a] + log_mix[1 - b, b]
-    return Weights(cells, ratio, pairs, sums[:, 0] + prior - cost, kin_odds)
+    return Weights(cells, ratio, pairs, odds, kin_odds)
 
 
 @cached()

@@ -71,14 +71,17 @@ class Date(Kind):
         Level("the same", 0.74, close=True),
         Level("the same with day and month exchanged", 0.03, close=True),
         Level("a digit apart", 0.08, close=True),
-        Level("within a week", 0.03),
-        Level("the same in two of day, month and year", 0.04),
+        Level("the same but for the month", 0.015),
+        Level("the same but for the day", 0.02),
+        Level("the same but for the year", 0.015),
+        Level("within a week", 0.02),
         Level("the same as far as both go", 0.03, close=True),
         Level("at most a year apart", 0.03),
         Level("a few years apart", 0.02),
     )
     rarity = 5e-5
     floor = 1.0
+    graded = False
     placeholders = True
 
     def fits(self, cells: Sequence[str]) -> float:
@@ -110,8 +113,10 @@ class Date(Kind):
             [
                 whole & same[0] & (a[1] == b[2]) & (a[2] == b[1]),
                 whole & Spelt(values, u, v).within(1, 8),
+                whole & same[0] & same[2],
+                whole & same[0] & same[1],
+                whole & same[1] & same[2],
                 whole & (days <= 7),
-                whole & (same.sum(axis=0) == 2),
                 (same == given).all(axis=0) & given.any(axis=0),
                 years <= 1,
                 years <= 4,

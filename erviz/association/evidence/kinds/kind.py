@@ -38,6 +38,7 @@ class Kind:
     # The candidates show only some of a value's neighbours. So no value is taken to have fewer
     # than this share of the usual number.
     floor: ClassVar[float] = 0.3
+    graded: ClassVar[bool] = True  # whether its levels are degrees of one likeness
     describes: ClassVar[bool] = False  # whether it says who a row is, wherever it is found
     placeholders: ClassVar[bool] = False  # whether a value that very many names share is one
 

@@ -10,6 +10,7 @@ from erviz.association.evidence.kinds.kind import Kind, Level, Spelt, first_true
 from erviz.text.normalise import repair
 from erviz.text.vectors import cosines, incidence, tf_idf, words_and_trigrams
 
+PART = 0.45  # the least cosine of a part that is not just a common word
 _NUMBER = re.compile(r"\d+")
 # No language is written mostly in these, but any other script looks so when read as Latin-1.
 _MISREAD = re.compile("[\x80-\xffœšžƒˆ]")
@@ -50,7 +51,7 @@ class Text(Kind):
             [
                 slip & agree,
                 ((cosine >= 0.85) & agree) | (shared == more),
-                is_part & (spelt.shorter >= 3) & agree,
+                is_part & (cosine >= PART) & agree,
                 (cosine >= 0.72) & agree,
                 (slip | (cosine >= 0.6)) & ~agree,
                 cosine >= 0.6,
