@@ -14,7 +14,13 @@ from erviz.association.build.problem import Outline, Problem
 from erviz.association.build.records import Mapper
 from erviz.association.build.references import References
 from erviz.association.inference.estimate import Estimate, summarise
-from erviz.association.inference.sampler import FEWEST_SWEEPS, Samples, sample, steps_a_sweep
+from erviz.association.inference.sampler import (
+    CHAINS,
+    FEWEST_SWEEPS,
+    Samples,
+    sample,
+    steps_a_sweep,
+)
 from erviz.association.inference.small_blocks import MOST_NODES, enumerate_blocks
 from erviz.association.labels import components, lowest_members
 from erviz.association.model.subproblem import focus
@@ -36,6 +42,7 @@ class _Batch:
     keys: np.ndarray  # a hash of each unit's name
     sweeps: float
     n_draws: int
+    threads: int  # for the chains of a block that is larger than a batch
 
 
 def solve_blocks(
@@ -48,7 +55,9 @@ def solve_blocks(
 ) -> Estimate:
     """The estimate when the outline's cores, which hold the `ties`, are never parted."""
     n, cores = len(problem), outline.cores
-    blocks = components(n, cores[outline.pairs])[cores]
+    ends = np.sort(cores[outline.pairs], axis=1)
+    pairs = ends[np.sort(np.unique(ends[:, 0] * n + ends[:, 1], return_index=True)[1])]
+    blocks = components(n, pairs)[cores]
     is_open = np.bincount(blocks[np.unique(cores)], minlength=n)[blocks] > 1
     is_whole = ~is_open & (cores != ties)
     is_whole = np.isin(cores, cores[is_whole])
@@ -67,8 +76,9 @@ def solve_blocks(
             ),
             sweeps,
             n_draws,
+            CHAINS if len(units) > 2 * BATCH and spread is not map else 1,
         )
-        for units, part in zip(chunks, problem.parts(chunks, outline.pairs, blocks), strict=True)
+        for units, part in zip(chunks, problem.parts(chunks, pairs, blocks), strict=True)
     )
     found: list[tuple[np.ndarray, Estimate]] = []
     for units, estimate in zip(chunks, spread(_solve, batches), strict=True):
@@ -106,7 +116,7 @@ def _solve(batch: _Batch) -> Estimate:
         block = focus(part, batch.cores[units] - units[0], np.ones(len(units), bool))
         effort = problem.parameters.effort * min(batch.sweeps / FEWEST_SWEEPS, 1)
         allowance = max(batch.sweeps, FEWEST_SWEEPS) * steps_a_sweep(block)
-        drawn = sample(block, [int(own)], effort, allowance=allowance, threads=1)
+        drawn = sample(block, [int(own)], effort, allowance=allowance, threads=batch.threads)
         rows = np.random.default_rng(own).permutation(
             np.linspace(0, len(drawn.labels) - 1, batch.n_draws)
         )

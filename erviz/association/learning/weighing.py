@@ -13,9 +13,8 @@ from erviz.association.learning.prior import prior_tables, variety
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.kernels.compiler import cached
 
-MOST_POWER = 2.2
+MOST_POWER = 1.7
 PLAIN = 6.0  # log odds past which a pair is plainly one entity
-LAB=1
 LEAST_KIN_COST = 0.02
 
 
@@ -30,9 +29,11 @@ class Weights:
     kin_odds: np.ndarray  # ln, of kin against strangers
 
 
-def _power(field: Field, rates: FieldRates) -> float:
+def _power(field: Field, rates: FieldRates, variety: float) -> float:
     """The power of a field's mean: the more it changes within an entity, the higher."""
-    return float(np.clip(1 / max(rates.agreement, field.least_close), 1, MOST_POWER))
+    if field.least_close:  # it is kept from varying, except as large entities' names really do
+        return variety**2 / max(rates.agreement, field.least_close)
+    return variety * min(1 / rates.agreement, MOST_POWER)
 
 
 def weigh(
@@ -52,7 +53,12 @@ def weigh(
         ratios.append(1 + (both / both[-1])[comparison.level] / chance[:, None])
     ratio, power = (
         np.concatenate(ratios),
-        np.array([*map(_power, records.fields, learnt.fields)]) * variety(learnt.shapes) ** np.array([1+LAB*(f.least_close>0) for f in records.fields]),
+        np.array(
+            [
+                _power(f, r, variety(learnt.shapes))
+                for f, r in zip(records.fields, learnt.fields, strict=True)
+            ]
+        ),
     )
     log_new = np.log([[rates.copies[-1], rates.kin[-1]] for rates in learnt.fields])
     sums = _pair_sums(records.codes, records.start, records.relative, np.log(ratio), log_new, pairs)
