@@ -24,7 +24,7 @@ CO_MENTIONS = "appears with"
 MOST_CO_MENTIONS = 50  # of a larger group, only so many names are listed
 # The most often that kin agree: in a birth date as twins do, and in an e-mail address as couples.
 TWINS, COUPLES, RARELY = 0.2, 0.3, 0.02
-BRANCHES = 0.24  # and in a name, where an address tells them apart
+BRANCHES = 0.12  # and in a name, where an address or a second table tells them apart
 NAMED_ALIKE = 0.8
 
 
@@ -220,7 +220,7 @@ def _with_start_values(field: Field, is_person: bool, is_placed: bool, roles: Co
         return replace(
             field,
             new=0.04,
-            kin_share=BRANCHES if is_placed else RARELY,
+            kin_share=BRANCHES if is_placed or roles.link else RARELY,
             least_close=NAMED_ALIKE * repeats,
         )
     return field
