@@ -38,7 +38,8 @@ def film(visitor: Visitor, file: Path) -> None:
     page.wait_for_timeout(1500)
     left, top = canvas.spot(0, 0)
     clip = {"x": left - 12, "y": top - 44, "width": page.viewport_size["width"] - 2 * left + 24}
-    clip["height"] = canvas.spot(0, 1)[1] - clip["y"] + 50
+    ranking = visitor.keyed("ranking").bounding_box()
+    clip["height"] = ranking["y"] + ranking["height"] - clip["y"] + 4
     home, rival = np.array(canvas.centre("8")), np.array(canvas.centre("6"))
     reach = 0.42 * np.linalg.norm(rival - home)
     page.mouse.move(*home)

@@ -55,11 +55,12 @@ def pairs(
     impossible = posterior.impossible(shown).to_numpy()[moved]
     labels = list(map(posterior.label, order))
 
+    chosen = _cells_of(order, selected)
     traces = [
         _cells(probability, posterior.exact),
         *_outlines(order, leading),
         _marks(probability, impossible),
-        *_highlight(order, selected),
+        *[_boxes([(*cell, 1) for cell in chosen], style.SELECTED, 4)] * bool(chosen),
         _click_targets(order, probability, impossible, posterior),
     ]
     layout: dict[str, Any] = {}
@@ -70,6 +71,7 @@ def pairs(
         layout["meta"] = {
             "kind": "pairs",
             "impossible": impossible.tolist(),
+            "selected": chosen,
             "numbered": len(order) <= MOST_NUMBERED,
             "size": _mark_size(len(order)),
         }
@@ -178,7 +180,7 @@ def _marks(probability: np.ndarray, impossible: np.ndarray) -> dict[str, Any]:
     whole = np.where(values < 1 - 1e-12, np.minimum(np.round(100 * values), 99), 100)
     return {
         "type": "scatter",
-        "uid": "marks",
+        "name": "marks",
         "mode": "text",
         "x": columns.tolist(),
         "y": rows.tolist(),
@@ -214,17 +216,14 @@ def _outlines(order: list[str], grouping: Partition) -> list[dict[str, Any]]:
         if rest:
             blocks.setdefault(colours[order[start]], []).append((start, start, len(rest) + 1))
     width = 3 if len(order) <= MOST_LABELS else 1
-    return [
-        _boxes(corners, colour, width) | {"uid": f"outline{k}"}
-        for k, (colour, corners) in enumerate(blocks.items())
-    ]
+    return [_boxes(corners, colour, width) for colour, corners in blocks.items()]
 
 
-def _highlight(order: list[str], selected: Sequence[str] | None) -> list[dict[str, Any]]:
-    if not selected or not set(selected) <= set(order):
+def _cells_of(order: list[str], pair: Sequence[str] | None) -> list[tuple[int, int]]:
+    if not pair or not set(pair) <= set(order):
         return []
-    a, b = map(order.index, selected)
-    return [_boxes([(a, b, 1), (b, a, 1)], style.SELECTED, 4)]
+    a, b = map(order.index, pair)
+    return [(a, b), (b, a)]
 
 
 def _click_targets(

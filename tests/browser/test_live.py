@@ -104,7 +104,7 @@ def assert_charts_show(visitor, scenario, k):
     )
     for a, b, chance in visitor.page.evaluate(HEAT):
         assert chance == pytest.approx(posterior.pair(a, b), abs=1e-9)
-    marks = next(t for t in erviz.plot.pairs(posterior).data if t.uid == "marks").text
+    marks = next(t for t in erviz.plot.pairs(posterior).data if t.name == "marks").text
     assert sorted(cover_texts(visitor, "heatmap")) == sorted(marks)
     rows = [trace.text for trace in ranking.ranking(posterior, k, characters=36).data[3:6]]
     plain = [html.unescape(re.sub("<.*?>", "", t)) for row in zip(*rows, strict=True) for t in row]
@@ -112,6 +112,7 @@ def assert_charts_show(visitor, scenario, k):
 
 
 def cover_texts(visitor, key):
+    expect(visitor.keyed(key).locator(".scatterlayer text:visible")).to_have_count(0)
     return visitor.keyed(key).locator(".cover text").all_text_contents()
 
 

@@ -38,7 +38,8 @@ class Cover {
 
   show(view) {
     const {chart, layer} = this
-    const {xaxis, yaxis} = chart._fullLayout
+    const {xaxis, yaxis, font} = chart._fullLayout
+    layer.style.fontFamily = font.family
     layer.replaceChildren(...this.shapes(view, pixelsOf(xaxis), pixelsOf(yaxis)))
     if (!layer.isConnected) chart.querySelector(".main-svg").append(layer)
     chart.dataset.covered = this.meta.kind
@@ -57,7 +58,7 @@ class HeatmapCover extends Cover {
 
   // The aliases keep their order during a gesture, so a cluster may be outlined in pieces.
   shapes({pair, leading, colours, style}, x, y) {
-    const {impossible, numbered, size} = this.meta
+    const {impossible, numbered, size, selected} = this.meta
     const order = this.data.at(-1).customdata.filter(([a, b]) => a === b).map(([name]) => name)
     const z = order.map(a => order.map(b => pair(a, b)))
     this.numbers = z.flat()
@@ -75,7 +76,10 @@ class HeatmapCover extends Cover {
       const line = {fill: "none", stroke: colours.get(cluster[0]), "stroke-width": 3}
       return spans.flatMap(across => spans.map(down => box(across.map(x), down.map(y), line)))
     })
-    return [...outlines, ...marks]
+    const cell = place => [place - 0.5, place + 0.5]
+    const ring = {fill: "none", stroke: style.selected, "stroke-width": 4}
+    const rings = selected.map(([column, row]) => box(cell(column).map(x), cell(row).map(y), ring))
+    return [...outlines, ...marks, ...rings]
   }
 
   // The chart's own numbers and picture change too, so that it never holds one and shows another.
