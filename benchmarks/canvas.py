@@ -100,6 +100,9 @@ def main() -> None:
         [server] = (p for p in psutil.Process().children() if "streamlit" in p.cmdline())
         first = Dragger(browser, url)
         rate, ours = frame_rate(first, "A drag", lambda: first.circle() or first.frames())
+        first.page.mouse.up()
+        expect(first.page.locator(".cover")).to_have_count(0)
+        first.settle()
         _, plotlys = frame_rate(first, "Plotly alone", lambda: first.page.evaluate(REDRAW, SECONDS))
         print(
             f"A frame takes {ours / plotlys:.2f} of Plotly's work. Target: {LEAST_RATE} a second."

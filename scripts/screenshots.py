@@ -39,7 +39,7 @@ def film(visitor: Visitor, file: Path) -> None:
     left, top = canvas.spot(0, 0)
     clip = {"x": left - 12, "y": top - 44, "width": page.viewport_size["width"] - 2 * left + 24}
     ranking = visitor.keyed("ranking").bounding_box()
-    clip["height"] = ranking["y"] + ranking["height"] - clip["y"] + 4
+    clip["height"] = ranking["y"] + ranking["height"] - clip["y"] - 8
     home, rival = np.array(canvas.centre("8")), np.array(canvas.centre("6"))
     reach = 0.42 * np.linalg.norm(rival - home)
     page.mouse.move(*home)

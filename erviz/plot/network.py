@@ -132,6 +132,16 @@ def _highlight(points: list[np.ndarray]) -> list[Trace]:
     return [plane.dots(points, mode=mode, marker=ring, line=line)]
 
 
+def _inward(where: Places, to_the_edges: bool) -> list[str]:
+    """Where each label goes: a long one near a side reads towards the middle, or it is cut off."""
+    across = np.array([point[0] for point in where.values()])
+    sides = np.digitize(across, np.histogram_bin_edges(across, 3)[1:-1])
+    return [
+        ("top right", "top center", "top left")[side if to_the_edges and len(alias) > 6 else 1]
+        for alias, side in zip(where, sides, strict=True)
+    ]
+
+
 def _aliases(
     scenario: Scenario,
     where: Places,
@@ -165,7 +175,7 @@ def _aliases(
             "line": {"color": shades, "width": 2 if few else 1},
         },
         text=[style.literal(a, 24) if few or a in selected else "" for a in shown],
-        textposition="middle center" if inside else "top center",
+        textposition="middle center" if inside else _inward(where, scenario.mentions is None),
         textfont={
             "size": 12,
             "weight": 600 if inside else 400,

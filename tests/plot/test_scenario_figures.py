@@ -49,6 +49,14 @@ def test_figures_that_skip_plotlys_checks_would_pass_them(name):
         assert len(go.Figure(figure.to_dict()).data) == len(figure.data) > 0
 
 
+def test_a_long_name_at_the_side_of_a_picture_reads_towards_the_middle():
+    scenario = edits.rename_alias(erviz.example(), "1", "Leftmost and long")
+    [names] = (t for t in network(scenario).data if t.mode == "markers+text")
+    assert (
+        dict(zip(names.text, names.textposition, strict=True))["Leftmost and long"] == "top right"
+    )
+
+
 def test_markup_in_a_name_is_escaped_wherever_it_is_shown():
     for figure in figures(edits.rename_alias(erviz.example(), "6", "<i>x")):
         figure.update_traces(customdata=None)  # handed back on a click, never shown

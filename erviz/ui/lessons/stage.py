@@ -94,7 +94,13 @@ def choose() -> Stage:
 
 def controls(stage: Stage) -> None:
     """Draw the lesson's controls in a row."""
-    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium", wrap=False):
+    with st.container(
+        horizontal=True,
+        vertical_alignment="bottom",
+        gap="medium",
+        wrap=False,
+        key="lesson-controls",
+    ):
         for control in stage.lesson.showing(stage.values):
             if control.plays:
                 st.button(
