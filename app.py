@@ -12,6 +12,7 @@ def main() -> None:
         st.Page("pages/dendrograms.py", title="Dendrograms"),
         st.Page("pages/phylogeny.py", title="Name trees"),
         st.Page("pages/resolve.py", title="Resolve a file"),
+        st.Page("pages/link.py", title="Link two files"),
         st.Page("pages/lessons.py", title="Lessons"),
         st.Page("pages/lab.py", title="Lab"),
     ]

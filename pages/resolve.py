@@ -2,55 +2,16 @@
 
 import streamlit as st
 
-from erviz.association.results.review import closest_call
-from erviz.examples.mentions import authors
-from erviz.ui.core import shell, state
-from erviz.ui.resolve import entity_list, header, result, scoring, upload
-from erviz.ui.resolve.entity import entity
-from erviz.ui.whatif.panel import panel
+from erviz.ui.core import state
+from erviz.ui.resolve import examples, header, layout, upload
+from erviz.ui.resolve.browser import browser
+from erviz.ui.resolve.opening import Opening
 
-HEIGHT = 350
-
-space = state.workspace("resolve", start=authors)
-st.html(shell.STATIC / "resolve.css")
-st.title("Who is who in my file?", anchor=False)
+opening = Opening(state.workspace("resolve", start=examples.customers), upload.PREFIX)
+layout.heading("Who is who in my file?")
 with st.container():
-    confirming = upload.opener(space)
+    confirming = upload.opener(opening)
 if confirming:
-    header.file_bar(space, None)
-    st.stop()
-
-bar = st.container()
-summary = st.container(horizontal=True, vertical_alignment="center", border=True, key="summary")
-notices = st.container()
-shown = result.latest(space)
-posterior = shown.posterior if shown else None
-
-with bar:
-    header.file_bar(space, None if shown and shown.outdated else posterior)
-with summary:
-    with st.container(horizontal=True, gap="medium", key="counts"):
-        if shown:
-            header.counts(shown.posterior, shown.entities)
-    more = header.switches(space, posterior)
-with notices:
-    header.model_settings(space, more)
-    if shown:
-        with st.container(key="caveats"):
-            header.caveats(space, shown.posterior)
-
-pair = None
-with st.container(key="browser"):
-    if shown:
-        near = entity_list.opened(space, shown.posterior, shown.entities)
-        pair = space.pair or closest_call(shown.posterior, near)
-        listed, detail = st.columns([1, 2.2], gap="medium")
-        with listed:
-            entity_list.entity_list(space, shown.posterior, shown.entities, near, HEIGHT + 65)
-        with detail:
-            entity(space, shown.posterior, near, pair, HEIGHT)
-
-panel(space, posterior, pair)
-if shown:
-    with st.container(key="truth"):
-        scoring.against_the_truth(shown.posterior)
+    header.file_bar(opening, None)
+else:
+    layout.result_page(opening, header.counts, header.namesakes_switch, browser)

@@ -16,11 +16,13 @@ def carry_over(saved: Scenario, newer: Scenario) -> tuple[Scenario, tuple[Assump
     An assumption is kept, switched off, if it names something which `newer` lacks, or a record id
     which holds another row there.
     """
+    saved = _by_row(saved, newer)
     missing = _assumed_names(saved) - set(newer.aliases)
     if missing and newer.mentions is not None:
         spellings = {alias.casefold() for alias in newer.aliases}
         missing = {name for name in missing if name.casefold() not in spellings}
         missing -= set(newer.mentions.record_ids)
+        missing -= set(newer.mentions.name_ids) if missing else set()
     missing |= reassigned_ids(saved, newer)
     unmatched = tuple(x for x in saved.assumptions if {x.a, x.b} & missing)
     carried = [replace(x, active=False) if x in unmatched else x for x in saved.assumptions]
@@ -48,6 +50,21 @@ def reassigned_ids(saved: Scenario, newer: Scenario) -> set[str]:
     return found
 
 
+def _by_row(saved: Scenario, newer: Scenario) -> Scenario:
+    """Among records, a spelling that meant one row goes on meaning it, whoever bears it now."""
+    old, new = saved.mentions, newer.mentions
+    if old is None or new is None or not (saved.learnt and new.columns.evidence):
+        return saved
+    ids = {}
+    for name in _assumed_names(saved):
+        rows = old.record_ids[old.names == name]
+        now = new.record_ids[new.names == name].tolist()
+        if len(rows) == 1 and now != [rows[0]] and (new.record_ids == rows[0]).any():
+            ids[name] = rows[0]
+    renamed = [replace(x, a=ids.get(x.a, x.a), b=ids.get(x.b, x.b)) for x in saved.assumptions]
+    return saved.replace(assumptions=renamed)
+
+
 def _assumed_names(scenario: Scenario) -> set[str]:
     return {name for x in scenario.assumptions for name in (x.a, x.b)}
 
@@ -70,7 +87,7 @@ def _co_mentions(mentions: Mentions, place: int) -> set[str]:
 
 def _same_cells(old: Mentions, was: int, new: Mentions, now: int) -> bool:
     """Whether the row is as it was, or was edited: most cells stayed, and it is nowhere else."""
-    apart = {old.columns.record, old.columns.group, old.columns.entity}
+    apart = {old.columns.record, old.columns.group, old.columns.entity, old.columns.file}
     headers = [header for header in old.table if header in new.table and header not in apart]
     before, after = _row(old, was)[headers], _row(new, now)[headers]
     if before.equals(after):

@@ -1,5 +1,9 @@
 from .alignment import edit_alignment as edit_alignment
+from .copies import copy_tree as copy_tree
 from .explanation import waterfall as waterfall
 from .forest import name_trees as name_trees
 from .heatmap import pairs as pairs
+from .learnt_columns import column_agreement as column_agreement
+from .learnt_columns import column_weights as column_weights
+from .matches import rivals as rivals
 from .report import html_report as html_report

@@ -12,6 +12,8 @@ from erviz.plot import style, wording
 from erviz.plot.plane import Trace
 
 PANEL_GAP = 0.05
+NAME_WIDTH = 18
+ROW_PIXELS = 30
 
 
 def waterfall(
@@ -24,8 +26,13 @@ def waterfall(
 
     On the right stands the probability reached after each step. `sides` names what negative and
     positive log odds favour. A certain or impossible answer has no parts, and so no bars.
+    Of two records there is a step for each column, and the figure grows to hold them all.
     """
-    names = [name.capitalize() for name in explanation.parts]
+    headers = set(explanation.cells["column"])
+    names = [
+        style.literal(name, NAME_WIDTH) if name in headers else name.capitalize()
+        for name in explanation.parts
+    ]
     steps = list(explanation.parts.values())
     reached = np.cumsum(steps).tolist()
     if steps:
@@ -85,7 +92,7 @@ def waterfall(
         margin={"l": 8, "r": 56, "t": 20, "b": 8},
         barcornerradius=3,
         showlegend=False,
-        height=height,
+        height=max(height, ROW_PIXELS * len(rows) + 70) if headers else height,
     )
 
 

@@ -13,16 +13,20 @@ from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
 from erviz.association.results import credit, review
-from erviz.association.results.explanation import DEFINITION
+from erviz.association.results.explanation import DEFINITION, RECORD_DEFINITION
+from erviz.association.results.link_review import link_lines, link_review
 from erviz.association.results.posterior import Posterior
+from erviz.association.results.record_rows import has_columns
 from erviz.data import Assumption
 from erviz.data.errors import worded
 from erviz.data.version import VERSION
 from erviz.evaluation import truth
 from erviz.evaluation.metrics import calibration_error
-from erviz.plot import difference, glossary, heatmap, style, wording
+from erviz.plot import difference, glossary, heatmap, matches, style, wording
+from erviz.plot.cell_tables import pair_table
 from erviz.plot.entity_counts import entity_counts
 from erviz.plot.explanation import waterfall
+from erviz.plot.learnt_columns import column_agreement, column_weights
 from erviz.plot.neighbourhood import neighbourhood
 from erviz.plot.network import network
 from erviz.plot.ranking import ranking
@@ -96,7 +100,9 @@ def html_report(posterior: Posterior) -> str:
         listed_pairs=LISTED_PAIRS,
         cases=list(_cases(posterior, doubtful)),
         wording=wording,
-        definition=DEFINITION,
+        definition=RECORD_DEFINITION if has_columns(posterior) else DEFINITION,
+        records=_records(posterior),
+        link=_link(posterior),
         questions=posterior.questions(QUESTIONS),
         entity_lists=_entity_lists(entities),
         most_spellings=MOST_SPELLINGS,
@@ -114,6 +120,11 @@ def _inputs(posterior: Posterior) -> Iterator[tuple[str, str]]:
         yield "Transactions", f"{total:,}, between {len(scenario.transactions):,} pairs"
         return
     columns = mentions.columns
+    for place, file in enumerate(columns.files):
+        yield f"File {place + 1}", f"{file}, with {(mentions.sides == place).sum():,} rows"
+    if has_columns(posterior):
+        yield "Rows", f"{len(mentions.table):,}"
+        return
     yield "Rows", f"{len(mentions.table):,}, with {len(scenario.aliases):,} spellings"
     roles = {
         "Names": columns.name,
@@ -143,11 +154,41 @@ def _parameters(posterior: Posterior) -> Iterator[tuple[str, str, str]]:
         "namesakes": names,
         "population": used.namesakes,
     }
+    if has_columns(posterior):
+        bears |= dict.fromkeys(["concentration", "discount", "network", "namesakes"], False)
+        bears |= {"newcomers": True, "population": False}
     for name in (field.name for field in fields(used)):
         if bears.get(name, True) and (value := getattr(used, name)) is not None:
             chosen = " (chosen by erviz)" * (getattr(given, name) is None)
             label, meaning = wording.PARAMETERS.get(name, name), glossary.PARAMETERS.get(name, "")
             yield label, wording.value(value) + chosen, meaning
+
+
+def _records(posterior: Posterior) -> dict[str, Any] | None:
+    if not has_columns(posterior):
+        return None
+    return {
+        "columns": posterior.columns(),
+        "agreement": column_agreement(posterior),
+        "weights": column_weights(posterior),
+    }
+
+
+def _link(posterior: Posterior) -> dict[str, Any] | None:
+    mentions = posterior.scenario.mentions
+    if mentions is None or mentions.columns.link is None:
+        return None
+    found = link_review(posterior)
+    return {
+        "files": found.files,
+        "one_to_one": mentions.columns.link.one_to_one,
+        "counts": found.counts(),
+        "bars": matches.match_counts(found),
+        "rivals": matches.contests(posterior, found) if len(found.rivals) else None,
+        "rivals_left_out": max(len(found.rivals) - matches.MOST_PAIRS, 0),
+        "pairing": posterior.pairing(),
+        "lines": link_lines(posterior, found, ALL_ENTITIES),
+    }
 
 
 def _claim(posterior: Posterior, assumption: Assumption) -> str:
@@ -171,7 +212,8 @@ def _pictures(posterior: Posterior) -> dict[str, go.Figure]:
             scenario, posterior.grouping(), reference=leading, idle=posterior.idle, height=340
         )
     if 1 < len(posterior.distinct) <= PICTURED_ALIASES:
-        caption = "The chance that two aliases are one entity, in percent. × is impossible."
+        many = "rows" if has_columns(posterior) else "aliases"
+        caption = f"The chance that two {many} are one entity, in percent. × is impossible."
         pictures[caption] = heatmap.pairs(posterior, grouping=posterior.grouping(), height=460)
         caption = "The most probable ways to group them. A pale bar adds up all those above."
         pictures[caption] = ranking(posterior, 6, characters=70)
@@ -203,6 +245,7 @@ def _cases(posterior: Posterior, doubtful: pd.DataFrame) -> Iterator[dict[str, A
             if near.partners:
                 height = 30 + 19 * max(len(near.aliases), len(near.partners), 3)
                 picture = neighbourhood(posterior, near, selected=(a, b), height=height)
+        cells = explanation.cells
         figure = waterfall(explanation, height=215) if explanation.parts else None
         yield {
             "a": a,
@@ -211,6 +254,7 @@ def _cases(posterior: Posterior, doubtful: pd.DataFrame) -> Iterator[dict[str, A
             "partners": wording.first(wording.partners(posterior, explanation), NAMED_PARTNERS),
             "robustness": wording.robustness(review.nearest_flips(posterior.sensitivity(a, b))),
             "waterfall": figure,
+            "cells": None if cells.empty else pair_table(cells, [*map(posterior.label, (a, b))]),
             "picture": picture,
         }
 

@@ -1,12 +1,13 @@
 """Why two records are one entity or two, in the words that a colleague would use."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import pandas as pd
 
 from erviz.association.results.columns import KIN, UNRELATED
 
 WORTH_SAYING = 0.5  # log odds
+SURE = 4.6  # the log odds of 99%
 MOST_REASONS = 3
 RARE, COMMON = 0.002, 0.02  # shares of the entities
 _NAMES = ("given", "family", "name", "organisation")
@@ -40,20 +41,41 @@ def reasons(
     other = [_spoken(name) for name in in_favour if relations[name] in ("blank", UNRELATED)]
     pros = [f"the same {_listed(same)}"] * bool(same) + [f"a similar {_listed(near)}"] * bool(near)
     pros += [f"the {_listed(other)} of their other rows"] * bool(other)
-    cons = f"a different {_listed([_spoken(name) for name in against])}" if against else ""
+    cons = " and ".join(
+        f"{words} {_listed(names)}"
+        for words, names in _objections(against, relations).items()
+        if names
+    )
     pro, s = " and ".join(pros), "s" * (len(in_favour) == 1)
     if not pros:
         return (
             f"they have {cons}, and nothing telling in common" if cons else "no column tells much"
         )
+    is_kinlike = parts[KIN] < -1
     if log_odds > 0:
         if cons:
             return f"{pro} outweigh{s} {cons}"
-        return f"they have {pro}, and nothing speaks against it"
-    kin = ", which kin may share" * (parts[KIN] < -1)
+        if is_kinlike and log_odds < SURE:
+            return f"they have {pro}, though kin may share as much"
+        return f"they have {pro}, and no column speaks against it"
+    kin = ", which kin may share" * is_kinlike
     if cons:
         return f"{cons} outweigh{'s' * (len(against) == 1)} {pro}{kin}"
     return f"they have {pro}{kin}, but that is too little to tell them from strangers"
+
+
+def _objections(against: Sequence[str], relations: Mapping[str, str]) -> dict[str, list[str]]:
+    """A column also counts against a pair if it is only alike, or differs in their other rows."""
+    groups: dict[str, list[str]] = {
+        "a different": [],
+        "a not quite equal": [],
+        "their other rows'": [],
+    }
+    different, alike, others = groups.values()
+    for name in against:
+        by_relation = {UNRELATED: different, "the same": others, "blank": others}
+        by_relation.get(relations[name], alike).append(_spoken(name))
+    return groups
 
 
 def _spoken(name: str) -> str:

@@ -58,6 +58,12 @@ def forget(slot: str) -> None:
         job.cancel()
 
 
+def forget_all(prefix: str) -> None:
+    """`forget` every slot whose name starts so."""
+    for slot in [slot for slot in _jobs() if slot.startswith(prefix)]:
+        forget(slot)
+
+
 def _jobs() -> dict[str, Job]:
     return kept.cache("jobs", dict)
 

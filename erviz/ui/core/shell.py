@@ -8,6 +8,7 @@ from streamlit.navigation.page import StreamlitPage
 from erviz.ui.core import connection, downloads, kept, sharing, state
 
 STATIC = Path(__file__).parent / "static"
+CELL_STYLES = Path(__file__).parents[2] / "plot" / "templates" / "cells.css"  # the report's too
 
 
 def run(page: StreamlitPage) -> None:
@@ -15,6 +16,7 @@ def run(page: StreamlitPage) -> None:
     st.set_page_config(f"{page.title} · erviz", str(STATIC / "icon.svg"), layout="wide")
     st.logo(str(STATIC / "logo.svg"), size="large")
     st.html(STATIC / "app.css")
+    st.html(CELL_STYLES)
     greeting = connection.greeting()
     if greeting is None:
         return

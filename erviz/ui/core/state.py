@@ -132,9 +132,8 @@ class Workspace:
         conflicting assumptions raise `InputError`. Give each caller on a page its own `slot`.
         """
         scenario = scenario or self.scenario
-        data = identity(scenario)
-        assumed = tuple((x.kind, x.a, x.b) for x in scenario.assumptions if x.active)
-        posteriors = kept.cache(f"{self.name}-posteriors", _no_posteriors)
+        data, assumed = _key(scenario)
+        posteriors = self._posteriors
         if (data, assumed) not in posteriors:
             known = posteriors.get((data, ()))
 
@@ -149,6 +148,22 @@ class Workspace:
             jobs.forget(slot)
             posteriors[data, ()], posteriors[data, assumed] = found
         return posteriors[data, assumed]
+
+    def known_posterior(self) -> "Posterior | None":
+        """The present scenario's posterior, with its latest notes, if it has been worked out."""
+        found = self._posteriors.get(_key(self.scenario))
+        if found is None:
+            return None
+        return replace(found, scenario=self.scenario.replace(learnt=found.scenario.learnt))
+
+    def adopt(self, posterior: "Posterior") -> None:
+        """Move on to the scenario of a result that is at hand."""
+        self.edit(posterior.scenario)
+        self._posteriors[_key(self.scenario)] = posterior
+
+    @property
+    def _posteriors(self) -> "LRUCache[Hashable, Posterior]":
+        return kept.cache(f"{self.name}-posteriors", _no_posteriors)
 
     def _step(self, source: MutableSequence[_Step], target: MutableSequence[_Step]) -> None:
         if source:
@@ -171,12 +186,24 @@ def _no_posteriors() -> "LRUCache[Hashable, Posterior]":
     return LRUCache(KEPT_ALIASES, lambda found: min(max(len(found.aliases), LIGHTEST), HEAVIEST))
 
 
+def _key(scenario: Scenario) -> tuple[Hashable, Hashable]:
+    return identity(scenario), tuple((x.kind, x.a, x.b) for x in scenario.assumptions if x.active)
+
+
 def identity(scenario: Scenario) -> Hashable:
     """Equal for scenarios whose posteriors are equal, assumptions aside."""
     if scenario.mentions is not None:
-        return scenario.mentions, scenario.parameters
+        return scenario.mentions, scenario.parameters, scenario.learnt
     data = scenario.aliases, scenario.transactions, scenario.positions.tobytes(), scenario.truth
     return *data, scenario.parameters
+
+
+def same_records(one: Scenario, other: Scenario) -> bool:
+    """Whether two scenarios weigh the same columns of the very same table."""
+    a, b = one.mentions, other.mentions
+    if a is None or b is None:
+        return False
+    return a.table is b.table and replace(a.columns, link=None) == replace(b.columns, link=None)
 
 
 def workspace(name: str = "explorer", start: Callable[[], Scenario] | None = None) -> Workspace:

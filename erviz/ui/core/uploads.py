@@ -1,6 +1,6 @@
 """Uploads that outlast a reload. Streamlit's own last only as long as their widget."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import streamlit as st
@@ -17,23 +17,38 @@ def uploader(
 
     It takes any type of file, since the readers can say what is wrong with one, and it cannot.
     """
+    receive = on_upload or (lambda file: kept.put(name, file))
+    _widget(name, label, lambda upload: receive(load(upload)), options)
+    return kept.get(name)
+
+
+def several(
+    name: str, label: str, on_upload: Callable[[list[File]], object], **options: Any
+) -> None:
+    """As `uploader`, for any number of files that are given at once."""
+    options["accept_multiple_files"] = True
+    _widget(name, label, lambda uploads: on_upload(list(map(load, uploads))), options)
+
+
+def held(files: File | Sequence[File], label: str, on_remove: Callable[[], None], key: str) -> None:
+    """The names of kept files, with a button that drops them."""
+    with st.container(horizontal=True, vertical_alignment="center", width="content"):
+        for file in [files] if isinstance(files, File) else files:
+            st.markdown(f":material/description: {literal(file.name)}")
+        st.button(label, key=key, on_click=on_remove)
+
+
+def _widget(
+    name: str, label: str, receive: Callable[[Any], object], options: dict[str, Any]
+) -> None:
     rounds = st.session_state.setdefault("upload-rounds", {})
     key = f"{name}-round-{rounds.setdefault(name, 0)}"
 
     def received() -> None:
-        if (upload := st.session_state[key]) is not None:
+        if (upload := st.session_state[key]) not in (None, []):
             rounds[name] += 1  # a new key is the only way to empty the widget
             with error_display.kept(name):
-                file = load(upload)
-                on_upload(file) if on_upload else kept.put(name, file)
+                receive(upload)
 
     with st.container(key=name, width=options.get("width", "stretch")):
         st.file_uploader(label, key=key, on_change=received, **options)
-    return kept.get(name)
-
-
-def held(file: File, label: str, on_remove: Callable[[], None], key: str) -> None:
-    """The name of a kept file, with a button that drops it."""
-    with st.container(horizontal=True, vertical_alignment="center", width="content"):
-        st.markdown(f":material/description: {literal(file.name)}")
-        st.button(label, key=key, on_click=on_remove)

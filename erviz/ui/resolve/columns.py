@@ -8,13 +8,15 @@ import streamlit as st
 from streamlit import column_config
 
 from erviz.data import Columns, InputError, Mentions
-from erviz.io.columns import find_columns, guess_columns
+from erviz.io.columns import find_columns, find_records, guess_columns, with_evidence
 from erviz.io.dividers import DIVIDERS, USUAL, likeliest_divider
 from erviz.io.mentions import build_mentions
 from erviz.io.tables.table import Table
 from erviz.ui.core import kept
 from erviz.ui.core.text import counted, literal, message
+from erviz.ui.resolve import kinds
 from erviz.ui.resolve.controls import CONTROLS
+from erviz.ui.resolve.opening import mostly_among
 
 PREVIEW_ROWS = 6
 SAMPLE_ROWS = 1_000
@@ -25,6 +27,15 @@ SHAPES = ONE, SEVERAL, ENDS = (
     "Two names that dealt with each other",
 )
 LINE_BREAK = "Line break"
+NAMES_ONLY = "Weigh the names and who appeared together, and no other column."
+
+
+class Stacked(NamedTuple):
+    """One table, or several with the header that says which of `files` a row is from."""
+
+    table: Table
+    file: str | None = None
+    files: tuple[str, ...] = ()
 
 
 class Choice(NamedTuple):
@@ -42,8 +53,7 @@ class Choice(NamedTuple):
             names = set(Mentions(table.frame, self.columns).names)
         else:
             return False
-        sample = earlier.names[:: 1 + len(earlier) // SAMPLE_ROWS]
-        return 2 * sum(name in names for name in sample) > len(sample)
+        return mostly_among(earlier, names)
 
 
 def remember(table: Table, chosen: Choice) -> None:
@@ -51,13 +61,20 @@ def remember(table: Table, chosen: Choice) -> None:
     kept.put("last-columns", ({*table.frame}, chosen))
 
 
-def confirm_columns(table: Table, earlier: Mentions | None) -> Choice:
-    """The visitor's choice. It starts from an earlier one for these headers, or from a guess."""
-    headers = list(table.frame.columns)
+def confirm_columns(stacked: Stacked, earlier: Mentions | None, open_: Mentions | None) -> Choice:
+    """The visitor's choice.
+
+    It starts from that of the table that is `open_`, an earlier one for these headers, or a guess.
+    """
+    table = stacked.table
+    headers = [header for header in table.frame.columns if header != stacked.file]
     if kept.get("upload-headers") != headers:
         kept.drop_all("upload-column-")
         kept.put("upload-headers", headers)
-    (guess, divider), unsure = kept.value("upload-column-guess", lambda: _start(table, earlier))
+    (guess, divider), unsure = kept.value(
+        "upload-column-guess",
+        lambda: (Choice(open_.columns), False) if open_ else _start(stacked, earlier),
+    )
 
     def one(label: str, role: str, start: str | None, **options: Any) -> str | None:
         shown = kept.widget(f"upload-column-{role}", start)
@@ -106,26 +123,51 @@ def confirm_columns(table: Table, earlier: Mentions | None) -> Choice:
             scoring = "Who each row really is, if you know. It is used for scoring alone."
             entity = one("Truth", "entity", guess.entity, help=scoring)
         count = None if group or split or guess.ends else guess.count
-        columns = Columns(tuple(names), (), group, record, count, entity)
+        has_names = guess.has_names or bool(split) or tuple(names) != guess.name
+        columns = Columns(tuple(names), (), group, record, count, entity, has_names=has_names)
+    columns = replace(columns, file=stacked.file, files=stacked.files)
     _preview(table, Choice(columns, split))
+    if shape == ONE and columns.name:
+        start_alone = not (guess.evidence or divider or guess.ends)
+        if st.toggle(
+            "Names only", help=NAMES_ONLY, **kept.widget("upload-column-only", start_alone)
+        ):
+            columns = replace(columns, has_names=True)
+        else:
+            columns = kinds.evidence(table, columns, guess)
+    if not columns.evidence:
+        alone = " With no group, only names count." * (not (columns.group or columns.ends or split))
+        st.caption(f"Columns with no arrow are kept in the result, and are not evidence.{alone}")
     for header in (*columns.name, *columns.ends):
         if doubt := _doubt(table, header, guessed=unsure and header in guess.name, split=split):
             st.warning(f"“{literal(header)}” {doubt}", icon=":material/warning:")
     return Choice(columns, split)
 
 
-def _start(table: Table, earlier: Mentions | None) -> tuple[Choice, bool]:
+def _start(stacked: Stacked, earlier: Mentions | None) -> tuple[Choice, bool]:
     """The first choice, and whether its names are a mere guess."""
     headers, last = kept.get("last-columns", (None, None))
-    if headers == {*table.frame}:
+    if headers == {*stacked.table.frame}:
         return last, False
-    alike = earlier is not None and {*earlier.table} == {*table.frame}
-    guess, unsure = earlier.columns if earlier and alike else guess_columns(table), not alike
+    if earlier is not None and {*earlier.table} == {*stacked.table.frame}:
+        return Choice(earlier.columns), False
+    table = stacked.table
+    if stacked.file:
+        table = replace(table, frame=table.frame.drop(columns=stacked.file))
+    guess, unsure = guess_columns(table), True
     with suppress(InputError):
         find_columns(table)
         unsure = False
-    divider, share = likeliest_divider(table.frame[(guess.name or guess.ends)[0]])
-    return Choice(guess, divider if share > USUAL else None), unsure
+    if guess.ends:
+        return Choice(guess), unsure
+    divider, share = likeliest_divider(table.frame[guess.name[0]])
+    with suppress(InputError):
+        found = find_records(table)
+        # A cell that lists names is the row's point only where the table says little else.
+        if share <= USUAL or (not found.has_names and len(found.evidence) > 2):
+            found = replace(found, group=guess.group, count=None if guess.group else found.count)
+            return Choice(found), unsure and not found.has_names
+    return Choice(with_evidence(table, guess, {}), divider if share > USUAL else None), unsure
 
 
 def _divider_choice(table: Table, names: list[str], guessed: str | None) -> str | None:
@@ -199,8 +241,4 @@ def _preview(table: Table, chosen: Choice) -> None:
         row_height=30,
         alt="The first rows of the file",
     )
-    alone = "" if columns.group or columns.ends or split else " With no group, only names count."
-    st.caption(
-        f"{shown}. Columns with no arrow are kept in the result, and are not used as evidence."
-        f"{alone}"
-    )
+    st.caption(f"{shown}.")

@@ -8,5 +8,9 @@ CONTROLS = reading.CONTROLS | {
     "split": "“Several names in a cell”",
     "aliases": "on the page “Scenario”",
     "population": "“Population”",
+    "names_only": "“Columns”, then “Names only”",
+    "column": "“Columns”",
+    "ignore": "“Columns”",
+    "review_sheet": "“What to check next”, then “Learn again”",
     "effort": "“Run 4× longer”",
 }

@@ -6,8 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from erviz.association.results import user_rows
+from erviz.association.results.link_review import is_link
 from erviz.association.results.neighbourhood import Neighbourhood
 from erviz.association.results.posterior import Posterior
+from erviz.association.results.record_rows import has_columns
 from erviz.data.carry_over import carry_over
 from erviz.phylogeny.fitting import fit_phylogeny
 from erviz.plot import style, wording
@@ -17,9 +19,11 @@ from erviz.ui.core import charts, derived, kept, state
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
 from erviz.ui.explorer import views
+from erviz.ui.resolve import record_views
 from erviz.ui.resolve.entity_list import open_entity
 
 TABS = ["Neighbourhood", "Groupings", "Spellings", "Rows"]
+RECORD_TABS = ["Rows", "Copies", "Pairs", "Groupings"]
 PAGES = {"home": "Scenario", "associations": "Associations", "dendrograms": "Dendrograms"}
 MOST_ROWS = 500
 MOST_SPELLINGS = 60
@@ -43,20 +47,25 @@ def entity(
             f"**{literal(rows.canonical)}** :gray[· cluster {rows.cluster} · {size}]",
             width="stretch",
         )
-        _send(space, near, pair)
-    pictures, ranked, spellings, table = st.tabs(TABS, **kept.widget("entity-tab", TABS[0]))
-    if pictures.open:
-        with pictures:
-            _pictures(space, posterior, near, rows, pair, height)
-    if ranked.open:
-        with ranked:
-            _groupings(posterior, near)
-    if spellings.open:
-        with spellings:
-            _spellings(posterior, alias, rows)
-    if table.open:
-        with table:
-            _rows(posterior, rows.table, height)
+        if not is_link(posterior):
+            _send(space, near, pair)
+    contents = {
+        "Neighbourhood": lambda: _pictures(space, posterior, near, rows, pair, height),
+        "Groupings": lambda: _groupings(posterior, near),
+        "Spellings": lambda: _spellings(posterior, alias, rows),
+        "Rows": lambda: _rows(posterior, rows.table, height),
+    }
+    names = TABS
+    if has_columns(posterior):
+        names = RECORD_TABS
+        contents["Rows"] = lambda: record_views.aligned_rows(space, posterior, near)
+        contents["Copies"] = lambda: record_views.copies(posterior, alias)
+        contents["Pairs"] = lambda: _pairs(space, posterior, near, rows, height)
+    tabs = st.tabs(names, **kept.widget("entity-tab", names[0], among=names))
+    for name, tab in zip(names, tabs, strict=True):
+        if tab.open:
+            with tab:
+                contents[name]()
 
 
 def _send(space: Workspace, near: Neighbourhood, pair: tuple[str, str] | None) -> None:
@@ -107,16 +116,22 @@ def _pictures(
             + f" Left out: {' and '.join(left_out)}." * bool(left_out)
         )
     with cells:
-        if len(near.aliases) == 1:
-            _unrivalled(rows)
-            return
-        tall = min(height, 130 + 50 * len(near.aliases))
-        views.pair_heatmap(space, posterior, tall, near.aliases, grouping=near.grouping)
-        st.caption("The chance that two are the same, in percent. Click one to ask why, below.")
+        _pairs(space, posterior, near, rows, height)
+
+
+def _pairs(
+    space: Workspace, posterior: Posterior, near: Neighbourhood, rows: user_rows.Rows, height: int
+) -> None:
+    if len(near.aliases) == 1:
+        _unrivalled(rows)
+        return
+    tall = min(height, 130 + 50 * len(near.aliases))
+    views.pair_heatmap(space, posterior, tall, near.aliases, grouping=near.grouping)
+    st.caption("The chance that two are the same, in percent. Click one to ask why, below.")
 
 
 def _unrivalled(rows: user_rows.Rows) -> None:
-    st.success("No other name comes close, so there is nothing to weigh.")
+    st.success("Nothing else comes close, so there is nothing to weigh.")
     if len(rows.spellings) > 1:
         spellings = literal(" · ".join(wording.first(rows.spellings, MOST_SPELLINGS)))
         st.caption(f"These are read as one name, differently written: {spellings}")

@@ -1,5 +1,6 @@
 """The entities, the doubtful ones first, and which of them is open."""
 
+from collections.abc import Collection
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -42,9 +43,14 @@ def opened(space: Workspace, posterior: Posterior, entities: pd.DataFrame) -> Ne
 
 
 def entity_list(
-    space: Workspace, posterior: Posterior, entities: pd.DataFrame, near: Neighbourhood, height: int
+    space: Workspace,
+    posterior: Posterior,
+    entities: pd.DataFrame,
+    near: Neighbourhood,
+    height: int,
+    only: Collection[int] | None = None,
 ) -> None:
-    """Search, order and choose. The entity of `near` is marked."""
+    """Search, order and choose. The entity of `near` is marked. A search goes beyond `only`."""
     view = space.view
 
     def searched(text: str | None) -> None:
@@ -66,6 +72,11 @@ def entity_list(
             **kept.widget("entity-order", next(iter(ORDERS))),
         )
     found = _matching(posterior, entities, query or "")
+    if only is not None and not (query or "").strip():
+        found = entities[entities["cluster"].isin(only)]
+        if found.empty:
+            st.info("There is none.")
+            return
     if found.empty:
         st.info("No spelling has those words, or any like them. Try part of a surname.")
         return

@@ -1,10 +1,14 @@
 """What stands above a file's result: its name, downloads, settings, counts and caveats."""
 
+from collections.abc import Callable
+
 import pandas as pd
 import streamlit as st
 
 from erviz.association.results import review
+from erviz.association.results.link_review import is_link
 from erviz.association.results.posterior import Posterior
+from erviz.association.results.record_rows import has_columns
 from erviz.data.errors import option_of
 from erviz.data.parameters import RANGES
 from erviz.plot import wording
@@ -13,6 +17,8 @@ from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal, message
 from erviz.ui.explorer import settings, toolbar
 from erviz.ui.resolve.controls import CONTROLS
+from erviz.ui.resolve.opening import Opening
+from erviz.ui.resolve.result import Result
 from erviz.ui.whatif import handover
 
 FORMATS = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
@@ -22,11 +28,19 @@ NAMESAKES = (
 )
 
 
-def file_bar(space: Workspace, posterior: Posterior | None) -> None:
-    """The file's name, with undo, save and the downloads."""
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+def file_bar(opening: Opening, posterior: Posterior | None) -> None:
+    """The file's name, with its columns, undo, save and the downloads."""
+    space = opening.space
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="file-bar"):
         st.markdown(f"**{literal(space.scenario.title)}**", width="stretch")
         toolbar.history_buttons(space)
+        st.button(
+            "Columns",
+            icon=":material/view_column:",
+            key="change-columns",
+            help="Change what each column is taken for.",
+            on_click=opening.choose_columns_again,
+        )
         handover.save_button(space)
         with st.popover("Export", icon=":material/table:", disabled=posterior is None):
             if posterior is not None:
@@ -34,24 +48,35 @@ def file_bar(space: Workspace, posterior: Posterior | None) -> None:
 
 
 def _downloads(space: Workspace, posterior: Posterior) -> None:
-    st.markdown("Your own rows, in order, with `cluster`, `canonical` and `confidence`.")
     stem = handover.file_stem(space.scenario)
+    if is_link(posterior):
+        st.markdown("The two files side by side, with `cluster` and `probability`.")
+        _formats(f"{stem}-linked", posterior.links)
+        st.caption("A row with no partner stands alone, with the probability of having none.")
+    else:
+        st.markdown("Your own rows, in order, with `cluster`, `canonical` and `confidence`.")
+        _formats(f"{stem}-resolved", posterior.table)
+        st.caption("Confidence is the expected share of a row's cluster that is really its entity.")
+    handover.report_button(space, key="export-report")
+
+
+def _formats(stem: str, table: Callable[[], pd.DataFrame]) -> None:
     with st.container(horizontal=True, gap="xsmall"):
         for label, suffix in FORMATS.items():
-            name = f"{stem}-resolved.{suffix}"
-            downloads.table_button(label, name, posterior.table, icon=":material/download:")
-        handover.report_button(space, posterior, key="export-report")
-    st.caption("Confidence is the expected share of a row's cluster that is really its entity.")
+            downloads.table_button(label, f"{stem}.{suffix}", table, icon=":material/download:")
 
 
-def counts(posterior: Posterior, entities: pd.DataFrame) -> None:
+def counts(shown: Result) -> None:
     """Rows, spellings, entities with their interval, and how many need a look."""
+    posterior, entities = shown.posterior, shown.entities
     found = derived.remembered(
         posterior, ("overview",), lambda: review.overview(posterior, entities)
     )
-    blank = f" :small[:gray[{found.blank:,} with no name]]" * bool(found.blank)
+    lack = "empty" if has_columns(posterior) else "with no name"
+    blank = f" :small[:gray[{found.blank:,} {lack}]]" * bool(found.blank)
     st.metric("Rows", f"{found.rows:,}{blank}", width="content")
-    st.metric("Spellings", f"{found.aliases:,}", width="content")
+    if not has_columns(posterior):
+        st.metric("Spellings", f"{found.aliases:,}", width="content")
     st.metric("Entities", f"{found.entities:,}", help=wording.REPORTED, width="content")
     st.metric(
         "True number (90%)",
@@ -67,8 +92,10 @@ def counts(posterior: Posterior, entities: pd.DataFrame) -> None:
     )
 
 
-def switches(space: Workspace, posterior: Posterior | None) -> bool:
-    """The namesakes switch and its population. True if the other settings are asked for."""
+def namesakes_switch(space: Workspace, posterior: Posterior | None) -> None:
+    """The switch and its population. Columns tell namesakes apart without one."""
+    if _weighs_columns(space, posterior):
+        return
     parameters = space.scenario.parameters
     switch = settings.binding(space, "namesakes", "namesakes", parameters.namesakes)
     st.toggle("Namesakes", help=NAMESAKES, **switch)
@@ -85,15 +112,28 @@ def switches(space: Workspace, posterior: Posterior | None) -> bool:
             width=170,
             **settings.binding(space, "population", "people", parameters.population),
         )
+
+
+def more_settings_switch() -> bool:
+    """Whether the model's parameters are asked for."""
     return st.toggle("More settings", **kept.widget("show-settings", False))
 
 
-def model_settings(space: Workspace, shown: bool) -> None:
+def model_settings(space: Workspace, posterior: Posterior | None, shown: bool) -> None:
     """The model's parameters, or only what was wrong with one."""
-    if shown:
+    if shown and not _weighs_columns(space, posterior):
         settings.settings(space)
-    else:
-        error_display.show_kept("settings")
+        return
+    if shown:
+        with st.container(horizontal=True, border=True, key="settings"):
+            for name in ("newcomers", "effort", "seed"):
+                settings.typed(space, name)
+    error_display.show_kept("settings")
+
+
+def _weighs_columns(space: Workspace, posterior: Posterior | None) -> bool:
+    """With no result, the settings for names show: one of them may be what is in its way."""
+    return has_columns(posterior) if posterior else space.name == "link"
 
 
 def caveats(space: Workspace, posterior: Posterior) -> None:

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from erviz.association.results.posterior import Posterior
-from erviz.ui.core import derived, error_display, kept
+from erviz.ui.core import derived, error_display, kept, state
 from erviz.ui.core.state import Workspace
 from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.whatif.conflicts import consistent_posterior
@@ -22,7 +22,7 @@ class Result(NamedTuple):
 
 def latest(space: Workspace) -> Result | None:
     """The present scenario's result or, under a job's progress, the last one of the same file."""
-    shown = kept.cache("shown", dict)
+    shown = kept.cache(f"{space.name}-shown", dict)
     with st.container(key="status"), error_display.shown(CONTROLS):
         if posterior := consistent_posterior(space):
             entities = derived.worked_out(
@@ -32,7 +32,7 @@ def latest(space: Workspace) -> Result | None:
                 result = shown["result"] = Result(posterior, entities)
                 return result
         last = shown.get("result")
-        if last and last.posterior.scenario.mentions is space.scenario.mentions:
+        if last and state.same_records(last.posterior.scenario, space.scenario):
             with st.container(key="outdated"):  # resolve.css does the fading
                 st.caption("What is faded is from before your last change.")
             return last._replace(outdated=True)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from erviz.association.results.posterior import Posterior
+from erviz.association.results.record_rows import has_columns
 from erviz.evaluation import truth
 from erviz.evaluation.metrics import calibration_error
 from erviz.plot.reliability import reliability
@@ -50,7 +51,7 @@ def against_the_truth(posterior: Posterior) -> None:
         shared = derived.remembered(
             posterior, ("shared",), lambda: truth.shared_spellings(posterior)
         )
-        if shared and not posterior.parameters.namesakes:
+        if shared and not (posterior.parameters.namesakes or has_columns(posterior)):
             st.markdown(
                 f"The labels give {counted(shared, 'spelling')} to more than one entity. "
                 "It takes **Namesakes** to part such rows."

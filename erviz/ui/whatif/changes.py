@@ -55,8 +55,9 @@ def _previous(space: Workspace, posterior: Posterior) -> Posterior | None:
 
 
 def _related(one: Scenario, other: Scenario) -> bool:
-    titles = {scenario.title.removesuffix(EDITED) for scenario in (one, other)}
-    return one.mentions is other.mentions and (one.mentions is not None or len(titles) == 1)
+    if one.mentions is not None or other.mentions is not None:
+        return state.same_records(one, other)
+    return one.title.removesuffix(EDITED) == other.title.removesuffix(EDITED)
 
 
 def _changes(before: Posterior, after: Posterior) -> Changes:
@@ -71,7 +72,9 @@ def _changes(before: Posterior, after: Posterior) -> Changes:
 
 def _compare(space: Workspace, before: Posterior, after: Posterior) -> None:
     changes = derived.remembered(after, ("changes", ref(before)), lambda: _changes(before, after))
-    causes = wording.first(wording.causes(before, after), MOST_CAUSES)
+    causes = wording.causes(before, after)
+    causes += ["The rates were learnt again"] * (before.scenario.learnt != after.scenario.learnt)
+    causes = wording.first(causes, MOST_CAUSES)
     st.caption(literal("; ".join(causes) or "The data changed") + ".")
     if changes.pairs.empty and not changes.merged and not changes.split:
         noise = "" if after.exact and before.exact else ", or by more than the sampling error"

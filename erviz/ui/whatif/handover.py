@@ -1,20 +1,18 @@
 """Notes, Save, the report, and a saved session's assumptions applied to this data."""
 
 import re
-from dataclasses import replace
 from functools import partial
 
 import streamlit as st
 
 import erviz
-from erviz.association.results.posterior import Posterior
 from erviz.data import Progress, Scenario
 from erviz.data.carry_over import carry_over, reassigned_ids
 from erviz.data.naming import named
 from erviz.io.formats.scenario_file import read_scenario_file, scenario_bytes
 from erviz.plot import wording
 from erviz.plot.report import html_report
-from erviz.ui.core import downloads, error_display, state, uploads
+from erviz.ui.core import downloads, error_display, uploads
 from erviz.ui.core.bound import bound
 from erviz.ui.core.downloads import Download
 from erviz.ui.core.state import Workspace
@@ -26,19 +24,19 @@ MOST_UNMATCHED = 10
 def file_stem(scenario: Scenario) -> str:
     """What the names of this scenario's downloads start with."""
     title = re.sub(
-        r"\.(csv|tsv|tab|txt|xlsx|parquet|json)$", "", scenario.title, flags=re.IGNORECASE
+        r"\.(csv|tsv|tab|txt|xlsx|parquet|json)\b", "", scenario.title, flags=re.IGNORECASE
     )
     return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "scenario"
 
 
 def save_button(space: Workspace) -> None:
-    """Download one file with the data, parameters, assumptions, notes and seed."""
+    """Download one file with the data, parameters, assumptions, notes, seed and learnt rates."""
 
     def prepare() -> Download:
-        scenario = space.scenario
+        scenario, known = space.scenario, space.known_posterior()
         return Download(
             f"{file_stem(scenario)}.json",
-            lambda _: scenario_bytes(scenario),
+            lambda _: scenario_bytes(known.scenario if known else scenario),
             on_delivery=lambda: space.mark_saved(scenario),
         )
 
@@ -51,16 +49,15 @@ def save_button(space: Workspace) -> None:
     )
 
 
-def report_button(space: Workspace, posterior: Posterior, key: str = "report") -> None:
+def report_button(space: Workspace, key: str = "report") -> None:
     """Download the HTML report, which is written only when it is asked for."""
 
     def prepare() -> Download:
-        scenario = space.scenario  # the click may have come with a note, or with a parameter
+        # The click may have come with a note, or with a parameter.
+        scenario, known = space.scenario, space.known_posterior()
 
         def write(progress: Progress) -> bytes:
-            if state.identity(scenario) == state.identity(posterior.scenario):
-                return html_report(replace(posterior, scenario=scenario)).encode()
-            return html_report(erviz.resolve(scenario, progress=progress)).encode()
+            return html_report(known or erviz.resolve(scenario, progress=progress)).encode()
 
         return Download(f"{file_stem(scenario)}-report.html", write)
 

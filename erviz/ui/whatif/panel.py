@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from erviz.association.results.posterior import Posterior
+from erviz.association.results.record_rows import has_columns
 from erviz.plot import style
 from erviz.ui.core import derived, error_display, kept
 from erviz.ui.core.state import Workspace
@@ -82,7 +83,8 @@ def _options(posterior: Posterior, pair: tuple[str, str]) -> Sequence[str]:
 
 def _ask(space: Workspace, posterior: Posterior, pair: tuple[str, str]) -> None:
     options = _options(posterior, pair)
-    tabs = st.tabs(TABS, **kept.widget("whatif-tab", TABS[0]))
+    names = TABS[:-1] if has_columns(posterior) else TABS  # records have no transactions
+    tabs = st.tabs(names, **kept.widget("whatif-tab", TABS[0], among=names))
     views = [
         lambda: why(posterior, *pair),
         lambda: questions(space, posterior),
@@ -90,7 +92,7 @@ def _ask(space: Workspace, posterior: Posterior, pair: tuple[str, str]) -> None:
         lambda: sensitivity(space, posterior, *pair),
         lambda: data_edits(space, posterior, pair, options),
     ]
-    for name, tab, view in zip(TABS, tabs, views, strict=True):
+    for name, tab, view in zip(names, tabs, views, strict=False):
         if tab.open:
             with tab, st.container(key="asked"), error_display.shown():
                 needs_pair = name in ("Why?", "Parameters")
@@ -122,6 +124,6 @@ def _knowledge(space: Workspace, posterior: Posterior | None) -> None:
     handover.notes(space)
     with st.container(horizontal=True, gap="xsmall"):
         if posterior is not None:
-            handover.report_button(space, posterior)
+            handover.report_button(space)
         with st.popover("Apply saved work", key="apply-saved"):
             handover.saved_work_uploader(space)

@@ -10,11 +10,13 @@ from erviz.association.results import user_rows
 from erviz.association.results.membership import mentions_of
 from erviz.association.results.posterior import Posterior
 from erviz.association.results.questions import Shift
+from erviz.association.results.record_rows import has_columns
 from erviz.plot import style
 from erviz.ui.core import derived, kept
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
 from erviz.ui.whatif.assumptions import assume
+from erviz.ui.whatif.why import two_rows
 
 LISTED = 8
 ROWS_A_SIDE = 3
@@ -84,6 +86,9 @@ def _rows(posterior: Posterior, a: str, b: str) -> None:
     """A few of the user's rows for each side, which is what an answer rests on."""
     mentions = posterior.scenario.mentions
     if mentions is None:
+        return
+    if has_columns(posterior):
+        two_rows(posterior, a, b, posterior.compare(a, b))
         return
     sides = derived.remembered(
         posterior, ("sides", a, b), lambda: [mentions_of(posterior, x) for x in (a, b)]

@@ -2,11 +2,13 @@
 
 from math import isfinite
 
+import pandas as pd
 import streamlit as st
 
 from erviz.association.results.explanation import Explanation
 from erviz.association.results.posterior import Posterior
 from erviz.plot import style, wording
+from erviz.plot.cell_tables import pair_table
 from erviz.plot.explanation import waterfall
 from erviz.ui.core import charts, derived
 from erviz.ui.core.text import literal
@@ -26,10 +28,19 @@ def why(posterior: Posterior, a: str, b: str) -> None:
         st.info(literal(found.sentence), icon=icon)
         if any(assumption.active for assumption in posterior.scenario.assumptions):
             st.caption("If an assumption decides this, switch it off to see what the data says.")
+        two_rows(posterior, a, b, found.cells)
         return
     st.markdown(literal(found.sentence))
-    alt = "The pair's log odds, split into the alias prior, the evidence and the network"
-    charts.show(waterfall(found), alt=alt, key="waterfall")
+    if found.cells.empty:
+        alt = "The pair's log odds, split into the alias prior, the evidence and the network"
+        charts.show(waterfall(found), alt=alt, key="waterfall")
+    else:
+        rows, steps = st.container(key="by-column").columns(2)
+        with rows:
+            two_rows(posterior, a, b, found.cells)
+        with steps:
+            alt = "The pair's log odds, column by column"
+            charts.show(waterfall(found), alt=alt, key="waterfall")
     if found.conditional:
         overall = literal(style.percent(posterior.pair(a, b)))
         st.caption(
@@ -40,12 +51,19 @@ def why(posterior: Posterior, a: str, b: str) -> None:
     definition(found)
 
 
+def two_rows(posterior: Posterior, a: str, b: str, cells: pd.DataFrame) -> None:
+    """Two records' `cells` side by side, with their differences marked, if there are any."""
+    if not cells.empty:
+        st.html(pair_table(cells, [posterior.label(a), posterior.label(b)]))
+
+
 def definition(explanation: Explanation) -> None:
     """How to read a waterfall, folded away."""
     with st.expander("How the split is defined", type="compact"):
         st.markdown(
             "Log odds of 0 are an even chance, +2.2 is 90% and −2.2 is 10%. "
-            f"{wording.ALIAS_PRIOR} {explanation.definition}"
+            + f"{wording.ALIAS_PRIOR} " * explanation.cells.empty
+            + explanation.definition
         )
 
 

@@ -1,0 +1,32 @@
+"""The built-in tables that the pages for files open on."""
+
+from erviz.association.build.two_tables import paired_tables
+from erviz.data import Scenario
+from erviz.examples import records
+from erviz.examples.mentions import authors
+from erviz.io.columns import find_records
+from erviz.io.scenarios import scenario_from_table
+from erviz.ui.resolve.opening import table_of
+
+
+def customers() -> Scenario:
+    """A table of records to deduplicate."""
+    table = table_of(records.CUSTOMERS_TITLE, records.customers())
+    return _built_in(
+        scenario_from_table(table, find_records(table)), table.name, records.CUSTOMERS_DESCRIPTION
+    )
+
+
+def members_and_donors() -> Scenario:
+    """Two tables to link."""
+    left, right = map(table_of, records.LISTS_TITLES, records.two_lists())
+    scenario = paired_tables(left, right, one_to_one=True)
+    return _built_in(scenario, f"{left.name} and {right.name}", records.LISTS_DESCRIPTION)
+
+
+ONE_TABLE = {"customers": customers, "authors on papers": authors}
+TWO_TABLES = {"members and donors": members_and_donors}
+
+
+def _built_in(scenario: Scenario, title: str, notes: str) -> Scenario:
+    return scenario.replace(title=title, notes=notes, uploaded=False)

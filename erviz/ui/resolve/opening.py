@@ -1,0 +1,202 @@
+"""The steps from uploaded files to a scenario that one file and a pair of files have in common.
+
+Nothing replaces the present scenario until it is confirmed.
+"""
+
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from erviz.data import Mentions, Progress, Scenario
+from erviz.io.formats.scenario_file import read_scenario_file
+from erviz.io.source import File
+from erviz.io.tables.reader import read_table, sheet_names
+from erviz.io.tables.table import Table
+from erviz.ui.core import jobs, kept, reading, state
+from erviz.ui.core.state import Workspace
+from erviz.ui.core.text import counted, literal
+from erviz.ui.whatif import handover
+
+OTHER_PAGES = {
+    "associations": ("has positions, not names. The other pages show those.", "Associations"),
+    "resolve": ("is about one table, and not a link between two.", "Resolve a file"),
+    "link": ("links two tables.", "Link two files"),
+}
+
+
+@dataclass(frozen=True)
+class Opening:
+    """What a page is about to open. Its kept values and jobs have names that start on `prefix`."""
+
+    space: Workspace
+    prefix: str
+
+    @property
+    def files(self) -> dict[int, File]:
+        """The uploaded files, by their place."""
+        return kept.value(f"{self.prefix}-files", dict)
+
+    @property
+    def reread(self) -> Mentions | None:
+        """The open table, while its columns are being chosen again."""
+        mentions = kept.get(f"{self.prefix}-reread")
+        return mentions if mentions is self.space.scenario.mentions else None
+
+    def hold(self, files: Mapping[int, File]) -> None:
+        """Start on these files."""
+        self.close()
+        self.files.update(sorted(files.items()))
+        names = " and ".join(f"“{file.name}”" for file in self.files.values())
+        verb = "was" if len(files) == 1 else "were"
+        kept.at_stake(self.prefix, f"{names}, which {verb} being opened")
+
+    def add(self, files: Sequence[File]) -> None:
+        """Take more files after those that are held."""
+        self.files.update(enumerate(files, len(self.files)))
+
+    def choose_columns_again(self) -> None:
+        """Start on the table that is open."""
+        self.close()
+        kept.put(f"{self.prefix}-reread", self.space.scenario.mentions)
+
+    def close(self) -> None:
+        """Drop the files and the choices."""
+        kept.drop_all(f"{self.prefix}-")
+        kept.at_stake(self.prefix, None)
+        jobs.forget_all(f"{self.prefix}-")
+
+    def examples(self, examples: Mapping[str, Callable[[], Scenario]]) -> None:
+        """A way back to the first example or, from an example, on to the next."""
+        space, names = self.space, list(examples)
+        if not space.scenario.uploaded:
+            name = names[(space.view.get("example", 0) + 1) % len(names)]
+
+            def move_on() -> None:
+                space.open(examples[name]())
+                space.view["example"] = names.index(name)
+
+            if len(names) > 1:
+                st.button(f"Example: {name}", key="other-example", on_click=move_on)
+            return
+        label = "Back to the example"
+        with st.popover(label) if space.unsaved else st.container(width="content"):
+            label = "Leave it anyway" if warn_of_unsaved_work(space) else label
+            st.button(label, on_click=lambda: space.open(examples[names[0]]()))
+
+    def session(self, file: File) -> None:
+        """Open a saved session, on this page or on the one that shows its kind."""
+        slot = f"{self.prefix}-session"
+        saved = jobs.run(
+            slot, file, lambda _: read_scenario_file(file), label="Opening the session"
+        )
+        if saved is None:
+            return
+        mentions, space, label = saved.mentions, self.space, "Open it anyway"
+        page = (
+            "associations" if mentions is None else "link" if mentions.columns.link else "resolve"
+        )
+        if mentions is not None:
+            saved = saved.replace(uploaded=True, title=saved.title or file.name)
+        if page != space.name:
+            space = state.workspace(page, lambda: saved) if mentions else state.workspace()
+            st.info(f"This session {OTHER_PAGES[page][0]}")
+            label = f"Open it under {OTHER_PAGES[page][1]}"
+        if (warn_of_unsaved_work(space) or space is not self.space) and not st.button(
+            label, type="primary"
+        ):
+            return
+        space.open(saved)
+        self.close()
+        if space is self.space:
+            st.rerun()
+        st.switch_page(f"pages/{page}.py")
+
+    def table(self, place: int, heading: str) -> Table | None:
+        """A file's table, under controls for what may have been misread."""
+        file, name = self.files[place], f"{self.prefix}-{place}" if place else self.prefix
+        sheets = jobs.run(f"{name}-sheets", file, lambda _: sheet_names(file), label="Reading")
+        if sheets is None:
+            return None
+        how: dict[str, Any] = {}
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            st.markdown(heading, width="stretch", anchors=False)
+            if len(sheets) > 1:
+                how["sheet"] = reading.sheet_choice(f"{name}-sheet", sheets)
+            if not (file.is_zip or file.is_parquet):
+                how["encoding"] = reading.encoding_choice(f"{name}-encoding")
+                how["separator"] = reading.separator_choice(f"{name}-separator")
+            how["header_line"] = reading.header_line_choice(f"{name}-header-line")
+        return jobs.run(
+            f"{name}-table",
+            (file, *how.items()),
+            lambda progress: read_table(file, **how, progress=progress),
+            label="Reading the table",
+        )
+
+    def confirm(
+        self,
+        label: str,
+        request: Hashable,
+        build: Callable[[Progress], Scenario] | None,
+        is_newer: Callable[[Mentions], bool],
+    ) -> bool:
+        """The button that opens what `build` makes of the choices in `request`. True once it has.
+
+        `is_newer` guesses whether that is a newer export of the table that is open.
+        """
+        space, present, slot = self.space, self.space.scenario, f"{self.prefix}-scenario"
+
+        def confirmed() -> None:
+            jobs.forget(slot)
+            kept.put(f"{self.prefix}-confirmed", request)
+
+        is_reread, carry = self.reread is not None, False
+        if not is_reread:
+            warn_of_unsaved_work(space)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button(
+                label, type="primary", key="confirm-columns", disabled=not build, on_click=confirmed
+            )
+            if present.uploaded and present.mentions is not None and not is_reread:
+                assumed = counted(len(present.assumptions), "assumption")
+                carry = st.checkbox(
+                    f"This is a newer export: keep my {assumed}, settings and notes",
+                    **kept.widget(f"{self.prefix}-carry", is_newer(present.mentions)),
+                )
+        if build is None or kept.get(f"{self.prefix}-confirmed") != request:
+            return False
+        scenario = jobs.run(slot, request, build, label="Reading the rows")
+        if scenario is None:
+            return False
+        known = space.known_posterior()
+        if is_reread:
+            space.edit(scenario.replace(title=present.title, uploaded=present.uploaded))
+        else:
+            space.open(scenario)
+        if carry or is_reread:
+            handover.apply_saved(space, known.scenario if known else present, amend=True)
+        self.close()
+        return True
+
+
+def warn_of_unsaved_work(space: Workspace) -> bool:
+    """Whether there is any, which is then said."""
+    if unsaved := space.unsaved and space.scenario.uploaded:
+        title = literal(space.scenario.title)
+        st.warning(f"Your work on **{title}** is not saved. **Save** it first, to keep it.")
+    return unsaved
+
+
+def table_of(name: str, frame: pd.DataFrame) -> Table:
+    """Rows that were read already, as a table again."""
+    return Table(name, frame, np.arange(1, len(frame) + 1), "row")
+
+
+def mostly_among(earlier: Mentions, names: Sequence[str] | set[str]) -> bool:
+    """Whether these are most of the names of an earlier table."""
+    known, sample = set(names), earlier.names[:: 1 + len(earlier) // 1_000]
+    return 2 * sum(name in known for name in sample) > len(sample)
