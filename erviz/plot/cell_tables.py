@@ -1,7 +1,7 @@
 """Rows as HTML tables with their differences marked, for the pages and the report."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from erviz.association.results.picked_values import MergedRecord
 from erviz.association.results.record_rows import Aligned, Shown
 from erviz.plot import style
 from erviz.plot.cell_edits import clipped, pieces
@@ -21,15 +22,6 @@ class Cell(NamedTuple):
 
     pieces: Sequence[tuple[str, bool]]
     blank: bool = False
-
-
-class MergedRecord(NamedTuple):
-    """One entity's merged record, and where its cells came from."""
-
-    table: pd.DataFrame  # one row
-    sources: Mapping[str, str]  # the record id behind each header's cell
-    conflicts: frozenset[str]
-    picked: frozenset[str]  # the headers whose value the user chose
 
 
 def pair_table(cells: pd.DataFrame, labels: Sequence[str]) -> Markup:
@@ -84,7 +76,7 @@ def _merged(column: Shown, merged: MergedRecord) -> dict[str, Any]:
     sides = [[h for h in filled if h in side] for side in column.sides]
     headers = next((s for s in sides if merged.picked & {*s}), next(filter(None, sides), []))
     return {
-        "text": clipped(" ".join(merged.table[header].iloc[0] for header in headers)),
+        "text": clipped(" ".join(merged.cells[header] for header in headers)),
         "sources": list(dict.fromkeys(clipped(merged.sources[h], 24) for h in headers)),
         "conflict": not merged.conflicts.isdisjoint(column.headers),
         "picked": not merged.picked.isdisjoint(headers),

@@ -77,7 +77,9 @@ def contests(
         traces.append(
             plane.strokes([ends], line=line | {"dash": "solid" if pair.reported else "dot"})
         )
-        spots.append(ends[0] + (ends[1] - ends[0]) * (0.5 - 0.15 * np.sign(np.diff(ends[:, 1]))))
+        fans = [(pairs[end] == getattr(pair, end)).sum() > 1 for end in ("left", "right")]
+        along = 0.5 + 0.3 * fans[0] - 0.3 * fans[1]  # where the lines of a fan are far apart
+        spots.append(ends[0] + along * (ends[1] - ends[0]))
     nodes = [np.array([x, y]) for x, side in enumerate((left, right)) for y in side.values()]
     traces.append({"type": "scatter", "x": [], "y": [], "yaxis": "y2"})  # or that axis is not drawn
     traces.append(plane.dots(nodes, marker={"size": 11, "color": style.GREY, "opacity": 1}))

@@ -27,8 +27,14 @@ def would_warn_on_leaving(visitor, expected):
     )
 
 
-def test_a_cold_link_opens_on_the_example_and_sends_a_neighbourhood_on(visitor):
+def test_a_cold_link_opens_on_customers_and_the_authors_send_a_neighbourhood_on(visitor):
     visitor.open("/resolve")
+    visitor.see("Invented customers")
+    expect(visitor.keyed("by-column").locator("mark").first).to_be_visible()
+    for chart in ("waterfall", "agreement", "weights"):
+        visitor.keyed(chart).locator(CHART).first.wait_for()
+
+    visitor.press("Example: authors on papers")
     visitor.see("Simulated authors")
     visitor.see("estimates")
     visitor.see("By pairs", within="scores")

@@ -22,10 +22,6 @@ def analyst():
     return Analyst(scenario_of(title="minutes.csv"))
 
 
-def counts(analyst):
-    return {metric.label: metric.value for metric in analyst.app.metric}
-
-
 @pytest.mark.parametrize(
     "text",
     [
@@ -44,7 +40,7 @@ def test_every_tab_opens_on_any_shape_of_file(text):
 
 
 def test_search_narrows_the_list_and_a_choice_opens_that_entity(analyst):
-    assert "with no name" in counts(analyst)["Rows"]
+    assert "with no name" in analyst.counts["Rows"]
     assert "Marsh" in analyst.widget("entity-choice").options[0]  # the doubtful come first
     assert "Showing 1 of 1 match" in analyst.set("entity-search", "veldkamp, b").said()
     cluster = erviz.resolve(scenario_of()).table()["cluster"][1]
@@ -59,7 +55,7 @@ def test_nothing_is_replaced_until_the_columns_are_confirmed(analyst):
     analyst.upload("papers.csv", f"title,authors\nA,{JONAS}; {BRAM}\nB,{INES}; {BRAM}\n")
     assert analyst.space.scenario is before
     analyst.press("confirm-columns")
-    assert (counts(analyst)["Rows"], counts(analyst)["Entities"]) == ("4", "3")
+    assert (analyst.counts["Rows"], analyst.counts["Entities"]) == ("4", "3")
 
 
 def test_a_file_does_not_inherit_the_columns_or_work_of_an_unrelated_one():
@@ -78,9 +74,9 @@ def test_a_newer_export_keeps_the_assumptions_after_a_warning_of_unsaved_work(an
 
 @pytest.mark.parametrize(("name", "data"), [("empty.csv", ""), ("broken.json", '{"format_')])
 def test_a_bad_file_gets_a_sentence_and_loses_nothing(analyst, name, data):
-    before = counts(analyst)
+    before = analyst.counts
     assert name in analyst.upload(name, data).said("error")
-    assert counts(analyst) == before
+    assert analyst.counts == before
 
 
 def test_a_column_of_numbers_is_not_silently_taken_for_names(analyst):
@@ -98,12 +94,12 @@ def test_slow_work_leaves_the_last_result_in_place_and_can_be_cancelled(analyst,
         while not over.wait(0.01):
             progress(0.5, "Sampling")
 
-    before, over = counts(analyst), threading.Event()
+    before, over = analyst.counts, threading.Event()
     monkeypatch.setattr("erviz.ui.core.jobs.PATIENCE_SECONDS", 0)
     monkeypatch.setattr(Posterior, "assuming", endless)
     try:
         assert "before your last change" in analyst.press("assume-same").said()
-        assert counts(analyst) == before
+        assert analyst.counts == before
         assert "cancelled" in analyst.press("Cancel").said()
         monkeypatch.setattr("erviz.ui.core.jobs.PATIENCE_SECONDS", 120)
         assert "before your last change" not in analyst.press("whatif-undo").said()

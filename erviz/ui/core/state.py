@@ -193,7 +193,7 @@ def _key(scenario: Scenario) -> tuple[Hashable, Hashable]:
 def identity(scenario: Scenario) -> Hashable:
     """Equal for scenarios whose posteriors are equal, assumptions aside."""
     if scenario.mentions is not None:
-        return scenario.mentions, scenario.parameters, scenario.learnt
+        return scenario.mentions, scenario.parameters, scenario.learnt, scenario.ids
     data = scenario.aliases, scenario.transactions, scenario.positions.tobytes(), scenario.truth
     return *data, scenario.parameters
 

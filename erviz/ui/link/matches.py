@@ -53,7 +53,7 @@ def one_to_one_switch(space: Workspace, posterior: Posterior | None) -> None:
 
     def switch(on: bool) -> None:
         columns = replace(mentions.columns, link=replace(link, one_to_one=on))
-        space.edit(mentions=replace(mentions, columns=columns))
+        space.edit(mentions=replace(mentions, columns=columns), ids=space.scenario.ids)
 
     st.toggle("One to one", help=ONE_TO_ONE, **bound("one-to-one", link.one_to_one, switch))
 

@@ -11,6 +11,7 @@ CONTROLS = reading.CONTROLS | {
     "names_only": "“Columns”, then “Names only”",
     "column": "“Columns”",
     "ignore": "“Columns”",
-    "review_sheet": "“What to check next”, then “Learn again”",
+    "review_sheet": "“Review”",
+    "previous": "“Last time”",
     "effort": "“Run 4× longer”",
 }

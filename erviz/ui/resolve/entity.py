@@ -23,7 +23,7 @@ from erviz.ui.resolve import record_views
 from erviz.ui.resolve.entity_list import open_entity
 
 TABS = ["Neighbourhood", "Groupings", "Spellings", "Rows"]
-RECORD_TABS = ["Rows", "Copies", "Pairs", "Groupings"]
+RECORD_TABS = ["Rows", "Copies", "Groupings"]
 PAGES = {"home": "Scenario", "associations": "Associations", "dendrograms": "Dendrograms"}
 MOST_ROWS = 500
 MOST_SPELLINGS = 60
@@ -58,9 +58,8 @@ def entity(
     names = TABS
     if has_columns(posterior):
         names = RECORD_TABS
-        contents["Rows"] = lambda: record_views.aligned_rows(space, posterior, near)
+        contents["Rows"] = lambda: _records(space, posterior, near, rows, height)
         contents["Copies"] = lambda: record_views.copies(posterior, alias)
-        contents["Pairs"] = lambda: _pairs(space, posterior, near, rows, height)
     tabs = st.tabs(names, **kept.widget("entity-tab", names[0], among=names))
     for name, tab in zip(names, tabs, strict=True):
         if tab.open:
@@ -117,6 +116,14 @@ def _pictures(
         )
     with cells:
         _pairs(space, posterior, near, rows, height)
+
+
+def _records(
+    space: Workspace, posterior: Posterior, near: Neighbourhood, rows: user_rows.Rows, height: int
+) -> None:
+    record_views.aligned_rows(space, posterior, near)
+    if len(near.aliases) > 1:
+        _pairs(space, posterior, near, rows, min(height, 130 + 25 * len(near.aliases)))
 
 
 def _pairs(

@@ -16,9 +16,11 @@ from erviz.ui.core import derived, downloads, error_display, kept
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal, message
 from erviz.ui.explorer import settings, toolbar
+from erviz.ui.resolve import last_time, merging
 from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.resolve.opening import Opening
 from erviz.ui.resolve.result import Result
+from erviz.ui.resolve.review_sheets import review_sheets
 from erviz.ui.whatif import handover
 
 FORMATS = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
@@ -41,6 +43,11 @@ def file_bar(opening: Opening, posterior: Posterior | None) -> None:
             help="Change what each column is taken for.",
             on_click=opening.choose_columns_again,
         )
+        with st.popover("Last time", icon=":material/history:", key="open-last-time"):
+            last_time.earlier_result_uploader(space)
+        with st.popover("Review", icon=":material/fact_check:", disabled=posterior is None):
+            if posterior is not None:
+                review_sheets(space, posterior)
         handover.save_button(space)
         with st.popover("Export", icon=":material/table:", disabled=posterior is None):
             if posterior is not None:
@@ -57,13 +64,21 @@ def _downloads(space: Workspace, posterior: Posterior) -> None:
         st.markdown("Your own rows, in order, with `cluster`, `canonical` and `confidence`.")
         _formats(f"{stem}-resolved", posterior.table)
         st.caption("Confidence is the expected share of a row's cluster that is really its entity.")
+    mentions = posterior.scenario.mentions
+    if mentions is not None and not mentions.columns.ends:
+        st.markdown("**Merged records:** one row an entity, with each column's likeliest value.")
+        _formats(f"{stem}-merged", merging.merged_table(space, posterior), "merged")
+    if posterior.scenario.ids is not None:
+        st.markdown("**Changes:** the ids that are new, merged, split or gone since last time.")
+        _formats(f"{stem}-changes", posterior.id_changes, "changes")
     handover.report_button(space, key="export-report")
 
 
-def _formats(stem: str, table: Callable[[], pd.DataFrame]) -> None:
-    with st.container(horizontal=True, gap="xsmall"):
+def _formats(stem: str, table: Callable[[], pd.DataFrame], key: str = "rows") -> None:
+    with st.container(horizontal=True, gap="xsmall", key=f"export-{key}"):
         for label, suffix in FORMATS.items():
-            downloads.table_button(label, f"{stem}.{suffix}", table, icon=":material/download:")
+            options = {"icon": ":material/download:", "key": f"export-{key}-{suffix}"}
+            downloads.table_button(label, f"{stem}.{suffix}", table, **options)
 
 
 def counts(shown: Result) -> None:
@@ -149,6 +164,12 @@ def caveats(space: Workspace, posterior: Posterior) -> None:
                 )
     if posterior.exact:
         st.caption("Every possible grouping was weighed, so these probabilities are exact.")
+        return
+    if has_columns(posterior) and not posterior.standard_error:
+        st.caption(
+            "Probabilities are **estimates**: only rows that look alike are weighed against each "
+            "other. No pair shows any sampling error."
+        )
         return
     longer = min(4 * space.scenario.parameters.effort, RANGES["effort"][3])
     with st.container(horizontal=True, vertical_alignment="center"):

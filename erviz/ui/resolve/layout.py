@@ -7,7 +7,7 @@ import streamlit as st
 from erviz.association.results.posterior import Posterior
 from erviz.ui.core import shell
 from erviz.ui.core.state import Workspace
-from erviz.ui.resolve import header, learning, result, scoring, steps
+from erviz.ui.resolve import header, last_time, learning, result, scoring, steps
 from erviz.ui.resolve.opening import Opening
 from erviz.ui.resolve.result import Result
 from erviz.ui.whatif.panel import panel
@@ -51,6 +51,8 @@ def result_page(
                 header.caveats(space, shown.posterior)
 
     with st.container(key="browser"):
+        if shown:
+            last_time.changes(space, shown)
         pair = browse(space, shown) if shown else None
     panel(space, posterior, pair)
     if shown:

@@ -42,22 +42,23 @@ def what_was_learnt(space: Workspace, posterior: Posterior) -> None:
 
 
 def _learn_again_button(space: Workspace) -> None:
-    answers = counted(sum(x.active for x in space.scenario.assumptions), "answer")
+    n = sum(x.active for x in space.scenario.assumptions)
+    answers = f" with {counted(n, 'answer')}" * bool(n)
 
     def start() -> None:
         steps.start(
             space,
             "Learning again",
             lambda scenario, progress, _: erviz.resolve(scenario, relearn=True, progress=progress),
-            f"The columns' rates were learnt again, with your {answers}.",
+            f"The columns' rates were learnt again{answers}.",
         )
 
     st.button(
-        f"Learn again with my {answers}",
+        f"Learn again{answers}",
         key="learn-again",
         icon=":material/school:",
         help="An assumption moves only the pairs around it. This also teaches the model how each "
         "column behaves, which can move any pair.",
-        disabled=not any(x.active for x in space.scenario.assumptions),
+        disabled=not (n or space.scenario.learnt),
         on_click=start,
     )

@@ -21,6 +21,7 @@ from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
 from erviz.ui.whatif import handover
 
+LASTING = ("picks", "latest")  # of the view, what goes on to a newer export
 OTHER_PAGES = {
     "associations": ("has positions, not names. The other pages show those.", "Associations"),
     "resolve": ("is about one table, and not a link between two.", "Resolve a file"),
@@ -164,21 +165,31 @@ class Opening:
             if present.uploaded and present.mentions is not None and not is_reread:
                 assumed = counted(len(present.assumptions), "assumption")
                 carry = st.checkbox(
-                    f"This is a newer export: keep my {assumed}, settings and notes",
+                    f"This is a newer export: keep the ids, and my {assumed}, settings and notes",
                     **kept.widget(f"{self.prefix}-carry", is_newer(present.mentions)),
                 )
         if build is None or kept.get(f"{self.prefix}-confirmed") != request:
             return False
-        scenario = jobs.run(slot, request, build, label="Reading the rows")
-        if scenario is None:
-            return False
         known = space.known_posterior()
-        if is_reread:
-            space.edit(scenario.replace(title=present.title, uploaded=present.uploaded))
-        else:
+
+        def work(progress: Progress) -> tuple[Scenario, handover.Carried | None]:
+            scenario = build(progress)
+            if is_reread:  # other columns have other rates, and the ids are still last time's
+                scenario = scenario.replace(title=present.title, uploaded=present.uploaded)
+                found = handover.carried(known.scenario if known else present, scenario)
+                return scenario, found._replace(scenario=found.scenario.replace(learnt=None))
+            saved = handover.session(present, known) if carry else None
+            return scenario, saved and handover.carried(saved, scenario)
+
+        if (found := jobs.run(slot, (request, carry), work, label="Reading the rows")) is None:
+            return False
+        scenario, carried = found
+        lasting = {name: space.view[name] for name in LASTING if name in space.view}
+        if not is_reread:
             space.open(scenario)
-        if carry or is_reread:
-            handover.apply_saved(space, known.scenario if known else present, amend=True)
+        if carried:
+            handover.take(space, carried, amend=not is_reread)
+            space.view |= lasting
         self.close()
         return True
 

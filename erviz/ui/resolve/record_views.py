@@ -10,17 +10,23 @@ from erviz.plot.copies import copy_tree
 from erviz.ui.core import charts, derived, kept
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted
+from erviz.ui.resolve import merging
 
 MOST_ROWS = 40
 
 
 def aligned_rows(space: Workspace, posterior: Posterior, near: Neighbourhood) -> None:
-    """The entity's rows and its rivals', with their differences marked."""
+    """The entity's merged record, its rows and its rivals', with their differences marked."""
     found = derived.remembered(
         posterior, ("aligned", near), lambda: record_rows.aligned(posterior, near, MOST_ROWS)
     )
+    merged = None
+    if found.rows["own"].sum() > 1:
+        merged = merging.record(space, posterior, found.rows["cluster"].iloc[0])
     with st.container(key="aligned"):
-        st.html(rows_table(found))
+        st.html(rows_table(found, merged))
+    if merged:
+        merging.picker(space, posterior, found, merged)
     unseen = {"row": found.left_out, "column": max(len(found.columns) - MOST_COLUMNS, 0)}
     left_out = [counted(number, noun) for noun, number in unseen.items() if number]
     st.caption(

@@ -2,14 +2,17 @@
 
 import re
 from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
 import erviz
+from erviz.association.results.posterior import Posterior
 from erviz.data import Progress, Scenario
 from erviz.data.carry_over import carry_over, reassigned_ids
 from erviz.data.naming import named
 from erviz.io.formats.scenario_file import read_scenario_file, scenario_bytes
+from erviz.io.previous import continuing
 from erviz.plot import wording
 from erviz.plot.report import html_report
 from erviz.ui.core import downloads, error_display, uploads
@@ -29,6 +32,11 @@ def file_stem(scenario: Scenario) -> str:
     return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "scenario"
 
 
+def session(scenario: Scenario, known: Posterior | None) -> Scenario:
+    """A table's scenario with the ids and the learnt rates of its result, if that is `known`."""
+    return known.session() if known and scenario.mentions is not None else scenario
+
+
 def save_button(space: Workspace) -> None:
     """Download one file with the data, parameters, assumptions, notes, seed and learnt rates."""
 
@@ -36,7 +44,7 @@ def save_button(space: Workspace) -> None:
         scenario, known = space.scenario, space.known_posterior()
         return Download(
             f"{file_stem(scenario)}.json",
-            lambda _: scenario_bytes(known.scenario if known else scenario),
+            lambda _: scenario_bytes(session(scenario, known)),
             on_delivery=lambda: space.mark_saved(scenario),
         )
 
@@ -84,17 +92,31 @@ def saved_work_uploader(space: Workspace) -> None:
     uploads.uploader(
         "saved-work",
         "Apply a saved session's assumptions and settings to this data",
-        on_upload=lambda file: apply_saved(space, read_scenario_file(file)),
+        on_upload=lambda file: take(space, carried(read_scenario_file(file), space.scenario)),
     )
     error_display.show_kept("saved-work")
 
 
-def apply_saved(space: Workspace, saved: Scenario, *, amend: bool = False) -> None:
-    """Carry `saved`'s work over to the present data, and note what no longer matches."""
-    reassigned = reassigned_ids(saved, space.scenario)
-    scenario, unmatched = carry_over(saved, space.scenario)
-    space.edit(scenario, amend=amend)
-    carried = counted(len(saved.assumptions) - len(unmatched), "assumption")
+class Carried(NamedTuple):
+    """A scenario that has taken over earlier work, and what to say of it."""
+
+    scenario: Scenario
+    done: str
+    faults: list[str]  # lines of Markdown
+
+
+def take(space: Workspace, work: Carried, *, amend: bool = False) -> None:
+    """Move on to the scenario, and have `carried_notice` say what happened."""
+    space.edit(work.scenario, amend=amend)
+    space.view["carried"] = work
+
+
+def carried(saved: Scenario, newer: Scenario) -> Carried:
+    """`saved`'s work carried over to newer data, with its ids and rates where those apply."""
+    reassigned, (_, unmatched) = reassigned_ids(saved, newer), carry_over(saved, newer)
+    scenario = continuing(newer, saved, notify=str)  # what it would say is listed below
+    assumed = counted(len(saved.assumptions) - len(unmatched), "assumption")
+    ids = "the ids, " * (scenario.ids is not newer.ids)
     faults = {
         "The record ids of these now hold other rows, so they are switched off": True,
         "These no longer match a row, and are switched off": False,
@@ -105,11 +127,11 @@ def apply_saved(space: Workspace, saved: Scenario, *, amend: bool = False) -> No
         claims = [wording.claim(x, partial(named, saved.mentions)) for x in found]
         if listed := [f"- {literal(claim)}" for claim in wording.first(claims, MOST_UNMATCHED)]:
             lines += [f"\n{fault}:", *listed]
-    space.view["carried"] = scenario, f"Carried over the settings and {carried}.", lines
+    return Carried(scenario, f"Carried over {ids}the settings and {assumed}.", lines)
 
 
 def carried_notice(space: Workspace) -> None:
-    """Say what `apply_saved` did, until the next change."""
+    """Say what `take` did, until the next change."""
     scenario, done, faults = space.view.get("carried", (None, "", []))
     if scenario is space.scenario:
         (st.warning if faults else st.success)("\n".join([done, *faults]))
