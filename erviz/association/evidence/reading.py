@@ -24,7 +24,7 @@ CO_MENTIONS = "appears with"
 MOST_CO_MENTIONS = 50  # of a larger group, only so many names are listed
 # The most often that kin agree: in a birth date as twins do, and in an e-mail address as couples.
 TWINS, COUPLES, RARELY = 0.2, 0.3, 0.02
-BRANCHES = 0.12  # and in a name, where an address or a second table tells them apart
+BRANCHES = 0.2  # and in a name, where an address or a second table tells them apart
 NAMED_ALIKE = 0.8
 
 

@@ -29,6 +29,7 @@ from erviz.data import Progress
 BATCH = 2000  # units
 ROW_SWEEPS = 2e5  # a block's sweeps, times the rows of the file
 MOST_SWEEPS, LEAST_SWEEPS = 4000, 16
+EASY_ROWS = 50  # a larger cluster makes each move dearer, and its block gets fewer sweeps
 MOST_CELLS = 2e7  # of the draws that are kept
 MOST_DRAWS, FEWEST_DRAWS = 2000, 40
 NEGLIGIBLE = 1e-12
@@ -114,8 +115,9 @@ def _solve(batch: _Batch) -> Estimate:
         large, parts, bounds[~is_small], seeds[~is_small], strict=True
     ):
         block = focus(part, batch.cores[units] - units[0], np.ones(len(units), bool))
-        effort = problem.parameters.effort * min(batch.sweeps / FEWEST_SWEEPS, 1)
-        allowance = max(batch.sweeps, FEWEST_SWEEPS) * steps_a_sweep(block)
+        sweeps = batch.sweeps / max(np.bincount(part.start, batch.rows[units]).max() / EASY_ROWS, 1)
+        effort = problem.parameters.effort * min(sweeps / FEWEST_SWEEPS, 1)
+        allowance = max(sweeps, FEWEST_SWEEPS) * steps_a_sweep(block)
         drawn = sample(block, [int(own)], effort, allowance=allowance, threads=batch.threads)
         rows = np.random.default_rng(own).permutation(
             np.linspace(0, len(drawn.labels) - 1, batch.n_draws)

@@ -13,7 +13,7 @@ from erviz.association.learning.prior import prior_tables, variety
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.kernels.compiler import cached
 
-MOST_POWER = 1.7
+MOST_POWER = 1.9
 PLAIN = 6.0  # log odds past which a pair is plainly one entity
 LEAST_KIN_COST = 0.02
 
@@ -32,7 +32,7 @@ class Weights:
 def _power(field: Field, rates: FieldRates, variety: float) -> float:
     """The power of a field's mean: the more it changes within an entity, the higher."""
     if field.least_close:  # it is kept from varying, except as large entities' names really do
-        return variety**2 / max(rates.agreement, field.least_close)
+        return variety**1.5 / max(rates.agreement, field.least_close)
     return variety * min(1 / rates.agreement, MOST_POWER)
 
 
