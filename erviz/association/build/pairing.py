@@ -73,14 +73,14 @@ def _with_ages(
     for k, (side, other) in enumerate((sides, sides[::-1])):
         born = [h for h in other.of_kind("date") if header_words(h) & BIRTH]
         ages = [h for h in free[k] if header_words(h) & AGE]
-        dates = [h for h in side.of_kind("date") if h in free[k] and not header_words(h) & BIRTH]
+        dates = [h for h in side.of_kind("date") if not header_words(h) & BIRTH]
         if born and ages and dates:
             date = max(dates, key=lambda header: len(header_words(header) & header_words(ages[0])))
             found = next((p for p in pairs[n_chosen:] if born[0] in p[1 - k]), None)
             if found is None and born[0] in free[1 - k]:
                 found = ((), other.date_parts(born[0]))[:: 1 - 2 * k]
-            if found is not None and len(found[k]) < 2:
-                wider = ((*found[k], date, ages[0]), found[1 - k])
+            if found and len(found[k]) < 2 and date in (*free[k], *found[k]):
+                wider = ((*(h for h in found[k] if h != date), date, ages[0]), found[1 - k])
                 return [*(p for p in pairs if p != found), (wider[k], wider[1 - k])]
     return pairs
 

@@ -10,9 +10,11 @@ import pandas as pd
 from erviz.association.build.groups import check_group_sizes, row_pairs
 from erviz.association.evidence.comparison import Comparison, candidates, compare
 from erviz.association.evidence.field import Field
+from erviz.association.labels import components
 from erviz.data import Mentions, Progress
 
 MOST_COPIES = 1000  # a larger count weighs no more
+FEWEST_EQUAL = 3  # fields, in which near copies agree
 Mapper = Callable[..., Iterable]  # as `map`, on whatever workers there are
 
 
@@ -40,6 +42,24 @@ class Records:
         """1 for the rows of the second of two linked tables."""
         is_linked = self.mentions.columns.link is not None
         return (self.mentions.sides[self.order] * is_linked).astype(np.int8)
+
+    @cached_property
+    def near_copies(self) -> np.ndarray:
+        """A label for each set of rows that repeat each other in nearly every cell.
+
+        Until there is a grouping they count as one holder of their values. Otherwise all that a
+        very large entity has would look common, and its rows would never be joined.
+        """
+        equal, filled = np.zeros((2, len(self.pairs)), np.int16)
+        is_named_alike = np.ones(len(self.pairs), bool)
+        for field in self.fields:
+            a, b = field.codes[self.pairs[:, 0]], field.codes[self.pairs[:, 1]]
+            equal += (a == b) & (a >= 0)
+            filled += (a >= 0) & (b >= 0)
+            if field.headers[0] in self.mentions.columns.name:
+                is_named_alike &= a == b
+        alike = is_named_alike & (equal >= FEWEST_EQUAL) & (equal >= 0.8 * filled)
+        return components(len(self), self.pairs[alike])
 
     @cached_property
     def known_shares(self) -> list[np.ndarray]:

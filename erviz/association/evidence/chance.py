@@ -10,6 +10,7 @@ from erviz.association.evidence.field import Field
 from erviz.kernels.compiler import cached
 
 BELIEF = 5.0  # the kind's rarity weighs as much as this many values of the file
+OUTSIDERS = 20  # entities with other values, without which all is common in a very short table
 LISTED = 12  # the entities that hold a commoner value are counted, not told apart
 
 
@@ -41,7 +42,7 @@ def chances(
     if not field.kind.graded:  # then a stranger must stand to it in the very same way
         others[:, 1:], usual = np.diff(near) - 1, np.diff(usual, prepend=0)
     least = field.kind.floor * usual * (np.arange(levels) > 0) + field.kind.rarity / 10
-    shares = (np.maximum(others, 0) + unseen.astype(np.float32)) / np.float32(entities)
+    shares = (np.maximum(others, 0) + unseen.astype(np.float32)) / np.float32(entities + OUTSIDERS)
     shares = np.maximum(
         np.maximum(shares, least, dtype=np.float32), known[:, None], dtype=np.float32
     )

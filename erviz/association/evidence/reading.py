@@ -12,6 +12,7 @@ from erviz.association.evidence.kinds import KINDS
 from erviz.association.evidence.kinds.category import PLACE, SEX
 from erviz.association.evidence.kinds.codes import Codes
 from erviz.association.evidence.kinds.date import BIRTH, from_parts
+from erviz.association.evidence.kinds.email import OFFICE
 from erviz.association.evidence.kinds.identifier import LIFELONG
 from erviz.association.evidence.kinds.kind import share
 from erviz.association.evidence.people import person_fields
@@ -52,7 +53,9 @@ def read_columns(mentions: Mentions) -> Reading:
 
     names = pd.factorize(mentions.names)[0]
     fields = person_fields(person, cells) if person else []
-    fields += [_without_placeholders(field, names) for field in _plain_fields(others, cells)]
+    fields += [
+        _without_placeholders(field, names, bool(person)) for field in _plain_fields(others, cells)
+    ]
     notes = dict(_idle(fields, mentions, {c.header for c in columns if c.chosen}))
     columns = [_noted(column, fields, notes) for column in columns]
     fields = [field for field in fields if field.name not in notes]
@@ -131,13 +134,11 @@ def _plain_fields(columns: Sequence[Column], cells: Mapping[str, np.ndarray]) ->
         )
 
 
-def _without_placeholders(field: Field, names: np.ndarray) -> Field:
-    common = too_common(field.codes, names) if field.kind.placeholders else np.zeros(0)
-    return (
-        field.holding(np.where(np.isin(field.codes, common), "", field.cells))
-        if len(common)
-        else field
-    )
+def _without_placeholders(field: Field, names: np.ndarray, is_person: bool) -> Field:
+    blank = list(too_common(field.codes, names)) if field.kind.placeholders else []
+    if is_person and field.kind.name == "email":
+        blank += [code for code, value in enumerate(field.values) if OFFICE.match(value)]
+    return field.holding(np.where(np.isin(field.codes, blank), "", field.cells)) if blank else field
 
 
 def _idle(

@@ -16,7 +16,8 @@ ROW_ROUNDS = 300_000  # a long table teaches more in each round, and gets fewer
 SETTLED = 0.01  # the most that a rate, or the share of the rows that move, may change in a round
 DEPENDENCE_FROM = 1  # until their rows are merged, duplicates look like dependence
 HOPELESS = -16.0  # log odds, under the broad start values, of a pair that is not looked at again
-NOISE = 0.5  # under 1, since kin that are drawn together by chance would teach it to draw more
+# Titles and products that are drawn together by chance would teach it to draw more of their kind.
+NOISE_AMONG_TITLES = 0.5
 OFFERED = -12.0  # log odds of a pair that the search tries
 
 
@@ -33,12 +34,13 @@ NO_ANSWERS = Answers(np.zeros((0, 2), np.int32), np.zeros((0, 2), np.int32))
 
 def learn(records: Records, answers: Answers, progress: Progress) -> Learnt:
     """The rates and the prior. They follow from the cells alone, whatever the seed of a run."""
-    learnt, labels, pairs = first_model(records), np.arange(len(records)), records.pairs
+    learnt, labels, pairs = first_model(records), records.near_copies, records.pairs
+    is_titled = any(field.least_close and field.kind.name == "text" for field in records.fields)
     rounds = int(np.clip(ROW_ROUNDS // len(records), FEWEST_ROUNDS, MOST_ROUNDS))
     for turn in range(rounds):
         progress(turn / rounds, "Learning how each column varies")
         weights, search = _round(records, learnt, labels, pairs, answers)
-        search.sweep(NOISE, turn)
+        search.sweep(NOISE_AMONG_TITLES if is_titled else 1.0, turn)
         before, labels = labels, search.labels
         if turn == 0:
             pairs = pairs[(weights.odds > HOPELESS) | (weights.kin_odds > -6)]
@@ -54,7 +56,7 @@ def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weight
 
     How rare a value is depends on how many entities hold it, so this too takes a few rounds.
     """
-    labels, pairs = np.arange(len(records)), records.pairs
+    labels, pairs = records.near_copies, records.pairs
     rounds = 2 if len(records) * MOST_ROUNDS > ROW_ROUNDS else 4
     for turn in range(rounds):
         progress(turn / rounds, "Grouping the rows")

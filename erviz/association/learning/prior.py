@@ -14,6 +14,7 @@ from erviz.data.mentions import Link
 
 Shapes = tuple[tuple[int, int, int], ...]
 BELIEF = 10  # the power law below weighs as much as this many entities
+FEW_ENTITIES = 60  # and in a shorter table it makes up the difference
 TAIL = 2.5
 VARIED_FROM, SLOPE, MOST_VARIETY = 16, 0.5, 1.6  # by the size of a typical row's entity
 LINKED_AT_FIRST = 0.3  # of the smaller table
@@ -53,11 +54,12 @@ def prior_tables(shapes: Shapes, most: int, link: Link | None) -> tuple[np.ndarr
     size, right, entities = np.array([shape for shape in shapes if shape[2]]).T
     sizes = np.arange(1, most + 2)
     tail = sizes**-TAIL / (sizes**-TAIL).sum()
-    expected = min(BELIEF, entities.sum()) * tail
+    expected = max(BELIEF, FEW_ENTITIES - entities.sum()) * tail
     for s in np.unique(size):
         near = sizes[max(s // 8 - 1, 0) : 8 * s]
         spread = np.exp(-0.5 * (np.log(near / s) / (0.5 if s > 4 else 0.1)) ** 2) / near
         expected[near - 1] += entities[size == s].sum() * spread / max(spread.sum(), 1e-300)
+    expected *= entities.sum() / expected.sum()
     log_orders = np.log(sizes).cumsum()  # ln s!
     log_orders[1:] = log(2) + (log_orders[1:] - log(2)) / variety(shapes)
     mix = np.zeros((MOST_MIXED + 1, MOST_MIXED + 1))

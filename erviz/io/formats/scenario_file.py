@@ -18,6 +18,7 @@ from erviz.data import (
     Scenario,
     Transaction,
     World,
+    cell_types,
 )
 from erviz.data.cluster_ids import LARGEST_ID, NO_ID, ClusterIds
 from erviz.data.learnt import FieldRates, Learnt
@@ -127,6 +128,7 @@ class _Column(_Part):
 class _Mentions(_Part):
     columns: _Columns
     table: Items[_Column]
+    cell_types: str = ""  # which cells came as numbers or dates
 
 
 class _Document(_Part):
@@ -182,6 +184,8 @@ def scenario_document(scenario: Scenario) -> dict[str, Any]:
             "columns": asdict(scenario.mentions.columns),
             "table": _columns(scenario.mentions.table),
         }
+        if types := scenario.mentions.table.attrs.get(cell_types.ATTRIBUTE):
+            document["mentions"]["cell_types"] = types
     if scenario.learnt is not None:
         document["learnt"] = asdict(scenario.learnt)
     if scenario.ids is not None:
@@ -268,6 +272,7 @@ def _frame(columns: list[_Column]) -> pd.DataFrame:
 
 def _mentions(saved: _Mentions) -> Mentions:
     frame = _frame(saved.table)
+    frame.attrs = {cell_types.ATTRIBUTE: saved.cell_types} if saved.cell_types else {}
     link = None if saved.columns.link is None else Link(**_frozen(saved.columns.link))
     columns = replace(Columns(**_frozen(saved.columns)), link=link)
     stacked = {header for _, header in (*link.left, *link.right)} if link else set()
