@@ -15,6 +15,7 @@ from erviz.data import Mentions, Progress
 
 MOST_COPIES = 1000  # a larger count weighs no more
 FEWEST_EQUAL = 3  # fields, in which near copies agree
+LONG = 5  # the originality of a text of four words is more
 Mapper = Callable[..., Iterable]  # as `map`, on whatever workers there are
 
 
@@ -50,21 +51,23 @@ class Records:
         Until there is a grouping they count as one holder of their values. Otherwise all that a
         very large entity has would look common, and its rows would never be joined.
         """
-        equal, filled = np.zeros((2, len(self.pairs)), np.int16)
+        equal, filled, telling = np.zeros((3, len(self.pairs)), np.int16)
         is_named_alike = np.ones(len(self.pairs), bool)
-        for field in self.fields:
+        for field, comparison in zip(self.fields, self.comparisons, strict=True):
             a, b = field.codes[self.pairs[:, 0]], field.codes[self.pairs[:, 1]]
+            if field.originality.max() > LONG:  # one long text says as much as several fields
+                slips = np.column_stack([comparison.value, comparison.relative])[
+                    comparison.level <= 2
+                ]
+                texts = np.append(components(len(field.values), slips), -1)
+                a, b = texts[a], texts[b]
+                telling += FEWEST_EQUAL * ((a == b) & (a >= 0) & (field.originality[a] > LONG))
             equal += (a == b) & (a >= 0)
             filled += (a >= 0) & (b >= 0)
             if field.headers[0] in self.mentions.columns.name:
                 is_named_alike &= a == b
-        alike = is_named_alike & (equal >= FEWEST_EQUAL) & (equal >= 0.8 * filled)
+        alike = is_named_alike & (equal + telling >= FEWEST_EQUAL) & (equal >= 0.8 * filled)
         return components(len(self), self.pairs[alike])
-
-    @cached_property
-    def known_shares(self) -> list[np.ndarray]:
-        """For each field, what is known of its values apart from this table."""
-        return [field.kind.known_shares(field.values) for field in self.fields]
 
     @cached_property
     def offsets(self) -> np.ndarray:

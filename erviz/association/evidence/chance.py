@@ -14,12 +14,10 @@ OUTSIDERS = 20  # entities with other values, without which all is common in a v
 LISTED = 12  # the entities that hold a commoner value are counted, not told apart
 
 
-def chances(
-    field: Field, comparison: Comparison, known: np.ndarray, labels: np.ndarray
-) -> np.ndarray:
+def chances(field: Field, comparison: Comparison, labels: np.ndarray, is_alone: bool) -> np.ndarray:
     """For each related pair of values, the share of other entities that are at least as near.
 
-    `known` has the values' shares from outside the file, and `labels` each row's entity.
+    `labels` has each row's entity. `is_alone` says that the table has next to no other field.
     """
     filled, n = field.codes >= 0, len(labels)
     value, entity = np.divmod(
@@ -41,10 +39,14 @@ def chances(
     others, usual = near - 2, comparison.usual
     if not field.kind.graded:  # then a stranger must stand to it in the very same way
         others[:, 1:], usual = np.diff(near) - 1, np.diff(usual, prepend=0)
-    least = field.kind.floor * usual * (np.arange(levels) > 0) + field.kind.rarity / 10
-    shares = (np.maximum(others, 0) + unseen.astype(np.float32)) / np.float32(entities + OUTSIDERS)
+    least = field.kind.floor * usual * (np.arange(levels) > 0)
+    nearness = np.linspace(1, 0, levels, dtype=np.float32)
+    unseen = np.maximum(unseen, entities * field.kind.rarity / 10).astype(np.float32)
+    if is_alone:  # beside other fields, which it repeats in part, this would count it twice
+        unseen = unseen / field.originality[:, None] ** nearness
+    shares = (np.maximum(others, 0) + unseen) / np.float32(entities + OUTSIDERS)
     shares = np.maximum(
-        np.maximum(shares, least, dtype=np.float32), known[:, None], dtype=np.float32
+        np.maximum(shares, least, dtype=np.float32), field.known_shares[:, None], dtype=np.float32
     )
     one, other = (
         shares[side, comparison.level] for side in (comparison.value, comparison.relative)

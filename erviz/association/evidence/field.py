@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -37,6 +38,16 @@ class Field:
     def cells(self) -> np.ndarray:
         """Each row's value, and "" for a blank."""
         return np.append(self.values, "")[self.codes]
+
+    @cached_property
+    def known_shares(self) -> np.ndarray:
+        """See `Kind.known_shares`."""
+        return self.kind.known_shares(self.values).astype(np.float32)
+
+    @cached_property
+    def originality(self) -> np.ndarray:
+        """See `Kind.originality`."""
+        return self.kind.originality(self.values).astype(np.float32)
 
     def levels(self, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         """The level of each pair of codes, none of them blank."""

@@ -165,7 +165,7 @@ def _idle(
             second.values
         ) >= len(first.values) > 0.8 * len(second.values):
             a, b = cells[first.name], cells[second.name]
-            if (a == b)[b != ""].sum() > 0.97 * (b != "").sum():
+            if (a == b)[b != ""].sum() > 0.85 * (b != "").sum():
                 yield second.name, f"it repeats {first.name!r}"
 
 

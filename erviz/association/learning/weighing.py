@@ -44,12 +44,12 @@ def weigh(
     `pairs` are the candidates, and those `apart` are never one entity.
     """
     ratios = []
-    for field, comparison, known, rates in zip(
-        records.fields, records.comparisons, records.known_shares, learnt.fields, strict=True
+    for field, comparison, rates in zip(
+        records.fields, records.comparisons, learnt.fields, strict=True
     ):
         both = np.array([rates.copies, rates.kin]).T
         # Agreeing in a field that follows from another is less of a coincidence.
-        chance = chances(field, comparison, known, labels) ** rates.weight
+        chance = chances(field, comparison, labels, len(records.fields) <= 2) ** rates.weight
         ratios.append(1 + (both / both[-1])[comparison.level] / chance[:, None])
     ratio, power = (
         np.concatenate(ratios),

@@ -9,6 +9,7 @@ import erviz
 from erviz.association.results.review import overview
 from erviz.io.formats.scenario_file import scenario_bytes
 from erviz.io.source import File
+from erviz.text import lexicon
 from tests.association.tables import HEADER, among_others, f1, resolved, table
 
 VERSION_2 = Path(__file__).parents[2] / "io" / "formats" / "scenario_v2_records.json"
@@ -131,6 +132,14 @@ def test_a_table_needs_no_name():
     )
     assert posterior.table()["cluster"].tolist() == [2, 2, 1]
     assert posterior.table()["canonical"][2] == "Kilns"
+
+
+def test_one_column_of_free_text_is_enough():
+    random, words = np.random.default_rng(0), np.array(sorted(lexicon.shares("ordinary_words")))
+    texts = [" ".join(random.choice(words, 7)) for _ in range(200)]
+    rows = [(text, k) for k, text in enumerate(texts)]
+    rows += [(text[:9] + text[10:], k) for text, k in rows[:60]] + rows[:20]
+    assert f1(resolved(pd.DataFrame(rows, columns=["description", "entity"])).table()) > 0.95
 
 
 def test_a_row_with_no_name_joins_by_its_other_cells():

@@ -10,9 +10,7 @@ from erviz.association.evidence.kinds.kind import Kind, Level, Spelt, first_true
 
 _ADDRESS = re.compile(r"[^\s<>:;,]+@[^\s<>;,]+")
 # The mailbox of an office, which says nothing of which of its people a row is.
-OFFICE = re.compile(
-    r"(info|office|admin|contact|kontakt|sales|support|hello|mail|team|[ei]nquir\w+)@"
-)
+OFFICE = re.compile(r"(info|office|admin|contact|kontakt|sales|support|hello|team|[ei]nquir\w+)@")
 _NOBODY = re.compile(r"(no\W?(e?mail|reply|ne|body)?|n\W?a|unknown|test|null|dummy|x+)@")
 
 

@@ -58,6 +58,10 @@ class Kind:
         """The level of each pair of different values, `values[u]` and `values[v]`."""
         raise NotImplementedError
 
+    def originality(self, values: np.ndarray) -> np.ndarray:
+        """For each value, how much less likely its length alone makes a stranger to come by it."""
+        return np.ones(len(values))
+
     def known_shares(self, values: np.ndarray) -> np.ndarray:
         """The share of all entities known to have each value, apart from any file."""
         return np.zeros(len(values))

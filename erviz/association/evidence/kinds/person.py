@@ -105,7 +105,7 @@ class Family(Kind):
         Level("one a part of the other", 0.04, close=True),
         Level("alike", 0.05),
     )
-    new = 0.06
+    new = 0.03
     describes = True
 
     fits = Given.fits

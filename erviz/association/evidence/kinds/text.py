@@ -61,6 +61,11 @@ class Text(Kind):
             ]
         )
 
+    def originality(self, values: np.ndarray) -> np.ndarray:
+        if self.name != "text":  # a long name or address is mostly the usual words
+            return super().originality(values)
+        return 3.0 ** np.clip([value.count(" ") - 1 for value in values], 0, 5)
+
 
 def legible(cell: str) -> str:
     """Folded text. Text that was decoded wrongly beyond repair is like nothing but itself."""
