@@ -49,7 +49,7 @@ def swept(study: str, side: str, default: str, taken: str | None = None) -> dict
     if name == NOTHING:
         return {}
     _, low, high, step, opening = DIALS[name]
-    ends = st.slider(
+    first, last = st.slider(
         f"Range of {LABELS[name]}",
         low,
         high,
@@ -57,7 +57,7 @@ def swept(study: str, side: str, default: str, taken: str | None = None) -> dict
         label_visibility="collapsed",
         **kept.widget(f"{study}-range-{name}", opening),
     )
-    values = np.linspace(*ends, kept.get(f"{study}-steps", STEPS))
+    values = np.linspace(first, last, kept.get(f"{study}-steps", STEPS))
     return {name: (values.round().astype(int) if step == 1 else values.round(3)).tolist()}
 
 

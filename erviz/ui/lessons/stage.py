@@ -70,7 +70,7 @@ class Stage:
 
 def choose() -> Stage:
     """Draw the row of lessons, and give the one that the link names."""
-    stages = kept.value("stages", dict)
+    stages: dict[str, Stage] = kept.value("stages", dict)
 
     def stop_all(_: object) -> None:
         for stage in stages.values():
