@@ -2,8 +2,9 @@
 
     python -m benchmarks.resolution DATA_FOLDER
 
-The folder holds citeseer.csv, patents.csv and aminer.csv. Each time runs from the file to the
-result, in a new process. Splink's "best" threshold is picked with the truth; erviz has none.
+The folder holds citeseer.csv, patents.csv and aminer.csv, and three lists of aliases on which
+`resolve` is set beside `phylogeny`. Each time runs from the file to the result, in a new process.
+Splink's "best" threshold is picked with the truth; erviz has none.
 """
 
 import sys
@@ -21,6 +22,7 @@ from erviz.association.labels import components
 from erviz.evaluation import truth
 from erviz.evaluation.metrics import calibration_error, reliability
 
+LISTS = ("wikipedia_test", "sanctions_persons", "sanctions_organisations")
 FILES = ("citeseer", "patents", "aminer")
 SETTINGS: dict[str, dict[str, Any]] = {
     "erviz": {},
@@ -35,6 +37,10 @@ def resolved(path: Path, options: dict[str, Any]) -> str:
     errors = {name: calibration_error(t) for name, t in truth.reliabilities(posterior).items()}
     f1 = erviz.score(posterior.table()).pairwise_f1
     return f"F1 {f1:.4f}  ECE {errors['Pairs']:.3f}  of confidence {errors['Confidence']:.3f}"
+
+
+def grown(path: Path) -> str:
+    return f"F1 {erviz.score(erviz.fit_phylogeny(erviz.read_names(path)).table()).pairwise_f1:.4f}"
 
 
 def splink_scores(pairs: pd.DataFrame, path: Path) -> str:
@@ -65,6 +71,14 @@ def main(folder: Path) -> None:
         for label, scores, run in lines:
             cost = f"{run.seconds:5.1f} s ({run.seconds / peer.seconds:.2f} of Splink's)"
             print(f"  {label:21} {scores:52} {cost} {run.megabytes:6,} MB", flush=True)
+    for file in LISTS:
+        path = folder / f"{file}.csv"
+        print(file)
+        for label, run in (
+            ("resolve", measure(resolved, path, {})),
+            ("phylogeny", measure(grown, path)),
+        ):
+            print(f"  {label:21} {run.result:52} {run.seconds:5.1f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -13,6 +13,7 @@ from erviz.text.trigrams import nearest, trigram_vectors
 
 _ALL_PAIRS = 60  # names
 _ALWAYS, _MOST, _CLOSE = 10, 30, 0.4  # so many neighbours, and more while their cosine is high
+_MOST_CELLS = 300_000  # of the alignments of one text with its neighbours
 _MOST_EXPANSIONS = 20  # of one acronym
 
 
@@ -33,6 +34,9 @@ def candidate_pairs(
         progress,
     )
     wanted = (cosines > _CLOSE) | (np.arange(found.shape[1]) <= _ALWAYS) | (n_old <= _ALL_PAIRS)
+    if n_old > _ALL_PAIRS:  # aligning takes the square of the length, so a long text gets fewer
+        lengths = np.array([len(text) for text in texts[first_new:]])
+        wanted &= np.arange(found.shape[1]) <= np.maximum(_MOST_CELLS / lengths**2, 1)[:, None]
     if kind != "paper" and n_old <= _ALL_PAIRS:  # Bob and Robert share no trigram
         found[:] = np.arange(n_old)
     rows, ranks = np.nonzero(wanted & (found >= 0))

@@ -17,6 +17,7 @@ MARGIN = 1.0  # a pair this far under the threshold is as bad as no candidate
 _LOWEST, _HIGHEST = -4.0, 8.0  # thresholds
 _LEAST_LOG_ODDS = 2.0  # in a short list, where ln N asks for almost nothing
 _OFFSET, _SLOPE = -1.5, 3.5  # of the threshold, against the log odds that a type starts a cluster
+_UNRELATED = -40.0  # even a short list looks for no conflict in a weaker pair
 _CERTAIN = 1e9  # the affinity of two names that are labelled as one entity
 
 
@@ -41,7 +42,7 @@ class Linkage:
         if entities is not None:
             labelled = entities[pairs.parents]
             pairs.values[(labelled >= 0) & (labelled == entities[pairs.children])] = _CERTAIN
-        relevant = (pairs.values > _LOWEST - MARGIN) | is_short(self._n)
+        relevant = pairs.values > (_UNRELATED if is_short(self._n) else _LOWEST - MARGIN)
         conflicts = np.zeros(len(pairs), dtype=int)
         examined = relevant & (pairs.values < _CERTAIN)
         conflicts[examined] = find_conflicts(texts, pairs.where(examined), progress)
