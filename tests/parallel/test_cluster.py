@@ -12,6 +12,8 @@ from pathlib import Path
 import pytest
 from distributed import LocalCluster
 
+import erviz
+from erviz.association.inference import blockwise
 from erviz.data import InputError
 from erviz.data.version import VERSION
 from erviz.parallel import cluster
@@ -149,3 +151,19 @@ def test_an_address_with_no_scheduler_gets_a_sentence(address, monkeypatch):
         address = address.format(port=closed.getsockname()[1])
         with pytest.raises(InputError, match="No Dask scheduler"), executor_for(None, address):
             pass
+
+
+def test_records_give_the_same_table_on_a_cluster_that_loses_a_worker(start, tmp_path, monkeypatch):
+    monkeypatch.setattr(blockwise, "BATCH", 20)
+    people = erviz.simulate_records(800, seed=4)[["given_name", "surname", "town", "birth_date"]]
+    scenario = erviz.read_scenario(people, notify=print)
+    expected = erviz.resolve(scenario, workers=1).table().to_csv()
+    _, address = start_scheduler(start, tmp_path)
+    workers = [start_worker(start, address) for _ in range(2)]
+
+    def end_a_worker(_, stage):
+        if stage == "Weighing the doubtful rows":
+            workers[0].kill()
+
+    found = erviz.resolve(scenario, scheduler=address, progress=end_a_worker)
+    assert workers[0].wait() != 0 and found.table().to_csv() == expected

@@ -14,7 +14,7 @@ from erviz.association.evidence.kinds.codes import Codes
 from erviz.association.evidence.kinds.date import BIRTH, from_parts
 from erviz.association.evidence.kinds.email import OFFICE
 from erviz.association.evidence.kinds.identifier import LIFELONG
-from erviz.association.evidence.kinds.kind import share
+from erviz.association.evidence.kinds.kind import Kind, share
 from erviz.association.evidence.people import person_fields
 from erviz.association.evidence.placeholders import too_common
 from erviz.association.evidence.recognition import PERSONAL, Column, header_words, recognise
@@ -26,6 +26,7 @@ MOST_CO_MENTIONS = 50  # of a larger group, only so many names are listed
 # The most often that kin agree: in a birth date as twins do, and in an e-mail address as couples.
 TWINS, COUPLES, RARELY = 0.2, 0.3, 0.02
 BRANCHES = 0.2  # and in a name, where an address or a second table tells them apart
+MOST_VETO = 5.0  # log odds that all the columns of no known meaning may at first take from a match
 NAMED_ALIKE = 0.8
 
 
@@ -78,6 +79,7 @@ def read_columns(mentions: Mentions) -> Reading:
         _with_start_values(field, bool(person), is_placed, roles)
         for field in _without_repeats(fields)
     ]
+    fields = _with_doubt_of_the_unknown(fields)
     made = [*_model_numbers(fields, cells, roles.name), *_co_mentions(mentions)]
     return Reading(_every_column(mentions, columns), (*fields, *made))
 
@@ -225,6 +227,15 @@ def _with_start_values(field: Field, is_person: bool, is_placed: bool, roles: Co
             least_close=NAMED_ALIKE * repeats,
         )
     return field
+
+
+def _with_doubt_of_the_unknown(fields: list[Field]) -> list[Field]:
+    """Many columns that may be idle would together veto every match, and so never be found out."""
+    is_unknown = [field.new >= Kind.new and field.kin_share == 1 for field in fields]
+    filled = sum(np.mean(f.codes >= 0) ** 2 for f, x in zip(fields, is_unknown, strict=True) if x)
+    new = float(np.exp(-MOST_VETO / max(filled, 1)))
+    pairs = zip(fields, is_unknown, strict=True)
+    return [replace(field, new=max(field.new, new)) if x else field for field, x in pairs]
 
 
 def _model_numbers(

@@ -12,7 +12,6 @@ import numpy as np
 
 from erviz.association.build.problem import Outline, Problem
 from erviz.association.build.records import Mapper
-from erviz.association.build.references import References
 from erviz.association.inference.estimate import Estimate, summarise
 from erviz.association.inference.sampler import (
     CHAINS,
@@ -30,6 +29,8 @@ BATCH = 2000  # units
 ROW_SWEEPS = 2e5  # a block's sweeps, times the rows of the file
 MOST_SWEEPS, LEAST_SWEEPS = 4000, 16
 EASY_ROWS = 50  # a larger cluster makes each move dearer, and its block gets fewer sweeps
+REGION_SWEEPS = 200
+MOST_REOPENED = 24  # units of a cluster that an assumption names
 MOST_CELLS = 2e7  # of the draws that are kept
 MOST_DRAWS, FEWEST_DRAWS = 2000, 40
 NEGLIGIBLE = 1e-12
@@ -50,11 +51,16 @@ def solve_blocks(
     problem: Problem,
     outline: Outline,
     ties: np.ndarray,
-    references: References,
+    rows: np.ndarray,
+    names: np.ndarray,
     spread: Mapper,
     progress: Progress,
+    most_sweeps: float = MOST_SWEEPS,
 ) -> Estimate:
-    """The estimate when the outline's cores, which hold the `ties`, are never parted."""
+    """The estimate when the outline's cores, which hold the `ties`, are never parted.
+
+    Each unit has a number of `rows`, and one of the `names`, from which its block's seed is made.
+    """
     n, cores = len(problem), outline.cores
     ends = np.sort(cores[outline.pairs], axis=1)
     pairs = ends[np.sort(np.unique(ends[:, 0] * n + ends[:, 1], return_index=True)[1])]
@@ -65,16 +71,14 @@ def solve_blocks(
     n_draws = int(
         np.clip(MOST_CELLS / max((is_open | is_whole).sum(), 1), FEWEST_DRAWS, MOST_DRAWS)
     )
-    sweeps = float(np.clip(ROW_SWEEPS / references.rows.sum(), LEAST_SWEEPS, MOST_SWEEPS))
+    sweeps = float(np.clip(ROW_SWEEPS / rows.sum(), LEAST_SWEEPS, most_sweeps))
     chunks = list(_chunks(np.flatnonzero(is_open), blocks))
     batches = (
         _Batch(
             part,
             lowest_members(cores[units]),
-            references.rows[units],
-            np.array(
-                [zlib.crc32(name.encode(errors="replace")) for name in references.leaders[units]]
-            ),
+            rows[units],
+            np.array([zlib.crc32(name.encode(errors="replace")) for name in names[units]]),
             sweeps,
             n_draws,
             CHAINS if len(units) > 2 * BATCH and spread is not map else 1,
@@ -86,6 +90,35 @@ def solve_blocks(
         progress(len(found) / len(chunks), "Weighing the doubtful rows")
         found.append((units, estimate))
     return Estimate.of_cores(cores, found, n_draws).untied(ties)
+
+
+def solve_region(
+    problem: Problem,
+    ties: np.ndarray,
+    units: np.ndarray,
+    named: np.ndarray,
+    rows: np.ndarray,
+    names: np.ndarray,
+    progress: Progress,
+) -> Estimate:
+    """The estimate for some `units` alone. Around the `named` ones nothing is taken as settled."""
+    assert problem.outline is not None
+    n, (start, cores, pairs) = len(problem), problem.outline
+    is_small = np.bincount(start, minlength=n)[start] <= MOST_REOPENED
+    reopened = np.isin(start, start[named]) & is_small
+    reopened[named] = True
+    cores = lowest_members(np.where(reopened, np.arange(n) + n, cores)[units])
+    own, every = lowest_members(ties[units]), np.arange(len(units))
+    cores = components(len(units), np.column_stack([np.append(cores, own), np.tile(every, 2)]))
+    # A reopened row may return to its cluster, though its candidates there were reopened too.
+    loose = np.flatnonzero(reopened)
+    near = problem.candidates[reopened[problem.candidates].any(axis=1)]
+    pairs = np.concatenate([near, pairs, np.column_stack([loose, start[loose]])])
+    [part] = problem.parts([units], pairs, problem.blocks)
+    outline = Outline(part.start, cores, part.candidates)
+    rows, names = rows[units], names[units]
+    found = solve_blocks(part, outline, own, rows, names, map, progress, REGION_SWEEPS)
+    return Estimate.of_cores(ties, [(units, found)], len(found.draws))
 
 
 def _chunks(units: np.ndarray, blocks: np.ndarray) -> Iterator[np.ndarray]:

@@ -110,7 +110,10 @@ class Estimate:
         return labels
 
     def spliced(self, parts: Sequence[tuple[np.ndarray, "Estimate"]]) -> "Estimate":
-        """A copy in which each part's estimate replaces this one's for the units of its mask."""
+        """A copy in which each part's estimate replaces this one's for the units of its mask.
+
+        What this one said of a pair that a mask cuts is dropped.
+        """
         stays = ~np.any([mask for mask, _ in parts], axis=0)
         every = [(stays, self), *parts]
         ties, alone, grouping = self.ties.copy(), self.alone.copy(), self.grouping.copy()
@@ -122,10 +125,11 @@ class Estimate:
             kept = mask[part.columns]
             moved = (np.cumsum(kept) - 1 + sum(map(len, columns))).astype(np.int32)
             rows = slice(None) if part is self else _evenly(part.weights, len(self.draws))
-            draws.append(moved[part.draws[rows][:, kept]])
+            draws.append(moved[_among(part.draws[rows], kept)])
             columns.append(part.columns[kept])
+        own = [stays[self.pairs].all(axis=1), *(mask[x.pairs].any(axis=1) for mask, x in parts)]
         pairs, probability, error, spread = (
-            np.concatenate([getattr(part, name)[mask[part.pairs[:, 0]]] for mask, part in every])
+            np.concatenate([getattr(x, name)[at] for at, (_, x) in zip(own, every, strict=True)])
             for name in ("pairs", "probability", "error", "spread")
         )
         return Estimate(
@@ -196,6 +200,15 @@ def summarise(
     return Estimate(
         ties, columns[pairs], probability, error, spread, alone, grouping, columns, draws, weights
     )
+
+
+def _among(draws: np.ndarray, kept: np.ndarray) -> np.ndarray:
+    """The kept columns. A cluster that was called after another column takes its first kept one."""
+    draws = np.compress(kept, draws, axis=1)
+    row, column = np.nonzero(~kept[draws])
+    first = lowest_members(row * len(kept) + draws[row, column])
+    draws[row, column] = np.flatnonzero(kept)[column[first]]
+    return draws
 
 
 def _evenly(weights: np.ndarray, n: int) -> np.ndarray:

@@ -1,6 +1,7 @@
 """The part of a large file that an assumption can be expected to move."""
 
 import numpy as np
+import pandas as pd
 
 from erviz.association.build.problem import Problem
 from erviz.association.inference.estimate import Estimate
@@ -8,6 +9,7 @@ from erviz.association.labels import components
 from erviz.association.model.constraints import Constraints
 
 NEIGHBOURS = 60  # the most units taken along in each step outwards
+STRONG = 0.25
 CLEARLY, LEAST_MOVE = 3, 0.002  # a move counts when it is this many standard errors, and this more
 
 
@@ -16,10 +18,12 @@ class Regions:
 
     A region is made of whole components: sets of units that the run's draws connect. No draw has
     a cluster that spans two components, so a region's draws can be replaced on their own.
+    Among records, faint doubts connect most of a file, and so only the stronger ones count.
     """
 
     def __init__(self, problem: Problem, plain: Estimate) -> None:
-        self._components = components(len(problem), plain.pairs)
+        self._components = components(len(problem), _connecting(plain, problem))
+        self._is_ranked = problem.outline is not None
         self._sizes = np.bincount(self._components, minlength=len(problem))
         self._alike, self._linked = (
             self._components[problem.candidates],
@@ -53,14 +57,17 @@ class Regions:
         """The smallest other movable components that `pairs` join to these: NEIGHBOURS units."""
         inside = np.zeros(len(self._components), bool)
         inside[parts] = True
-        found = np.unique(pairs[inside[pairs[:, 0]] | inside[pairs[:, 1]]])
+        found = pd.unique(pairs[inside[pairs[:, 0]] | inside[pairs[:, 1]]].ravel())
         found = found[self._movable[found] & ~inside[found]]
+        if self._is_ranked:  # the likeliest first
+            return found[np.cumsum(self._sizes[found].clip(max=NEIGHBOURS // 10)) <= NEIGHBOURS]
+        found = np.sort(found)
         found = found[np.argsort(self._sizes[found], kind="stable")]
         return found[np.cumsum(self._sizes[found]) <= NEIGHBOURS]
 
 
 def moved_units(
-    plain: Estimate, before: Estimate, after: Estimate, constraints: Constraints
+    problem: Problem, plain: Estimate, before: Estimate, after: Estimate, constraints: Constraints
 ) -> np.ndarray:
     """A mask of the components that hold an assumption's units, or a pair that it clearly moved."""
     n = len(plain.ties)
@@ -70,5 +77,12 @@ def moved_units(
         [excess.row[excess.data > LEAST_MOVE], *map(np.ravel, constraints.pairs.values())]
     )
     tied = np.column_stack([np.arange(n), after.ties])
-    parts = components(n, np.concatenate([plain.pairs, after.pairs, tied]))
+    parts = components(n, np.concatenate([_connecting(plain, problem), after.pairs, tied]))
     return np.isin(parts, parts[moved])
+
+
+def _connecting(estimate: Estimate, problem: Problem) -> np.ndarray:
+    if problem.outline is None:
+        return estimate.pairs
+    grouped = np.column_stack([np.arange(len(problem)), estimate.grouping])
+    return np.concatenate([estimate.pairs[estimate.probability > STRONG], grouped])

@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +12,12 @@ from cachetools import LRUCache
 from erviz.association.build.problem import Outline, Problem
 from erviz.association.build.records import Mapper
 from erviz.association.build.references import References
-from erviz.association.inference.blockwise import solve_blocks
+from erviz.association.inference.blockwise import solve_blocks, solve_region
 from erviz.association.inference.enumeration import Enumeration, affordable, enumerate_model
 from erviz.association.inference.estimate import Estimate, summarise
 from erviz.association.inference.regions import Regions, moved_units
 from erviz.association.inference.sampler import ALLOWANCE, sample
+from erviz.association.inference.small_blocks import MOST_NODES
 from erviz.association.model.constraints import Constraints
 from erviz.association.model.subproblem import Subproblem, focus
 from erviz.data import Assumption, InputError, Progress, limits
@@ -117,12 +119,17 @@ class Solver:
     def _whole(self, constraints: Constraints, progress: Progress, spread: Mapper) -> Solution:
         problem, ties = constraints.apply(self.problem)
         movable, parameters = problem.movable(ties), problem.parameters
-        by_blocks = problem.separable and problem.outline is not None
-        if by_blocks and problem.outline and movable.sum() > LARGE and parameters.method != "exact":
-            estimate = solve_blocks(
-                problem, problem.outline, ties, self.references, spread, progress
-            )
-            return Solution(problem, constraints, estimate)
+        by_blocks = partial(
+            solve_blocks,
+            problem,
+            ties=ties,
+            rows=self.references.rows,
+            names=self.references.leaders,
+            spread=spread,
+            progress=progress,
+        )
+        if problem.outline and movable.sum() > LARGE and parameters.method != "exact":
+            return Solution(problem, constraints, by_blocks(problem.outline))
         model = focus(problem, ties, movable)
         if parameters.method == "exact":
             cure = "Choose the method 'auto' or 'sampled'."
@@ -131,9 +138,8 @@ class Solver:
             found = enumerate_model(model, progress=progress)
             estimate = summarise(problem, model, ties, self.references.rows, found)
             solution = Solution(problem, constraints, estimate, model, found)
-        elif by_blocks and parameters.method == "auto":
-            outline = Outline(problem.start, ties, problem.candidates)
-            estimate = solve_blocks(problem, outline, ties, self.references, spread, progress)
+        elif parameters.method == "auto" and (problem.outline or _is_in_pieces(problem, model)):
+            estimate = by_blocks(Outline(problem.start, ties, problem.candidates))
             solution = Solution(problem, constraints, estimate)
         else:
             samples = sample(model, [parameters.seed], parameters.effort, progress)
@@ -150,19 +156,31 @@ class Solver:
         Holding the rest fixed shifts the region's edge a little, assumption or not. So the region
         is also run without them, and only what differs between the two runs is taken.
         """
-        after = self._local_run(region, constraints, plain, progress)
-        before = self._local_run(region, Constraints(self.references, {}), plain, progress)
-        return moved_units(plain, before, after, constraints), after
+        named = np.unique(np.concatenate(list(constraints.pairs.values())))
+        after = self._local_run(region, named, constraints, plain, progress)
+        before = self._local_run(region, named, Constraints(self.references, {}), plain, progress)
+        return moved_units(self.problem, plain, before, after, constraints), after
 
     def _local_run(
-        self, region: np.ndarray, constraints: Constraints, plain: Estimate, progress: Progress
+        self,
+        region: np.ndarray,
+        named: np.ndarray,
+        constraints: Constraints,
+        plain: Estimate,
+        progress: Progress,
     ) -> Estimate:
         """Infer one region again, with the rest held at the grouping found without assumptions."""
         kinds = ("same", "different", "linked", "unlinked")
         arrays = [np.flatnonzero(region), *map(constraints.of_kind, kinds)]
         contents = b"|".join(array.tobytes() for array in arrays)
-        if (estimate := self._local.get(contents)) is None:
-            problem, ties = constraints.apply(self.problem)
+        key = contents + named.tobytes() * bool(self.problem.outline)
+        if (estimate := self._local.get(key)) is not None:
+            return estimate
+        problem, ties = constraints.apply(self.problem)
+        rows, names = self.references.rows, self.references.leaders
+        if problem.outline:
+            estimate = solve_region(problem, ties, arrays[0], named, rows, names, progress)
+        else:
             free = region & problem.movable(ties)
             model = focus(problem, np.where(region, ties, plain.grouping), free)
             seed = [problem.parameters.seed, zlib.crc32(contents)]
@@ -171,9 +189,15 @@ class Solver:
                 if affordable(model, share=0.1)
                 else sample(model, seed, problem.parameters.effort, progress, LOCAL_ALLOWANCE)
             )
-            estimate = summarise(problem, model, ties, self.references.rows, found)
-            self._local[contents] = estimate
+            estimate = summarise(problem, model, ties, rows, found)
+        self._local[key] = estimate
         return estimate
+
+
+def _is_in_pieces(problem: Problem, model: Subproblem) -> bool:
+    """Whether a list of names falls into blocks that can each be enumerated on their own."""
+    is_list = problem.separable and not len(problem.positions)
+    return is_list and np.bincount(model.blocks).max() <= MOST_NODES
 
 
 def _check_parameters(problem: Problem) -> None:

@@ -14,7 +14,8 @@ def by_blocks(posterior):
     solution = posterior._solution
     problem, ties = solution.problem, solution.estimate.ties
     outline = Outline(problem.start, ties, problem.candidates)
-    return blockwise.solve_blocks(problem, outline, ties, solution.references, map, silent)
+    rows, names = solution.references.rows, solution.references.leaders
+    return blockwise.solve_blocks(problem, outline, ties, rows, names, map, silent)
 
 
 @pytest.mark.parametrize("assumed", [{}, {"same": [("a", "d")], "different": [("b", "c")]}])
@@ -44,3 +45,25 @@ def test_neither_the_workers_nor_the_batches_change_the_table(monkeypatch):
     assert together["cluster"].equals(alone["cluster"])
     assert_allclose(together["confidence"], alone["confidence"], atol=1e-12)
     assert alone["confidence"].between(0.1, 0.9).sum() > 10
+
+
+def test_unrelated_pairs_of_names_are_each_weighed_exactly():
+    surnames = "Brankweather Quillon Tarnwick Oskerby Dovecombe Halvestock Plombe Marrowick"
+    given = "Ottilie Hester Perrin Isolde Rufus Katrin Yevgenia Caspian"
+    names = [
+        f"{x} {b}" for a, b in zip(given.split(), surnames.split(), strict=True) for x in (a, a[0])
+    ]
+    posterior = resolved("name\n" + "\n".join(names))
+    assert posterior.standard_error == 0
+    assert posterior.pair(*names[:2]) == pytest.approx(posterior.explain(*names[:2]).probability)
+
+
+def test_the_two_answers_to_a_question_average_to_the_posterior_before_it():
+    people = erviz.simulate_records(1500, seed=4)[["given_name", "surname", "town"]]
+    posterior = resolved(people)
+    a, b, before, _ = posterior.pair_table().query("0.3 < probability < 0.7").iloc[0]
+    same, different = posterior.given(same=[(a, b)]), posterior.given(different=[(a, b)])
+    assert (same.pair(a, b), different.pair(a, b)) == (1, 0)
+    near = posterior.neighbourhood(a, b).aliases
+    mixed = before * same.pairs(near) + (1 - before) * different.pairs(near)
+    assert_allclose(mixed, posterior.pairs(near), atol=0.12)

@@ -113,6 +113,11 @@ def test_idle_columns_do_no_harm(people, town):
     assert not used[["imported", "country", "surname_again", "record_id", "entity"]].any()
 
 
+def test_many_idle_columns_do_not_veto_every_match(people):
+    noise = pd.DataFrame(np.random.default_rng(0).integers(30, size=(len(people), 40)))
+    assert f1(resolved(pd.concat([people, noise.add_prefix("q")], axis=1)).table()) > 0.95
+
+
 def test_names_beside_idle_columns_are_resolved_as_names():
     posterior = resolved("name,invoice\nTarn Tooling Ltd,A-101\nTarn Tooling Ltd,A-102\nKelp,A-103")
     assert posterior.learnt().empty and posterior.table()["cluster"].nunique() == 2
@@ -158,7 +163,7 @@ def test_groups_count_beside_the_columns():
     )
     posterior = resolved(frame)
     assert posterior.pair("c", "g") == 0 and "group 'p3'" in posterior.explain("c", "g").sentence
-    assert posterior.pair("a", "b") > posterior.pair("a", "c") + 0.1
+    assert posterior.pair("a", "b") > resolved(frame, network="none").pair("a", "b") + 0.1
 
 
 def test_a_spelling_means_its_largest_entity_and_the_others_are_listed():
@@ -216,6 +221,7 @@ def test_an_assumption_moves_only_its_own_block(town):
     doubtful = town.pair_table().query("0.05 < probability < 0.95").iloc[0]
     assumed = town.given(different=[(doubtful["a"], doubtful["b"])])
     assert assumed.pair(doubtful["a"], doubtful["b"]) == 0
+    assert assumed.entity_counts().sum() == pytest.approx(1)
     assert 0 < (assumed.table()["confidence"] != town.table()["confidence"]).sum() < 15
 
 
