@@ -1,6 +1,9 @@
 import os
+import shutil
 import subprocess
 import sys
+import sysconfig
+import venv
 import zipfile
 from pathlib import Path
 
@@ -49,3 +52,62 @@ erviz.cli.main.main()
         ).split()
     slow = {"networkx", "numba.np.linalg", "openpyxl", "plotly", "scipy.optimize", "scipy.stats"}
     assert slow & set(loaded) == set()
+
+
+# A kernel that compiles in a moment, and reads a constant that is two imports away.
+PROBE = {
+    "probe.py": """
+from erviz.formula import formula
+from erviz.kernels.compiler import cached
+kernel = cached()(lambda x: formula(x))
+""",
+    "formula.py": """
+from erviz.constant import FACTOR
+from erviz.kernels.compiler import compiled
+formula = compiled()(lambda x: FACTOR * x)
+""",
+}
+ASK_PROBE = """
+from erviz.probe import kernel
+print(kernel(1), "compiled" if kernel.stats.cache_misses else "loaded")
+"""
+
+
+def test_an_upgrade_leaves_no_stale_kernel(tmp_path):
+    project, home = tmp_path / "project", tmp_path / "environment"
+    for folder in ("erviz/kernels", "pages", ".streamlit"):
+        shutil.copytree(ROOT / folder, project / folder, ignore=shutil.ignore_patterns("__py*"))
+    for file in (
+        "pyproject.toml",
+        "requirements.txt",
+        "app.py",
+        "erviz/__init__.py",
+        "erviz/__init__.pyi",
+    ):
+        shutil.copy(ROOT / file, project / file)
+    (project / "erviz/data").mkdir()
+    venv.create(home, symlinks=os.name != "nt")
+    paths = sysconfig.get_paths("venv", {"base": home, "platbase": home})
+    Path(paths["purelib"], "libraries.pth").write_text(sysconfig.get_path("purelib"))
+    environment = {k: v for k, v in os.environ.items() if not k.startswith(("PYTHON", "NUMBA"))}
+
+    def python(*arguments):
+        command = [Path(paths["scripts"], "python"), *arguments]
+        return subprocess.check_output(command, cwd=home, env=environment, text=True).split()
+
+    def install(version):
+        changed = {
+            "constant.py": f"FACTOR = {version}",
+            "data/version.py": f'VERSION = "{version}"',
+        }
+        for name, source in (PROBE | changed).items():
+            (project / "erviz" / name).write_text(source)
+        [wheel] = WheelBuilder(str(project)).build(directory=str(tmp_path), versions=["standard"])
+        python("-m", "pip", "install", "--upgrade", "--no-deps", "--no-index", "--quiet", wheel)
+
+    install(7)
+    assert python("-c", ASK_PROBE) == ["7", "compiled"]
+    assert python("-c", ASK_PROBE) == ["7", "loaded"]
+    install(8)
+    assert python("-c", ASK_PROBE) == ["8", "compiled"]
+    assert len(list(Path(paths["purelib"]).glob("erviz/**/*.nbc"))) == 1

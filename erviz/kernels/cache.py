@@ -1,6 +1,7 @@
-"""numba's disk cache, made quick to open and safe for several processes at once."""
+"""numba's disk cache, made to notice every change, open quickly and bear several processes."""
 
 import hashlib
+import inspect
 import pickle
 import re
 import secrets
@@ -13,14 +14,16 @@ import numba
 from numba.core import caching, serialize
 from numba.core.runtime import rtsys
 
+from erviz.kernels.sources import source_digest
+
 
 class KernelCache(caching.FunctionCache):
-    """The compiled forms of one function."""
+    """The compiled forms of one function. numba's own would watch only that function's file."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
         stem = Path(self.cache_path, self._impl.filename_base)
-        self._cache_file = _Files(stem, self._impl.locator.get_source_stamp())
+        self._cache_file = _Files(stem, source_digest(Path(inspect.getfile(function))))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         # numba would first import its whole compiler, which takes longer than a small run.
@@ -34,7 +37,7 @@ class _Files:
     numba numbers them in an index, so two processes that save at once can mix them up.
     """
 
-    def __init__(self, stem: Path, sources: object) -> None:
+    def __init__(self, stem: Path, sources: str) -> None:
         self._stem = stem
         self._current = f"{stem.name}.{_digest((numba.__version__, sources))}"
 

@@ -34,7 +34,7 @@ class Tables(NamedTuple):
     backoff: np.ndarray  # (2, SLOTS), what each row of `edits` leaves to `Texts.fresh`
 
 
-class Batch(NamedTuple):
+class Children(NamedTuple):
     """Up to LANES children side by side, with one more row than the longest has characters."""
 
     lengths: np.ndarray  # (LANES,), -1 in an idle lane
@@ -44,7 +44,7 @@ class Batch(NamedTuple):
 
 
 @cached()
-def sweep(
+def align_pairs(
     texts: Texts,
     tables: Tables,
     parents: np.ndarray,
@@ -87,7 +87,7 @@ def sweep(
 
 
 @compiled(error_model="numpy")
-def _batch(texts: Texts, children: np.ndarray) -> Batch:
+def _batch(texts: Texts, children: np.ndarray) -> Children:
     starts, lengths = texts.starts, np.full(LANES, -1)
     longest = 0
     for lane, child in enumerate(children):
@@ -100,12 +100,12 @@ def _batch(texts: Texts, children: np.ndarray) -> Batch:
             at = starts[child] + j
             codes[j, lane], fresh[j, lane] = texts.codes[at], texts.fresh[at]
             inverse[j, lane] = 1 / texts.root[at]
-    return Batch(lengths, codes, inverse, fresh)
+    return Children(lengths, codes, inverse, fresh)
 
 
 @compiled(forceinline=True)
 def _fill_ratios(
-    writers: np.ndarray, tables: Tables, batch: Batch, j: int, ratios: np.ndarray
+    writers: np.ndarray, tables: Tables, batch: Children, j: int, ratios: np.ndarray
 ) -> None:
     """Set ratios[writer, lane] to p(writer writes character j of that lane's child) / q."""
     _, codes, inverse, fresh = batch
@@ -132,7 +132,7 @@ def _fill_ratios(
 
 @compiled(error_model="numpy")
 def _forward(
-    graph: Automaton, tables: Tables, batch: Batch, mass: np.ndarray, result: np.ndarray
+    graph: Automaton, tables: Tables, batch: Children, mass: np.ndarray, result: np.ndarray
 ) -> np.ndarray:
     """Fill `mass`, a run of nodes for each character, wrapping round. Return each run's divisor."""
     arcs, weights, writers, sizes = graph
@@ -171,7 +171,7 @@ def _forward(
 def _backward(
     graph: Automaton,
     tables: Tables,
-    batch: Batch,
+    batch: Children,
     mass: np.ndarray,
     scales: np.ndarray,
     shares: np.ndarray,

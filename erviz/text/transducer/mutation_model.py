@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from erviz.data import Progress, silent
-from erviz.text.transducer.lattice import Tables, sweep
+from erviz.text.transducer.lattice import Tables, align_pairs
 from erviz.text.transducer.moves import EDITS_SHAPE, SHAPE
 from erviz.text.transducer.start_values import start_edits, start_moves
 from erviz.text.transducer.texts import Texts
@@ -46,7 +46,7 @@ class Transducer:
         self, texts: Texts, parents: np.ndarray, children: np.ndarray, progress: Progress = silent
     ) -> np.ndarray:
         """ln(p(child | parent) / ∏ q) for each pair of texts, summed over all alignments."""
-        return self._sweep(texts, parents, children, np.zeros(0), progress)[0]
+        return self._align(texts, parents, children, np.zeros(0), progress)[0]
 
     def expected_counts(
         self,
@@ -57,9 +57,9 @@ class Transducer:
         progress: Progress = silent,
     ) -> Counts:
         """The moves and edits that turn parents into children, by forward-backward."""
-        return self._sweep(texts, parents, children, weights, progress)[1]
+        return self._align(texts, parents, children, weights, progress)[1]
 
-    def _sweep(
+    def _align(
         self,
         texts: Texts,
         parents: np.ndarray,
@@ -73,7 +73,7 @@ class Transducer:
         result, counts = np.empty(len(order)), Counts()
         done = 0
         for chunk in np.split(order, np.flatnonzero(np.diff(cells // _CELLS_A_CALL)) + 1):
-            result[chunk] = sweep(
+            result[chunk] = align_pairs(
                 texts,
                 self.tables,
                 parents=parents[chunk].astype(np.int64),
