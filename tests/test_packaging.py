@@ -9,6 +9,8 @@ from pathlib import Path
 
 from hatchling.builders.wheel import WheelBuilder
 
+import erviz
+
 ROOT = Path(__file__).parents[1]
 
 
@@ -37,7 +39,7 @@ def test_the_command_starts_without_its_heavy_dependencies():
 
 
 def test_a_small_run_loads_no_library_that_it_does_not_need(tmp_path):
-    (tmp_path / "people.csv").write_text("name,born\nAnn Oake,1961-04-02\nA. Oake,1961-04-02\n")
+    erviz.simulate_records(10).to_csv(tmp_path / "people.csv", index=False)
     code = """
 import atexit, sys, erviz.cli.main
 atexit.register(lambda: print(*sys.modules))

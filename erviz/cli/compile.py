@@ -5,6 +5,7 @@ import io
 import erviz
 from erviz.cli.console import progress_bar, stderr
 
+_MANY_ROWS = 400
 _MENTIONS = """name,group_id
 Jonas Marsh,1
 Bram Veldkamp,1
@@ -53,6 +54,15 @@ def _name_trees() -> None:
 def _tables() -> None:
     for text in (_RECORDS, _MENTIONS):
         _ask_everything(erviz.read_scenario(io.StringIO(text)), "J. Marsh", "Julia Marsh")
+    # Only a larger table is searched for candidates and solved block by block.
+    people = erviz.simulate_records(_MANY_ROWS)
+    kinds = {"street": "text", "town": "list"}  # for the kernels that compare texts
+    erviz.resolve(erviz.read_scenario(people, column=kinds, notify=_unsaid), effort=0.01).table()
+    erviz.link(people[::2], people[1::2].rename(columns={"street": "home"}), notify=_unsaid).links()
+
+
+def _unsaid(note: str) -> None:
+    """Notes on the examples are nothing to the user."""
 
 
 def _positions() -> None:

@@ -17,8 +17,18 @@ from numba.core.runtime import rtsys
 from erviz.kernels.sources import source_digest
 
 
+class _Contents(caching.CompileResultCacheImpl):
+    def reduce(self, compiled: Any) -> Any:
+        # An environment without constants is never read, yet loading one imports its module,
+        # and the one for `np.sum` imports all of scipy.linalg.
+        *rest, environments = super().reduce(compiled)
+        return (*rest, tuple(environment for environment in environments if environment.consts))
+
+
 class KernelCache(caching.FunctionCache):
     """The compiled forms of one function. numba's own would watch only that function's file."""
+
+    _impl_class = _Contents
 
     def __init__(self, function: Callable[..., Any]) -> None:
         super().__init__(function)
