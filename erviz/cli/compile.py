@@ -56,7 +56,7 @@ def _tables() -> None:
         _ask_everything(erviz.read_scenario(io.StringIO(text)), "J. Marsh", "Julia Marsh")
     # Only a larger table is searched for candidates and solved block by block.
     people = erviz.simulate_records(_MANY_ROWS)
-    kinds = {"street": "text", "town": "list"}  # for the kernels that compare texts
+    kinds = {"street": "text", "email": "list"}  # for the kernels that compare texts
     erviz.resolve(erviz.read_scenario(people, column=kinds, notify=_unsaid), effort=0.01).table()
     erviz.link(people[::2], people[1::2].rename(columns={"street": "home"}), notify=_unsaid).links()
 

@@ -44,6 +44,7 @@ def tf_idf(matrix: csr_array) -> csr_array:
 
 def cosines(vectors: csr_array, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     """The dot product of rows `a[k]` and `b[k]`. It is quickest when `a` is sorted."""
+    a, b = np.asarray(a, np.int64), np.asarray(b, np.int64)  # or each width compiles anew
     return _dots(vectors.indptr, vectors.indices, vectors.data, vectors.shape[1], a, b)
 
 
