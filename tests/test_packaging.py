@@ -52,7 +52,8 @@ erviz.cli.main.main()
             env=os.environ | {"PYTHONPATH": str(ROOT)},
             text=True,
         ).split()
-    slow = {"networkx", "numba.np.linalg", "openpyxl", "plotly", "scipy.optimize", "scipy.stats"}
+    slow = {"networkx", "numba.np.linalg", "openpyxl", "plotly"}
+    slow |= {f"scipy.{part}" for part in ("cluster", "linalg", "optimize", "special", "stats")}
     assert slow & set(loaded) == set()
 
 

@@ -13,10 +13,8 @@ from numbers import Integral
 
 import numpy as np
 import pandas as pd
-from scipy.cluster.hierarchy import DisjointSet
+import scipy
 from scipy.sparse import coo_array
-from scipy.sparse.csgraph import minimum_spanning_tree
-from scipy.special import expit, logit
 
 from erviz.association.inference.solver import Solution
 from erviz.association.labels import components
@@ -53,12 +51,15 @@ def question_batch(solution: Solution, fitted: Fitted | None, k: int) -> pd.Data
     a, b = (graph.units[found[end]] for end in "ab")
     found["probability"] = entries(estimate.matrix, a, b)
     joined = estimate.grouping[a] == estimate.grouping[b]
-    suggested = expit(np.where(joined, -found["odds"], found["odds"]) / 2 - 1)
+    suggested = scipy.special.expit(np.where(joined, -found["odds"], found["odds"]) / 2 - 1)
     chance = np.maximum(np.abs(joined - found["probability"]), suggested)
     found["worth"] = found["weight"] * chance
     found = found[chance >= LEAST_CHANCE].sort_values("worth", ascending=False, kind="stable")
 
-    asked, linked = [], DisjointSet(np.union1d(estimate.grouping[a], estimate.grouping[b]))
+    asked, linked = (
+        [],
+        scipy.cluster.hierarchy.DisjointSet(np.union1d(estimate.grouping[a], estimate.grouping[b])),
+    )
     for row in found.index:
         if joined[row] or linked.merge(estimate.grouping[a[row]], estimate.grouping[b[row]]):
             asked.append(row)
@@ -86,7 +87,12 @@ def _graph(solution: Solution, fitted: Fitted | None) -> _Graph:
         ids = mentions.record_ids[order[np.unique(unit[order], return_index=True)[1]]]
     sizes = np.bincount(estimate.ties, references.rows, n)
     return _Graph(
-        ids, np.arange(n), sizes, np.zeros(n), estimate.pairs, logit(estimate.probability)
+        ids,
+        np.arange(n),
+        sizes,
+        np.zeros(n),
+        estimate.pairs,
+        scipy.special.logit(estimate.probability),
     )
 
 
@@ -102,7 +108,7 @@ def _joins(graph: _Graph, solution: Solution, most: int) -> pd.DataFrame:
     places = places[np.argsort(-graph.odds[places], kind="stable")]
     places = places[np.unique(_keys(ends[places]), return_index=True)[1]]
     weight = np.bincount(clusters, graph.sizes)[ends[places]].prod(axis=1)
-    best = np.argsort(-weight * expit(graph.odds[places] / 2), kind="stable")[:most]
+    best = np.argsort(-weight * scipy.special.expit(graph.odds[places] / 2), kind="stable")[:most]
     a, b = graph.pairs[places[best]].T
     return pd.DataFrame({"a": a, "b": b, "odds": graph.odds[places[best]], "weight": weight[best]})
 
@@ -119,10 +125,15 @@ def _cuts(graph: _Graph, solution: Solution, most: int) -> pd.DataFrame:
     order = order[node[pairs[order, 0]] != node[pairs[order, 1]]]
     order = order[np.sort(np.unique(_keys(node[pairs[order]]), return_index=True)[1])]
     ranks = coo_array((np.arange(1.0, len(order) + 1), tuple(node[pairs[order]].T)), (n, n))
-    tree = order[np.sort(minimum_spanning_tree(ranks).data).astype(np.int64) - 1]
+    tree = order[
+        np.sort(scipy.sparse.csgraph.minimum_spanning_tree(ranks).data).astype(np.int64) - 1
+    ]
     strong, weak = tree[:-most], tree[-most:]
     piece = components(n, node[pairs[strong]])[node]
-    sizes, pieces = np.bincount(piece, graph.sizes), DisjointSet(piece[pairs[weak]].ravel())
+    sizes, pieces = (
+        np.bincount(piece, graph.sizes),
+        scipy.cluster.hierarchy.DisjointSet(piece[pairs[weak]].ravel()),
+    )
     weight = np.zeros(len(weak))
     for k, ends in enumerate(piece[pairs[weak]]):
         one, other = (sizes[pieces[end]] for end in ends)
