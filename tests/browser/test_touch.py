@@ -42,7 +42,8 @@ def test_on_a_phone_each_kind_of_chart_takes_a_tap_and_lets_a_swipe_scroll(new_v
     assert scrolls("network")
 
     finger.go_to("Dendrograms")
-    for cut, clusters in (0, 9), (3, 6):
+    cuts = erviz.agglomerate(erviz.example(), 0.1).cuts()
+    for cut in 0, 3:
         finger.tap_point("tree-0", cut, "barlayer")
-        visitor.page.wait_for_url(f"**cut=0.1~{clusters}*")
+        visitor.page.wait_for_url(f"**cut=0.1~{len(cuts[cut].partition)}*")
     assert scrolls("tree-0")
