@@ -20,6 +20,7 @@ from erviz.association.evidence.placeholders import too_common
 from erviz.association.evidence.recognition import PERSONAL, Column, header_words, recognise
 from erviz.association.evidence.relevance import follows_the_name
 from erviz.data import Columns, Mentions
+from erviz.data.numbered import is_numbered
 
 CO_MENTIONS = "appears with"
 MOST_CO_MENTIONS = 50  # of a larger group, only so many names are listed
@@ -47,6 +48,8 @@ def read_columns(mentions: Mentions) -> Reading:
         table[list(roles.evidence)], dict(roles.kinds), roles.name * roles.has_names
     )
     cells = {c.header: table[c.header].str.strip().to_numpy(object) for c in columns if c.used}
+    if is_numbered(mentions):
+        return _taken_at_their_word(mentions, columns, cells)
     person = _person_columns([c for c in columns if c.used], roles.name, cells)
     others = [c for c in columns if c.used and c not in person]
     if not others and roles.has_names and not roles.link:
@@ -82,6 +85,24 @@ def read_columns(mentions: Mentions) -> Reading:
     fields = _with_doubt_of_the_unknown(fields)
     made = [*_model_numbers(fields, cells, roles.name), *_co_mentions(mentions)]
     return Reading(_every_column(mentions, columns), (*fields, *made))
+
+
+def _taken_at_their_word(
+    mentions: Mentions, columns: Sequence[Column], cells: Mapping[str, np.ndarray]
+) -> Reading:
+    """A few rows cannot show that a column is idle, so each one that has a value is a field."""
+    used = [column for column in columns if column.used]
+    first = {column.kind: column.header for column in reversed(used)}
+    name = [first[kind] for kind in ("given", "family") if kind in first]
+    name = name or [first[kind] for kind in ("name", "organisation") if kind in first][:1]
+    person, roles = _person_columns(used, name, cells), replace(mentions.columns, name=tuple(name))
+    fields = person_fields(person, cells) if person else []
+    fields += [
+        f for f in _plain_fields([c for c in used if c not in person], cells) if f.values.size
+    ]
+    is_placed = "address" in first
+    fields = [_with_start_values(field, bool(person), is_placed, roles) for field in fields]
+    return Reading(_every_column(mentions, columns), tuple(fields))
 
 
 def _person_columns(

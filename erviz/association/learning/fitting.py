@@ -17,8 +17,9 @@ from erviz.association.learning.cautions import cautions
 from erviz.association.learning.em import NO_ANSWERS, Answers, learn, settle
 from erviz.association.learning.weighing import Weights
 from erviz.association.model.constraints import Constraints
-from erviz.data import Progress, Scenario, silent
+from erviz.data import Progress, Scenario, limits, silent
 from erviz.data.learnt import Learnt
+from erviz.data.numbered import is_numbered
 from erviz.data.progress import part
 
 FEW_ROWS = 10  # so few are all weighed against each other, however unlike
@@ -95,9 +96,8 @@ def _fits(learnt: Learnt | None, records: Records) -> bool:
 def _fitted(records: Records, learnt: Learnt, progress: Progress) -> Fitted:
     weights, search = settle(records, learnt, progress)
     outline, candidates = outlined(search)
-    return Fitted(
-        records, learnt, weights, outline, records.pairs if len(records) <= FEW_ROWS else candidates
-    )
+    is_few = len(records) <= (limits.EXACT_ALIASES if is_numbered(records.mentions) else FEW_ROWS)
+    return Fitted(records, learnt, weights, outline, records.pairs if is_few else candidates)
 
 
 def _answers(scenario: Scenario, fitted: Fitted) -> Answers:
