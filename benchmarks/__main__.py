@@ -7,6 +7,8 @@ import subprocess
 import sys
 
 WITH_DATA = (
+    "records",
+    "record_speed",
     "resolution",
     "what_if",
     "shapes",

@@ -1,0 +1,91 @@
+"""Time and memory on records, as whole processes one after another.
+
+    python -m benchmarks.record_speed DATA_FOLDER [PEER_SCRIPT] [ROWS]
+
+PEER_SCRIPT is run as `python PEER_SCRIPT NAME FILE OUT.csv`, and should write Splink's clusters.
+ROWS invented people, a million by default, are compared with a tenth as many; 0 leaves them out.
+"""
+
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+from statistics import median
+from tempfile import TemporaryDirectory
+
+import pandas as pd
+
+import erviz
+from benchmarks.records import pairwise_f1, read, resolved
+
+ERVIZ = (sys.executable, "-m", "erviz")
+
+
+def timed(*command: object) -> tuple[float, int]:
+    """Seconds, and the peak in megabytes."""
+    start = time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    process = subprocess.Popen([str(word) for word in command], **quiet)
+    _, status, usage = os.wait4(process.pid, 0)
+    process.returncode = status
+    if status:
+        sys.exit(f"This failed: {command}")
+    return time.perf_counter() - start, usage.ru_maxrss // 1000
+
+
+def report(what: str, ours: tuple[float, int], other: tuple[float, int] | None, name: str) -> None:
+    line = f"{what}: {ours[0]:.1f} s, {ours[1]:,} MB"
+    if other:
+        line += f"; {ours[0] / other[0]:.2f} times {name} ({other[0]:.1f} s, {other[1]:,} MB)"
+    print(line, flush=True)
+
+
+def beside_the_peer(folder: Path, peer: str, room: Path) -> None:
+    out, army = room / "out.csv", read(folder, "union_army")
+    read(folder, "historical_50k").to_csv(room / "historical_50k.csv", index=False)
+    army.to_csv(room / "union_army.csv", index=False)
+    for side, rows in army.groupby("source"):
+        rows.drop(columns="source").to_csv(room / f"{side}.csv", index=False)
+    for name, words in (
+        ("historical_50k", ("resolve", room / "historical_50k.csv")),
+        ("union_army", ("link", room / "a.csv", room / "b.csv", "--one-to-one")),
+    ):
+        ours = timed(*ERVIZ, *words, "-o", out)
+        theirs = timed(sys.executable, peer, name, room / f"{name}.csv", out) if peer else None
+        report(name, ours, theirs, "the peer's")
+
+
+def growth(rows: int, room: Path) -> None:
+    runs = {}
+    for n, workers in ((rows // 10, 2), (rows, 2), (rows, 1)):
+        people, out = room / f"{n}.csv", room / "out.csv"
+        if not people.exists():
+            timed(*ERVIZ, "simulate", "--records", n, "-o", people)
+        runs[n, workers] = timed(*ERVIZ, "resolve", people, "--workers", workers, "-o", out)
+    f1 = pairwise_f1(pd.read_csv(out, usecols=["cluster", "entity"]))
+    report(f"{rows:,} rows, F1 {f1:.3f}", runs[rows, 2], runs[rows // 10, 2], "a tenth")
+    report("With one worker", runs[rows, 1], runs[rows, 2], "two")
+
+
+def what_if(posterior: erviz.Posterior, whole: float) -> None:
+    seconds = []
+    for pair in posterior.pair_table().query("0.3 < probability < 0.7")[::50][:10].itertuples():
+        start = time.perf_counter()
+        posterior.given(same=[(pair.a, pair.b)])
+        seconds.append(time.perf_counter() - start)
+    share = median(seconds) / whole
+    print(f"An assumption: {median(seconds):.2f} s, {share:.0%} of a whole run", flush=True)
+
+
+def main(folder: str, peer: str = "", rows: str = "1000000") -> None:
+    start = time.perf_counter()
+    what_if(resolved(read(Path(folder), "historical_50k")), time.perf_counter() - start)
+    with TemporaryDirectory() as room:
+        beside_the_peer(Path(folder), peer, Path(room))
+        if int(rows):
+            growth(int(rows), Path(room))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:]) if 1 < len(sys.argv) < 5 else sys.exit(__doc__)
