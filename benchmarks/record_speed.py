@@ -79,12 +79,13 @@ def what_if(posterior: erviz.Posterior, whole: float) -> None:
 
 
 def main(folder: str, peer: str = "", rows: str = "1000000") -> None:
-    start = time.perf_counter()
-    what_if(resolved(read(Path(folder), "historical_50k")), time.perf_counter() - start)
     with TemporaryDirectory() as room:
         beside_the_peer(Path(folder), peer, Path(room))
         if int(rows):
             growth(int(rows), Path(room))
+    # Last, since a child's peak starts from the memory of this process.
+    start = time.perf_counter()
+    what_if(resolved(read(Path(folder), "historical_50k")), time.perf_counter() - start)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from erviz.association.build.pairing import Pair, Side, pair_columns
+from erviz.association.evidence.pairing import Pair, Side, pair_columns
 from erviz.association.evidence.field import read_distinct
 from erviz.association.evidence.kinds import KINDS
 from erviz.association.evidence.kinds.date import AGE, from_age, from_parts

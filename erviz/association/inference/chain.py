@@ -64,7 +64,7 @@ def singletons(model: Subproblem) -> Chain:
         model.edges(),
         model.edges(),
         model.scratch(),
-        np.zeros(2 ** max(16, (8 * m).bit_length()), REMEMBERED),
+        np.zeros(2 ** max(16, (32 * m).bit_length()), REMEMBERED),
     )
 
 
