@@ -6,10 +6,10 @@ from typing import Any
 
 import pandas as pd
 
-from erviz.association.evidence.pairing import Pair, Side, pair_columns
 from erviz.association.evidence.field import read_distinct
 from erviz.association.evidence.kinds import KINDS
 from erviz.association.evidence.kinds.date import AGE, from_age, from_parts
+from erviz.association.evidence.pairing import Pair, Side, pair_columns
 from erviz.association.evidence.recognition import PERSONAL, header_words, recognise
 from erviz.data import Advice, Columns, InputError, Progress, Scenario, cell_types, silent
 from erviz.data.mentions import Link

@@ -3,7 +3,7 @@
 import numpy as np
 
 from erviz.association.build.records import Records
-from erviz.association.evidence.recognition import PERSONAL
+from erviz.association.evidence.expectations import is_name
 from erviz.association.learning.weighing import Weights
 from erviz.data import Advice, Parameters
 from erviz.data.learnt import Learnt
@@ -59,8 +59,7 @@ def cautions(records: Records, learnt: Learnt, weights: Weights, given: Paramete
 
 
 def _only_named(records: Records, weights: Weights) -> int:
-    label = records.mentions.columns.name
-    beside = [f.kind.name not in PERSONAL and f.headers[0] not in label for f in records.fields]
+    beside = [not is_name(field, records.mentions.columns) for field in records.fields]
     pairs = weights.pairs[np.abs(weights.odds) < 3]
     filled = records.codes[:, beside] >= 0
     blind = ~(filled[pairs[:, 0]] & filled[pairs[:, 1]]).any(axis=1)

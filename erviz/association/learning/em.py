@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from erviz.association.build.records import Records
+from erviz.association.evidence.expectations import is_title
 from erviz.association.inference.search import Search
 from erviz.association.learning.rates import first_model, relearnt
 from erviz.association.learning.weighing import Weights, weigh
@@ -35,7 +36,7 @@ NO_ANSWERS = Answers(np.zeros((0, 2), np.int32), np.zeros((0, 2), np.int32))
 def learn(records: Records, answers: Answers, progress: Progress) -> Learnt:
     """The rates and the prior. They follow from the cells alone, whatever the seed of a run."""
     learnt, labels, pairs = first_model(records), records.near_copies, records.pairs
-    is_titled = any(field.least_close and field.kind.name == "text" for field in records.fields)
+    is_titled = any(map(is_title, records.fields))
     rounds = int(np.clip(ROW_ROUNDS // len(records), FEWEST_ROUNDS, MOST_ROUNDS))
     for turn in range(rounds):
         progress(turn / rounds, "Learning how each column varies")

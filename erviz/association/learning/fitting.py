@@ -10,7 +10,8 @@ from erviz.association.build.from_positions import position_problem
 from erviz.association.build.from_records import record_problem
 from erviz.association.build.problem import Outline
 from erviz.association.build.records import Mapper, Records, compared_records
-from erviz.association.evidence.reading import CO_MENTIONS, Reading, read_columns
+from erviz.association.evidence.making import CO_MENTIONS
+from erviz.association.evidence.reading import Reading, read_columns
 from erviz.association.inference.outline import outlined
 from erviz.association.inference.solver import Build, Built
 from erviz.association.learning.cautions import cautions

@@ -6,18 +6,20 @@ import numpy as np
 
 from erviz.association.build.records import Records
 from erviz.association.evidence.cells import entry
-from erviz.association.evidence.field import Field
+from erviz.association.evidence.expectations import (
+    BELIEF,
+    close_levels,
+    learnt_of_kin,
+    learnt_rates,
+    start_of_kin,
+    start_rates,
+)
 from erviz.association.learning.dependence import dependence
 from erviz.association.learning.prior import first_shapes, shapes_of
 from erviz.association.learning.weighing import Weights
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.kernels.compiler import cached
 
-ANCHOR = 1.5  # no far level of an anchored field takes more than so many even shares
-BELIEF = 8  # the start values weigh as much as this many cells
-_LABELS = ("text", "organisation", "codes")
-KIN_ALIKE = 0.03  # at each far level of a field that is an entity's own
-FIRM_BELIEF = 200  # for how seldom a given name is replaced, which is what tells twins apart
 FEW_KIN = 15  # pairs that are always allowed for, since a short table cannot rule them out
 KIN_AT_FIRST = 0.15  # pairs for each row
 MOST_CELLS = 100  # of one cluster and field, that are looked at
@@ -27,7 +29,7 @@ TYPICAL_CELLS = 30  # a larger cluster weighs no more, so that one entity does n
 def first_model(records: Records) -> Learnt:
     """Start values, which are broad, and good enough for a table too short to learn from."""
     fields = tuple(
-        FieldRates(f.name, f.kind.name, tuple(_start(f)), tuple(_start_of_kin(f)))
+        FieldRates(f.name, f.kind.name, tuple(start_rates(f)), tuple(start_of_kin(f)))
         for f in records.fields
     )
     shapes = first_shapes(records.side, records.mentions.columns.link)
@@ -56,16 +58,13 @@ def relearnt(
 
     fields = []
     for k, field in enumerate(records.fields):
-        start, close = _start(field), _close(field)
-        places = [*range(len(start) - 1), -1]
-        of_kin = _normalised(kin[k, places] + BELIEF * _start_of_kin(field))
-        of_kin[close] *= min(1, field.kin_share / of_kin[close].sum())
-        of_kin[-1] += 1 - of_kin.sum()
-        agreement = (seen[k, places][close].sum() + BELIEF) / (seen[k].sum() + BELIEF)
-        of_copies = _anchored(field, _normalised(copies[k, places] + BELIEF * start))
-        if field.kind.name == "given":
-            new = (copies[k, -1] + FIRM_BELIEF * field.new) / (copies[k].sum() + FIRM_BELIEF)
-            of_copies = np.append(_normalised(of_copies[:-1]) * (1 - new), new)
+        places = [*range(len(field.kind.levels)), -1]
+        close = seen[k, places][close_levels(field)].sum()
+        agreement = (close + BELIEF) / (seen[k].sum() + BELIEF)
+        of_copies, of_kin = (
+            learnt_rates(field, copies[k, places]),
+            learnt_of_kin(field, kin[k, places]),
+        )
         fields.append(
             FieldRates(
                 field.name,
@@ -84,42 +83,6 @@ def relearnt(
 
 def _can_tell_kin(records: Records) -> bool:
     return any(field.kin_share < 1 for field in records.fields)
-
-
-def _close(field: Field) -> np.ndarray:
-    return np.array([*(level.close for level in field.kind.levels), False])
-
-
-def _normalised(counts: np.ndarray) -> np.ndarray:
-    return counts / counts.sum()
-
-
-def _start(field: Field) -> np.ndarray:
-    copies = _normalised(np.array([level.start for level in field.kind.levels]))
-    return _anchored(field, np.append((1 - field.new) * copies, field.new))
-
-
-def _anchored(field: Field, rates: np.ndarray) -> np.ndarray:
-    """Left alone, EM would as soon call a whole product line one entity, with ever new names."""
-    close = _close(field)
-    if rates[close].sum() >= field.least_close:
-        return rates
-    far = np.minimum(rates[~close], ANCHOR * (1 - field.least_close) / (~close).sum())
-    rates = rates.copy()
-    rates[~close] = far * min(1, (1 - field.least_close) / far.sum())
-    rates[close] *= (1 - rates[~close].sum()) / rates[close].sum()
-    return rates
-
-
-def _start_of_kin(field: Field) -> np.ndarray:
-    """Kin agree as rows of one entity do, except in what is an entity's own."""
-    rates = _start(field)
-    if field.kin_share < 1:
-        rates[_close(field)] *= min(field.kin_share / 2, 0.04)
-        far = np.flatnonzero(~_close(field))[:-1]
-        rates[far] = 0.6 / len(far) if field.kind.name in _LABELS else KIN_ALIKE
-        rates[-1] += 1 - rates.sum()
-    return rates
 
 
 @cached()

@@ -90,7 +90,7 @@ class Date(Kind):
     def shows(self, cells: Sequence[str]) -> bool:
         dated = [cell for cell in cells if len(cell) < 32 and not _SERIAL.fullmatch(cell)]
         whole = [value for value in self.read(dated) if "?" not in value and _is_plausible(value)]
-        years = share(lambda cell: cell.isdigit() and 1800 <= int(cell[:9]) <= 2050, dated)
+        years = share(lambda cell: cell.isdecimal() and 1800 <= int(cell[:9]) <= 2050, dated)
         return max(len(whole), years * len(dated)) > 0.7 * len(cells)
 
     def read(self, cells: Sequence[str]) -> list[str]:
