@@ -15,6 +15,8 @@ LISTS = {
     "Otis Grell",
     "roles": "Ada Pellgrove, Executrix | Ada Pellgrove; ADA NORVICK SUCC TTEE | Ada Norvick; "
     "Hugh Tessock, as Custodian | Hugh Tessock (deceased) | Hugh Tessock",
+    "roles in full": "Ada Pellgrove, Trustee of the Norvick Family Trust | Ada Pellgrove; "
+    "Hugh Tessock, Trustee of the Norvick Family Trust | Hugh Tessock P.E. | PD Dr. Hugh Tessock",
     "other authors": "Pellgrove, A. u. a. | Ada Pellgrove; Ada Norvick and others | Ada Norvick "
     "et al. (2004) | Ada Norvick",
     "agents": "Ada Pellgrove c/o Hugh Tessock | Ada Pellgrove; Hugh Tessock; Otis Grell, Attn: "

@@ -18,6 +18,7 @@ Words = tuple[str, ...]
 UNLISTED_SHARE = 2e-6
 PRESUMED_PEOPLE = 4  # a column starts with so many, so that one firm among a few says little
 UNMARKED_FIRMS = 3  # for each firm whose name shows it to be one, at most so many do not
+MOST_LOG_ODDS = 5.0  # so that what looks like a person is one in any column
 FEWEST_WITNESSES = 2  # names that must show a word to be no part of a name
 _TWO_LETTERS = str.maketrans(
     {"ä": "ae", "ö": "oe", "ü": "ue", "ø": "oe", "å": "aa", "đ": "dj", "ő": "oe", "ű": "ue"}
@@ -45,8 +46,9 @@ def organisations(readings: Sequence[Reading]) -> dict[int, OrganisationName]:
     people = {k: r.name for k, r in enumerate(readings) if isinstance(r.name, PersonalName)}
     known = {"".join(name.words) for name in marked.values()}
     first_words = {"".join(name.words[:n]) for name in marked.values() for n in (1, 2)}
-    firms = min(UNMARKED_FIRMS * len(known), len(people))
-    log_odds = log((firms + 1e-9) / (len(people) - firms + PRESUMED_PEOPLE))
+    firms = UNMARKED_FIRMS * max(len(known) - 1, 0)  # expected among the rest; one row says nothing
+    log_odds = log((firms + 1e-9) / (max(len(people) - firms, 0) + PRESUMED_PEOPLE))
+    log_odds = min(log_odds, MOST_LOG_ODDS)
     likely = {
         k
         for k, name in people.items()

@@ -43,6 +43,13 @@ def is_syllable(word: str) -> bool:
     return bool(_SYLLABLE.fullmatch(word))
 
 
+def is_east_asian(word: str) -> bool:
+    """Whether a word could be one or two such syllables, as a given name often is."""
+    word = word.replace(" ", "")
+    halves = ((word[:k], word[k:]) for k in range(2, min(len(word) - 1, 7)))
+    return is_syllable(word) or any(is_syllable(a) and is_syllable(b) for a, b in halves)
+
+
 def is_initials(word: str) -> bool:
     """Whether two or three letters, whose case tells nothing, can hardly be spoken as a name."""
     if lexicon.is_name(word) or word in lexicon.PARTICLES:

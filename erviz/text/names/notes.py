@@ -9,9 +9,11 @@ _LIST_NUMBER = re.compile(r"^\d{1,4} ?[.)] +(?=\D)")
 _OPTIONAL_SPACE = re.compile(rf"(?<={EAST_ASIAN})\s+(?={EAST_ASIAN})")
 # The party is what stands before any of these.
 _ANOTHER_PARTY = re.compile(
-    r"""(?<=\S)[\s,;(\[–-]+(?:
+    r"""(?<=\S)[\s,;(\[–-]{1,4}(?:
         c\s?/\s?o | (?:in\s)?care\sof | ℅ | attn | attention | z\.?\s?hd?n?\. | zu\shänden
         | p/a | a/c | aux\sbons\ssoins\sde | f/b/o | fbo | on\sbehalf\sof
+        | (?:as\s)?(?:co-?)?(?:trustees?|ttees?|executor|executrix|custodian)
+          \s(?:of|for|under|u/\w+)
         | d[./]\s?b[./]\s?a | dba | doing\sbusiness\sas | t/a | trading\sas | o/a | operating\sas
         | h\.o\.d\.n | handelend\sonder\sde\snaam
         | [afn][./]k[./]a | (?-i:aka|AKA|fka|FKA) | (?:also|formerly|now)\sknown\sas | formerly
@@ -19,7 +21,7 @@ _ANOTHER_PARTY = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _OTHERS = re.compile(
-    r"""(?<=\S)(?:[\s,;(\[]+(?:
+    r"""(?<=\S)(?:[\s,;(\[]{1,4}(?:
         et\.?\s?(?:al|alii|alia|ux|vir|coll|autres) | (?-i:u\.\s?a|i\sin|m\.\s?fl|e\.a) | и\sдр
         | (?:and|&)\s(?:others|colleagues|co-?workers) | y\sotros | y\scols? | e\soutros | e\saltri
         | und\sandere

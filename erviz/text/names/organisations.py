@@ -45,6 +45,8 @@ def read_organisation_name(text: str) -> OrganisationName:
         if len(words) > 1 and words[-1] in _JOINERS:  # "& Co"
             words.pop()
     while size := _form_at_start(words):
+        if forms and size == 1 and len(words[0]) < 4 and words[0] not in _LEADING:
+            break  # "Spa Resort Ltd" has its form already
         forms.append(_short(words[:size]))
         del words[:size]
     return OrganisationName(tuple(words), tuple(forms))

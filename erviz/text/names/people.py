@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from erviz.text import lexicon
 from erviz.text.names.conventions import (
+    is_east_asian,
     is_initials,
     is_numeral,
     is_patronymic_last,
-    is_syllable,
     with_arabic_compounds,
 )
 from erviz.text.normalise import romanise
@@ -23,6 +23,7 @@ _HONORIFIC = re.compile(
     r"(?<=[\u3040-\u9fff\uac00-\ud7af])(先生|女士|小姐|太太|夫人|様|さん|님|씨)$"
 )
 _SEX_OF_HONORIFIC = {"先生": "male", **dict.fromkeys(("女士", "小姐", "太太", "夫人"), "female")}
+_LAST_LETTERS = re.compile(r"((\w\w+) (?:\S+ )?\w\w+) ((?:[A-Z]\.){2,4})")
 _PLAIN = re.compile(r"(?:[A-Z](?:[a-z]+|\.?) )+[A-Z][a-z]+")
 _COMMON = 1e-4  # a word in capitals that so many bear is that name, and no run of initials
 
@@ -48,13 +49,13 @@ def read_personal_name(text: str) -> PersonalName:
     if plain := plain_words(text):
         return PersonalName(plain, len(plain[0]) == 1)
     text, gender = _without_honorific(_DOTTED_TITLE.sub(r"\1\2", _DOTTED.sub(r"\1\2", text)))
-    text, nicknames, remarks = _without_brackets(text)
+    text, nicknames, remarks = _without_brackets(_with_last_letters_joined(text))
     has_lower = text != text.upper()
     parts = [tokens for part in text.split(",") if (tokens := _tokens(part))] or [[]]
-    titles = _take_titles(parts[0], len(parts) > 1)
+    titles = _take_titles(parts[0], text, stands_apart=len(parts) > 1)
     suffixes = _take_suffixes(parts, has_lower) + remarks
     if len(parts) > 1:
-        titles += _take_titles(parts[1], stands_apart=True)
+        titles += _take_titles(parts[1], text, stands_apart=True)
     words, shown = _in_reading_order(parts, has_lower)
     while len(words) > 2 and words[0] in lexicon.TITLES and not lexicon.given_share(words[0]):
         titles.append(words.pop(0))
@@ -131,34 +132,41 @@ def _without_brackets(text: str) -> tuple[str, list[str], list[str]]:
     for found in _ASIDE.finditer(text):
         is_within = found[0][0] not in "([" or any(map(str.isalpha, text[found.end() :]))
         for word in romanise(found[0]).split():
-            is_remark = word in lexicon.SEX_OF_TITLE or word in lexicon.GENERATIONS
+            is_remark = word in _special_words() and not lexicon.is_name(word)
             (nicknames if is_within and not is_remark else remarks).append(word)
     return rest, nicknames, remarks
 
 
-def _take_titles(tokens: list[_Token], stands_apart: bool) -> list[str]:
+def _take_titles(tokens: list[_Token], text: str, stands_apart: bool) -> list[str]:
     """Remove the titles that begin a part. If the part `stands_apart`, they may be all of it."""
     titles: list[str] = []
-    while len(tokens) > 1 or (tokens and stands_apart and tokens[0].word in lexicon.ADDRESSES):
-        written, word = tokens[0]
-        pieces, after_degree = word.split(), any(t not in lexicon.SEX_OF_TITLE for t in titles)
-        if written.isupper() and len(word) == 2 and not tokens[-1].written.isupper():
-            break  # the initials of "MS Oake"
-        if word.replace(" ", "") in lexicon.ADDRESSES:
-            pieces = [word.replace(" ", "")]
-        elif word in lexicon.ADDRESSES_OR_NAMES:
-            rest = [token.word for token in tokens[1:]]
-            is_address = word == "sr" or (word == "pan" and len(rest[-1]) > 5)
-            if stands_apart or not is_address or all(map(is_syllable, rest)):
-                break
-        elif after_degree and word in lexicon.FACULTIES:
-            if lexicon.is_name(word) and not written.islower():
-                break
-        elif len(word) == 1 or not all(map(_is_title, pieces)):
-            break
-        titles += pieces
-        del tokens[0]
+    while tokens and _begins_with_title(tokens, titles, text, stands_apart):
+        word = tokens.pop(0).word
+        titles += (
+            [joined] if (joined := word.replace(" ", "")) in lexicon.ADDRESSES else word.split()
+        )
     return titles
+
+
+def _begins_with_title(
+    tokens: list[_Token], before: list[str], text: str, stands_apart: bool
+) -> bool:
+    (written, word), rest = tokens[0], [token.word for token in tokens[1:4]]
+    if not rest:
+        return stands_apart and word in lexicon.ADDRESSES
+    if 1 < len(word) <= 3 and len(rest) > 1 and rest[0] in ("dr", "prof", "univ prof"):
+        return True
+    if written.isupper() and len(word) == 2 and not tokens[-1].written.isupper():
+        return False  # the initials of "MS Oake"
+    if word.replace(" ", "") in lexicon.ADDRESSES:
+        return True
+    if word in lexicon.ADDRESSES_OR_NAMES:
+        return not stands_apart and (word == "sr" or not is_east_asian(rest[-1]))
+    if word in lexicon.FACULTIES and any(title not in lexicon.SEX_OF_TITLE for title in before):
+        return written.islower() or not lexicon.is_name(word)
+    first, *others = word.split()
+    is_degree = _is_title(first) and all(_is_title(w) or w in lexicon.FACULTIES for w in others)
+    return is_degree and (len(rest) > 1 or bool(before) or f"{written}." in text)
 
 
 def _is_title(word: str) -> bool:
@@ -239,9 +247,23 @@ def _is_credential(token: _Token, others: list[_Token], alone: bool, has_lower: 
     is_whole = len(first) == 1 or lexicon.given_share(first) >= lexicon.surname_share(first)
     if word in lexicon.credentials():
         if lexicon.is_name(word):
-            return stands_out and alone and is_whole
+            return stands_out and is_whole and (alone or not _may_be_forename(others[-1].word))
         return len(word) > 2 or (is_whole and (stands_out or alone))
     return stands_out and alone and is_whole and 2 < len(word) < 7 and not lexicon.is_name(word)
+
+
+def _may_be_forename(word: str) -> bool:
+    return len(word) == 1 or is_east_asian(word) or bool(lexicon.given_share(word))
+
+
+def _with_last_letters_joined(text: str) -> str:
+    """Write "Ann Oake M.D." as "Ann Oake, MD", where a given name shows that no initials follow."""
+    found = _LAST_LETTERS.fullmatch(text)
+    if found and _starts_with_given_name(romanise(found[2])):
+        letters = found[3].replace(".", "")
+        if letters.lower() in lexicon.credentials():
+            return f"{found[1]}, {letters}"
+    return text
 
 
 def _in_reading_order(parts: list[list[_Token]], has_lower: bool) -> tuple[list[str], bool]:

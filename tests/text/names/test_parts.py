@@ -23,6 +23,9 @@ def parts_of(name, *others):
         ('Prof. Ambrose "Amby" Kettle, PhD', ("kettle", "ambrose", "")),
         ("12. Ambrose Kettle", ("kettle", "ambrose", "")),
         ("Oliver W. Press", ("press", "oliver", "w")),
+        ("Pan Xiaoming", ("xiaoming", "pan", "")),
+        ("Ing Chen", ("chen", "ing", "")),
+        ("Helen Kettle DO", ("kettle", "helen", "")),
         ("Doo Park", ("park", "doo", "")),
     ],
 )
@@ -30,7 +33,7 @@ def test_a_persons_name_is_read_in_any_order(name, slots):
     assert parts_of(name)[:3] == slots
 
 
-@pytest.mark.parametrize("name", ["Michael J. Yellin", "Michael John Girone"])
+@pytest.mark.parametrize("name", ["Michael J. Tamlow", "Michael John Oake"])
 def test_a_given_name_is_not_taken_for_someone_elses_surname(name):
     assert parts_of(name, "J. Michael", "John Michael").given == "michael"
 
@@ -44,8 +47,21 @@ def test_a_legal_form_marks_an_organisation_and_is_set_aside(name):
     assert parts_of(name).organisation == "tarnwick"
 
 
+def test_one_firm_does_not_change_how_the_people_beside_it_are_read():
+    people = ["Teodric Null", "Zelvora Hapwick"]
+    assert read_parts([*people, "Acme Ltd"])[0][:2] == read_parts(people)[0]
+
+
+def test_names_with_no_mark_are_firms_in_a_column_of_firms():
+    firms = [f"{word} Tooling Ltd" for word in ("Oxmarrow", "Brindlewick", "Hapwick", "Zelvora")]
+    falcon, person = read_parts(["Quillhaven Falcon", "Mr Ivo Tamlow", *firms * 2, "Acme Inc"])[0][
+        :2
+    ]
+    assert (falcon.organisation, person.surname) == ("quillhaven falcon", "tamlow")
+
+
 def test_an_initial_meets_every_bearer_of_a_crowded_surname():
-    names = ["J. Smith", *(f"J{a}{b} Smith" for a in "aeiouy" for b in "bcdfghklmnprstvz")]
+    names = ["J. Smith", *(f"J{a}{b} Smith" for a in "aeiouy" for b in "bcdfghjklmnpqrstvz")]
     spellings = sorted(read_parts(names)[0])
     pairs = alike_pairs(spellings, set())
     assert (pairs[:, 0] == 0).sum() == len(names) - 1
