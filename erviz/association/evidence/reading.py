@@ -1,7 +1,7 @@
 """From the user's columns to the fields that are weighed, and the reason for each one left out."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 import numpy as np
@@ -95,10 +95,9 @@ def _taken_at_their_word(
     person, roles = _person_columns(used, name, cells), replace(mentions.columns, name=tuple(name))
     fields = person_fields(person, cells) if person else []
     fields += [
-        f for f in _plain_fields([c for c in used if c not in person], cells) if f.values.size
+        f for f in plain_fields([c for c in used if c not in person], cells) if f.values.size
     ]
-    is_placed = "address" in first
-    fields = [_with_start_values(field, bool(person), is_placed, roles) for field in fields]
+    fields = with_expectations(fields, bool(person), roles)
     return Reading(_every_column(mentions, columns), tuple(fields))
 
 
