@@ -11,13 +11,15 @@ WITH_DATA = (
     "record_speed",
     "resolution",
     "what_if",
+    "stable_ids",
+    "review_sheets",
     "shapes",
     "reading",
     "name_accuracy",
     "name_scale",
     "classroom",
 )
-WITHOUT_DATA = ("enumeration", "canvas", "lessons", "sweep", "newcomers")
+WITHOUT_DATA = ("enumeration", "canvas", "lessons", "sweep", "newcomers", "merged_records")
 
 
 def main(folder: str) -> None:

@@ -68,7 +68,7 @@ def read_answers(sheets: Sequence[TableSource], scenario: Scenario) -> Answers:
     places: dict[Assumption, list[str]] = {}
     records = _Records(scenario)
     for source in sheets:
-        sheet = read_table(source, expected=_NEEDED)
+        sheet = read_table(source, expected=_NEEDED, may_be_empty=True)
         a, b, answer = (_column(sheet, name) for name in _NEEDED)
         note = sheet.find("note")
         notes = sheet.cells(note) if note else [""] * len(sheet.frame)

@@ -31,6 +31,7 @@ def read_table(
     header_line: int | None = None,
     expected: Collection[str] = (),
     progress: Progress = silent,
+    may_be_empty: bool = False,
 ) -> Table:
     """Read a table as text, past any title, empty rows and repeated headers.
 
@@ -44,9 +45,11 @@ def read_table(
         Each is found from the file unless given. Line 0 means a list with no header.
     expected
         Headers that the caller will look for. They help to find the sheet and the header.
+    may_be_empty
+        Accept a header with no rows below it.
     """
     if isinstance(source, pd.DataFrame):
-        return _with_empty_axes_noted(_from_frame(source), expected)
+        return _with_empty_axes_noted(_from_frame(source, may_be_empty), expected)
     file = load(source)
     if file.is_parquet:
         from erviz.io.tables.parquet import read_parquet
@@ -56,7 +59,7 @@ def read_table(
         table = _from_workbook(file, sheet, header_line, expected, progress)
     else:
         table = _from_text(file, encoding, separator, header_line, expected, progress)
-    if table.frame.empty:
+    if table.frame.empty and not may_be_empty:
         raise InputError(f"{table.name} has a header and is otherwise empty. Add rows below it.")
     return _with_empty_axes_noted(table if file.is_parquet else table.without_footer(), expected)
 
@@ -83,11 +86,11 @@ def _with_empty_axes_noted(table: Table, expected: Collection[str]) -> Table:
     return table
 
 
-def _from_frame(frame: pd.DataFrame) -> Table:
+def _from_frame(frame: pd.DataFrame, may_be_empty: bool) -> Table:
     name = "The table"
     if any(level is not None for level in frame.index.names):
         frame = frame.reset_index(allow_duplicates=True)
-    if frame.empty:
+    if frame.empty and not may_be_empty:
         raise InputError(f"{name} is empty. Give one that has rows.")
     check_size(name, *frame.shape)
     texts, types, earlier = {}, {}, cell_types(frame)
