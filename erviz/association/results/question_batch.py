@@ -37,6 +37,7 @@ class _Graph:
     sides: np.ndarray
     pairs: np.ndarray
     odds: np.ndarray  # ln, of each pair being one entity if there were no other rows
+    speaks_for: np.ndarray  # the one that is shown when each one's whole cluster is asked about
 
 
 def question_batch(solution: Solution, fitted: Fitted | None, k: int) -> pd.DataFrame:
@@ -79,25 +80,29 @@ def _graph(solution: Solution, fitted: Fitted | None) -> _Graph:
         pairs, odds = fitted.weights.pairs, fitted.weights.odds
         kept = (side[pairs[:, 0]] != side[pairs[:, 1]]) | (mentions.columns.link is None)
         ids = mentions.record_ids[order]
-        return _Graph(ids, unit[order], np.ones(len(ids)), side, pairs[kept], odds[kept])
+        shown = _typical(estimate.grouping[unit[order]] * 2 + side, pairs, odds)
+        return _Graph(ids, unit[order], np.ones(len(ids)), side, pairs[kept], odds[kept], shown)
     ids, n = references.leaders, len(references.leaders)
     if mentions and unit is not None:
         order = np.argsort(mentions.record_ids, kind="stable")
         order = order[unit[order] >= 0]
         ids = mentions.record_ids[order[np.unique(unit[order], return_index=True)[1]]]
     sizes = np.bincount(estimate.ties, references.rows, n)
-    return _Graph(
-        ids,
-        np.arange(n),
-        sizes,
-        np.zeros(n),
-        estimate.pairs,
-        scipy.special.logit(estimate.probability),
-    )
+    every, odds = np.arange(n), scipy.special.logit(estimate.probability)
+    return _Graph(ids, every, sizes, np.zeros(n), estimate.pairs, odds, every)
+
+
+def _typical(sets: np.ndarray, pairs: np.ndarray, odds: np.ndarray) -> np.ndarray:
+    """For each row, the one of its set most like the others. An odd row may be misplaced."""
+    inside = np.equal(*sets[pairs.T])
+    likeness = np.bincount(pairs[inside].ravel(), scipy.special.expit(odds[inside] / 8).repeat(2), len(sets))
+    order = np.lexsort([likeness, sets])
+    last = order[np.diff(sets[order], append=-1) != 0]
+    return last[np.searchsorted(sets[last], sets)]
 
 
 def _joins(graph: _Graph, solution: Solution, most: int) -> pd.DataFrame:
-    """The likest rows of each two clusters that nothing keeps apart."""
+    """Each two clusters that have rows alike, and that nothing keeps apart."""
     grouping = solution.estimate.grouping
     clusters = grouping[graph.units]
     ends = clusters[graph.pairs]
@@ -109,7 +114,7 @@ def _joins(graph: _Graph, solution: Solution, most: int) -> pd.DataFrame:
     places = places[np.unique(_keys(ends[places]), return_index=True)[1]]
     weight = np.bincount(clusters, graph.sizes)[ends[places]].prod(axis=1)
     best = np.argsort(-weight * scipy.special.expit(graph.odds[places] / 2), kind="stable")[:most]
-    a, b = graph.pairs[places[best]].T
+    a, b = graph.speaks_for[graph.pairs[places[best]]].T
     return pd.DataFrame({"a": a, "b": b, "odds": graph.odds[places[best]], "weight": weight[best]})
 
 
