@@ -17,7 +17,9 @@ def option(panel: str, text: str, *names: str, **more: Any) -> Any:
 def with_groups(command: Callable[..., None]) -> Callable[..., None]:
     """Let a command take a dataclass, whose fields Typer then sees as options of their own."""
     declared = inspect.signature(command, eval_str=True).parameters
-    groups = {name: p.annotation for name, p in declared.items() if is_dataclass(p.annotation)}
+    groups: dict[str, Any] = {
+        name: p.annotation for name, p in declared.items() if is_dataclass(p.annotation)
+    }
     flat = [
         member.replace(kind=member.KEYWORD_ONLY)
         for name, parameter in declared.items()

@@ -42,9 +42,8 @@ def following(
         earlier = replace(EarlierResult.of(saved, saved.ids), highest=saved.ids.last)
         scenario = continuing(scenario, replace(saved, ids=None), notify)
     else:
-        earlier = read_earlier_result(
-            previous, scenario.mentions and scenario.mentions.columns.link
-        )
+        link = scenario.mentions.columns.link if scenario.mentions else None
+        earlier = read_earlier_result(previous, link)
     ids = earlier.ids_for(scenario)
     if (ids.clusters == NO_ID).all():
         notify(f"{earlier.name}: none of its rows was found again, so every cluster is new.")

@@ -95,7 +95,9 @@ def _graph(solution: Solution, fitted: Fitted | None) -> _Graph:
 def _typical(sets: np.ndarray, pairs: np.ndarray, odds: np.ndarray) -> np.ndarray:
     """For each row, the one of its set most like the others. An odd row may be misplaced."""
     inside = np.equal(*sets[pairs.T])
-    likeness = np.bincount(pairs[inside].ravel(), scipy.special.expit(odds[inside] / 8).repeat(2), len(sets))
+    likeness = np.bincount(
+        pairs[inside].ravel(), scipy.special.expit(odds[inside] / 8).repeat(2), len(sets)
+    )
     order = np.lexsort([likeness, sets])
     last = order[np.diff(sets[order], append=-1) != 0]
     return last[np.searchsorted(sets[last], sets)]
