@@ -13,13 +13,13 @@ from erviz.data import Progress
 from erviz.data.learnt import Learnt
 
 MOST_ROUNDS, FEWEST_ROUNDS = 20, 3
-ROW_ROUNDS = 200_000  # a long table teaches more in each round, and gets fewer
+ROW_ROUNDS = 300_000  # a long table teaches more in each round, and gets fewer
 SETTLED = 0.01  # the most that a rate, or the share of the rows that move, may change in a round
 DEPENDENCE_FROM = 1  # until their rows are merged, duplicates look like dependence
 HOPELESS = -16.0  # log odds, under the broad start values, of a pair that is not looked at again
 # Titles and products that are drawn together by chance would teach it to draw more of their kind.
 NOISE_AMONG_TITLES = 0.5
-OFFERED = -10.0  # log odds of a pair that the search tries
+OFFERED = -12.0  # log odds of a pair that the search tries
 
 
 @dataclass(frozen=True, eq=False)

@@ -256,6 +256,16 @@ def test_rows_that_only_a_name_could_join_are_not_called_sure():
     assert any("nothing but a name" in warning for warning in posterior.warnings)
 
 
+def test_a_drift_to_kin_and_unsettled_learning_are_warned_of_by_column(town):
+    learnt = town.scenario.learnt
+    given, *others = learnt.fields
+    loose = replace(given, copies=(*(0.5 * rate for rate in given.copies[:-1]), 0.5))
+    drifted = replace(learnt, fields=(loose, *others), unsettled=0.4)
+    warnings = " ".join(erviz.resolve(town.scenario.replace(learnt=drifted)).warnings)
+    assert "often differ in 'given_name'" in warnings and "did not settle" in warnings
+    assert "--review-sheet" in warnings and "--review-sheet" not in " ".join(town.warnings)
+
+
 def test_one_entity_of_thousands_of_rows_is_found_and_can_be_parted():
     row = table(HEADER + CASES).iloc[[0] * 3000].assign(record_id=[f"n{k}" for k in range(3000)])
     posterior = resolved(pd.concat([among_others(CASES), row], ignore_index=True))
