@@ -73,7 +73,10 @@ def paired_tables(
                 "pair",
             )
         )
-    return _stacked(tables, roles, sides, Link((), (), tuple(pairs), one_to_one))
+    stacked = _Stack(tables, roles)
+    for found in pairs:
+        stacked.add(found, sides)
+    return stacked.scenario(pairs, one_to_one)
 
 
 def _chosen(left: Table, right: Table, pair: Pairing) -> list[Pair]:
@@ -110,69 +113,73 @@ def _side(table: Table, roles: Columns) -> Side:
     return Side(frame, {column.header: column for column in columns})
 
 
-def _stacked(
-    tables: Sequence[Table], roles: Sequence[Columns], sides: Sequence[Side], link: Link
-) -> Scenario:
-    ours, theirs = (list(table.frame.columns) for table in tables)
-    in_stack = distinct_headers([*ours, *theirs, *(", ".join(a) for a, _ in link.pairs)])
-    renamed = [
-        dict(zip(ours, in_stack, strict=False)),
-        dict(zip(theirs, in_stack[len(ours) :], strict=False)),
-    ]
-    given = {role: [getattr(own, role) for own in roles] for role in _ROLES}
-    for a, b in [*given.values(), *((a[0], b[0]) for a, b in link.pairs if len(a) == len(b) == 1)]:
-        if a and b:
-            renamed[1][b] = renamed[0][a]
-    written = [tuple(own.items()) for own in renamed]
+class _Stack:
+    """Two tables' columns on their way into one table."""
 
-    evidence: list[str] = []
-    kinds: dict[str, str] = {}
-    frames = [table.frame for table in tables]
-    for found, joined in zip(link.pairs, in_stack[-len(link.pairs) :], strict=True):
-        members = [(k, sides[k].columns[h]) for k in range(2) for h in found[k]]
+    def __init__(self, tables: Sequence[Table], roles: Sequence[Columns]) -> None:
+        self.tables, self.roles = tables, roles
+        ours, theirs = (list(table.frame.columns) for table in tables)
+        distinct = iter(distinct_headers([*ours, *theirs]))
+        # For each side, the header in the stack of each of its own.
+        self.headers = [{header: next(distinct) for header in own} for own in (ours, theirs)]
+        self.made: list[dict[str, pd.Series]] = [{}, {}]
+        self.evidence: list[str] = []
+        self.kinds: dict[str, str] = {}
+
+    def shared(self, left: str | None, right: str | None) -> str | None:
+        """Make two columns one, and give its header. Either may be missing."""
+        if left and right:
+            self.headers[1][right] = self.headers[0][left]
+        return self.headers[0][left] if left else right and self.headers[1][right]
+
+    def add(self, pair: Pair, sides: Sequence[Side]) -> None:
+        """Make a pair of columns, or of several, evidence."""
+        members = [(k, sides[k].columns[header]) for k in range(2) for header in pair[k]]
+        parts = [column.kind for _, column in members if column.kind in PERSONAL[1:]]
         if len(members) == 2:
-            evidence.append(renamed[0][found[0][0]])
-            said = [dict(roles[k].kinds).get(column.header) for k, column in members]
-            personal = [column.kind for _, column in members if column.kind in PERSONAL[1:]]
-            if personal or said != [None, None]:
-                kinds[evidence[-1]] = said[0] or said[1] or "".join(personal[:1])
-        elif any(column.kind in PERSONAL[1:] for _, column in members):  # read part by part
-            own = {
-                renamed[k][c.header]: c.kind if len(found[k]) > 1 else "name" for k, c in members
-            }
-            evidence += own
-            kinds |= own
+            self.evidence.append(str(self.shared(pair[0][0], pair[1][0])))
+            said = [dict(self.roles[k].kinds).get(column.header) for k, column in members]
+            if parts or said != [None, None]:
+                self.kinds[self.evidence[-1]] = said[0] or said[1] or "".join(parts[:1])
+        elif parts:  # a person's name is read from whichever of these columns a row fills
+            for k, column in members:
+                self.evidence.append(self.headers[k][column.header])
+                self.kinds[self.evidence[-1]] = column.kind if len(pair[k]) > 1 else "name"
         else:
-            evidence.append(joined)
+            taken = {*self.headers[0].values(), *self.headers[1].values(), *self.evidence}
+            self.evidence.append(distinct_headers([*taken, ", ".join(pair[0])])[-1])
             for k in range(2):
-                cells = _joined(sides[k], found[k])
-                frames[k] = cell_types.beside([frames[k], cells.to_frame(joined + "\0")])
-                renamed[k][joined + "\0"] = joined
-    table, file, files = stack(
-        [replace(t, frame=f) for t, f in zip(tables, frames, strict=True)], renamed
-    )
+                self.made[k][self.evidence[-1]] = _joined(sides[k], pair[k])
 
-    names = [renamed[k][h] for k in range(2) for h in roles[k].name if renamed[k][h] in evidence]
-    is_apart = [
-        h
-        for h in dict.fromkeys(names)
-        if h in renamed[0].values() or (h not in renamed[0].values() and kinds.get(h) in PERSONAL)
-    ]
-    stacked_roles: dict[str, Any] = {
-        role: renamed[0][a] if a else b and renamed[1][b] for role, (a, b) in given.items()
-    }
-    columns = Columns(
-        name=tuple(is_apart if kinds.get(next(iter(names), "")) in PERSONAL else names[:1])
-        or (evidence[0],),
-        evidence=tuple(evidence),
-        kinds=tuple(kinds.items()),
-        has_names=bool(names) and all(own.has_names for own in roles),
-        file=file,
-        files=files,
-        link=replace(link, left=written[0], right=written[1]),
-        **stacked_roles,
-    )
-    return scenario_from_table(table, columns)
+    def name(self) -> tuple[str, ...]:
+        """The paired columns that name the rows."""
+        named = (self.headers[k][header] for k in range(2) for header in self.roles[k].name)
+        names = [header for header in dict.fromkeys(named) if header in self.evidence]
+        personal = [header for header in names if self.kinds.get(header) in PERSONAL]
+        return tuple(personal if names[:1] == personal[:1] else names[:1])
+
+    def scenario(self, pairs: Sequence[Pair], one_to_one: bool) -> Scenario:
+        """The stacked table, with all that was decided of its columns."""
+        roles: dict[str, Any] = {
+            role: self.shared(*(getattr(own, role) for own in self.roles)) for role in _ROLES
+        }
+        tables = []
+        for table, headers, made in zip(self.tables, self.headers, self.made, strict=True):
+            frame = cell_types.renamed(table.frame, headers).assign(**made)
+            tables.append(replace(table, frame=frame))
+        table, file, files = stack(tables, [{h: h for h in x.frame.columns} for x in tables])
+        left, right = (tuple(headers.items()) for headers in self.headers)
+        columns = Columns(
+            name=self.name() or (self.evidence[0],),
+            evidence=tuple(self.evidence),
+            kinds=tuple(self.kinds.items()),
+            has_names=bool(self.name()) and all(own.has_names for own in self.roles),
+            file=file,
+            files=files,
+            link=Link(left, right, tuple(pairs), one_to_one),
+            **roles,
+        )
+        return scenario_from_table(table, columns)
 
 
 def _joined(side: Side, headers: Sequence[str]) -> pd.Series:

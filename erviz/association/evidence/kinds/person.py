@@ -43,6 +43,7 @@ class Given(Kind):
         Level("two names that look alike", 0.003),
     )
     new = 0.005
+    graded = False  # a slip of a common name is rare, though the name is not
     rarity = 3e-4
     describes = True
 
@@ -106,6 +107,7 @@ class Family(Kind):
         Level("alike", 0.05),
     )
     new = 0.03
+    graded = False
     describes = True
 
     fits = Given.fits
