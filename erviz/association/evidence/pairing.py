@@ -78,7 +78,8 @@ def _with_ages(
             date = max(dates, key=lambda header: len(header_words(header) & header_words(ages[0])))
             found = next((p for p in pairs[n_chosen:] if born[0] in p[1 - k]), None)
             if found is None and born[0] in free[1 - k]:
-                found = ((), other.date_parts(born[0]))[:: 1 - 2 * k]
+                parts = other.date_parts(born[0])
+                found = (parts, ()) if k else ((), parts)
             if found and len(found[k]) < 2 and date in (*free[k], *found[k]):
                 wider = ((*(h for h in found[k] if h != date), date, ages[0]), found[1 - k])
                 return [*(p for p in pairs if p != found), (wider[k], wider[1 - k])]
