@@ -29,12 +29,12 @@ def test_an_upload_outlasts_a_reload_and_back_in_its_own_tab_until_forgotten(vis
 
     with visitor.context.expect_page() as opened:  # it gets a copy of the tab's storage
         visitor.page.evaluate("window.open(location.href)")
-    expect(opened.value.get_by_text("Simulated authors")).to_be_visible()
+    expect(opened.value.get_by_text("Invented customers")).to_be_visible()
     opened.value.close()
 
     visitor.press("Forget my work")
     visitor.press("Forget it all")
-    visitor.see("Simulated authors")
+    visitor.see("Invented customers")
     expect(visitor.keyed("lost-work")).to_have_count(0)
 
 

@@ -96,23 +96,21 @@ class Opening:
         )
         if saved is None:
             return
-        mentions, space, label = saved.mentions, self.space, "Open it anyway"
-        page = (
-            "associations" if mentions is None else "link" if mentions.columns.link else "resolve"
-        )
-        if mentions is not None:
+        page, label = "associations", "Open it anyway"
+        if saved.mentions is not None:
+            page = "link" if saved.mentions.columns.link else "resolve"
             saved = saved.replace(uploaded=True, title=saved.title or file.name)
-        if page != space.name:
-            space = state.workspace(page, lambda: saved) if mentions else state.workspace()
+        name, is_here = page.replace("associations", "explorer"), page == self.space.name
+        if not is_here:
             st.info(f"This session {OTHER_PAGES[page][0]}")
             label = f"Open it under {OTHER_PAGES[page][1]}"
-        if (warn_of_unsaved_work(space) or space is not self.space) and not st.button(
-            label, type="primary"
-        ):
+        space = state.workspaces().get(name)
+        must_ask = (space and warn_of_unsaved_work(space)) or not is_here
+        if must_ask and not st.button(label, type="primary"):
             return
-        space.open(saved)
+        state.workspace(name, (lambda: saved) if saved.mentions else None).open(saved)
         self.close()
-        if space is self.space:
+        if is_here:
             st.rerun()
         st.switch_page(f"pages/{page}.py")
 
