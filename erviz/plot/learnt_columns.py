@@ -127,6 +127,7 @@ def _figure(
         yaxis={
             "tickvals": list(range(len(labels))),
             "ticktext": labels,
+            "ticklabelstandoff": 6,
             "tickfont": {"size": 12, "color": style.INK},
             "range": [len(labels) - 0.5, -0.5],
             "showgrid": False,

@@ -140,6 +140,7 @@ def _levels(pairs: pd.DataFrame) -> tuple[list[dict[str, float]], float]:
 def _names(levels: list[float], labels: Sequence[str]) -> dict[str, Any]:
     return {
         "tickvals": levels,
+        "ticklabelstandoff": 4,
         "ticktext": [style.literal(label, NAME_WIDTH) for label in labels],
         "tickfont": {"size": 13, "color": style.INK},
         "showgrid": False,

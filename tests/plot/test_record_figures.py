@@ -110,3 +110,9 @@ def test_the_report_speaks_of_columns_and_of_two_tables(posterior, linked):
     assert "neither table lists anything twice" in two
     assert "no partner Quentin YARROW (d4)" in two.replace("partnerQ", "partner Q")
     assert not re.search("alias|Namesakes", one + two)
+
+
+def test_a_tie_between_rivals_is_not_put_down_to_a_want_of_evidence(linked):
+    sentence = linked.explain("c07", "d3").sentence
+    assert "the same surname" in sentence.lower().replace("common ", "").replace("rare ", "")
+    assert sentence.endswith("but another row fits about as well.")

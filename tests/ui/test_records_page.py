@@ -50,9 +50,9 @@ def test_the_explorer_shows_a_table_of_records_or_a_part_of_it(page, around):
 
 
 def test_the_preview_gives_each_kind_and_takes_another_or_none(analyst):
-    said = analyst.upload("again.csv", CUSTOMERS).said("caption")
+    said = analyst.upload("again.csv", CUSTOMERS).said("markdown")
     assert ":blue-badge[date]" in said
-    assert "not used] it says how a row was recorded" in said
+    assert "not used] :small[it says how a row was recorded" in said
     analyst.set("kind-of-phone", "Off").set("kind-of-street", "text").press("confirm-columns")
     read = erviz.resolve(analyst.space.scenario).columns().set_index("header")
     assert (read["used"]["phone"], read["kind"]["street"]) == (False, "text")

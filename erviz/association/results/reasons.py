@@ -22,6 +22,10 @@ def reasons(
 ) -> str:
     """A clause such as "the same rare surname and birth date outweigh a different address"."""
     relations = dict(zip(cells["column"], cells["relation"], strict=True))
+    alone = dict(zip(cells["column"], cells["log_odds"], strict=True))
+    # Against a rival that has as much in common, every column's part comes to nothing.
+    is_rivalled = all(abs(parts[x]) <= WORTH_SAYING for x in alone)
+    parts = {**parts, **alone} if is_rivalled else parts
     weighty = [
         x for x in sorted(relations, key=lambda x: -abs(parts[x])) if abs(parts[x]) > WORTH_SAYING
     ]
@@ -51,6 +55,8 @@ def reasons(
         return (
             f"they have {cons}, and nothing telling in common" if cons else "no column tells much"
         )
+    if is_rivalled:
+        return f"they have {pro}, but another row fits about as well"
     is_kinlike = parts[KIN] < -1
     if log_odds > 0:
         if cons:

@@ -92,7 +92,7 @@ def _boxes(
     for_page = kinds.paged(ours, f"{prefix}-page")
     with st.container(horizontal=True, key="pairing"):
         for header in for_page:
-            with st.container(width=200, gap="xxsmall", key=f"partner-{ours.index(header)}"):
+            with st.container(width=215, gap="xxsmall", key=f"partner-{ours.index(header)}"):
                 st.multiselect(
                     literal(header),
                     theirs,

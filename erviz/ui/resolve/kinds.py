@@ -37,7 +37,7 @@ def evidence(table: Table, columns: Columns, start: Columns) -> Columns:
         for_page = paged(headers, "upload-column-page")
         with st.container(horizontal=True, key="kinds"):
             for header in for_page:
-                with st.container(width=180, gap="xxsmall", key=f"kind-{headers.index(header)}"):
+                with st.container(width=170, gap="xxsmall", key=f"kind-{headers.index(header)}"):
                     kind_box(
                         header,
                         f"kind-of-{header}",
@@ -45,7 +45,7 @@ def evidence(table: Table, columns: Columns, start: Columns) -> Columns:
                         partial(choices.__setitem__, header),
                         may_be_off=header not in columns.name,
                     )
-                    st.caption(verdict(read.get(header)))
+                    st.markdown(verdict(read.get(header)))
     if len(table.frame) > JUDGED_ROWS:
         st.caption(
             f"Judged on the first {JUDGED_ROWS:,} rows. The result says what all of them gave."
@@ -66,7 +66,9 @@ def kind_box(
     st.selectbox(
         literal(label),
         options,
-        format_func=lambda kind: spoken(kind).capitalize(),
+        format_func=lambda kind: (
+            "Kind: automatic" if kind == AUTOMATIC else spoken(kind).capitalize()
+        ),
         **widget,
         **bound(key, value if value in options else AUTOMATIC, on_change),
     )
@@ -76,9 +78,10 @@ def verdict(column: Column | None) -> str:
     """What was made of a column, in Markdown."""
     if column is None:
         return "…"
+    note = f":small[{literal(column.note)}]" if column.note else ""
     if column.used:
-        return f":blue-badge[{spoken(column.kind)}] {literal(column.note)}"
-    return f":gray-badge[not used] {literal(column.note)}"
+        return f":blue-badge[{spoken(column.kind)}] {note}"
+    return f":gray-badge[not used] {note}"
 
 
 def spoken(kind: str) -> str:

@@ -39,18 +39,20 @@ def aligned_rows(space: Workspace, posterior: Posterior, near: Neighbourhood) ->
 
 def copies(posterior: Posterior, alias: str) -> None:
     """The tree of copies in a column that the visitor chooses."""
-    sizes = derived.remembered(
+    trees = derived.remembered(
         posterior,
         ("cells", alias),
-        lambda: {c: len(posterior.copies(alias, c)) for c in posterior.learnt()["column"]},
+        lambda: {c: posterior.copies(alias, c) for c in posterior.learnt()["column"]},
     )
+    sizes = {column: len(tree) for column, tree in trees.items()}
+    fullest = max(trees, key=lambda column: ((trees[column]["parent"] != "").sum(), sizes[column]))
     column = st.selectbox(
         "Column",
         sizes,
         format_func=lambda column: f"{column} ({counted(sizes[column], 'value')})",
         label_visibility="collapsed",
         width=300,
-        **kept.widget("copies-column", max(sizes, key=sizes.__getitem__), among=sizes),
+        **kept.widget("copies-column", fullest, among=sizes),
     )
     alt = "The column's cells, each under the one that it was copied from"
     charts.show(copy_tree(posterior, alias, column), alt=alt, key="copies")
