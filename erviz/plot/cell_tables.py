@@ -71,10 +71,13 @@ def _marked(
 
 
 def _merged(column: Shown, merged: MergedRecord) -> dict[str, Any]:
-    """Of linked tables, a paired column shows the picked side's cells, or else the left's."""
+    """Of linked tables, a paired column shows the picked side's cells, or else the fuller's."""
     filled = [header for header in column.headers if merged.sources.get(header)]
     sides = [[h for h in filled if h in side] for side in column.sides]
-    headers = next((s for s in sides if merged.picked & {*s}), next(filter(None, sides), []))
+    headers = max(
+        sides,
+        key=lambda side: (bool(merged.picked & {*side}), sum(len(merged.cells[h]) for h in side)),
+    )
     return {
         "text": clipped(" ".join(merged.cells[header] for header in headers)),
         "sources": list(dict.fromkeys(clipped(merged.sources[h], 24) for h in headers)),

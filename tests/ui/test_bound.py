@@ -1,5 +1,7 @@
 from streamlit.testing.v1 import AppTest
 
+from erviz.ui.core.bound import bound
+
 
 def script():
     import streamlit as st
@@ -23,3 +25,13 @@ def test_a_value_sent_before_the_browser_saw_a_change_does_not_reverse_it():
     app.run()
     late.run()
     assert app.session_state["kept"] == {"on": True}
+
+
+def test_a_report_of_the_value_on_show_is_no_change(monkeypatch):
+    state, changes = {}, []
+    monkeypatch.setattr("streamlit.session_state", state)
+    widget = bound("switch", False, changes.append)
+    for reported in (False, True, True, False):
+        state[widget["key"]] = reported
+        widget["on_change"]()
+    assert changes == [True, False]

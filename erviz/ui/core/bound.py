@@ -25,8 +25,13 @@ def bound(
     if not live:
         st.session_state[key] = value
 
+    known = st.session_state.setdefault("bound-values", {})
+    known[name] = value
+
     def changed() -> None:
-        if keys[name] == key:  # Streamlit calls back even for a widget that has gone
-            on_change(st.session_state[key])
+        # Streamlit calls back even for a widget that has gone, and with the value that it had.
+        if keys[name] == key and st.session_state[key] != known[name]:
+            known[name] = st.session_state[key]
+            on_change(known[name])
 
     return {"key": key, "on_change": changed} | ({"live": True, "value": value} if live else {})

@@ -65,10 +65,10 @@ def _confirm(opening: Opening) -> None:
             st.markdown(f"**{literal(table.name)}**")
             _preview(table)
     for place, file in opening.files.items():
-        if (table := opening.table(place, f"**{literal(file.name)}**")) is None:
+        if (read := opening.table(place, f"**{literal(file.name)}**")) is None:
             return
-        tables.append(table)
-        _preview(table)
+        tables.append(read)
+        _preview(read)
     if len(tables) < len(SIDES):
         st.info(f"Now give the {SIDES[0 in opening.files]} file.", icon=":material/upload:")
         return

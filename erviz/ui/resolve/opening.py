@@ -176,8 +176,9 @@ class Opening:
                 scenario = scenario.replace(title=present.title, uploaded=present.uploaded)
                 found = handover.carried(known.scenario if known else present, scenario)
                 return scenario, found._replace(scenario=found.scenario.replace(learnt=None))
-            saved = handover.session(present, known) if carry else None
-            return scenario, saved and handover.carried(saved, scenario)
+            if not carry:
+                return scenario, None
+            return scenario, handover.carried(handover.session(present, known), scenario)
 
         if (found := jobs.run(slot, (request, carry), work, label="Reading the rows")) is None:
             return False

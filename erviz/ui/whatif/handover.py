@@ -114,7 +114,7 @@ def take(space: Workspace, work: Carried, *, amend: bool = False) -> None:
 def carried(saved: Scenario, newer: Scenario) -> Carried:
     """`saved`'s work carried over to newer data, with its ids and rates where those apply."""
     reassigned, (_, unmatched) = reassigned_ids(saved, newer), carry_over(saved, newer)
-    scenario = continuing(newer, saved, notify=str)  # what it would say is listed below
+    scenario = continuing(newer, saved, notify=lambda _: None)  # it is all listed below
     assumed = counted(len(saved.assumptions) - len(unmatched), "assumption")
     ids = "the ids, " * (scenario.ids is not newer.ids)
     faults = {
