@@ -35,7 +35,7 @@ def without(text, *ids):
 
 
 MEMBERS = without(CUSTOMERS, "c02", "c03", "c05", "c08")
-JANUARY = without(CUSTOMERS, "c08")  # the one doubtful row
+JANUARY = without(CUSTOMERS, "c06", "c08")  # with no doubtful row, only new rows move ids
 FEBRUARY = without(JANUARY, "c10") + (
     "c13,Willa Abbey,1983-04-12,2 Weir Path,555-556-6103,2025-01-03\n"
     "c14,Sunniva Pell,2001-12-08,18 Orchard Row,555-467-5528,2025-01-09\n"

@@ -63,7 +63,7 @@ def test_the_columns_of_an_open_table_change_in_one_step_that_keeps_the_work(ana
     analyst.press("change-columns").set("upload-column-only", True).press("confirm-columns")
     assert analyst.space.scenario.mentions.columns.evidence == ()
     assert (len(analyst.assumed), analyst.space.scenario.title) == (1, "customers.csv")
-    assert ids(analyst)["c04"] == ids(analyst)["c06"]  # namesakes, whom only the columns part
+    assert "Spellings" in analyst.counts.keys() - before.keys()
     assert analyst.press("resolve-undo").counts == before
 
 
