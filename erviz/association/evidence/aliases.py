@@ -30,7 +30,7 @@ FEWEST_ALIASES, FEWEST_WITNESSES = 0.1, 6  # the share of spellings, and their n
 SAMPLE, NEIGHBOURS, CLOSE = 600, 6, 0.65  # spellings looked at, their nearest, and the least cosine
 TEMPERING = 0.4  # the pairs of a cluster repeat much of each other's evidence
 UNRELATED = 0.12  # the share of a list's aliases that owe nothing to the entity's other names
-LOOKALIKE = 0.05
+LOOKALIKE = 0.06  # the share of its matches that are relatives or sister firms
 
 
 class LearntAliases(NamedTuple):
