@@ -16,6 +16,7 @@ from erviz.association.inference.outline import outlined
 from erviz.association.inference.solver import Build, Built
 from erviz.association.learning.cautions import cautions
 from erviz.association.learning.em import NO_ANSWERS, Answers, learn, settle
+from erviz.association.learning.few_rows import weigh_few
 from erviz.association.learning.weighing import Weights
 from erviz.association.model.constraints import Constraints
 from erviz.data import Progress, Scenario, limits, silent
@@ -95,9 +96,10 @@ def _fits(learnt: Learnt | None, records: Records) -> bool:
 
 
 def _fitted(records: Records, learnt: Learnt, progress: Progress) -> Fitted:
-    weights, search = settle(records, learnt, progress)
+    numbered = is_numbered(records.mentions)
+    weights, search = weigh_few(records, learnt) if numbered else settle(records, learnt, progress)
     outline, candidates = outlined(search)
-    is_few = len(records) <= (limits.EXACT_ALIASES if is_numbered(records.mentions) else FEW_ROWS)
+    is_few = len(records) <= (limits.EXACT_ALIASES if numbered else FEW_ROWS)
     return Fitted(records, learnt, weights, outline, records.pairs if is_few else candidates)
 
 

@@ -1,0 +1,61 @@
+"""Weights for a few numbered records, which cannot show how common their own values are.
+
+Counted among six rows, every value would be common until its rows were joined, and a probability
+would jump with the grouping. So a value is as common as the lexicon says, or as its kind's are.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from erviz.association.build.records import Records
+from erviz.association.evidence.comparison import Comparison
+from erviz.association.evidence.field import Field
+from erviz.association.evidence.kinds.category import PLACE
+from erviz.association.evidence.recognition import header_words
+from erviz.association.inference.search import Search
+from erviz.association.learning.weighing import Weights, weigh
+from erviz.data.learnt import Learnt
+
+UNLISTED = 0.1  # a name that the lexicon lacks is this much rarer than is usual
+ONE_PLACE, ONE_CATEGORY = 0.05, 0.3  # the share of strangers in a given town, or other category
+WIDER = 3  # each level takes in so many times the strangers of the one before
+WIDEST = 0.5
+
+
+class _AmongStrangers(Field):
+    @cached_property
+    def known_shares(self) -> np.ndarray:
+        return np.maximum(super().known_shares, _usual_share(self), dtype=np.float32)
+
+
+def weigh_few(records: Records, learnt: Learnt) -> tuple[Weights, Search]:
+    """As `settle`, but the weights of two rows depend on no other."""
+    outside = replace(
+        records,
+        fields=tuple(_AmongStrangers(**_arguments(field)) for field in records.fields),
+        comparisons=tuple(map(_with_usual_levels, records.fields, records.comparisons)),
+    )
+    as_one = np.zeros(len(records), np.int64)  # so that no row counts as a stranger with its value
+    weights = weigh(outside, learnt, as_one, records.pairs, records.apart)
+    search = Search(weights.cells, records.pairs, weights.odds, np.zeros((0, 2), np.int32))
+    search.merge()
+    search.sweep(0.0, 0)
+    return weights, search
+
+
+def _arguments(field: Field) -> dict:
+    return {name: getattr(field, name) for name in field.__dataclass_fields__}
+
+
+def _usual_share(field: Field) -> float:
+    if field.kind.name == "category":
+        return ONE_PLACE if header_words(field.name) & PLACE else ONE_CATEGORY
+    return field.kind.rarity * (UNLISTED if field.kind.name in ("given", "family") else 1)
+
+
+def _with_usual_levels(field: Field, comparison: Comparison) -> Comparison:
+    shares = np.minimum(_usual_share(field) * WIDER ** np.arange(len(comparison.usual)), WIDEST)
+    usual = shares if field.kind.graded else shares.cumsum()
+    return replace(comparison, usual=usual / field.kind.floor)
