@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from erviz.examples.typed_records import is_typed
 from erviz.experiments.cuts import THRESHOLD
 from erviz.plot.dendrogram import MOST_LABELS
 from erviz.ui.core import error_display, jobs, state
@@ -15,14 +16,23 @@ space = state.workspace()
 st.title("What would a greedy algorithm say?", anchor=False)
 toolbar.toolbar(space)
 
-with st.container(horizontal=True, vertical_alignment="center"):
+typed = is_typed(space.scenario)
+if typed:
+    alphas = [0.0]
     st.markdown(
-        "Weight of the network (α)",
-        help="Bhattacharya and Getoor merge the cheapest two clusters, again and again. At 0 the "
-        "cost is their distance; at 1 it is how few partners they share. The last dendrogram "
-        "merges by the posterior's pair probabilities instead, at a cost of 1 − probability.",
+        "Records have no network, so the greedy tree (α = 0) merges the rows whose cells are spelt "
+        "most alike. The other merges by the posterior's pair probabilities."
     )
-    alphas = tree_choices.alphas("Weight of the network (α)")
+else:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(
+            "Weight of the network (α)",
+            help="Bhattacharya and Getoor merge the cheapest two clusters, again and again. At 0 "
+            "the cost is their distance; at 1 it is how few partners they share. The last "
+            "dendrogram merges by the posterior's pair probabilities instead, at a cost of "
+            "1 − probability.",
+        )
+        alphas = tree_choices.alphas("Weight of the network (α)")
 
 posterior = views.posterior_or_hint(space, away=True)
 if posterior is None:
@@ -60,9 +70,10 @@ with table:
     tree_panels.disputes(comparison, 340)
 
 st.subheader("And a threshold on pair scores?", anchor=False)
+apart = "are plainly two people" if typed else "dealt with each other"
 st.markdown(
     "Most tools score each pair alone, join the pairs above a threshold, and take whatever is then "
-    "connected. So A joins C if both resemble B, even if A and C dealt with each other. Here a "
+    f"connected. So A joins C if both resemble B, even if A and C {apart}. Here a "
     "score runs from 1 for equal aliases to 0 for the least alike, and a merge costs 1 − score."
 )
 tree_panels.against_the_best(space, comparison, 400)

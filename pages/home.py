@@ -2,21 +2,26 @@
 
 import streamlit as st
 
+from erviz.examples.typed_records import is_typed
 from erviz.plot import style
 from erviz.plot.world import world
 from erviz.ui.canvas.component import canvas, is_in_use, receive
 from erviz.ui.canvas.live.component import follow
 from erviz.ui.core import charts, sharing, state
 from erviz.ui.core.text import literal
-from erviz.ui.explorer import hidden_truth, loading, settings, sources, toolbar, views
+from erviz.ui.explorer import hidden_truth, loading, records, settings, sources, toolbar, views
+from erviz.ui.explorer.rates import rate_sliders
 from erviz.ui.explorer.scenario_tables import scenario_tables
 
 HEIGHT = 540
 SEEN = "aliases at noisy positions, and who dealt with whom"
+TYPED = "records. Edit a cell, or fill a blank row"
 
 space = state.workspace()
 receive(space)
-st.title("Which of these aliases are the same object?", anchor=False)
+typed = is_typed(space.scenario)
+things = "records are the same person" if typed else "aliases are the same object"
+st.title(f"Which of these {things}?", anchor=False)
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     source = sources.chooser(space)
@@ -24,8 +29,10 @@ with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         sources.example_picker(space)
     elif source == "simulate":
         sources.another_world_button(space)
+    elif source == "records":
+        records.picker(space)
     st.space("stretch")
-    reveal = hidden_truth.switch(space) and space.scenario.world is not None
+    reveal = not typed and hidden_truth.switch(space) and space.scenario.world is not None
     toolbar.save_button(space)
     sharing.share_button()
 
@@ -35,9 +42,11 @@ with st.container():
         sources.simulator(space)
     elif source == "load":
         loading.loader(space)
+    records.open_wanted(space)
     loading.scale_notice(space)
 
 scenario = space.scenario
+live = is_in_use() and not typed
 simulating = source == "simulate"
 anchors = sources.anchors(space) if simulating else None
 observed, inferred, *hidden = st.columns([1.15, 1, 1] if reveal else [1.45, 1])
@@ -47,21 +56,29 @@ with inferred:
     if posterior is not None:
         st.markdown("**Chance that two are the same** (%)", help=views.HEATMAP_HELP)
         tall = HEIGHT - 255 if posterior.exact else HEIGHT - 200
-        views.whole_heatmap(space, posterior, tall, live=is_in_use())
+        views.whole_heatmap(space, posterior, tall, live=live)
 
 with observed:
-    st.markdown("**What is seen:** " + ("aliases and transactions" if reveal else SEEN))
-    if scenario.mentions is None:
+    seen = TYPED if typed else "aliases and transactions" if reveal else SEEN
+    st.markdown(f"**What is seen:** {seen}")
+    if typed:
+        records.record_editor(space, HEIGHT - 230)
+        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown("**The rates** start as those of a simulated town", width="stretch")
+            toolbar.history_buttons(space)
+        rate_sliders(space)
+    elif scenario.mentions is None:
         canvas(space, posterior, HEIGHT - 75, anchors)
     else:
         views.scenario_picture(space, posterior, HEIGHT - 115)
         st.caption("Names have no positions to drag. Lines join those that appeared together.")
-    settings.essentials(space, with_sigma=scenario.mentions is None and not simulating)
+    if not typed:
+        settings.essentials(space, with_sigma=scenario.mentions is None and not simulating)
 
 if posterior is not None:
     with inferred:
         st.markdown("**Most probable groupings**")
-        views.ranked_groupings(space, posterior, 3, live=is_in_use())
+        views.ranked_groupings(space, posterior, 3, live=live)
     slides = not simulating or anchors is not None
     follow(space, posterior, settings.stops("sigma", scenario.parameters.sigma) if slides else [])
     views.caveats(space, posterior)
@@ -85,7 +102,10 @@ with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
     ):
         st.switch_page("pages/associations.py")
 
-tables = st.expander("Type it in tables", icon=":material/table:", key="tables", on_change="rerun")
-if tables.open:
-    with tables:
-        scenario_tables(space)
+if not typed:
+    tables = st.expander(
+        "Type it in tables", icon=":material/table:", key="tables", on_change="rerun"
+    )
+    if tables.open:
+        with tables:
+            scenario_tables(space)

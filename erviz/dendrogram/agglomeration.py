@@ -1,5 +1,6 @@
 """Greedy agglomeration: Bhattacharya and Getoor's, and its twin for pair probabilities."""
 
+from collections.abc import Iterable
 from numbers import Real
 
 import numpy as np
@@ -7,6 +8,7 @@ import pandas as pd
 from rapidfuzz import fuzz, process, utils
 
 from erviz.data import InputError, Progress, Scenario, limits, natural_key, silent
+from erviz.data.numbered import is_numbered
 from erviz.dendrogram.result import Dendrogram, Merge
 
 
@@ -17,8 +19,8 @@ def agglomerate(
 
     A merge costs (1 − α) · distance + α · (1 − Jaccard index of the clusters that the two deal
     with). Distance is the mean over pairs of aliases, divided by the largest between any two; for
-    names it is the edit distance of their sorted words. Clusters that share a transaction never
-    merge.
+    names it is the edit distance of their sorted words, and for typed records the mean of that
+    over the cells that both fill. Clusters that share a transaction never merge.
 
     Parameters
     ----------
@@ -77,7 +79,21 @@ def _scaled_distances(scenario: Scenario) -> np.ndarray:
 def _distances(scenario: Scenario) -> np.ndarray:
     if scenario.mentions is None:
         return np.linalg.norm(scenario.positions[:, None] - scenario.positions, axis=2)
-    names = [utils.default_process(name) or name for name in scenario.aliases]
+    if not is_numbered(scenario.mentions):
+        return _edit_distances(scenario.aliases)
+    mentions = scenario.mentions
+    rows = [mentions.names.tolist().index(alias) for alias in scenario.aliases]
+    total, shared = np.zeros((2, len(rows), len(rows)))
+    for header in mentions.columns.evidence:
+        cells = mentions.table[header].str.strip().to_numpy(object)[rows]
+        both = np.outer(cells != "", cells != "")
+        total += both * _edit_distances(cells)
+        shared += both
+    return np.where(shared > 0, total / np.maximum(shared, 1), 1)
+
+
+def _edit_distances(texts: Iterable[str]) -> np.ndarray:
+    names = [utils.default_process(text) or text for text in texts]
     return 1 - process.cdist(names, names, scorer=fuzz.token_sort_ratio, dtype=np.float64) / 100
 
 

@@ -28,23 +28,27 @@ def scenario_tables(space: Workspace) -> None:
     left, right = st.columns(2)
     with left:
         columns = {"alias": alias} | dict.fromkeys(AXES, number(default=0.0, required=True))
-        _editor(space, "Aliases", _alias_table, with_alias_edits, columns)
+        st.markdown("**Aliases**")
+        editor(space, "Aliases", _alias_table, with_alias_edits, columns)
     with right:
         columns = {
             "source": alias,
             "target": alias,
             "count": number(default=1, required=True, step=1),
         }
-        _editor(space, "Transactions", _transaction_table, with_transaction_edits, columns)
+        st.markdown("**Transactions**")
+        editor(space, "Transactions", _transaction_table, with_transaction_edits, columns)
 
 
-def _editor(
+def editor(
     space: Workspace,
     title: str,
     table: Callable[[Scenario], pd.DataFrame],
     edited: Callable[[Scenario, Delta], Scenario],
     columns: dict[str, Any],
+    **options: Any,
 ) -> None:
+    """A table whose every edit is a step of the workspace. `options` go to `st.data_editor`."""
     # A new key would drop the keyboard's focus. So while the changes come from this table, it
     # keeps the scenario that it started on, and all its edits so far are applied to that.
     memory = f"table-{title.lower()}"
@@ -58,16 +62,14 @@ def _editor(
             space.edit(edited(base, st.session_state[key]))
             st.session_state[memory] = base, first, space.revision
 
-    st.markdown(f"**{title}**")
+    usual: dict[str, Any] = {"num_rows": "dynamic", "hide_index": True, "height": HEIGHT}
     st.data_editor(
         table(base),
         key=key,
         on_change=changed,
-        num_rows="dynamic",
         column_config=columns,
-        hide_index=True,
-        height=HEIGHT,
         alt=f"Editable table of {title.lower()}",
+        **usual | options,
     )
     error_display.show_kept(memory)
 

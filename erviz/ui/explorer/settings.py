@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 import streamlit as st
 
 from erviz.data.parameters import RANGES, Parameters
+from erviz.examples.typed_records import is_typed
 from erviz.ui.core import error_display
 from erviz.ui.core.bound import bound
 from erviz.ui.core.state import Workspace
+from erviz.ui.explorer.rates import rate_sliders
 
 
 class Dial(NamedTuple):
@@ -106,6 +108,9 @@ _OF_NETWORK = {
 def settings(space: Workspace) -> None:
     """One row with the parameters that matter to this scenario and network term."""
     scenario = space.scenario
+    if is_typed(scenario):
+        rate_sliders(space)
+        return
     positioned = scenario.mentions is None
     network = _network(space)
     dials = [*["sigma"] * positioned, "concentration", *_OF_NETWORK.get(network, ())]
@@ -140,6 +145,8 @@ def essentials(space: Workspace, with_sigma: bool) -> None:
 def in_force(space: Workspace) -> str:
     """A sentence on the σ and the network term, for a page that has no controls for them."""
     scenario = space.scenario
+    if is_typed(scenario):
+        return "Probabilities use the rates on the page “Scenario”."
     sigma = f"σ = {scenario.parameters.sigma:g} and " * (scenario.mentions is None)
     return f"Probabilities use {sigma}the network model “{NETWORKS[_network(space)]}”."
 

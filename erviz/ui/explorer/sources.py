@@ -8,14 +8,21 @@ import streamlit as st
 
 from erviz.association.model.simulator import DIMENSIONS, simulate
 from erviz.data import Scenario
+from erviz.examples.puzzles import PUZZLES
 from erviz.examples.scenarios import EXAMPLES, example
+from erviz.examples.typed_records import is_typed
 from erviz.ui.canvas.live.component import MOST_ALIASES
 from erviz.ui.core import error_display, kept, simulations
 from erviz.ui.core.bound import bound
 from erviz.ui.core.state import Workspace
-from erviz.ui.explorer import settings
+from erviz.ui.explorer import records, settings
 
-SOURCES = {"example": "Pick an example", "simulate": "Simulate", "load": "Load files"}
+SOURCES = {
+    "example": "Pick an example",
+    "simulate": "Simulate",
+    "records": "Records",
+    "load": "Load files",
+}
 BLANK = "blank"
 GRAPHS = {"erdos-renyi": "Even (Erdős–Rényi)", "barabasi-albert": "Hubs (Barabási–Albert)"}
 WORLD = {"objects": 7, "edge_probability": 0.3, "rate": 2.5, "concentration": 1, "sigma": 0.5}
@@ -24,22 +31,28 @@ ANALYSIS = ("network", "prior", "newcomers", "method", "effort")  # a new world 
 
 
 def chooser(space: Workspace) -> str:
-    """The switch between the sources. The simulator starts by itself only if nothing is lost."""
+    """The switch between the sources. A world or a table opens by itself if nothing is lost."""
 
     def switched(source: str) -> None:
         scenario = space.scenario
-        built_in = any(scenario.title == entry.title for entry in EXAMPLES.values())
+        built_in = any(
+            scenario.title == entry.title for entry in (*EXAMPLES.values(), *PUZZLES.values())
+        )
         own = scenario.uploaded or scenario.assumptions or space.unsaved or not built_in
         if source == "simulate" and not (own and scenario.aliases):
             _simulate(space)
+        is_free = not (own and scenario.aliases) or (_is_simulated(scenario) and not space.unsaved)
+        opens = source == "records" and is_free and not is_typed(scenario)
+        records.ask_for(next(iter(PUZZLES)) if opens else None)
 
+    usual = "records" if is_typed(space.scenario) else "example"
     return st.segmented_control(
         "Source",
         SOURCES,
         required=True,
         format_func=SOURCES.__getitem__,
         label_visibility="collapsed",
-        **kept.widget("source", "example", among=SOURCES, linked=True, on_change=switched),
+        **kept.widget("source", usual, among=SOURCES, linked=True, on_change=switched),
     )
 
 
@@ -50,7 +63,11 @@ def example_picker(space: Workspace) -> None:
 
     def picked(name: str | None) -> None:
         if name:
-            blank = Scenario(parameters=space.scenario.parameters)
+            blank = (
+                Scenario()
+                if is_typed(space.scenario)
+                else Scenario(parameters=space.scenario.parameters)
+            )
             space.open(blank if name == BLANK else example(name))
 
     st.selectbox(
@@ -136,5 +153,7 @@ def _simulate(space: Workspace, **changes: Any) -> None:
 
 
 def _analysed_like(old: Scenario, new: Scenario) -> Scenario:
+    if is_typed(old):  # its want of a network was no choice
+        return new
     choices = {name: getattr(old.parameters, name) for name in ANALYSIS}
     return new.replace(parameters=replace(new.parameters, **choices))

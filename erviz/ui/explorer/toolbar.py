@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from erviz.examples.typed_records import is_typed
 from erviz.ui.core import sharing
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
@@ -13,7 +14,8 @@ def toolbar(space: Workspace) -> None:
     """Which scenario this is, and ways to change, undo, save and share it."""
     scenario = space.scenario
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        size = counted(len(scenario.aliases), "alias", "aliases")
+        noun = ("record", "records") if is_typed(scenario) else ("alias", "aliases")
+        size = counted(len(scenario.aliases), *noun)
         st.markdown(f"**{literal(scenario.title or 'Your scenario')}** · {size}", width="stretch")
         hidden_truth.switch(space)
         if st.button("Change", icon=":material/edit:", key="change-scenario"):

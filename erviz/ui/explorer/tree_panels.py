@@ -11,6 +11,7 @@ from erviz.association.results.posterior import Posterior
 from erviz.data import Partition, Progress, Scenario
 from erviz.dendrogram.result import Dendrogram
 from erviz.evaluation.metrics import score
+from erviz.examples.typed_records import is_typed
 from erviz.experiments.cuts import (
     FROM_POSTERIOR,
     THRESHOLD,
@@ -26,7 +27,7 @@ from erviz.ui.core import charts
 from erviz.ui.core.bound import bound
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
-from erviz.ui.explorer import tree_choices
+from erviz.ui.explorer import records, tree_choices
 
 MOST_DISPUTES = 200
 
@@ -121,6 +122,9 @@ def against_the_best(space: Workspace, comparison: Comparison, height: int) -> N
     for column, (key, (title, grouping)) in zip(pictures, shown.items(), strict=True):
         with column, st.container(key=f"beside-{key}"):
             st.markdown(f"**{title}**  \n{_standing(posterior, grouping)}")
+            if is_typed(space.scenario):
+                records.grouped_rows(space.scenario, grouping, leading, height)
+                continue
             figure = network(space.scenario, grouping, reference=leading, height=height)
             charts.show(figure, alt=f"{title}, with each cluster outlined", key=f"picture-{key}")
 

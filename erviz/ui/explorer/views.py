@@ -9,11 +9,12 @@ from erviz.association.results.posterior import Posterior
 from erviz.data import Partition, limits
 from erviz.data.parameters import RANGES
 from erviz.evaluation.metrics import score
+from erviz.examples.typed_records import is_typed
 from erviz.plot import heatmap, network, ranking, style
 from erviz.ui.core import charts, error_display, kept
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal, message
-from erviz.ui.explorer import hidden_truth
+from erviz.ui.explorer import hidden_truth, records
 from erviz.ui.whatif.conflicts import consistent_posterior, show_conflicts
 
 MOST_PAIRS = 500
@@ -101,6 +102,9 @@ def ranked_groupings(
 def scenario_picture(space: Workspace, posterior: Posterior | None, height: int) -> None:
     """The scenario under the selected grouping, or else the leading one."""
     leading = style.leading_grouping(posterior) if posterior else None
+    if is_typed(space.scenario):
+        records.grouped_rows(space.scenario, space.grouping or leading, leading, height)
+        return
     figure = network.network(
         space.scenario,
         space.grouping or leading,

@@ -1,0 +1,83 @@
+"""Built-in tables of a few invented records, each with one thing that makes matching hard."""
+
+from typing import NamedTuple
+
+import pandas as pd
+
+from erviz.data import Scenario
+from erviz.examples.typed_records import typed_records
+
+
+class Puzzle(NamedTuple):
+    """A table as lines of comma-separated cells, the headers first."""
+
+    title: str
+    notes: str
+    lines: tuple[str, ...]
+    people: int | None = None  # in its town, if not as many as were simulated
+
+
+PUZZLES = {
+    "twins": Puzzle(
+        "Twins",
+        "Nora and Nina share a surname, a birthday and a home, and row 5 could be either. "
+        "Finish its given name, or take the relatives out of the town.",
+        (
+            "given_name,surname,birth_date,street",
+            "Nora,Ashby,1994-03-08,12 Mill Lane",
+            "Nora,Ashby,1994-03-08,12 Mill Ln",
+            "Nina,Ashby,1994-03-08,12 Mill Lane",
+            "Nina,Ashby,1994-03-08,12 Mil Lane",
+            "N,Ashby,1994-03-08,12 Mill Lane",
+            "Peter,Ashby,1961-11-23,12 Mill Lane",
+        ),
+    ),
+    "move": Puzzle(
+        "A move",
+        "Rows 1 and 2 are at one address and rows 3 and 4 at another. Did Mary move, or are there "
+        "two of her? Give row 3 her birth date, or make streets change more often.",
+        (
+            "given_name,surname,birth_date,street",
+            "Mary,Walker,1980-06-14,4 Orchard Road",
+            "Mary,Walker,1980-06-14,4 Orchard Rd",
+            "Mary,Walker,,87 Harbour Street",
+            "Mary,Walker,,87 Harbour St",
+            "Owen,Price,1975-01-30,4 Orchard Road",
+        ),
+    ),
+    "father": Puzzle(
+        "A father and son",
+        "Two men have one name and one home, and only a birth date tells them apart. Row 5 has "
+        "none. Give it one, or a phone.",
+        (
+            "given_name,surname,birth_date,street,phone",
+            "Robert,Hale,1958-02-11,30 Elm Street,352-555-0141",
+            "Bob,Hale,1958-02-11,30 Elm St,352-555-0141",
+            "Robert,Hale,1987-09-25,30 Elm Street,636-555-0178",
+            "Rob,Hale,1987-09-25,,636-555-0178",
+            "Robert,Hale,,30 Elm Street,",
+            "Susan,Hale,1960-07-02,30 Elm Street,352-555-0141",
+        ),
+    ),
+    "typo": Puzzle(
+        "A typo in a rare name",
+        "Rows 1 and 2 differ by one letter, and so do rows 3 and 4. A near miss of a rare name is "
+        "no coincidence; one of a common name may be. Mend the typos and compare.",
+        (
+            "given_name,surname,town",
+            "James,Thackwray,Hendale",
+            "James,Thackwrey,Hendale",
+            "John,Smith,Hendale",
+            "John,Smyth,Hendale",
+            "Alice,Moreau,Gearford",
+        ),
+        people=300_000,
+    ),
+}
+
+
+def puzzle(name: str) -> Scenario:
+    """One of `PUZZLES`, as a scenario."""
+    title, notes, lines, people = PUZZLES[name]
+    headers, *rows = (line.split(",") for line in lines)
+    return typed_records(pd.DataFrame(rows, columns=headers), title, notes, people)

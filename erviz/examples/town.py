@@ -1,0 +1,104 @@
+"""The rates of a simulated town, for a table that is too short to teach its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from erviz.association.build.records import Records
+from erviz.association.evidence.field import Field
+from erviz.association.learning.fitting import prepare
+from erviz.association.learning.rates import first_model
+from erviz.data import silent
+from erviz.data.learnt import FieldRates, Learnt
+from erviz.examples.people import simulate_records
+from erviz.io.scenarios import read_scenario
+
+ROWS = 1000
+_BY_NAME_ONLY = ("text", "category", "date")  # a town is no colour, and a birth no visit
+
+
+@cache
+def town_rates() -> Learnt:
+    """What erviz learns, with no labels, from the records of an invented town."""
+    scenario = read_scenario(simulate_records(ROWS), name_column=["given_name", "surname"])
+    _, _, fitted = prepare(scenario, False, map, silent)
+    assert fitted is not None
+    return fitted.learnt
+
+
+def rates_for(records: Records, earlier: Learnt | None = None) -> Learnt:
+    """Each field's `earlier` rates, or else those of its like in the town, or else start values."""
+    town = town_rates()
+    kept = {(rates.name, rates.kind): rates for rates in earlier.fields} if earlier else {}
+    likes = {field.name: _like(field, town.fields) for field in records.fields}
+    here = {like.name: name for name, like in likes.items() if like}
+    fields = []
+    for start in first_model(records).fields:
+        like = likes[start.name] or start
+        sharper = like.follows
+        while sharper and sharper not in here:  # a town follows a street even with no postcode
+            sharper = next(rates.follows for rates in town.fields if rates.name == sharper)
+        follows = here.get(sharper, "")
+        rates = kept.get((start.name, start.kind), like)
+        weight = like.weight if follows else 1.0
+        fields.append(replace(rates, name=start.name, weight=weight, follows=follows))
+    return replace(earlier or town, fields=tuple(fields), unsettled=0.0)
+
+
+def _like(field: Field, known: Sequence[FieldRates]) -> FieldRates | None:
+    of_kind = [rates for rates in known if rates.kind == field.kind.name]
+    named = [rates for rates in of_kind if rates.name == field.name.casefold()]
+    is_birth = field.kind.name == "date" and field.kin_share < 1
+    by_kind = of_kind if is_birth or field.kind.name not in _BY_NAME_ONLY else []
+    return next(iter(named + by_kind), None)
+
+
+def people(learnt: Learnt) -> int:
+    """How many entities the rates were learnt among."""
+    return sum(count for *_, count in learnt.shapes)
+
+
+def with_people(learnt: Learnt, count: int) -> Learnt:
+    """The same rates in a town of another size, where each has as many rows and relatives."""
+    town = town_rates()
+    factor = count / people(town)
+    larger = [(size, right, round(n * factor)) for size, right, n in town.shapes if size > 1]
+    shapes = ((1, 0, count - sum(n for *_, n in larger)), *larger)
+    return replace(learnt, shapes=shapes, kin_pairs=learnt.kin_pairs * count / people(learnt))
+
+
+def relatives(learnt: Learnt) -> float:
+    """How many others, on average, could be taken for a person's kin."""
+    return 2 * learnt.kin_pairs / people(learnt)
+
+
+def with_relatives(learnt: Learnt, each: float) -> Learnt:
+    """The same rates where a person has so many `relatives`."""
+    return replace(learnt, kin_pairs=each * people(learnt) / 2)
+
+
+def changes(rates: FieldRates) -> float:
+    """The chance that a person's next row has a new value in this field."""
+    return rates.copies[-1]
+
+
+def slips(rates: FieldRates) -> float:
+    """The chance that a value which is copied is altered on the way."""
+    return sum(rates.copies[1:-1]) / sum(rates.copies[:-1])
+
+
+def with_rates(
+    learnt: Learnt, name: str, *, change: float | None = None, slip: float | None = None
+) -> Learnt:
+    """The same rates, but for one field's `changes` or `slips`. Each is above 0 and below 1."""
+
+    def changed(rates: FieldRates) -> FieldRates:
+        new = changes(rates) if change is None else change
+        altered = slips(rates) if slip is None else slip
+        ways = np.array(rates.copies[1:-1]) / sum(rates.copies[1:-1])
+        copies = (1 - new) * np.append(1 - altered, altered * ways)
+        return replace(rates, copies=(*copies.tolist(), new))
+
+    return replace(learnt, fields=tuple(changed(f) if f.name == name else f for f in learnt.fields))

@@ -1,0 +1,20 @@
+from tests.browser.drawing import wait_for_pair
+
+
+def type_into(visitor, row, across, text):
+    grid = visitor.page.get_by_test_id("stDataFrame").first
+    grid.locator("canvas td").first.wait_for(state="attached")
+    cell = {"x": grid.bounding_box()["width"] * across, "y": 20 + 30 * row}
+    grid.click(position=cell, delay=50)
+    grid.locator("canvas td[aria-selected=true]").wait_for(state="attached")
+    visitor.page.keyboard.press("Enter")
+    visitor.page.locator("#portal textarea").fill(text)
+    visitor.page.keyboard.press("Enter")
+
+
+def test_typing_a_name_moves_the_heatmap(visitor):
+    visitor.open("/").press("Records")
+    visitor.see("Nora and Nina")
+    wait_for_pair(visitor, "1", "5", 0.1, 0.9)
+    type_into(visitor, 5, 0.15, "Nora")
+    wait_for_pair(visitor, "1", "5", 0.95, 1)

@@ -1,0 +1,103 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import erviz
+from erviz.association.inference.enumeration import bell
+from erviz.data import Assumption
+from erviz.dendrogram.agglomeration import likeness
+from erviz.examples import town
+from erviz.examples.puzzles import PUZZLES, puzzle
+from erviz.examples.typed_records import (
+    cells_of,
+    is_typed,
+    pasted_records,
+    typed_records,
+    with_cells,
+)
+from erviz.io.formats.link import pack, unpack
+
+
+def edited(scenario, row, **cells):
+    table = cells_of(scenario)
+    table.loc[row, list(cells)] = list(cells.values())
+    return with_cells(scenario, table)
+
+
+def chance(scenario, a, b):
+    return erviz.resolve(scenario).pair(a, b)
+
+
+@pytest.mark.parametrize("name", PUZZLES)
+def test_a_built_in_table_is_exact_in_doubt_and_the_same_after_a_link(name):
+    scenario = puzzle(name)
+    posterior = erviz.resolve(scenario)
+    assert posterior.n_compatible == bell(len(scenario.aliases))
+    assert posterior.scenario.learnt == scenario.learnt
+    assert posterior.pair_table()["probability"].between(0.1, 0.9).any()
+    arrived = unpack(pack(scenario))
+    assert is_typed(arrived)
+    assert erviz.resolve(arrived).pairs().equals(posterior.pairs())
+
+
+def test_a_dozen_rows_have_every_grouping_weighed_and_fit_a_link():
+    scenario = typed_records(erviz.simulate_records(12, seed=1))
+    assert erviz.resolve(scenario).n_compatible == bell(12)
+    assert unpack(pack(scenario)).learnt == scenario.learnt
+
+
+def test_a_column_that_is_the_same_in_every_row_still_counts():
+    scenario = pasted_records("name\tDOB\nJohn Smith\t1980-02-03\nJohn Smith\t1980-02-03")
+    assert chance(scenario, "1", "2") > chance(edited(scenario, "2", DOB=""), "1", "2") + 0.05
+    rates = {field.kind: field.copies for field in scenario.learnt.fields}
+    assert rates["date"] == next(f.copies for f in town.town_rates().fields if f.kind == "date")
+
+
+def test_a_birth_date_settles_whether_a_row_is_the_father_or_the_son():
+    settled = erviz.resolve(edited(puzzle("father"), "5", birth_date="1987-09-25"))
+    assert settled.pair("3", "5") > 0.9
+    assert settled.pair("1", "5") < 0.1
+
+
+def test_each_rate_moves_a_pair_the_way_that_it_should():
+    move, twins, typo = map(puzzle, ("move", "twins", "typo"))
+
+    def gain(scenario, learnt, *pair):
+        return chance(scenario.replace(learnt=learnt), *pair) - chance(scenario, *pair)
+
+    assert gain(move, town.with_rates(move.learnt, "street", change=0.5), "1", "3") > 0.02
+    assert gain(move, town.with_people(move.learnt, 100_000), "1", "3") < -0.02
+    assert gain(typo, town.with_rates(typo.learnt, "surname", slip=0.001), "3", "4") < -0.02
+    assert gain(twins, town.with_relatives(twins.learnt, 0), "1", "3") > 0.02
+
+
+def test_an_emptied_row_takes_its_assumptions_along_and_leaves_numbers_and_rates():
+    scenario = puzzle("typo")
+    assumed = Assumption("same", "1", "2"), Assumption("different", "3", "4")
+    learnt = town.with_rates(scenario.learnt, "surname", change=0.5)
+    scenario = scenario.replace(assumptions=assumed, learnt=learnt)
+    after = edited(scenario, "2", given_name="", surname=" ", town="n/a")
+    assert after.aliases == erviz.resolve(after).aliases == ("1", "3", "4", "5")
+    assert (after.assumptions, after.learnt) == (assumed[1:], learnt)
+
+
+def test_the_greedy_distance_of_records_reads_their_cells_and_skips_blanks():
+    rows = {"surname": ["Ash", "Quill", "Ash"], "town": ["Mallby", "Vadvy", ""]}
+    scores = likeness(typed_records(pd.DataFrame(rows))).to_numpy()
+    assert scores[0, 2] == 1
+    assert np.all(scores[1, [0, 2]] < 0.5)
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        ("", "pasted table"),
+        ("name,town\n", "pasted table"),
+        ("name,town\n" + "Ann Lee,Vadvy\n" * 13, "13 typed records"),
+        ("record_id,entity\n1,a\n2,b", "nothing to compare"),
+        ("name,town\n" + "a" * 501 + ",Vadvy", "characters in a cell"),
+    ],
+)
+def test_a_table_that_cannot_serve_is_refused_in_a_sentence(text, fault):
+    with pytest.raises(erviz.InputError, match=fault):
+        pasted_records(text)
