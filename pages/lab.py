@@ -5,6 +5,7 @@ import streamlit as st
 from erviz.ui.core import kept
 from erviz.ui.lab import picked_point
 from erviz.ui.lab.calibration_studies import approximation_study, calibration_study, hubs_study
+from erviz.ui.lab.record_study import records_study
 from erviz.ui.lab.sweeps import limits_study, methods_study
 
 STUDIES = {
@@ -13,6 +14,7 @@ STUDIES = {
     "Calibration": ("Can the probabilities be trusted?", calibration_study),
     "Approximation": ("How good is the paper's shortcut?", approximation_study),
     "Hubs": ("What do hubs do?", hubs_study),
+    "Records": ("When are pairs enough for records?", records_study),
 }
 
 name = st.segmented_control(

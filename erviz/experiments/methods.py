@@ -21,6 +21,7 @@ _NAMES = {
     "degree-corrected": "Degree-corrected",
     "none": "Positions alone",
 }
+OF_RECORDS = {"posterior": "Posterior", "pairs": "Thresholded pairs"}
 NETWORK_TERMS = tuple(_NAMES)
 COMPARED = (*NETWORK_TERMS, "greedy-0.1", "greedy-0.2", "greedy-0.3", "threshold")
 MEASURES = (
@@ -53,7 +54,7 @@ def method_label(method: str) -> str:
     """A method's name for readers. Numbers in brackets are the paper's equations."""
     if greedy := _GREEDY.fullmatch(method):
         return f"Greedy, α = {greedy[1]}"
-    return _NAMES.get(method, "Distance threshold")
+    return (_NAMES | OF_RECORDS).get(method, "Distance threshold")
 
 
 def alpha_of(method: str) -> float | None:

@@ -15,6 +15,9 @@ ANSWERS = {
     "5": "About 70%",
     "6": "with no labels",
     "7": "Just 33",
+    "8": "Next to nothing",
+    "9": "Unlikely",
+    "10": "It about halves",
 }
 
 
@@ -44,7 +47,7 @@ def test_a_teacher_walks_every_lesson_to_its_reveal_without_scrolling(new_visito
         teacher.see(re.compile("You had it|You said"), within="lesson-answer")
         assert teacher.traces("lesson-chart") != veiled
         assert not scrolls(teacher), lesson.title
-    assert teacher.page.url.endswith("/lessons?lesson=7")
+    assert teacher.page.url.endswith("/lessons?lesson=10")
 
 
 def test_a_control_moves_one_visitors_lesson_and_not_anothers(new_visitor):

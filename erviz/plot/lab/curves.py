@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from erviz.experiments.methods import COMPARED, method_label
+from erviz.experiments.methods import COMPARED, OF_RECORDS, method_label
 from erviz.plot import style
 from erviz.plot.plane import Trace
 
@@ -34,7 +34,8 @@ def method_curve(x: Any, y: Any, error: Any, method: str, **attributes: Any) -> 
 
 def method_marker(method: str) -> dict[str, Any]:
     """The colour and symbol of a method."""
-    k = COMPARED.index(method) if method in COMPARED else len(COMPARED)
+    peers = list(OF_RECORDS if method in OF_RECORDS else COMPARED)
+    k = peers.index(method) if method in peers else len(peers)
     return {"color": style.PALETTE[k], "symbol": SYMBOLS[k % len(SYMBOLS)], "size": 9}
 
 

@@ -43,7 +43,7 @@ def calibration_study() -> None:
         setting, seed = controls.worlds("calibration", Setting(objects=5, edge_probability=0.4))
     with main:
         options = {"scenarios": scenarios, "seed": seed, "sigma": factor * setting.sigma}
-        if (found := _run(forecast, setting, methods=NETWORK_TERMS, **options)) is None:
+        if (found := run_study(forecast, setting, methods=NETWORK_TERMS, **options)) is None:
             return
         _warn_if_few(scenarios - found.left_out)
         pairs, sets = st.columns(2)
@@ -77,7 +77,7 @@ def approximation_study() -> None:
         default = Setting(objects=5, edge_probability=0.4)
         setting, seed = controls.worlds("approximation", default, {"rate"})
     with main:
-        if (gaps := _run(approximation_gaps, setting, scenarios=scenarios, seed=seed)) is None:
+        if (gaps := run_study(approximation_gaps, setting, scenarios=scenarios, seed=seed)) is None:
             return
         table = gaps[~gaps["diverges"]]
         _warn_if_few(len(table))
@@ -109,7 +109,7 @@ def hubs_study() -> None:
         scenarios = controls.amount("hubs", "Scenarios of each network", 50)
         setting, seed = controls.worlds("hubs", HUB_SETTING, {"graph"})
     with main:
-        if (study := _run(study_hubs, setting, scenarios=scenarios, seed=seed)) is None:
+        if (study := run_study(study_hubs, setting, scenarios=scenarios, seed=seed)) is None:
             return
         _warn_if_few(scenarios)
         for column, (graph, name) in zip(st.columns(2), GRAPH_NAMES.items(), strict=True):
@@ -133,7 +133,8 @@ def hubs_study() -> None:
         picked_point.offer_table(study.scenarios, "hubs")
 
 
-def _run(study: Callable[..., Any], setting: Setting, **options: Any) -> Any:
+def run_study(study: Callable[..., Any], setting: object, **options: Any) -> Any:
+    """The study's result, or None while it runs."""
     key = (study.__name__, repr(setting), *options.items())
     work = partial(study, setting, **options)
     return jobs.run("lab", key, lambda progress: _shared(key, work, progress), label="Simulating")

@@ -1,0 +1,40 @@
+"""The few records of lessons 8 to 10, under the rates of the simulated town."""
+
+import pandas as pd
+
+from erviz.data import Scenario
+from erviz.examples.typed_records import GROUP, typed_records
+
+CITY = 1_000_000
+SURNAMES = ("Smith", "Walker", "Hale", "Thackwray")
+PLACES = {"town": "Hendale", "postcode": "96291"}
+RIVALS = ("Joan", "Judy", "Jill")
+
+
+def namesakes(surname: str, places: tuple[str, ...]) -> Scenario:
+    """Two rows of a city's records that agree in a name, and in some of `PLACES`."""
+    row = {"given_name": "James", "surname": surname} | {name: PLACES[name] for name in places}
+    return typed_records(pd.DataFrame([row, row]), f"Two rows of James {surname}", people=CITY)
+
+
+def chain(middle: str) -> Scenario:
+    """A mother, her son, and between them a row with this given name and no birth date."""
+    cells = {
+        "given_name": ["Anna", middle, "Adam"],
+        "surname": "Reed",
+        "birth_date": ["1971-04-02", "", "1998-10-19"],
+        "phone": "352-555-0141",
+    }
+    return typed_records(pd.DataFrame(cells), "A chain of three records")
+
+
+def two_lists(rivals: int, spoken_for: bool) -> Scenario:
+    """The donor J Ashby (row 1), the member Jane (row 2), and some members who are her rivals.
+
+    A rival who is `spoken_for` is also among the donors, by her full name.
+    """
+    rows = [("donors", "J"), ("members", "Jane")]
+    rows += [("members", name) for name in RIVALS[:rivals]]
+    rows += [("donors", name) for name in RIVALS[: rivals * spoken_for]]
+    cells = pd.DataFrame(rows, columns=[GROUP, "given_name"])
+    return typed_records(cells.assign(surname="Ashby", town="Hendale"), "Donors and members")

@@ -1,0 +1,79 @@
+"""Records as the explorer's scenario, in the lessons and in the lab, without a browser."""
+
+import pytest
+
+import erviz
+from erviz.association.results.pair_scores import pair_scores
+from erviz.examples import town
+from erviz.examples.puzzles import puzzle
+from erviz.examples.typed_records import cells_of, pasted_records
+from erviz.experiments.lessons.records import two_lists
+from erviz.experiments.records import VALUES, Tables, study_records
+from erviz.ui.explorer.records import with_record_edits
+from tests.ui.test_explorer_pages import PAGES, visit
+from tests.ui.test_teaching_pages import lab, page
+
+
+@pytest.fixture(autouse=True)
+def patient(monkeypatch):
+    monkeypatch.setattr("erviz.ui.core.jobs.PATIENCE_SECONDS", 120)
+
+
+def scenario_of(app):
+    return app.session_state["tab"].values["workspaces"]["explorer"].scenario
+
+
+@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("rows", [1, 3])
+def test_a_page_of_the_explorer_takes_pasted_records(name, rows):
+    app = visit(name, pasted_records("Name,Colour\n" + "*Ann* Lee,red\n" * rows))
+    assert not app.exception
+    assert not app.error
+    assert app.get("plotly_chart")
+
+
+def test_the_source_opens_a_table_whose_rates_a_slider_changes():
+    app = visit("home", erviz.example())
+    app.segmented_control[0].set_value("records").run()
+    assert scenario_of(app).title == "Twins"
+    next(s for s in app.select_slider if s.label == "New values").set_value(0.5).run()
+    assert town.changes(scenario_of(app).learnt.fields[0]) == 0.5
+
+
+def test_a_blank_row_becomes_a_record_under_its_own_number():
+    delta = {"edited_rows": {9: {"surname": "Ash"}, 0: {"town": None}}}
+    cells = cells_of(with_record_edits(puzzle("typo"), delta))
+    assert list(cells.index) == ["1", "2", "3", "4", "5", "10"]
+    assert (cells.loc["10", "surname"], cells.loc["1", "town"]) == ("Ash", "")
+
+
+@pytest.mark.parametrize(
+    ("number", "right"), [("8", "Next to nothing"), ("9", "Unlikely"), ("10", "It about halves")]
+)
+def test_a_lesson_on_records_reveals_what_it_sets_out_to_teach(number, right):
+    app = page("lessons", {"lesson": number}).run()
+    app.button(key="reveal").click().run()
+    assert not app.exception
+    assert any(f"✓ {right}" in text.value for text in app.markdown)
+
+
+def test_a_rival_shares_the_probability_and_leaves_the_pairs_evidence_alone():
+    alone, contested = (erviz.resolve(two_lists(n, False)) for n in (0, 1))
+    scores = pair_scores(contested)["1"][["2", "3"]]
+    assert contested.compare("1", "2").equals(alone.compare("1", "2"))
+    odds = scores / (1 - scores)
+    assert contested.pair("1", "2") == pytest.approx(odds["2"] / (1 + odds.sum()))
+
+
+def test_the_study_of_records_draws_both_methods():
+    app = lab("Records", varied="columns", rows=50, tables=2)
+    assert not app.exception
+    assert len(app.get("plotly_chart")) == 3
+    assert list(app.table[0].value.index) == ["Posterior", "Thresholded pairs"]
+
+
+def test_errors_cost_both_methods_accuracy():
+    table = study_records(Tables(rows=50, columns=4), tables=1).scenarios
+    f1 = table.pivot_table("f1", "errors", "method")
+    assert list(f1.index) == list(VALUES["errors"])
+    assert (f1.iloc[0] > f1.iloc[-1]).all()
