@@ -62,11 +62,9 @@ with observed:
     seen = TYPED if typed else "aliases and transactions" if reveal else SEEN
     st.markdown(f"**What is seen:** {seen}")
     if typed:
-        records.record_editor(space, HEIGHT - 230)
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.markdown("**The rates** start as those of a simulated town", width="stretch")
+        records.record_editor(space)
+        with st.container(horizontal=True, gap="xsmall"):
             toolbar.history_buttons(space)
-        rate_sliders(space)
     elif scenario.mentions is None:
         canvas(space, posterior, HEIGHT - 75, anchors)
     else:
@@ -83,6 +81,10 @@ if posterior is not None:
     follow(space, posterior, settings.stops("sigma", scenario.parameters.sigma) if slides else [])
     views.caveats(space, posterior)
     views.assumptions_in_force(space)
+
+if typed:
+    st.markdown("**The rates** start as those of a simulated town")
+    rate_sliders(space)
 
 if reveal:
     with hidden[0]:

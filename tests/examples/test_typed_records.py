@@ -59,6 +59,19 @@ def test_a_birth_date_settles_whether_a_row_is_the_father_or_the_son():
     assert settled.pair("1", "5") < 0.1
 
 
+@pytest.mark.parametrize("people", [100, 700, 10_000])
+def test_an_initial_is_shared_between_twins_in_a_town_of_any_size(people):
+    twins = puzzle("twins")
+    posterior = erviz.resolve(twins.replace(learnt=town.with_people(twins.learnt, people)))
+    assert 0.25 < posterior.pair("1", "5") < 0.75
+    assert 0.25 < posterior.pair("3", "5") < 0.75
+
+
+def test_a_typo_in_a_rare_name_says_more_than_one_in_a_common_name():
+    posterior = erviz.resolve(puzzle("typo"))
+    assert posterior.pair("1", "2") > posterior.pair("3", "4") + 0.2
+
+
 def test_each_rate_moves_a_pair_the_way_that_it_should():
     move, twins, typo = map(puzzle, ("move", "twins", "typo"))
 

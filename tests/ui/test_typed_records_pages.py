@@ -9,7 +9,9 @@ from erviz.examples.puzzles import puzzle
 from erviz.examples.typed_records import cells_of, pasted_records
 from erviz.experiments.lessons.records import two_lists
 from erviz.experiments.records import VALUES, Tables, study_records
+from erviz.ui.core.state import Workspace
 from erviz.ui.explorer.records import with_record_edits
+from erviz.ui.whatif.panel import TABS
 from tests.ui.test_explorer_pages import PAGES, visit
 from tests.ui.test_teaching_pages import lab, page
 
@@ -30,6 +32,14 @@ def test_a_page_of_the_explorer_takes_pasted_records(name, rows):
     assert not app.exception
     assert not app.error
     assert app.get("plotly_chart")
+
+
+@pytest.mark.parametrize("tab", TABS[1:-1])
+def test_every_question_can_be_put_to_typed_records(tab):
+    spaces = {"explorer": Workspace("explorer", puzzle("move"))}
+    app = page("associations", {"workspaces": spaces, "whatif-tab": tab}).run()
+    assert not app.exception
+    assert not app.error
 
 
 def test_the_source_opens_a_table_whose_rates_a_slider_changes():
@@ -73,7 +83,7 @@ def test_the_study_of_records_draws_both_methods():
 
 
 def test_errors_cost_both_methods_accuracy():
-    table = study_records(Tables(rows=50, columns=4), tables=1).scenarios
+    table = study_records(Tables(rows=100, columns=4), tables=2).scenarios
     f1 = table.pivot_table("f1", "errors", "method")
     assert list(f1.index) == list(VALUES["errors"])
     assert (f1.iloc[0] > f1.iloc[-1]).all()

@@ -2,6 +2,7 @@
 
 from itertools import combinations
 from math import exp
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -44,7 +45,7 @@ def agreements(compared: pd.DataFrame, probability: float) -> go.Figure:
         ),
     ]
     powers = (0, 2, 4, 6)
-    ticks = {
+    ticks: dict[str, Any] = {
         "tickvals": [power * np.log(10) for power in powers],
         "ticktext": [f"×{10**power:,}" for power in powers],
     }

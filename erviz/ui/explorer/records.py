@@ -62,17 +62,16 @@ def picker(space: Workspace) -> None:
             height=200,
             key="pasted",
         )
-        st.caption("These rows go into the page's address, so paste nothing private.")
         st.form_submit_button("Use these records", type="primary", on_click=paste)
         error_display.show_kept("paste")
 
 
-def record_editor(space: Workspace, height: int) -> None:
+def record_editor(space: Workspace) -> None:
     """The records, and blank rows up to the limit. A row keeps its number whatever is edited."""
     columns = dict.fromkeys(cells_of(space.scenario), column_config.TextColumn())
     columns["_index"] = column_config.TextColumn("", disabled=True, width=36)
     options = {"num_rows": "fixed", "hide_index": False, "row_height": ROW_HEIGHT}
-    editor(space, "Records", _every_row, with_record_edits, columns, height=height, **options)
+    editor(space, "Records", _every_row, with_record_edits, columns, height="content", **options)
 
 
 def _every_row(scenario: Scenario) -> pd.DataFrame:

@@ -23,6 +23,9 @@ SOURCES = {
     "records": "Records",
     "load": "Load files",
 }
+BUILT_IN = {entry.title for entry in EXAMPLES.values()} | {
+    entry.title for entry in PUZZLES.values()
+}
 BLANK = "blank"
 GRAPHS = {"erdos-renyi": "Even (Erdős–Rényi)", "barabasi-albert": "Hubs (Barabási–Albert)"}
 WORLD = {"objects": 7, "edge_probability": 0.3, "rate": 2.5, "concentration": 1, "sigma": 0.5}
@@ -35,9 +38,7 @@ def chooser(space: Workspace) -> str:
 
     def switched(source: str) -> None:
         scenario = space.scenario
-        built_in = any(
-            scenario.title == entry.title for entry in (*EXAMPLES.values(), *PUZZLES.values())
-        )
+        built_in = scenario.title in BUILT_IN
         own = scenario.uploaded or scenario.assumptions or space.unsaved or not built_in
         if source == "simulate" and not (own and scenario.aliases):
             _simulate(space)

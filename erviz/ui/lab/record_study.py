@@ -72,7 +72,6 @@ def records_study() -> None:
 
 def _verdict(table: pd.DataFrame, measure: str, name: str) -> str:
     gap, reach = lead(table, measure)
-    if not abs(gap) > reach:
-        return f"So few tables show no clear difference in {name}."
     side = "higher" if gap > 0 else "lower"
-    return f"The posterior's {name} is **{abs(gap):.3f} {side}** (± {reach:.3f} at 95%)."
+    doubt = "" if abs(gap) > reach else ", which may be chance"
+    return f"The posterior's {name} is **{abs(gap):.3f} {side}** (± {reach:.3f} at 95%){doubt}."
