@@ -58,7 +58,7 @@ def learn_aliases(
         return none
     if len(np.unique(tidy)) > (1 - FEWEST_VARIANTS) * len(named):
         return none
-    written = [folded_text(names[k]) for k in named]
+    written = [folded_text(names[k]) for k in named.tolist()]
     if alias_share(written, tidy) < max(FEWEST_ALIASES, FEWEST_WITNESSES / len(named)):
         return none
 

@@ -26,7 +26,7 @@ def alike_pairs(spellings: Sequence[NameParts], pieces: set[tuple[str, str]]) ->
         pieces_of[whole].append(piece)
     keys: list[str] = []
     sizes = []
-    for k in named:
+    for k in named.tolist():
         before, parts = len(keys), spellings[k]
         keys.extend(_firm_keys(parts) if parts.organisation else _person_keys(parts, pieces_of))
         sizes.append(len(keys) - before)

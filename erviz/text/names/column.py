@@ -32,7 +32,7 @@ def two_letter_spellings(texts: Sequence[str]) -> dict[str, str]:
     >>> two_letter_spellings(["Jörg Tarn"])
     {'joerg': 'jorg'}
     """
-    found = {}
+    found: dict[str, str] = {}
     for text in texts:
         if not text.isascii() and _HAS_TWO_LETTERS.search(text):
             long = romanise(unicodedata.normalize("NFC", text).lower().translate(_TWO_LETTERS))
