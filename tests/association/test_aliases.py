@@ -74,3 +74,12 @@ def test_blocking_leaves_out_little_probability(monkeypatch):
     missed = every.drop(blocked.index)
     assert missed.max() < 0.02
     assert missed.sum() < 0.01 * every.sum()
+
+
+def test_in_a_list_of_aliases_no_row_is_surely_alone_and_no_match_is_sure(people):
+    scenario = erviz.read_scenario(pd.DataFrame({"name": ["Quill", *people["name"]]}))
+    posterior, aliases = erviz.resolve(scenario, effort=0.02), learnt(scenario)
+    assert aliases.unfound > 0.1
+    assert posterior.table()["confidence"][0] == pytest.approx(1 - aliases.unfound, abs=0.01)
+    across = posterior.pairs(posterior.distinct[:60]).to_numpy()[np.triu_indices(60, 1)]
+    assert across.max() == pytest.approx(1 - aliases.lookalike, abs=0.01)

@@ -196,6 +196,9 @@ def summarise(
     grouping, alone = np.arange(len(ties)), np.ones(len(ties))
     grouping[columns], alone[columns] = columns[chosen], lonely
     alone *= np.bincount(ties, minlength=len(ties)) == 1
+    # In a list of aliases, some names resemble none of their entity's, and some matches mislead.
+    alone *= 1 - problem.spellings.aliases.unfound
+    probability = probability * (1 - problem.spellings.aliases.lookalike)
     grouping = lowest_members(grouping[ties])
     return Estimate(
         ties, columns[pairs], probability, error, spread, alone, grouping, columns, draws, weights
