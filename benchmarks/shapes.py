@@ -50,6 +50,13 @@ def shapes(patents: pd.DataFrame) -> Iterator[tuple[str, pd.DataFrame, bool]]:
     yield "the same in company, --namesakes", one_name, True
     forenames = pd.Series(people).str.rpartition(" ")[0].drop_duplicates()[:20_000]
     yield "20,000 people with one surname", pd.DataFrame({"name": forenames + " Smith"}), False
+    yield "20,000 ordinary names", pd.DataFrame({"name": people[:20_000]}), False
+    authors = pd.DataFrame({"name": [*people[:300]] * 3, "group_id": sorted("abc" * 300)})
+    short = authors["name"].sample(frac=0.4, random_state=0)
+    authors.loc[short.index, "name"] = short.str[0] + ". " + short.str.rpartition(" ")[2]
+    yield "three papers by 300 authors", authors, False
+    hub = pd.DataFrame({"source": "John Smith", "target": people[:250]})
+    yield "a hub in 250 groups, --namesakes", hub, True
 
 
 def resolved(path: Path, namesakes: bool) -> int:

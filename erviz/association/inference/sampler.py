@@ -21,6 +21,7 @@ TOLERANCE = 0.002  # on the largest standard error of a pair probability
 SMALL = 40  # models with up to this many nodes may work SMALL_BONUS times as long
 SMALL_BONUS = 12
 ALLOWANCE = 6e6  # steps for one chain; counted, not timed, so that a seed fixes the result
+FEW_LINKS = 40  # of a node; with more, as on a paper of hundreds, reading them is most of the work
 STEPS_A_CALL = 4e5
 FEWEST_SWEEPS = 48
 MOST_CELLS = 5e7  # of all samples together
@@ -102,7 +103,10 @@ def sample(
 def steps_a_sweep(model: Subproblem) -> float:
     """A rough count of the work in a sweep. A step is about as long as weighing one merge."""
     links = np.diff(model.graph.link_start)
-    return 4 * len(model) + len(model.candidates) + float(links[model.candidates].sum()) / 60
+    steps = 4 * len(model) + len(model.candidates) + float(links[model.candidates].sum()) / 60
+    if len(model.factor.positions):
+        return steps
+    return steps + max(int(links.sum()) - FEW_LINKS * len(model), 0) / 2
 
 
 def _summary(drawn: np.ndarray) -> Samples:
