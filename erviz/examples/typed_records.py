@@ -113,4 +113,5 @@ def _holding(scenario: Scenario, cells: pd.DataFrame, roles: Columns) -> Scenari
         parameters=scenario.parameters,
         title=scenario.title,
         notes=scenario.notes,
+        uploaded=scenario.uploaded,
     )

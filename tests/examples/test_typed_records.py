@@ -94,6 +94,11 @@ def test_an_emptied_row_takes_its_assumptions_along_and_leaves_numbers_and_rates
     assert (after.assumptions, after.learnt) == (assumed[1:], learnt)
 
 
+def test_records_from_a_saved_file_stay_out_of_links_after_an_edit():
+    with pytest.raises(erviz.InputError, match="never goes into a link"):
+        pack(edited(puzzle("typo").replace(uploaded=True), "1", town="Vadvy"))
+
+
 def test_the_greedy_distance_of_records_reads_their_cells_and_skips_blanks():
     rows = {"surname": ["Ash", "Quill", "Ash"], "town": ["Mallby", "Vadvy", ""]}
     scores = likeness(typed_records(pd.DataFrame(rows))).to_numpy()
