@@ -12,9 +12,13 @@ def type_into(visitor, row, across, text):
     visitor.page.keyboard.press("Enter")
 
 
-def test_typing_a_name_moves_the_heatmap(visitor):
+def test_typing_a_name_moves_the_heatmap_and_goes_into_the_link(visitor):
     visitor.open("/").press("Records")
     visitor.see("Nora and Nina")
     wait_for_pair(visitor, "1", "5", 0.1, 0.9)
     type_into(visitor, 5, 0.15, "Nora")
     wait_for_pair(visitor, "1", "5", 0.95, 1)
+    visitor.settle()
+    link = visitor.page.url
+    visitor.start_afresh()
+    wait_for_pair(visitor.open(link), "1", "5", 0.95, 1)

@@ -11,6 +11,7 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from erviz.data import InputError, Partition, Scenario
+from erviz.data.numbered import is_numbered
 from erviz.examples.scenarios import EXAMPLES, example
 from erviz.io.formats.link import pack, unpack
 from erviz.ui.core import simulations, state
@@ -105,7 +106,7 @@ def share_button() -> None:
     panel = st.popover("Share", icon=":material/link:", key="share", on_change="rerun")
     if not panel.open:
         return
-    if scenario.uploaded or scenario.mentions is not None:
+    if _is_from_a_file(scenario):
         panel.markdown("Data from a file never goes into a link. **Save** it and send the file.")
     elif _link(scenario) is None:
         panel.markdown("This scenario is too large for a link. **Save** it and send the file.")
@@ -113,6 +114,10 @@ def share_button() -> None:
         query = urlencode({name: st.query_params.get_all(name) for name in st.query_params}, True)
         panel.markdown("This link holds the scenario and the view.")
         panel.code(f"{st.context.url}?{query}".rstrip("?"), language=None, width=420)
+
+
+def _is_from_a_file(scenario: Scenario) -> bool:
+    return scenario.uploaded or not (scenario.mentions is None or is_numbered(scenario.mentions))
 
 
 def _link(scenario: Scenario) -> dict[str, str] | None:
@@ -124,7 +129,7 @@ def _link(scenario: Scenario) -> dict[str, str] | None:
 
 
 def _packed(scenario: Scenario) -> dict[str, str] | None:
-    if scenario.uploaded or scenario.mentions is not None:
+    if _is_from_a_file(scenario):
         return None
     with suppress(InputError):
         return {SCENARIO: pack(scenario)}

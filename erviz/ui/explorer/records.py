@@ -62,6 +62,7 @@ def picker(space: Workspace) -> None:
             height=200,
             key="pasted",
         )
+        st.caption("These rows go into the page's address, so paste nothing private.")
         st.form_submit_button("Use these records", type="primary", on_click=paste)
         error_display.show_kept("paste")
 
