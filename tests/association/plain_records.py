@@ -7,10 +7,10 @@ from math import inf, log
 import networkx as nx
 
 
-def log_field(cells, factor, new, power):
+def log_field(cells, factor, new, power, vague):
     """`cells` lists a value for each occurrence, and `factor(u, v)` is the Bayes factor of two."""
     copies = Counter(cells)
-    ordered = sorted(cells, key=lambda value: (-copies[value], value))
+    ordered = sorted(cells, key=lambda value: (vague[value], -copies[value], value))
     return sum(
         log(sum(max(factor(cell, before), new) ** power for before in ordered[:k]) / k) / power
         for k, cell in enumerate(ordered)

@@ -70,6 +70,11 @@ class Records:
         return components(len(self), self.pairs[alike])
 
     @cached_property
+    def vague(self) -> np.ndarray:
+        """For each value of all the fields, whether it only hints at a fuller one."""
+        return np.concatenate([field.kind.vague(field.values) for field in self.fields])
+
+    @cached_property
     def offsets(self) -> np.ndarray:
         """Where each field's values begin, when all are numbered together."""
         return np.cumsum([0, *(len(field.values) for field in self.fields)])

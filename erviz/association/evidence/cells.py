@@ -31,6 +31,7 @@ class Cells(NamedTuple):
     codes: np.ndarray  # (n_rows, n_fields) a value, numbered across the fields; −1 for a blank
     times: np.ndarray  # (n_rows,) how many times the row occurred
     side: np.ndarray  # (n_rows,) 1 for the second of two linked tables, and otherwise 0
+    vague: np.ndarray  # (n_values,) whether it only hints at a value, as an initial does
     start: np.ndarray  # (n_values + 1,) where each value's relatives begin, itself among them
     relative: np.ndarray  # in ascending order
     excess: np.ndarray  # (B / ε) ^ power − 1
@@ -65,6 +66,7 @@ def no_cells() -> Cells:
         codes=np.zeros((0, 0), np.int32),
         times=whole,
         side=np.zeros(0, np.int8),
+        vague=np.zeros(0, bool),
         start=starts,
         relative=whole,
         excess=real,
@@ -104,6 +106,7 @@ def subset(cells: Cells, items: np.ndarray) -> Cells:
         codes=(codes[1:] - 1).reshape(len(rows), -1).astype(np.int32),
         times=cells.times[rows],
         side=cells.side[rows],
+        vague=cells.vague[values[1:]],
         start=start,
         relative=relative,
         excess=excess,
@@ -158,6 +161,14 @@ def log_size_prior(cells: Cells, size: int, right: int) -> float:
 
 
 @inner
+def _precedes(cells: Cells, copies: np.ndarray, u: int, v: int) -> bool:
+    """An initial comes last, or two names that begin with it would both pass for its copies."""
+    if cells.vague[u] != cells.vague[v]:
+        return cells.vague[v]
+    return copies[u] > copies[v] or (copies[u] == copies[v] and u < v)
+
+
+@inner
 def _distinct_values(cells: Cells, work: CellScratch, n_rows: int, field: int) -> int:
     """List a field's values, the most often copied first, and count their copies."""
     values, copies, n = work.values, work.copies, 0
@@ -175,9 +186,7 @@ def _distinct_values(cells: Cells, work: CellScratch, n_rows: int, field: int) -
             value, at = values[k], k
             while at >= gap:
                 other = values[at - gap]
-                if copies[other] > copies[value] or (
-                    copies[other] == copies[value] and other < value
-                ):
+                if _precedes(cells, copies, other, value):
                     break
                 values[at] = other
                 at -= gap

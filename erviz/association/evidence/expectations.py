@@ -48,6 +48,15 @@ def learnt_of_kin(field: Field, counts: np.ndarray) -> np.ndarray:
     return rates
 
 
+def half_named(fields: Sequence[Field]) -> np.ndarray:
+    """The rows that have at most the initial of a given name, and so might be any of a family."""
+    found = np.zeros(len(fields[0].codes), bool)
+    for field in fields:
+        if field.kind.name == "given" and field.kin_share < 1:
+            found |= np.append(field.kind.vague(field.values), True)[field.codes]
+    return found
+
+
 def is_title(field: Field) -> bool:
     """Whether it is the free text that names each row, as a title or a product's name does."""
     return field.least_close > 0 and field.kind.name == "text"

@@ -139,8 +139,11 @@ def _look_at(cells: Cells, clusters: Clusters, row: int, member: int, times: flo
     for field in range(len(cells.log_new)):
         u, v = cells.codes[row, field], cells.codes[member, field]
         if u >= 0 and v >= 0:
-            clusters.filled[field] += times
             at = entry(cells.start, cells.relative, u, v)
+            has_mates = clusters.size[clusters.labels[member]] > cells.times[member]
+            if at >= 0 and cells.vague[v] and not cells.vague[u] and has_mates:
+                continue  # that initial may stand for another name
+            clusters.filled[field] += times
             if at >= 0:
                 clusters.pull[field] += times * cells.excess[at]
 

@@ -8,6 +8,7 @@ import numpy as np
 from erviz.association.build.records import Records
 from erviz.association.evidence.cells import BARRED, PLAINLY_ONE, Cells, entry
 from erviz.association.evidence.chance import chances
+from erviz.association.evidence.expectations import half_named
 from erviz.association.evidence.field import Field
 from erviz.association.learning.prior import prior_tables, variety
 from erviz.data.learnt import FieldRates, Learnt
@@ -74,8 +75,9 @@ def weigh(
     prior = log_sizes[2] - 2 * log_sizes[1] + log_mix[2 - a - b, a + b]
     prior -= log_mix[1 - a, a] + log_mix[1 - b, b]
     odds = sums[:, 0] + prior - cost
-    costly = (cost > LEAST_KIN_COST) | (odds > PLAIN)
-    cost[odds > PLAIN] = PLAINLY_ONE
+    plain = (odds > PLAIN) & ~half_named(records.fields)[pairs].any(axis=1)
+    costly = (cost > LEAST_KIN_COST) | plain
+    cost[plain] = PLAINLY_ONE
     ends = np.concatenate([pairs[costly], apart]).astype(np.int32).ravel()
     order = np.argsort(ends, kind="stable")
     cells = Cells(
@@ -84,6 +86,7 @@ def weigh(
         codes=records.codes,
         times=records.count,
         side=records.side,
+        vague=records.vague,
         start=records.start,
         relative=records.relative,
         excess=np.concatenate([x[:, 0] ** p - 1 for x, p in zip(ratios, power, strict=True)]),

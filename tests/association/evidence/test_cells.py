@@ -28,7 +28,7 @@ def plain_terms(cells, rows):
     for field, (log_new, power) in enumerate(zip(cells.log_new, cells.power, strict=True)):
         values = [v for row in rows for v in [cells.codes[row, field]] * cells.times[row] if v >= 0]
         factor = lambda u, v: exp(log_new) * (1 + excess[u, v]) ** (1 / power)  # noqa: B023, E731
-        found.append(plain_records.log_field(values, factor, exp(log_new), power))
+        found.append(plain_records.log_field(values, factor, exp(log_new), power, cells.vague))
     special = {PLAINLY_ONE: None, BARRED: inf}
     return [*found, plain_records.log_kin(rows, lambda a, b: special.get(costs[a, b], costs[a, b]))]
 

@@ -78,6 +78,17 @@ def test_one_person_stays_one_through_changes(cases, pair):
     assert cases.pair(*pair.split()) > 0.95
 
 
+@pytest.mark.parametrize(("born", "third"), [("1991-05-06", "N."), ("", "N."), ("1991-05-06", "")])
+def test_a_row_that_could_be_either_of_two_relatives_does_not_join_them(born, third):
+    rows = "".join(
+        f"x{k},{given},Pellow,{born},,404-555-0101,8 Alder Road,30961\n"
+        for k, given in enumerate(["Nora", "Nancy", third])
+    )
+    posterior = resolved(among_others(rows))
+    assert posterior.pair("x0", "x1") < 0.4
+    assert posterior.pair("x0", "x2") == pytest.approx(posterior.pair("x1", "x2"), abs=0.05)
+
+
 def test_invented_people_are_resolved_with_no_options_and_honest_confidence(town):
     result = town.table()
     mates = result.groupby(["cluster", "entity"])["entity"].transform("size") - 1

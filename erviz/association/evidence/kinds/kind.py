@@ -58,6 +58,10 @@ class Kind:
         """The level of each pair of different values, `values[u]` and `values[v]`."""
         raise NotImplementedError
 
+    def vague(self, values: np.ndarray) -> np.ndarray:
+        """Which values only hint at a fuller one."""
+        return np.zeros(len(values), bool)
+
     def originality(self, values: np.ndarray) -> np.ndarray:
         """For each value, how much less likely its length alone makes a stranger to come by it."""
         return np.ones(len(values))

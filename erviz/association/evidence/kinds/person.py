@@ -76,6 +76,9 @@ class Given(Kind):
             ]
         )
 
+    def vague(self, values: np.ndarray) -> np.ndarray:
+        return np.array([len(value) == 1 and value.isascii() for value in values], bool)
+
     def known_shares(self, values: np.ndarray) -> np.ndarray:
         return np.array([lexicon.given_share(v) if len(v) > 1 else 1 / 20 for v in values])
 
