@@ -23,7 +23,7 @@ SHEET_QUESTIONS = 50
 
 
 @dataclass(frozen=True)
-class Job:
+class ResolveJob:
     """One run's options, less those for reading."""
 
     settings: Inference

@@ -38,13 +38,15 @@ def link(
 ) -> None:
     """Weigh which row of one table is which row of another."""
     from erviz.association.build.two_tables import read_pair
-    from erviz.cli.job import Job
+    from erviz.cli.job import ResolveJob
 
-    job = Job(inference, what_if, review, outputs)
+    job = ResolveJob(inference, what_if, review, outputs)
     job.check([left, right], None, vars(reading))
     chosen = [_headers(text) for text in pair or ()]
     if job.session and job.session.mentions and (saved := job.session.mentions.columns.link):
-        chosen = chosen or [ends for sides in saved.pairs for ends in product(*sides)]
+        chosen = chosen or [
+            (a, b) for ours, theirs in saved.pairs for a, b in product(ours, theirs)
+        ]
         one_to_one |= saved.one_to_one
     with progress_bar(kernels=False) as progress:
         scenario = read_pair(

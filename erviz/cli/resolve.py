@@ -40,11 +40,11 @@ def resolve(
     ] = False,
 ) -> None:
     """Weigh the ways of grouping records, names or aliases into entities."""
-    from erviz.cli.job import Job
+    from erviz.cli.job import ResolveJob
     from erviz.data import scale
     from erviz.io.scenarios import read_scenario
 
-    job, aliases = Job(model, what_if, review, outputs), reading.aliases
+    job, aliases = ResolveJob(model, what_if, review, outputs), reading.aliases
     repeated = aliases or (files[0] if len(files) == 1 else None)
     job.check([*files, *filter(None, [aliases])], repeated, vars(reading))
     how = vars(reading) | {

@@ -11,12 +11,14 @@ import pandas as pd
 from erviz.data.numbers import whole_count
 
 RESULT_HEADERS = {"cluster", "canonical", "confidence"}
+MERGED_HEADERS = {"cluster", "rows", "conflicts"}
 
 
 def earlier_results(headers: Iterable[str]) -> list[str]:
     """Those of the headers that an earlier run added."""
     keys = {header: header.strip().casefold() for header in headers}
-    added = {*RESULT_HEADERS, "highest_id"} if set(keys.values()) >= RESULT_HEADERS else ()
+    found = [own for own in (RESULT_HEADERS, MERGED_HEADERS) if own <= set(keys.values())]
+    added = {"highest_id"}.union(*found) if found else set()
     return [header for header, key in keys.items() if key in added or key.startswith("erviz_")]
 
 

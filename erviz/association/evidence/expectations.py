@@ -14,7 +14,7 @@ from erviz.association.evidence.recognition import PERSONAL, header_words
 from erviz.data import Columns
 
 BELIEF = 8  # the start values weigh as much as this many cells
-FIRM_BELIEF = 200  # for how seldom a given name is replaced, which is what tells twins apart
+FIRM_BELIEF = 200  # and as so many at most, where they say that a cell is hardly ever new
 # The most often that kin agree: in a birth date as twins do, and in an e-mail address as couples.
 TWINS, COUPLES, RARELY = 0.2, 0.3, 0.02
 BRANCHES = 0.2  # and in a name, where an address or a second table tells them apart
@@ -33,11 +33,11 @@ def with_expectations(fields: Sequence[Field], is_person: bool, roles: Columns) 
 
 def learnt_rates(field: Field, counts: np.ndarray) -> np.ndarray:
     """A field's rates within an entity, from how many cells were found at each level, or new."""
-    rates = _anchored(field, _normalised(counts + BELIEF * start_rates(field)))
-    if field.kind.name != "given":
-        return rates
-    new = (counts[-1] + FIRM_BELIEF * field.new) / (counts.sum() + FIRM_BELIEF)
-    return np.append(_normalised(rates[:-1]) * (1 - new), new)
+    rates = _normalised(counts + BELIEF * start_rates(field))
+    # One wrong match must not teach a short table that given names and birth dates often change.
+    belief = np.clip(1 / field.new, BELIEF, FIRM_BELIEF)
+    new = (counts[-1] + belief * field.new) / (counts.sum() + belief)
+    return _anchored(field, np.append(_normalised(rates[:-1]) * (1 - new), new))
 
 
 def learnt_of_kin(field: Field, counts: np.ndarray) -> np.ndarray:
@@ -71,7 +71,7 @@ def _expected(field: Field, is_person: bool, is_placed: bool, roles: Columns) ->
     """Say which fields are an entity's own, so that its kin seldom share them."""
     said, kind = header_words(field.name), field.kind.name
     if kind == "date" and (said & BIRTH or (is_person and len(field.headers) == 3)):
-        return replace(field, new=0.03, kin_share=TWINS)
+        return replace(field, new=0.003, kin_share=TWINS)
     if kind == "identifier" and said & LIFELONG:
         return replace(field, new=0.03, kin_share=RARELY)
     if kind == "email" and is_person:

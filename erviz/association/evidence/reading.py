@@ -30,18 +30,18 @@ REPEATED = 0.85  # of a field's cells are those of another
 
 
 @dataclass(frozen=True, eq=False)
-class Reading:
+class TableReading:
     """A table as evidence. With no `fields`, its names and groups are all that it has."""
 
     columns: tuple[Column, ...]  # one for each header
     fields: tuple[Field, ...] = ()
 
 
-def read_columns(mentions: Mentions) -> Reading:
+def read_columns(mentions: Mentions) -> TableReading:
     """Recognise the columns, read their cells, and leave out those that say nothing."""
     roles, table = mentions.columns, mentions.table
     if not roles.evidence:
-        return Reading(_every_column(mentions, []))
+        return TableReading(_every_column(mentions, []))
     columns = recognise(
         table[list(roles.evidence)], dict(roles.kinds), roles.name * roles.has_names
     )
@@ -51,7 +51,7 @@ def read_columns(mentions: Mentions) -> Reading:
     person = _person_columns([c for c in columns if c.used], roles.name, cells)
     others = [c for c in columns if c.used and c not in person]
     if not others and roles.has_names and not roles.link:
-        return Reading(_every_column(mentions, columns))
+        return TableReading(_every_column(mentions, columns))
 
     names = pd.factorize(mentions.names)[0]
     fields = person_fields(person, cells) if person else []
@@ -72,7 +72,7 @@ def read_columns(mentions: Mentions) -> Reading:
     ):
         note = "rows of one name agree in it no more than any others"
         idle = {header for field in beside for header in field.headers}
-        return Reading(
+        return TableReading(
             _every_column(mentions, [c.unused(note) if c.header in idle else c for c in columns])
         )
     if roles.link and not fields:
@@ -81,12 +81,12 @@ def read_columns(mentions: Mentions) -> Reading:
         )
     fields = with_expectations(without_repeats(fields), bool(person), roles)
     made = [*model_numbers(fields, cells, roles.name), *co_mentions(mentions)]
-    return Reading(_every_column(mentions, columns), (*fields, *made))
+    return TableReading(_every_column(mentions, columns), (*fields, *made))
 
 
 def _taken_at_their_word(
     mentions: Mentions, columns: Sequence[Column], cells: Mapping[str, np.ndarray]
-) -> Reading:
+) -> TableReading:
     """A few rows cannot show that a column is idle, so each one that has a value is a field."""
     used = [column for column in columns if column.used]
     first = {column.kind: column.header for column in reversed(used)}
@@ -98,7 +98,7 @@ def _taken_at_their_word(
         f for f in plain_fields([c for c in used if c not in person], cells) if f.values.size
     ]
     fields = with_expectations(fields, bool(person), roles)
-    return Reading(_every_column(mentions, columns), tuple(fields))
+    return TableReading(_every_column(mentions, columns), tuple(fields))
 
 
 def _person_columns(

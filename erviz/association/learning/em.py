@@ -23,17 +23,17 @@ OFFERED = -12.0  # log odds of a pair that the search tries
 
 
 @dataclass(frozen=True, eq=False)
-class Answers:
+class KnownPairs:
     """Pairs of rows that are known to be one entity, and known not to be."""
 
     same: np.ndarray
     different: np.ndarray
 
 
-NO_ANSWERS = Answers(np.zeros((0, 2), np.int32), np.zeros((0, 2), np.int32))
+NO_ANSWERS = KnownPairs(np.zeros((0, 2), np.int32), np.zeros((0, 2), np.int32))
 
 
-def learn(records: Records, answers: Answers, progress: Progress) -> Learnt:
+def learn(records: Records, answers: KnownPairs, progress: Progress) -> Learnt:
     """The rates and the prior. They follow from the cells alone, whatever the seed of a run."""
     learnt, labels, pairs = first_model(records), records.near_copies, records.pairs
     is_titled = any(map(is_title, records.fields))
@@ -72,7 +72,7 @@ def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weight
 
 
 def _round(
-    records: Records, learnt: Learnt, labels: np.ndarray, pairs: np.ndarray, answers: Answers
+    records: Records, learnt: Learnt, labels: np.ndarray, pairs: np.ndarray, answers: KnownPairs
 ) -> tuple[Weights, Search]:
     weights = weigh(
         records, learnt, labels, pairs, np.concatenate([records.apart, answers.different])

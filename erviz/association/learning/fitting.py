@@ -11,11 +11,11 @@ from erviz.association.build.from_records import record_problem
 from erviz.association.build.problem import Outline
 from erviz.association.build.records import Mapper, Records, compared_records
 from erviz.association.evidence.making import CO_MENTIONS
-from erviz.association.evidence.reading import Reading, read_columns
+from erviz.association.evidence.reading import TableReading, read_columns
 from erviz.association.inference.outline import outlined
 from erviz.association.inference.solver import Build, Built
 from erviz.association.learning.cautions import cautions
-from erviz.association.learning.em import NO_ANSWERS, Answers, learn, settle
+from erviz.association.learning.em import NO_ANSWERS, KnownPairs, learn, settle
 from erviz.association.learning.few_rows import weigh_few
 from erviz.association.learning.weighing import Weights
 from erviz.association.model.constraints import Constraints
@@ -57,7 +57,7 @@ class Fitted:
 
 def prepare(
     scenario: Scenario, relearn: bool, spread: Mapper, progress: Progress
-) -> tuple[Build, Reading | None, Fitted | None]:
+) -> tuple[Build, TableReading | None, Fitted | None]:
     """How to build the scenario's problem, what its columns are, and what was learnt of them."""
     mentions = scenario.mentions
     if mentions is None:
@@ -103,7 +103,7 @@ def _fitted(records: Records, learnt: Learnt, progress: Progress) -> Fitted:
     return Fitted(records, learnt, weights, outline, records.pairs if is_few else candidates)
 
 
-def _answers(scenario: Scenario, fitted: Fitted) -> Answers:
+def _answers(scenario: Scenario, fitted: Fitted) -> KnownPairs:
     """The assumptions, as pairs of rows."""
     named = frozenset(name for x in scenario.assumptions for name in (x.a, x.b))
     problem, references, _ = fitted.build(scenario, named, silent)
@@ -111,4 +111,4 @@ def _answers(scenario: Scenario, fitted: Fitted) -> Answers:
     constraints.apply(problem)  # it names any that conflict
     first_row = problem.cells.item_rows[problem.cells.item_start[:-1]]
     apart = np.concatenate([constraints.of_kind("different"), constraints.of_kind("linked")])
-    return Answers(first_row[constraints.of_kind("same")], first_row[apart])
+    return KnownPairs(first_row[constraints.of_kind("same")], first_row[apart])

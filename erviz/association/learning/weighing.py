@@ -8,7 +8,7 @@ import numpy as np
 from erviz.association.build.records import Records
 from erviz.association.evidence.cells import BARRED, PLAINLY_ONE, Cells, entry
 from erviz.association.evidence.chance import chances
-from erviz.association.evidence.expectations import half_named
+from erviz.association.evidence.expectations import close_levels, half_named
 from erviz.association.evidence.field import Field
 from erviz.association.learning.prior import prior_tables, variety
 from erviz.data.learnt import FieldRates, Learnt
@@ -48,7 +48,9 @@ def weigh(
     for field, comparison, rates in zip(
         records.fields, records.comparisons, learnt.fields, strict=True
     ):
-        both = np.array([rates.copies, rates.kin]).T
+        both, close = np.array([rates.copies, rates.kin]).T, close_levels(field)
+        # In a field that follows from another, a slip is no more of a surprise than the value.
+        both[close] = both[close] ** rates.weight * both[close].max(axis=0) ** (1 - rates.weight)
         # Agreeing in a field that follows from another is less of a coincidence.
         chance = chances(field, comparison, labels, len(records.fields) <= 2) ** rates.weight
         ratios.append(1 + (both / both[-1])[comparison.level] / chance[:, None])

@@ -80,12 +80,14 @@ def compared(fitted: Fitted, a: int, b: int) -> pd.DataFrame:
 
 
 def rarity(fitted: Fitted, row: int) -> dict[str, float]:
-    """For each field that a row fills, the share of the entities that have its value."""
+    """For each field that a row fills, the share of other entities that have its value."""
     clusters, found = fitted.outline.start, {}
     for field in fitted.records.fields:
         if (code := field.codes[row]) >= 0:
             sharing = len(np.unique(clusters[field.codes == code]))
-            found[field.name] = sharing / len(np.unique(clusters))
+            found[field.name] = max(
+                (sharing - 2) / len(np.unique(clusters)), field.known_shares[code]
+            )
     return found
 
 
@@ -127,8 +129,9 @@ def _relation(fitted: Fitted, field: Field, u: int, v: int) -> tuple[str, float]
 def _written(fitted: Fitted, field: Field, row: int) -> str:
     """A row's cell as the user wrote it, or as it was read if it is a part or was made."""
     mentions, place = fitted.records.mentions, fitted.records.order[row]
-    if field.name not in (field.headers[0], ", ".join(field.headers)):
+    cells = [mentions.table[header].iloc[place].strip() for header in field.headers]
+    is_joined = len(cells) > 1 and field.name == ", ".join(field.headers)
+    if not is_joined and (field.name != field.headers[0] or not cells[0]):
         value = field.values[field.codes[row]] if field.codes[row] >= 0 else ""
         return "; ".join(value.split()).replace("_", " ") if field.kind.name == "list" else value
-    cells = [mentions.table[header].iloc[place].strip() for header in field.headers]
-    return " ".join(cells).strip() if "," in field.name else next(filter(None, cells), "")
+    return " ".join(cells).strip() if is_joined else cells[0]

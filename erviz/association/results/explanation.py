@@ -25,8 +25,8 @@ DEFINITION = (
     "last, so the three parts add up to the whole. Logarithms are natural."
 )
 RECORD_DEFINITION = (
-    "Each column's part is what it adds when the likeliest grouping that parts the two gives way "
-    "to the likeliest that joins them. 'Could be kin' takes back what relatives, branches or "
+    "Each column's part is what it adds when the likeliest entity that holds both rows is made "
+    "of the likeliest pieces that part them. 'Could be kin' takes back what relatives, branches or "
     "parts of a series would share anyway. The prior is the rest: how rare a match is among so "
     "many rows, and what other rows compete. The parts add up. Logarithms are natural."
 )
@@ -90,17 +90,16 @@ def explain_records(solution: Solution, fitted: Fitted, a: int, b: int) -> Expla
     compared = columns.compared(fitted, *rows)
     if certain := _certain(solution, a, b):
         return replace(certain, cells=compared)
-    totals, terms = [], []
-    for model in _joined_and_parted(solution, a, b):
-        found = enumerate_model(model, keep=1)
-        units = np.flatnonzero(model.node_of >= 0)
-        best = found.labels[0][model.node_of[units]]
-        totals.append(found.log_total)
-        terms.append(
-            columns.field_terms(fitted, cells, [units[best == k] for k in np.unique(best)])
-        )
-    parts = {name: terms[0][name] - terms[1][name] for name in terms[0]}
-    log_odds = totals[0] - totals[1]
+    same, different = _joined_and_parted(solution, a, b)
+    joined, parted = (enumerate_model(model, keep=1) for model in (same, different))
+    units = np.flatnonzero(same.node_of >= 0)
+    best = joined.labels[0][same.node_of]
+    entity = units[best[units] == best[a]]
+    piece = parted.labels[0][different.node_of[entity]]
+    whole = columns.field_terms(fitted, cells, [entity])
+    apart = columns.field_terms(fitted, cells, [entity[piece == k] for k in np.unique(piece)])
+    parts = {name: whole[name] - apart[name] for name in whole}
+    log_odds = joined.log_total - parted.log_total
     prior = "prior" if "prior" not in parts else PRIOR
     parts = {prior: log_odds - sum(parts.values()), **parts}
     kinds = {field.name: field.kind.name for field in fitted.records.fields}

@@ -8,7 +8,7 @@ import pandas as pd
 from erviz.association.evidence.field import read_distinct
 from erviz.association.evidence.kinds import KINDS
 from erviz.association.evidence.originals import Values, neatness, originals
-from erviz.association.evidence.reading import Reading
+from erviz.association.evidence.reading import TableReading
 from erviz.association.evidence.recognition import BOOKKEEPING, header_words
 from erviz.data import InputError, Mentions, Progress, Scenario, cell_types, silent
 from erviz.data.learnt import Learnt
@@ -69,7 +69,7 @@ def mergeable(scenario: Scenario, latest: str | None) -> Mentions:
 def merge(
     mentions: Mentions,
     clusters: np.ndarray,
-    reading: Reading,
+    reading: TableReading,
     learnt: Learnt | None,
     latest: str | None = None,
     progress: Progress = silent,

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from erviz.association.evidence.reading import Reading
+from erviz.association.evidence.reading import TableReading
 from erviz.association.inference.solver import Solution, Solver
 from erviz.association.learning.fitting import Fitted
 from erviz.association.results import columns, diagnostics, links, tables, top_groupings
@@ -54,7 +54,7 @@ class Posterior:
     scenario: Scenario  # with the parameters and assumptions that were asked for
     _solver: Solver = field(repr=False)
     _solution: Solution = field(repr=False)
-    _reading: Reading | None = field(default=None, repr=False)
+    _reading: TableReading | None = field(default=None, repr=False)
     _fitted: Fitted | None = field(default=None, repr=False)
 
     def __repr__(self) -> str:

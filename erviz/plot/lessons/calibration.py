@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from erviz.plot import plane, style
-from erviz.plot.lessons.panels import Panel, Place, axis, compose, labels
+from erviz.plot.lessons.panels import Panel, Slot, axis, compose, labels
 
 MOST_DOTS = 100  # in a column; a fuller one is drawn solid
 WIDTH = 0.084
@@ -49,7 +49,7 @@ def calibration_chart(tally: pd.DataFrame, revealed: bool) -> go.Figure:
         traces.append(plane.strokes([diagonal], line={"color": style.ORANGE, "width": 4}))
     percent = {"tickformat": ".0%", "showgrid": False}
     return compose(
-        Place(
+        Slot(
             Panel(
                 traces,
                 axis(

@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from erviz.association.inference.enumeration import bell
 from erviz.experiments.lessons.counting import LISTED_A_SECOND, UNIVERSE_AGE, YEAR
 from erviz.plot import plane, style
-from erviz.plot.lessons.panels import Panel, Place, axis, compose, labels
+from erviz.plot.lessons.panels import Panel, Slot, axis, compose, labels
 
 LANDMARKS = {
     "a second": 1,
@@ -39,4 +39,4 @@ def bell_numbers(aliases: int, known: int, most: int) -> go.Figure:
         axis(range=[0, log10(bell(most)) + 2], tickvals=powers, ticktext=ticks, showgrid=False),
     )
     heading = "Groupings, and the time to list them at a billion a second"
-    return compose(Place(chart, heading), left=44, bottom=44)
+    return compose(Slot(chart, heading), left=44, bottom=44)

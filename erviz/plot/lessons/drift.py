@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from erviz.experiments.lessons.drift import Drift
 from erviz.plot import plane, style
-from erviz.plot.lessons.panels import HIDDEN, Panel, Place, compose, labels
+from erviz.plot.lessons.panels import HIDDEN, Panel, Slot, compose, labels
 from erviz.plot.plane import Places, Trace
 
 ROOT = ""
@@ -123,5 +123,5 @@ def _figure(traces: list[Trace], where: Places, heading: str) -> go.Figure:
     (left, top), (right, bottom) = np.percentile(list(where.values()), [0, 100], axis=0).tolist()
     across = HIDDEN | {"range": [left - 0.1 * (right - left), right + 0.42 * (right - left)]}
     return compose(
-        Place(Panel(traces, across, HIDDEN | {"range": [bottom + 0.7, top - 0.7]}), heading)
+        Slot(Panel(traces, across, HIDDEN | {"range": [bottom + 0.7, top - 0.7]}), heading)
     )

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 
 from erviz.data import Scenario
 from erviz.plot import plane, style
-from erviz.plot.lessons.panels import Panel, Place, alias_map, arrows, axis, compose, labels
+from erviz.plot.lessons.panels import Panel, Slot, alias_map, arrows, axis, compose, labels
 from erviz.plot.plane import Trace
 
 TERMS = {
@@ -34,8 +34,8 @@ def friends(
         axis(range=[-0.1, 1.1], tickvals=[0, 0.25, 0.5, 0.75, 1], tickformat=".0%"),
     )
     return compose(
-        Place(_neighbourhood(scenario), "Who deals with whom", x=(0, 0.5)),
-        Place(chart, "The probability that A is B", x=(0.58, 1)),
+        Slot(_neighbourhood(scenario), "Who deals with whom", x=(0, 0.5)),
+        Slot(chart, "The probability that A is B", x=(0.58, 1)),
         bottom=44,
     )
 

@@ -14,7 +14,7 @@ from erviz.plot.dendrogram import dendrogram
 from erviz.plot.lessons.panels import (
     HIDDEN,
     Panel,
-    Place,
+    Slot,
     alias_map,
     as_panel,
     axis,
@@ -37,8 +37,8 @@ def ranked(posterior: Posterior, rank: int, revealed: bool) -> go.Figure:
     heading += " is the truth" * (revealed and shown == truth)
     bars = _leaders(posterior, colours, shown) if revealed else _veiled(posterior, rank)
     return compose(
-        Place(alias_map(posterior.scenario, shown, reference=top[0]), heading, y=ABOVE),
-        Place(bars, "The probability of each grouping, by rank", y=BELOW),
+        Slot(alias_map(posterior.scenario, shown, reference=top[0]), heading, y=ABOVE),
+        Slot(bars, "The probability of each grouping, by rank", y=BELOW),
         bottom=40,
     )
 
@@ -53,9 +53,9 @@ def greedy(posterior: Posterior, tree: Dendrogram, cut: float, revealed: bool) -
     branches = as_panel(dendrogram(tree, cut, reference=best))
     branches.xaxis["visible"] = False
     return compose(
-        Place(branches, "Merges, first to last", x=(0, 0.4), y=ABOVE),
-        Place(alias_map(posterior.scenario, shown, reference=best), "The cut", (0.45, 1), ABOVE),
-        Place(bars, heading, y=BELOW),
+        Slot(branches, "Merges, first to last", x=(0, 0.4), y=ABOVE),
+        Slot(alias_map(posterior.scenario, shown, reference=best), "The cut", (0.45, 1), ABOVE),
+        Slot(bars, heading, y=BELOW),
         left=20,
         bottom=40,
     )
@@ -82,8 +82,8 @@ def walking(exact: Posterior, present: Partition, visits: Counter[Partition]) ->
     )
     here = alias_map(exact.scenario, present, reference=exact.best())
     return compose(
-        Place(here, f"Where the sampler stands at step {steps:,}", y=ABOVE),
-        Place(Panel(traces, _ranks(exact), _heights(max(*shares, *truths))), legend, y=BELOW),
+        Slot(here, f"Where the sampler stands at step {steps:,}", y=ABOVE),
+        Slot(Panel(traces, _ranks(exact), _heights(max(*shares, *truths))), legend, y=BELOW),
         bottom=40,
     )
 

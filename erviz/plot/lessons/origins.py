@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from erviz.data import Scenario
 from erviz.experiments.lessons.origins import nearest
 from erviz.plot import plane, style
-from erviz.plot.lessons.panels import Place, arrows, compose, equal_scales, labels
+from erviz.plot.lessons.panels import Slot, arrows, compose, equal_scales, labels
 from erviz.plot.plane import Trace
 
 OBJECTS, PARTNERS, TRANSACTIONS, ALIASES, OBSERVED = range(5)
@@ -51,7 +51,7 @@ def origins(scenario: Scenario, step: int, frame: np.ndarray, neighbours: bool) 
     if step >= ALIASES:
         known = step == ALIASES or neighbours
         traces.append(_aliases(scenario, [shades[k] if known else style.GREY for k in owners]))
-    return compose(Place(equal_scales(traces, frame, 0.15), heading))
+    return compose(Slot(equal_scales(traces, frame, 0.15), heading))
 
 
 def _edges(

@@ -24,7 +24,7 @@ class Panel(NamedTuple):
     shapes: tuple[dict[str, Any], ...] = ()
 
 
-class Place(NamedTuple):
+class Slot(NamedTuple):
     """A panel, its heading, and the shares of the width and height that it spans."""
 
     panel: Panel
@@ -33,7 +33,7 @@ class Place(NamedTuple):
     y: tuple[float, float] = (0, 1)
 
 
-def compose(*places: Place, left: int = 8, bottom: int = 8) -> go.Figure:
+def compose(*places: Slot, left: int = 8, bottom: int = 8) -> go.Figure:
     """One figure of all the panels. It has no height of its own, so it fills what it is given."""
     traces, shapes, headings, axes = [], [], [], {}
     for k, (panel, heading, x_span, y_span) in enumerate(places):

@@ -12,7 +12,7 @@ from erviz.association.results.posterior import Posterior
 from erviz.data import Partition
 from erviz.examples.typed_records import GROUP, cells_of
 from erviz.plot import plane, style
-from erviz.plot.lessons.panels import HIDDEN, Panel, Place, axis, compose, labels
+from erviz.plot.lessons.panels import HIDDEN, Panel, Slot, axis, compose, labels
 from erviz.plot.plane import Trace
 
 MOST_LOG_ODDS = 15
@@ -51,12 +51,12 @@ def agreements(compared: pd.DataFrame, probability: float) -> go.Figure:
     }
     across = axis(range=[0, MOST_LOG_ODDS], showgrid=False, **ticks)
     return compose(
-        Place(
+        Slot(
             Panel(worth, across, HIDDEN | {"range": [-3.4, 0.7]}),
             "Each agreement multiplies the odds",
             y=(0.3, 1),
         ),
-        Place(_gauge(probability), "The probability of one man", y=(0, 0.12)),
+        Slot(_gauge(probability), "The probability of one man", y=(0, 0.12)),
         left=16,
     )
 
@@ -84,8 +84,8 @@ def chained(
     ]
     picture = Panel(traces, HIDDEN | {"range": [-0.9, 2.9]}, HIDDEN | {"range": [-0.5, 1.5]})
     return compose(
-        Place(picture, "Each pair, scored alone", y=(0.5, 1)),
-        Place(_groupings(posterior, cut, revealed), "Each grouping's probability", y=(0, 0.41)),
+        Slot(picture, "Each pair, scored alone", y=(0.5, 1)),
+        Slot(_groupings(posterior, cut, revealed), "Each grouping's probability", y=(0, 0.41)),
     )
 
 
@@ -133,9 +133,9 @@ def rivals(posterior: Posterior, alone: float, revealed: bool) -> go.Figure:
     lists = Panel(traces, HIDDEN | {"range": [-0.95, 1.95]}, HIDDEN | {"range": [-3.4, 0.9]})
     among = _gauge(posterior.pair("1", "2") if known else None)
     return compose(
-        Place(lists, y=(0.36, 1)),
-        Place(_gauge(alone, style.GREY), "J is Jane, by the pair alone", y=(0.18, 0.27)),
-        Place(among, "J is Jane, given both lists", y=(0, 0.09)),
+        Slot(lists, y=(0.36, 1)),
+        Slot(_gauge(alone, style.GREY), "J is Jane, by the pair alone", y=(0.18, 0.27)),
+        Slot(among, "J is Jane, given both lists", y=(0, 0.09)),
     )
 
 

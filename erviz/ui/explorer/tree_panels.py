@@ -33,7 +33,7 @@ MOST_DISPUTES = 200
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class TreeComparison:
     """Some dendrograms of one scenario, and what its posterior says of them."""
 
     posterior: Posterior
@@ -57,14 +57,14 @@ class Comparison:
 
 def compare(
     scenario: Scenario, posterior: Posterior, alphas: list[float], progress: Progress
-) -> Comparison:
+) -> TreeComparison:
     """Grow the dendrograms and weigh all their cuts."""
     trees = grow_trees(scenario, posterior, alphas, progress)
     cuts = {name: rate_cuts(tree, posterior, progress) for name, tree in trees.items()}
-    return Comparison(posterior, trees, cuts, disputed_clusters(trees, posterior))
+    return TreeComparison(posterior, trees, cuts, disputed_clusters(trees, posterior))
 
 
-def panel(space: Workspace, comparison: Comparison, name: str) -> None:
+def panel(space: Workspace, comparison: TreeComparison, name: str) -> None:
     """One dendrogram, its cut, and how good that cut is. Cutting selects the grouping."""
     posterior, cuts = comparison.posterior, comparison.cuts[name]
     place = list(comparison.trees).index(name)
@@ -105,7 +105,7 @@ def panel(space: Workspace, comparison: Comparison, name: str) -> None:
         st.markdown("  \n".join(_verdict(posterior, cuts.loc[row])))
 
 
-def against_the_best(space: Workspace, comparison: Comparison, height: int) -> None:
+def against_the_best(space: Workspace, comparison: TreeComparison, height: int) -> None:
     """The threshold's tree, then its grouping beside the posterior's best."""
     posterior = comparison.posterior
     leading = style.leading_grouping(posterior)
@@ -138,7 +138,7 @@ def _scores(cut: pd.Series) -> str:
     return f"scores from {least:.{digits}f}"
 
 
-def _row(space: Workspace, comparison: Comparison, name: str) -> int:
+def _row(space: Workspace, comparison: TreeComparison, name: str) -> int:
     """The visitor's cut, or else the selected grouping if this tree has it, or else its best."""
     cuts = comparison.cuts[name]
     partitions = cuts["partition"].tolist()
@@ -175,7 +175,7 @@ def _verdict(posterior: Posterior, cut: pd.Series) -> list[str]:
     return lines
 
 
-def disputes(comparison: Comparison, height: int) -> None:
+def disputes(comparison: TreeComparison, height: int) -> None:
     """The clusters on which the dendrograms differ, and which of them make each."""
     table = comparison.disputes.head(MOST_DISPUTES).copy()
     if table.empty:

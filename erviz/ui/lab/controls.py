@@ -11,7 +11,7 @@ from erviz.experiments.setting import LABELS, Setting
 from erviz.ui.core import kept
 
 
-class Dial(NamedTuple):
+class SweepAxis(NamedTuple):
     """A parameter's slider, and the range that a sweep over it opens on."""
 
     symbol: str
@@ -22,13 +22,13 @@ class Dial(NamedTuple):
 
 
 DIALS = {
-    "sigma": Dial("σ", 0.05, 2.0, 0.05, (0.05, 0.8)),
-    "concentration": Dial("θ", 0.1, 5.0, 0.1, (0.1, 1.6)),
-    "rate": Dial("λ", 0.25, 8.0, 0.25, (0.5, 3.0)),
-    "edge_probability": Dial("p", 0.05, 1.0, 0.05, (0.1, 0.6)),
-    "objects": Dial("n", 2, 30, 1, (3, 8)),
-    "discount": Dial("discount", 0.0, 0.9, 0.05, (0.0, 0.75)),
-    "dimensions": Dial("r", 1, 3, 1, (1, 3)),
+    "sigma": SweepAxis("σ", 0.05, 2.0, 0.05, (0.05, 0.8)),
+    "concentration": SweepAxis("θ", 0.1, 5.0, 0.1, (0.1, 1.6)),
+    "rate": SweepAxis("λ", 0.25, 8.0, 0.25, (0.5, 3.0)),
+    "edge_probability": SweepAxis("p", 0.05, 1.0, 0.05, (0.1, 0.6)),
+    "objects": SweepAxis("n", 2, 30, 1, (3, 8)),
+    "discount": SweepAxis("discount", 0.0, 0.9, 0.05, (0.0, 0.75)),
+    "dimensions": SweepAxis("r", 1, 3, 1, (1, 3)),
 }
 GRAPH_NAMES = {"erdos-renyi": "Even (Erdős–Rényi)", "barabasi-albert": "Hubs (Barabási–Albert)"}
 SCENARIO_COUNTS = (10, 20, 30, 50, 100, 200, 300, 500)

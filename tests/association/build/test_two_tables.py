@@ -63,6 +63,7 @@ def test_rivals_compete_for_a_row():
     assert rivals.pair("1:1", "2:1") + rivals.pair("1:1", "7") <= 1
     assert rivals.pair("1:1", "2:1") < 0.51 < 0.8 < alone.pair("1:1", "2:1")
     assert rivals.pair("2:1", "7") == 0 and "no entity twice" in rivals.explain("2:1", "7").sentence
+    assert rivals.explain("1:1", "7").parts["born"] > 0
     with pytest.raises(erviz.InputError, match="holds none twice"):
         rivals.given(same=[("1:1", "2:1"), ("1:1", "7")])
 

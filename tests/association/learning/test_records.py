@@ -10,6 +10,7 @@ from erviz.association.results.review import overview
 from erviz.io.formats.scenario_file import scenario_bytes
 from erviz.io.source import File
 from erviz.text import lexicon
+from tests import households
 from tests.association.tables import HEADER, among_others, f1, resolved, table
 
 VERSION_2 = Path(__file__).parents[2] / "io" / "formats" / "scenario_v2_records.json"
@@ -89,6 +90,12 @@ def test_a_row_that_could_be_either_of_two_relatives_does_not_join_them(born, th
     assert posterior.pair("x0", "x2") == pytest.approx(posterior.pair("x1", "x2"), abs=0.05)
 
 
+@pytest.mark.parametrize("left_out", [(), ("c02", "c03", "c05", "c08")])
+def test_namesakes_stay_apart_in_a_table_too_short_to_learn_from(left_out):
+    posterior = resolved(households.without(households.CUSTOMERS, *left_out))
+    assert posterior.pair("c04", "c06") < 0.2
+
+
 def test_invented_people_are_resolved_with_no_options_and_honest_confidence(town):
     result = town.table()
     mates = result.groupby(["cluster", "entity"])["entity"].transform("size") - 1
@@ -140,6 +147,11 @@ def test_columns_can_be_switched_off_and_the_truth_is_never_evidence(people, tow
     assert (
         resolved(people.drop(columns="entity")).table()["cluster"].equals(town.table()["cluster"])
     )
+
+
+def test_the_columns_of_a_merged_table_are_no_evidence_next_time(town):
+    used = resolved(town.merged()).columns().set_index("header")["used"]
+    assert used["phone"] and not used[["cluster", "rows", "conflicts"]].any()
 
 
 def test_a_table_needs_no_name():
