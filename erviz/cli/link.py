@@ -63,9 +63,10 @@ def link(
     job.run(scenario.replace(title=f"{left.name} and {right.name}"))
 
 
-def _headers(text: str) -> tuple[str, ...]:
+def _headers(text: str) -> tuple[str, str]:
     from erviz.data import InputError
 
     if "=" not in text:
         raise InputError(f"--pair {text!r} names one column. Write LEFT_HEADER=RIGHT_HEADER.")
-    return tuple(text.split("=", 1))
+    left, right = text.split("=", 1)
+    return left, right
