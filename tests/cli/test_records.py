@@ -59,11 +59,13 @@ def test_several_files_give_what_one_would(run):
 
 @pytest.mark.parametrize("earlier", ["may.csv", "may.json"])
 def test_ids_last_from_month_to_month_and_a_gone_one_is_never_given_again(run, earlier):
-    newcomers = PEOPLE["entity"] > "P65"
-    PEOPLE[~newcomers].to_csv("export.csv", index=False)
+    # With no errors, since a doubtful row may fairly change its entity when others come and go.
+    people = erviz.simulate_records(120, seed=5, duplicates=0.4, errors=0)
+    newcomers = people["entity"] > "P65"
+    people[~newcomers].to_csv("export.csv", index=False)
     run("resolve export.csv -o may.csv --save may.json")
     may = ids("may.csv")
-    staying = PEOPLE[~PEOPLE["record_id"].isin(may.index[may == may.max()])]
+    staying = people[~people["record_id"].isin(may.index[may == may.max()])]
     staying[~newcomers[staying.index]][::-1].to_csv("june-export.csv", index=False)
     run(f"resolve june-export.csv --previous {earlier} -o june.csv --changes changes.csv")
     assert ids("june.csv").equals(may[ids("june.csv").index])
@@ -73,7 +75,7 @@ def test_ids_last_from_month_to_month_and_a_gone_one_is_never_given_again(run, e
     staying.to_csv("export.csv", index=False)
     said = run("resolve export.csv --previous june.csv -o june.csv --changes changes.csv")
     assert "7 new" in said
-    assert ids("june.csv")[PEOPLE["record_id"][newcomers]].min() == may.max() + 1
+    assert ids("june.csv")[people["record_id"][newcomers]].min() == may.max() + 1
     assert set(read("changes.csv")["change"]) == {"new"}
 
 

@@ -10,7 +10,6 @@ from erviz.association.evidence.field import Field
 from erviz.kernels.compiler import cached
 
 BELIEF = 5.0  # the kind's rarity weighs as much as this many values of the file
-LEAST_EXPECTED = 0.05  # a short table may have been picked for its namesakes and neighbours
 OUTSIDERS = 20  # entities with other values, without which all is common in a very short table
 LISTED = 12  # the entities that hold a commoner value are counted, not told apart
 
@@ -34,7 +33,7 @@ def chances(field: Field, comparison: Comparison, labels: np.ndarray, is_alone: 
 
     # Good–Turing: how many strangers to expect near a value that the file shows none near.
     once, twice = holders @ (near == 1), holders @ (near == 2)
-    expected = min(max(entities * field.kind.rarity, LEAST_EXPECTED * field.kind.describes), 1)
+    expected = min(max(entities * field.kind.rarity, field.least_strangers), 1)
     unseen = np.minimum((twice + BELIEF * expected) / (once + BELIEF), 1)
     unseen = np.sqrt(unseen * unseen[0])
     others, usual = near - 2, comparison.usual

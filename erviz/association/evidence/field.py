@@ -44,6 +44,11 @@ class Field:
         """See `Kind.known_shares`."""
         return self.kind.known_shares(self.values).astype(np.float32)
 
+    @property
+    def least_strangers(self) -> float:
+        """How many to expect with a value, however short the table, which may have been picked."""
+        return 0.05 * self.kind.describes
+
     @cached_property
     def originality(self) -> np.ndarray:
         """See `Kind.originality`."""

@@ -26,6 +26,10 @@ WIDEST = 0.5
 
 
 class _AmongStrangers(Field):
+    @property
+    def least_strangers(self) -> float:
+        return 0.0
+
     @cached_property
     def known_shares(self) -> np.ndarray:
         return np.maximum(super().known_shares, _usual_share(self), dtype=np.float32)

@@ -103,7 +103,11 @@ def explain_records(solution: Solution, fitted: Fitted, a: int, b: int) -> Expla
     prior = "prior" if "prior" not in parts else PRIOR
     parts = {prior: log_odds - sum(parts.values()), **parts}
     kinds = {field.name: field.kind.name for field in fitted.records.fields}
-    why = reasons(parts, compared, columns.rarity(fitted, rows[0]), kinds, log_odds)
+    of_a, of_b = solution.estimate.matrix[[a, b]].toarray()
+    lead = np.abs(of_a - of_b)  # large for a row that one of the two could be, and the other not
+    lead[entity] = 0
+    is_rivalled = log_odds < 1 and 0.25 < lead.max() < 0.75
+    why = reasons(parts, compared, columns.rarity(fitted, rows[0]), kinds, log_odds, is_rivalled)
     return replace(
         _weighed(solution, a, b, parts, why), cells=compared, definition=RECORD_DEFINITION
     )

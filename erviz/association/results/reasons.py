@@ -19,13 +19,10 @@ def reasons(
     shares: Mapping[str, float],
     kinds: Mapping[str, str],
     log_odds: float,
+    is_rivalled: bool,
 ) -> str:
     """A clause such as "the same rare surname and birth date outweigh a different address"."""
     relations = dict(zip(cells["column"], cells["relation"], strict=True))
-    alone = dict(zip(cells["column"], cells["log_odds"], strict=True))
-    # Against a rival that has as much in common, every column's part comes to nothing.
-    is_rivalled = all(abs(parts[x]) <= WORTH_SAYING for x in alone)
-    parts = {**parts, **alone} if is_rivalled else parts
     weighty = [
         x for x in sorted(relations, key=lambda x: -abs(parts[x])) if abs(parts[x]) > WORTH_SAYING
     ]
