@@ -14,7 +14,7 @@ from erviz.association.learning.prior import prior_tables, variety
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.kernels.compiler import cached
 
-MOST_POWER = 1.9
+MOST_POWER = 1.8
 PLAIN = 6.0  # log odds past which a pair is plainly one entity
 LEAST_KIN_COST = 0.02
 
