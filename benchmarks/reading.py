@@ -18,7 +18,7 @@ COPIES = 10
 
 # What each file begins with, what follows it, and how many times.
 PAST_A_LIMIT = {
-    "bytes": (b"name\n", b"x" * 99 + b"\n", limits.FILE_BYTES // 100),
+    "bytes": (b"name\n", b"x" * 999 + b"\n", limits.FILE_BYTES // 1000),
     "rows": (b"name,note\n", b"Ann Lee," + b"x" * 88 + b"\n", limits.ROWS + 1),
     "lines": (b"name\n", b"a\n", 90_000_000),
     "one line": (b"name\n", b"ab,", 60_000_000),

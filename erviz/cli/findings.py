@@ -109,8 +109,8 @@ def _split_record(why: Explanation) -> dict[str, Any]:
 
 def _paragraphs(request: Request) -> Iterator[str]:
     posterior, top = request.posterior, request.top
-    entities = posterior.entities()
-    yield _headline(posterior, review.overview(posterior, entities))
+    overview, entities = review.at_a_glance(posterior, top)
+    yield _headline(posterior, overview)
     if _is_link(posterior):
         yield from _link(posterior)
     if (mentions := posterior.scenario.mentions) and len(mentions.columns.evidence) > 1:
@@ -127,7 +127,7 @@ def _paragraphs(request: Request) -> Iterator[str]:
         yield _listed("Most probable pairs", posterior.pair_table()[["probability", "a", "b"]], top)
     else:
         table = entities[["doubt", "rows", "canonical", "spellings"]]
-        yield _listed("Entities, the most doubtful first", table, top)
+        yield _listed("Entities, the most doubtful first", table, top, overview.entities)
     if _follows_another(posterior):
         counts = ", ".join(f"{n:,} {change}" for change, n in _id_changes(posterior).items())
         yield f"Ids since the earlier result: {counts or 'no change'}."
@@ -241,15 +241,17 @@ def _block(title: str, lines: list[str]) -> str:
     return "\n".join([title, *(f"  {printable(line)}" for line in lines)])
 
 
-def _listed(title: str, table: pd.DataFrame, most: int) -> str:
-    if table.empty:
+def _listed(title: str, table: pd.DataFrame, most: int, total: int | None = None) -> str:
+    """`total` is how many rows there are, if `table` holds only the first."""
+    total = len(table) if total is None else total
+    if not total:
         return f"{title}: none."
     rows = [list(table.columns), *(map(_cell, row) for row in table.head(most).to_numpy(object))]
     columns = list(zip(*rows, strict=True))
     padded = [[cell.ljust(max(map(len, column))) for cell in column] for column in columns]
     lines = [title, *(("  " + "  ".join(row)).rstrip() for row in zip(*padded, strict=True))]
-    if len(table) > most:
-        lines.append(f"  … and {len(table) - most:,} more")
+    if total > most:
+        lines.append(f"  … and {total - most:,} more")
     return "\n".join(lines)
 
 

@@ -84,7 +84,7 @@ class ResolveJob:
                 before = resolve(baseline, progress=progress)
             elif any(assumption.active for assumption in posterior.scenario.assumptions):
                 before = posterior.assuming((), progress)
-            progress(1, "Summing up")
+            progress(0, "Summing up")
             text = self._findings(posterior, before)
             files = dict(self._files(posterior, progress))
         for path, data in files.items():
@@ -99,6 +99,10 @@ class ResolveJob:
         review, what_if = self.review, self.what_if
         rows = scenario.mentions.table if scenario.mentions else scenario.alias_table
         check_fits(rows, self.outputs.output)
+        if self.outputs.save:
+            from erviz.io.formats.scenario_file import check_saveable
+
+            check_saveable(rows, self.outputs.save)
         if review.entities:
             mergeable(scenario, review.latest)
         if what_if.assumptions and self.session:
@@ -138,6 +142,7 @@ class ResolveJob:
             if path:
                 yield path, table_bytes(table(), path, outputs.raw, progress)
         if path := review.review_sheet:
+            progress(0, "Choosing the questions")
             wanted = self.what_if.questions or SHEET_QUESTIONS
             sheet = posterior.review_sheet(wanted)
             if len(sheet) < wanted:
@@ -148,10 +153,12 @@ class ResolveJob:
         if outputs.report:
             from erviz.plot.report import html_report
 
+            progress(0, "Writing the report")
             yield outputs.report, html_report(posterior).encode()
         if outputs.save:
             from erviz.io.formats.scenario_file import scenario_bytes
 
+            progress(0, "Writing the session")
             yield outputs.save, scenario_bytes(posterior.session())
 
 

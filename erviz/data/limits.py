@@ -1,14 +1,19 @@
-"""Every limit on input. The pages, the command line and Python all enforce these."""
+"""Every limit on input. All but those on uploads hold in the pages, the commands and Python."""
 
 from erviz.data.errors import Advice, InputError
 
-FILE_BYTES = 200_000_000  # unpacked, for xlsx
+FILE_BYTES = 1_000_000_000
 PARQUET_BYTES = 2_000_000_000  # unpacked
-ROWS = 2_000_000
-LINES = 6_000_000  # counting empty ones
+ROWS = 5_000_000
+LINES = 15_000_000  # counting empty ones
 LINE_CHARACTERS = 1_000_000
 COLUMNS = 2_000
-CELLS = 40_000_000
+CELLS = 100_000_000
+WORKBOOK_BYTES = 200_000_000  # unpacked
+WORKBOOK_CELLS = 40_000_000  # counting empty ones
+UPLOAD_BYTES = 200_000_000  # the app holds every visitor's tables at once
+UPLOAD_ROWS = 2_000_000
+UPLOAD_CELLS = 40_000_000
 NAME_CHARACTERS = 500
 PHYLOGENY_NAMES = 200_000
 GENERATED_MENTIONS = 2_000  # of a generated list of names
@@ -22,12 +27,13 @@ TYPED_RECORDS = 12  # rows of a table that is typed into the explorer
 TYPED_COLUMNS = 12
 SQUARE_ALIASES = 2_000  # the side of `Posterior.pairs()`
 LISTED_PAIRS = 5_000_000
+JSON_BYTES = 200_000_000
 JSON_DEPTH = 20
 JSON_VALUES = 12_000_000
 JSON_CONTAINERS = 1_000_000  # lists and objects
 LINK_CHARACTERS = 8_000
 LINK_BYTES = 1_000_000  # unpacked
-XLSX_ROWS = 1_048_575  # the format's own limits, on writing
+XLSX_ROWS = 1_048_575  # the format's own limits
 XLSX_CELL_CHARACTERS = 32_767
 SIMULATED_OBJECTS = 500
 SIMULATED_TRANSACTIONS = 100_000  # expected

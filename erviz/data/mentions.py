@@ -1,17 +1,21 @@
 """A user's table of records or names, and which of its columns mean what."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from erviz.data.numbers import whole_count
+from erviz.data.texts import arrow_text, caseless, joined, ranked, ranks
 
 RESULT_HEADERS = {"cluster", "canonical", "confidence"}
 MERGED_HEADERS = {"cluster", "rows", "conflicts"}
+_CELLS_AT_ONCE = 100_000
 
 
 def earlier_results(headers: Iterable[str]) -> list[str]:
@@ -71,25 +75,50 @@ class Mentions:
     @cached_property
     def names(self) -> np.ndarray:
         """Names as written, less the spaces around them."""
+        return self.spellings[self.name_codes]
+
+    @property
+    def spellings(self) -> np.ndarray:
+        """The distinct `names`, sorted. Not one a mention."""
+        return self._ranked_names[1]
+
+    @property
+    def name_codes(self) -> np.ndarray:
+        """The place of each name in `spellings`."""
+        return self._ranked_names[0]
+
+    @cached_property
+    def name_ranks(self) -> np.ndarray:
+        """Sorts the names, whatever their letter case and however their accents are stored."""
+        return ranks(caseless(arrow_text(self.spellings)))[self.name_codes]
+
+    @cached_property
+    def _ranked_names(self) -> tuple[np.ndarray, np.ndarray]:
         if self.columns.ends:
-            return np.concatenate([self._cells(end) for end in self.columns.ends])
-        parts = [self._cells(column) for column in self.columns.name]
-        if len(parts) == 1:
-            return parts[0]
-        return np.array([" ".join(filter(None, words)) for words in zip(*parts, strict=True)], "O")
+            names = pa.concat_arrays(list(map(self._texts, self.columns.ends)))
+        else:
+            names, *others = map(self._texts, self.columns.name)
+            for part in others:  # the space goes again if either is blank
+                names = pc.utf8_trim(joined(names, part, between=" "), " ")
+        codes, distinct = ranked(names)
+        return codes, distinct.to_numpy(zero_copy_only=False)
 
     @cached_property
     def groups(self) -> np.ndarray:
         """A number for each group, or -1 for none. The order of the rows does not affect it."""
         if self.columns.ends:
-            ends = [pd.factorize(self._cells(end), sort=True)[0] for end in self.columns.ends]
+            ends = [ranked(self._texts(end))[0] for end in self.columns.ends]
             return np.argsort(np.lexsort([self.counts[: len(self.table)], *ends]))[self.rows]
-        ids = self._cells(self.columns.group)
-        return np.where(ids == "", -1, pd.factorize(ids, sort=True)[0])
+        if self.columns.group is None:
+            return np.full(len(self), -1)
+        codes, ids = ranked(self._texts(self.columns.group))
+        return np.where(codes == pc.index(ids, "").as_py(), -1, codes)
 
     @cached_property
     def counts(self) -> np.ndarray:
         """How many times each mention occurred."""
+        if self.columns.count is None:
+            return np.ones(len(self), int)
         codes, texts = pd.factorize(self._cells(self.columns.count))
         return np.array([whole_count(text) for text in texts], int)[codes][self.rows]
 
@@ -97,6 +126,18 @@ class Mentions:
     def entities(self) -> np.ndarray:
         """The truth, for scoring only; "" where there is none."""
         return self._cells(None if self.columns.ends else self.columns.entity)[self.rows]
+
+    def entity_of_spelling(self) -> np.ndarray | None:
+        """A label for each of `spellings`, unless a name has none in some row, or has two."""
+        if self.columns.ends or self.columns.entity is None:
+            return None
+        labels = self._texts(self.columns.entity)
+        row = np.empty(len(self.spellings), int)
+        row[self.name_codes] = self.rows
+        agrees = pc.equal(labels, labels.take(row[self.name_codes]))
+        fit = pc.and_(agrees, pc.not_equal(labels, "")).to_numpy(zero_copy_only=False)
+        is_true = (self.names[~fit] == "").all()
+        return labels.take(row).to_numpy(zero_copy_only=False) if is_true else None
 
     @property
     def written_headers(self) -> list[str]:
@@ -111,7 +152,8 @@ class Mentions:
         if self.columns.file is None:
             return np.zeros(len(self), np.int64)
         files = pd.Index(self.columns.files, object)
-        return files.get_indexer(self.table[self.columns.file].to_numpy(object))[self.rows]
+        codes, names = pd.factorize(self.table[self.columns.file])
+        return files.get_indexer(names.to_numpy(object))[codes][self.rows]
 
     @cached_property
     def record_ids(self) -> np.ndarray:
@@ -126,13 +168,16 @@ class Mentions:
         ids = self._written_ids()
         blank = np.flatnonzero(ids == "")
         if len(blank):
-            skipped = {self.columns.entity, self.columns.file, *earlier_results(self.table.columns)}
-            cells = [self._cells(h)[blank] for h in self.table.columns if h not in skipped]
-            texts = ("\0".join(sorted(filter(None, row))) for row in zip(*cells, strict=True))
-            digests = (hashlib.blake2s(x.encode(errors="replace")).hexdigest()[:8] for x in texts)
-            named = zip(self.names[blank], digests, strict=True)
+            named = zip(self.names[blank], self._digests(blank), strict=True)
             ids[blank] = [f"{name[:60]} [{digest}]".lstrip() for name, digest in named]
         return self._distinct(ids)
+
+    @cached_property
+    def id_ranks(self) -> np.ndarray:
+        """Sorts `record_ids` as `name_ranks` does names, but with no ties."""
+        ids = arrow_text(self.record_ids)
+        found = ranks(caseless(ids))
+        return found if found.max() + 1 == len(ids) else np.argsort(np.lexsort([ranks(ids), found]))
 
     @cached_property
     def name_ids(self) -> np.ndarray:
@@ -146,21 +191,40 @@ class Mentions:
             beside = self._cells(self.columns.group)
         return self._distinct(np.where(ids == "", self.names + " [" + beside + "]", ids))
 
+    def _digests(self, rows: np.ndarray) -> Iterator[str]:
+        """Of the cells of these rows, which are in order, whatever the order of the columns."""
+        skipped = {self.columns.entity, self.columns.file, *earlier_results(self.table.columns)}
+        table, step = self.table, _CELLS_AT_ONCE // self.table.shape[1]
+        columns = [pa.chunked_array(pa.array(table[h])) for h in table if h not in skipped]
+        for some in np.split(rows, range(step, len(rows), step)):
+            parts = (column[some[0] : some[-1] + 1].take(some - some[0]) for column in columns)
+            cells = (pc.utf8_trim_whitespace(part).to_numpy() for part in parts)
+            for row in zip(*cells, strict=True):
+                yield hashlib.blake2s("\0".join(sorted(filter(None, row))).encode()).hexdigest()[:8]
+
     def _written_ids(self) -> np.ndarray:
         return self._cells(self.columns.record)[self.rows]
 
     def _distinct(self, ids: np.ndarray) -> np.ndarray:
         if self.columns.file is not None:
-            shared = pd.Series(self.sides).groupby(ids).transform("nunique").to_numpy() > 1
+            codes = arrow_text(ids).dictionary_encode().indices.to_numpy()
+            side = np.empty(len(ids), int)
+            side[codes] = self.sides
+            shared = np.bincount(codes, side[codes] != self.sides)[codes] > 0
             ids[shared] = (self.sides[shared] + 1).astype(str).astype(object) + ":" + ids[shared]
         if len(set(ids)) < len(ids):
-            cells = [self._cells(header) for header in self.columns.evidence] + [self.names]
-            keys = [pd.factorize(column, sort=True)[0] for column in cells]
-            order = np.lexsort([*keys[:-1], self.groups, keys[-1]])
-            repeat = pd.Series(ids[order]).groupby(ids[order]).cumcount().to_numpy()
+            codes = pd.factorize(ids)[0]
+            tied = np.flatnonzero(np.bincount(codes)[codes] > 1)
+            cells = (self._texts(h).take(self.rows[tied]) for h in self.columns.evidence)
+            keys = [*(ranked(column)[0] for column in cells), self.groups[tied]]
+            order = tied[np.lexsort([*keys, self.name_codes[tied]])]
+            repeat = pd.Series(order).groupby(codes[order]).cumcount().to_numpy()
             again = order[repeat > 0]
             ids[again] += np.array([f" #{n + 1}" for n in repeat[repeat > 0]], "O")
         return ids
+
+    def _texts(self, column: str) -> pa.Array:
+        return arrow_text(self.table[column].str.strip())
 
     def _cells(self, column: str | None) -> np.ndarray:
         if column is None:

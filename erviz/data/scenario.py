@@ -71,13 +71,10 @@ class Scenario:
 
         It has a `truth` if every row has a label and no spelling has two.
         """
-        named = mentions.names != ""
-        aliases = tuple(sorted(set(mentions.names[named])))
-        truth = None
-        if aliases and (mentions.entities[named] != "").all():
-            labelled = set(zip(mentions.names[named], mentions.entities[named], strict=True))
-            if len(labelled) == len(aliases):
-                truth = Partition.from_labels(*zip(*labelled, strict=True))
+        named = mentions.spellings != ""
+        aliases, truth = tuple(mentions.spellings[named].tolist()), None
+        if aliases and (labels := mentions.entity_of_spelling()) is not None:
+            truth = Partition.from_labels(aliases, labels[named])
         return cls(aliases, mentions=mentions, truth=truth, **rest)
 
     def replace(self, **changes: Any) -> "Scenario":

@@ -8,11 +8,13 @@ import shutil
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from erviz.data import InputError, Progress, silent
+from erviz.data.texts import arrow_text, joined, stored
 from erviz.io.drafts import unwinding_on_termination
 from erviz.io.tables.workbook_writer import xlsx_bytes
 from erviz.io.targets import TABLE_SUFFIXES, AnyPath, check_target, is_stream
@@ -30,6 +32,7 @@ __all__ = [
 # Spelt out, since \s is only ASCII to Arrow's regular expressions.
 _SPACE = "[\t-\r\x1c- \x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]*"
 _FORMULA = rf"^{_SPACE}[=+\-@]"
+_MAY_OPEN_A_FORMULA = np.array([not bytes([first]).isalnum() for first in range(256)])
 # A dash or a number.
 _HARMLESS = rf"^{_SPACE}(-+|[+-][0-9.,]*[0-9][0-9.,]*([eE][+-]?[0-9]+)?%?){_SPACE}$"
 _CELLS_AT_ONCE = 500_000
@@ -112,35 +115,46 @@ def write_bytes(data: bytes, path: AnyPath) -> None:
 
 
 def _csv_lines(rows: pd.DataFrame, raw: bool) -> bytes:
-    """What `to_csv` writes, several times faster. Arrow's own writer would quote every text."""
-    columns = []
-    for _, column in rows.items():
-        cells = pa.array(column.astype("str").fillna(""), pa.large_string())
-        if not pd.api.types.is_numeric_dtype(column):
-            cells = cells if raw else _rewritten(cells, _FORMULA, _defused)
-            cells = _rewritten(cells, '[",\r\n]', _quoted)
-        columns.append(cells)
+    """What `to_csv` writes, many times faster. Arrow's own writer would quote every text."""
+    columns = [_csv_cells(column, raw) for _, column in rows.items()]
+    if not columns:
+        return b"\r\n" * len(rows)
     if len(columns) == 1:  # an empty line would be no row
         columns = [_rewritten(columns[0], "^$", _quoted)]
-    lines = _joined(*columns, between=",") if columns else pa.array([""] * len(rows))
-    return ("\r\n".join(lines.to_pylist()) + "\r\n").encode()
+    lines = joined(*columns[:-1], joined(columns[-1], "\r\n"), between=",")
+    return stored(lines)[0].tobytes()
+
+
+def _csv_cells(column: pd.Series, raw: bool) -> pa.Array:
+    if column.dtype == np.int64:
+        return pa.array(column).cast(pa.large_string())
+    if column.dtype == np.float64:  # formatting is slow, and probabilities repeat
+        codes, bits = pd.factorize(column.to_numpy().view(np.int64))
+        texts = [repr(x) if x == x else "" for x in bits.view(np.float64).tolist()]
+        return pa.array(texts, pa.large_string()).take(codes)
+    cells = arrow_text(column.astype("str")).fill_null("")
+    if pd.api.types.is_numeric_dtype(column):
+        return cells
+    # Most columns have nothing to rewrite, which their bytes show far sooner than a pattern.
+    data, bounds = stored(cells)
+    first, text = data[bounds[:-1][np.diff(bounds) > 0]], data.tobytes()
+    if not raw and _MAY_OPEN_A_FORMULA[first].any():
+        cells = _rewritten(cells, _FORMULA, _defused)
+    if any(mark in text for mark in b'",\r\n'):
+        cells = _rewritten(cells, '[",\r\n]', _quoted)
+    return cells
 
 
 def _rewritten(cells: pa.Array, pattern: str, change: Callable[[pa.Array], pa.Array]) -> pa.Array:
     found = pc.match_substring_regex(cells, pattern)
-    return pc.if_else(found, change(cells), cells) if pc.any(found).as_py() else cells
+    if not found.true_count:
+        return cells
+    return pc.replace_with_mask(cells, found, change(cells.filter(found)))
 
 
 def _defused(cells: pa.Array) -> pa.Array:
-    return pc.if_else(pc.match_substring_regex(cells, _HARMLESS), cells, _joined("'", cells))
+    return pc.if_else(pc.match_substring_regex(cells, _HARMLESS), cells, joined("'", cells))
 
 
 def _quoted(cells: pa.Array) -> pa.Array:
-    return _joined('"', pc.replace_substring(cells, '"', '""'), '"')
-
-
-def _joined(*parts: pa.Array | str, between: str = "") -> pa.Array:
-    texts = (
-        pa.scalar(p, pa.large_string()) if isinstance(p, str) else p for p in (*parts, between)
-    )
-    return pc.binary_join_element_wise(*texts)
+    return joined('"', pc.replace_substring(cells, '"', '""'), '"')

@@ -6,6 +6,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from erviz.data import Advice, Columns, InputError, Progress, Scenario, silent
 from erviz.io.columns import Kinds, as_headers, as_kinds, find_columns, find_records, suggest_group
@@ -43,7 +44,7 @@ def read_scenario(
     Parameters
     ----------
     source
-        A path, a file object or a DataFrame. Tables are CSV, TSV or xlsx.
+        A path, a file object or a DataFrame. Tables are CSV, TSV, xlsx or Parquet.
         The tables in a list are stacked, with a column `file`.
     aliases
         A table `alias,x[,y[,z]][,entity]` of positions for a table `source,target[,count]`.
@@ -95,6 +96,7 @@ def read_scenario(
     read = partial(read_table, encoding=encoding, separator=separator, progress=progress)
     expected = chosen if aliases is None else headers.ENDS[0]
     tables = [read(file, sheet=sheet, header_line=header_line, expected=expected) for file in files]
+    del sources, files, file  # a large file's bytes
     if aliases is None:
         table, file_header, names = stack(tables)
         if names_only or split:
@@ -110,6 +112,7 @@ def read_scenario(
         positions = read(aliases, expected=ALIAS_HEADERS)
         scenario = positioned_scenario(tables[0], positions, decimal)
         notes = [*tables[0].notes, *positions.notes]
+    pa.default_memory_pool().release_unused()  # the models allocate elsewhere
     for note in notes:
         notify(note)
     return scenario

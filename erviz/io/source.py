@@ -7,11 +7,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
+import pyarrow as pa
+
 from erviz.data import Advice, InputError, limits
+from erviz.data.texts import one_cell
 
 # Told of whatever a reader skipped or assumed, in a sentence.
 Notify = Callable[[str], None]
 
+_BYTES_AT_ONCE = 1 << 24
 _SAVE_AGAIN = "Save it again in UTF-8, or name its encoding."
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old Excel workbook (.xls), or one locked with a password",
@@ -31,6 +35,7 @@ class File:
 
     name: str
     data: bytes
+    uploaded: bool = False  # to the app, whose limits are lower
 
     @property
     def is_zip(self) -> bool:
@@ -111,6 +116,17 @@ def decoded(file: File, named: str | None = None) -> tuple[str, str]:
     return text.lstrip("\ufeff"), encoding
 
 
+def is_utf8_text(file: File) -> bool:
+    """Whether the bytes are already what `decoded` would give, once encoded as UTF-8 again."""
+    if b"\0" in file.data or file.data.startswith(tuple(_OTHER_FORMATS)):
+        return False
+    try:
+        one_cell(file.data).cast(pa.large_string())
+    except pa.ArrowInvalid:
+        return False
+    return True
+
+
 def not_text(file: File, encoding: str) -> InputError:
     """The error for bytes that do not decode."""
     return InputError(Advice(f"{file.name} is not text in {encoding}. {_SAVE_AGAIN}", "encoding"))
@@ -118,13 +134,15 @@ def not_text(file: File, encoding: str) -> InputError:
 
 def _read(stream: IO[Any], name: str) -> bytes:
     cure = "Split the file, or drop columns that you do not need."
-    start = stream.tell() if stream.seekable() else None
+    start, step = stream.tell() if stream.seekable() else None, _BYTES_AT_ONCE
     if start is not None:
         size = stream.seek(0, os.SEEK_END) - start
         stream.seek(start)
         limits.enforce(size, limits.FILE_BYTES, "bytes", cure, name)
+        step = max(size, step)  # one piece needs no joining
     chunks, size = [], 0
-    while chunk := stream.read(1 << 24):  # a pipe does not know its size
+    while chunk := stream.read(step):  # a pipe does not know its size
+        step = _BYTES_AT_ONCE
         chunks.append(chunk.encode() if isinstance(chunk, str) else chunk)
         size += len(chunks[-1])
         limits.enforce(size, limits.FILE_BYTES, "bytes or more", cure, name)

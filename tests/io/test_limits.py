@@ -9,6 +9,7 @@ from erviz.io.names import read_names
 from erviz.io.output import xlsx_bytes
 from erviz.io.scenarios import read_scenario
 from erviz.io.source import File
+from erviz.io.tables.tidying import Gatherer
 
 TABLE = "name,group_id,year\nAnn,p,1\nBo,p,1\nCy,p,1\n"
 
@@ -42,6 +43,36 @@ def test_empty_lines_do_not_count_as_rows(monkeypatch):
         read_scenario(io.StringIO(TABLE + "Di,,\n" * 200))
 
 
+@pytest.mark.parametrize(
+    "row", ["Di,q,1\n", '"Di\nWu",q,1\r\n', "Di,q,1,\n\n", "Дина,q,1\r"], ids=ascii
+)
+def test_too_many_rows_are_refused_before_they_are_read_one_by_one(monkeypatch, row):
+    text = "name,group_id,year" + row[-1] + row * 300
+    monkeypatch.setattr(limits, "ROWS", 300)
+    assert len(read_scenario(io.StringIO(text), notify=[].append).mentions) == 300
+    monkeypatch.setattr(limits, "ROWS", 299)
+    monkeypatch.setattr(Gatherer, "table", lambda *_: pytest.fail("The rows were read."))
+    with pytest.raises(InputError, match="300 rows or more is past the limit of 299"):
+        read_scenario(io.StringIO(text))
+
+
+def test_repeated_headers_do_not_count_as_rows(monkeypatch):
+    monkeypatch.setattr(limits, "ROWS", 9)
+    joined = io.StringIO(("\ufeff" + TABLE) * 3)
+    assert len(read_scenario(joined, notify=[].append).mentions) == 9
+
+
+@pytest.mark.parametrize(("limit", "size"), [("UPLOAD_ROWS", 3), ("UPLOAD_CELLS", 9)])
+def test_the_app_has_lower_limits(monkeypatch, limit, size):
+    upload = File("in.csv", TABLE.encode(), uploaded=True)
+    monkeypatch.setattr(limits, limit, size)
+    assert len(read_scenario(upload).aliases) == 3
+    monkeypatch.setattr(limits, limit, size - 1)
+    assert len(read_scenario(io.StringIO(TABLE)).aliases) == 3
+    with pytest.raises(InputError, match=f"in the app is past the limit of {size - 1}"):
+        read_scenario(upload)
+
+
 def test_a_data_frame_has_the_same_limits():
     with pytest.raises(InputError, match="row 2: 501 characters in a name"):
         read_scenario(pd.DataFrame({"name": ["Ann", "x" * 501]}))
@@ -58,7 +89,7 @@ def test_a_workbook_is_measured_unpacked(monkeypatch):
     stream = io.BytesIO()
     with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("xl/sharedStrings.xml", " " * 100_000)
-    monkeypatch.setattr(limits, "FILE_BYTES", 10_000)
+    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 10_000)
     with pytest.raises(InputError, match="100,000 bytes, unpacked"):
         read_scenario(File("in.xlsx", stream.getvalue()))
 

@@ -115,6 +115,8 @@ def test_a_table_read_whole_is_the_table_read_line_by_line(rows, ending):
     with mock.patch("erviz.io.tables.reader.regular_columns", return_value=None):
         expected = read()
     assert read() == expected
+    with mock.patch("erviz.io.tables.regular._BYTES_AT_ONCE", 1):
+        assert read() == expected
 
 
 def test_a_tidy_table_is_read_whole():

@@ -7,7 +7,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
-from erviz.data import InputError
+from erviz.data import InputError, limits
 from erviz.io.targets import check_inputs_survive, check_target
 
 NAMES = [["name", "year"], ["Ann Oake", 2019], ["Bo Tarn", 2020]]
@@ -110,3 +110,12 @@ def test_parquet_goes_through_a_command_with_its_types(command, name):
     result = pd.read_parquet("out.parquet")
     assert result[list(given)].equals(given) and result["cluster"].nunique() == 2
     assert "2 labelled rows" in command("score", "out.parquet").out
+
+
+def test_rows_too_many_for_a_session_are_refused_before_the_work(command, monkeypatch):
+    work = "erviz.association.results.resolving.resolve"
+    monkeypatch.setattr(work, lambda *_, **__: pytest.fail("The work began."))
+    monkeypatch.setattr(limits, "JSON_VALUES", 5)
+    Path("in.csv").write_text("name,town\nAnn Lee,Ely\nBo Wu,Rye\n")
+    said = refusal(command, "resolve", "in.csv", "--save", "s.json")
+    assert "s.json: 6 values or more is past the limit of 5" in said

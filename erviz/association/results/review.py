@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from erviz.association.results import tables
 from erviz.association.results.membership import distinct_of_mentions
 from erviz.association.results.neighbourhood import Neighbourhood
 from erviz.association.results.posterior import Posterior
@@ -36,19 +37,26 @@ class Overview:
 
 
 def overview(posterior: Posterior, entities: pd.DataFrame) -> Overview:
-    """Count a result, given its `entities()`."""
+    """Count a result, given its `entities()` or just their `doubt`."""
     scenario, mentions = posterior.scenario, posterior.scenario.mentions
     rows = len(scenario.aliases if mentions is None else mentions.table)
-    blank = (
-        0
-        if mentions is None
-        else rows - len(np.unique(mentions.rows[distinct_of_mentions(posterior) >= 0]))
-    )
+    blank = 0
+    if mentions is not None:
+        told = np.bincount(mentions.rows, distinct_of_mentions(posterior) >= 0)
+        blank = rows - int(np.count_nonzero(told))
     total = posterior.entity_counts().sort_index().cumsum()
     tail = (1 - INTERVAL) / 2
     low, high = (int(total.index[total >= share][0]) for share in (tail, 1 - tail))
     doubtful = int((entities["doubt"] >= DOUBTFUL).sum())
     return Overview(rows, blank, len(scenario.aliases), len(entities), low, high, doubtful)
+
+
+def at_a_glance(posterior: Posterior, most: int) -> tuple[Overview, pd.DataFrame]:
+    """The overview, and the first few of `entities()` without the cost of naming them all."""
+    solution, units = posterior._solution, posterior._units
+    doubts = tables.entity_doubts(solution, units)
+    first = tables.with_names(solution, units, doubts.head(most))
+    return overview(posterior, doubts), first.drop(columns="cluster")
 
 
 def doubtful_pairs(posterior: Posterior) -> pd.DataFrame:

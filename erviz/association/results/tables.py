@@ -1,5 +1,7 @@
 """A solution as tables: the user's rows, the entities and the pairs."""
 
+from itertools import pairwise
+
 import numpy as np
 import pandas as pd
 from scipy.sparse import triu
@@ -24,11 +26,12 @@ def unit_results(solution: Solution) -> pd.DataFrame:
     best = np.zeros(len(rows), np.int64)
     by_preference = np.argsort(references.preference)
     np.maximum.at(best, grouping[by_preference], np.arange(len(rows)))
+    best = by_preference[best[grouping]]
     return pd.DataFrame(
         {
-            "cluster": np.unique(grouping, return_inverse=True)[1] + 1,
-            "canonical": references.names[by_preference[best[grouping]]],
-            "alias": references.leaders[by_preference[best[grouping]]],
+            "cluster": np.cumsum(np.bincount(grouping) > 0)[grouping],
+            "canonical": pd.array(references.names, "str").take(best),
+            "alias": pd.array(references.leaders, "str").take(best),
             "confidence": np.where(others > 0, mates / others.clip(1), estimate.alone).clip(0, 1),
             "rival": rival,
         }
@@ -58,9 +61,9 @@ def result_table(
     """The user's rows with `cluster`, `canonical`, `confidence` and any `highest_id`."""
     mentions, unit = scenario.mentions, solution.references.unit_of_mention
     results = {"cluster": clusters}
+    unit = np.arange(len(units)) if unit is None else unit
     for name, lone in (("canonical", ""), ("confidence", 1.0)):
-        values = units[name].to_numpy()
-        results[name] = values if unit is None else np.append(values, [lone])[unit]
+        results[name] = pd.Series(units[name].array.take(unit, allow_fill=True, fill_value=lone))
     if highest_id is not None:
         results["highest_id"] = np.full(len(clusters), highest_id)
     if mentions is None:
@@ -82,30 +85,44 @@ def _alias_table(scenario: Scenario) -> pd.DataFrame:
 
 def entity_table(solution: Solution, units: pd.DataFrame) -> pd.DataFrame:
     """One row for each entity, the most doubtful first."""
+    return with_names(solution, units, entity_doubts(solution, units))
+
+
+def entity_doubts(solution: Solution, units: pd.DataFrame) -> pd.DataFrame:
+    """The numbers of `entity_table`, which cost far less than its names."""
+    place = units["cluster"].to_numpy() - 1
+    rows = np.bincount(place, solution.references.rows.astype(int)).astype(int)
+    confidence, rival = np.ones(len(rows)), np.zeros(len(rows))
+    np.minimum.at(confidence, place, units["confidence"].to_numpy())
+    np.maximum.at(rival, place, units["rival"].to_numpy())
+    doubt = np.maximum(1 - confidence, rival)
+    order = np.lexsort([-rows, -doubt])
+    columns = {"rows": rows, "confidence": confidence, "doubt": doubt}
+    return pd.DataFrame({"cluster": order + 1} | {k: v[order] for k, v in columns.items()})
+
+
+def with_names(solution: Solution, units: pd.DataFrame, doubts: pd.DataFrame) -> pd.DataFrame:
+    """Some rows of `entity_doubts`, with `canonical`, `alias` and `spellings`."""
     references, cluster = solution.references, units["cluster"].to_numpy()
-    table = (
-        units.assign(rows=references.rows.astype(int))
-        .groupby("cluster")
-        .agg(
-            canonical=("canonical", "first"),
-            alias=("alias", "first"),
-            rows=("rows", "sum"),
-            confidence=("confidence", "min"),
-            rival=("rival", "max"),
-        )
-    )
-    names, unit = np.array(references.aliases, object), references.unit_of_alias
+    row_of = np.full(cluster.max(initial=0) + 1, -1)
+    row_of[doubts["cluster"]] = np.arange(len(doubts))
+    member = np.zeros(len(row_of), int)
+    member[cluster] = np.arange(len(cluster))
     if references.mentions is not None and references.unit_of_mention is not None:
-        named = references.unit_of_mention >= 0
-        names, unit = references.mentions.names[named], references.unit_of_mention[named]
-    spellings: list[set[str]] = [set() for _ in range(len(table))]
-    for number, name in zip(cluster[unit].tolist(), names, strict=True):
-        spellings[number - 1].add(name)
-    table.insert(3, "spellings", [tuple(sorted(found)) for found in spellings])
-    table["doubt"] = np.maximum(1 - table["confidence"], table.pop("rival"))
-    return table.reset_index().sort_values(
-        ["doubt", "rows"], ascending=False, kind="stable", ignore_index=True
-    )
+        names, codes = references.mentions.spellings, references.mentions.name_codes
+        unit = references.unit_of_mention
+    else:
+        names, codes = np.unique(np.array(references.aliases, object), return_inverse=True)
+        unit = references.unit_of_alias
+    rows = np.append(row_of[cluster], -1)[unit]
+    held = np.sort(pd.unique((rows * len(names) + codes)[rows >= 0]))
+    rows, codes = np.divmod(held, max(len(names), 1))
+    listed, bounds = tuple(names[codes].tolist()), rows.searchsorted(np.arange(len(doubts) + 1))
+    table = doubts.copy()
+    for place, header in enumerate(("canonical", "alias"), 1):
+        table.insert(place, header, units[header].array.take(member[doubts["cluster"]]))
+    table.insert(4, "spellings", [listed[a:b] for a, b in pairwise(bounds.tolist())])
+    return table
 
 
 def pair_table(solution: Solution, every_spelling: bool) -> pd.DataFrame:

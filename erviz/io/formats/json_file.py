@@ -171,8 +171,8 @@ def _check_kind(document: Any, name: str, kind: str) -> None:
 
 
 def _check_size(data: bytes, cure: str, name: str) -> None:
+    limits.enforce(len(data), limits.JSON_BYTES, "bytes", cure, name)
     opened = data.count(b"[") + data.count(b"{")
-    limits.enforce(len(data), limits.FILE_BYTES, "bytes", cure, name)
     limits.enforce(opened, limits.JSON_CONTAINERS, "lists and objects", cure, name)
     limits.enforce(data.count(b","), limits.JSON_VALUES, "values", cure, name)
 

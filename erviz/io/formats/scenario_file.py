@@ -19,6 +19,7 @@ from erviz.data import (
     Transaction,
     World,
     cell_types,
+    limits,
 )
 from erviz.data.cluster_ids import LARGEST_ID, NO_ID, ClusterIds
 from erviz.data.learnt import FieldRates, Learnt
@@ -159,6 +160,16 @@ def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
 def scenario_bytes(scenario: Scenario) -> bytes:
     """The contents of a scenario file, with one alias, transaction or assumption a line."""
     return json_bytes(scenario_document(scenario), "scenario file")
+
+
+def check_saveable(table: pd.DataFrame | None, path: os.PathLike[str]) -> None:
+    """Refuse rows as soon as they are read, if a session of them and their ids is too large."""
+    if table is not None:
+        characters = sum(cells.astype("str").str.len().sum() for _, cells in table.items())
+        size, name = characters + len('"", ') * table.size, f"Cannot write {path}"
+        cure = "Save no session of so large a table. Its result keeps the ids for --previous."
+        limits.enforce(table.size + len(table), limits.JSON_VALUES, "values or more", cure, name)
+        limits.enforce(size, limits.JSON_BYTES, "bytes or more", cure, name)
 
 
 def scenario_document(scenario: Scenario) -> dict[str, Any]:

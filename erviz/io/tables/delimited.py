@@ -10,9 +10,11 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from types import ModuleType
 
+import numpy as np
+
 from erviz.data import InputError, limits
 from erviz.data.numbers import readings
-from erviz.io.source import File, decoded, not_text
+from erviz.io.source import File, decoded, is_utf8_text, not_text
 from erviz.io.tables import headers
 from erviz.io.tables.headers import Record
 
@@ -22,6 +24,8 @@ _NAMED = {**SEPARATORS, "\\t": "\t", "space": " ", "none": WHOLE_LINE}
 _HINT = re.compile(r'"?sep=(.)"?[\t;, ]*\r?\n?', re.IGNORECASE)
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 300_000
+_BYTES_AT_ONCE = 1 << 18
+_PLAIN_START = re.compile(rb"(\xef\xbb\xbf)?+(?!\xef\xbb\xbf)")
 _FENCED = re.compile(r"\s*(```\w*)[ \t]*[\r\n]")
 
 
@@ -43,15 +47,16 @@ class TextTable:
     """A text file, and how its lines divide into cells."""
 
     name: str
-    utf8: bytes  # far smaller than a string, once one character is past Latin-1
+    utf8: bytes  # far smaller than a string; it may open with a byte-order mark
     encoding: str  # of the file
+    n_lines: int
     skipped: tuple[str, ...] = ()  # a note for each thing around the table
     separator: str = WHOLE_LINE
     padded: bool = False  # a space follows each separator
 
     def lines(self) -> Iterator[str]:
         """Each line, with its ending."""
-        stream = io.TextIOWrapper(io.BytesIO(self.utf8), "utf-8", newline="")
+        stream = io.TextIOWrapper(io.BytesIO(self.utf8), "utf-8-sig", newline="")
         longest, number = limits.LINE_CHARACTERS, 0
         while line := stream.readline(longest + 1):
             number += 1
@@ -113,8 +118,7 @@ def open_text(
         raise InputError(f"{file.name} is {kind}, not a table. Save the table as CSV or xlsx.")
     whole = _unwrapped(file, encoding)
     cure = f"A table may have {limits.ROWS:,} rows. Split the file."
-    lines = max(whole.utf8.count(b"\n"), whole.utf8.count(b"\r"))
-    limits.enforce(lines, limits.LINES, "lines", cure, file.name)
+    limits.enforce(whole.n_lines, limits.LINES, "lines", cure, file.name)
     opening, comments = _opening(whole)
     if comments:
         note = f"{file.name}: skipped the comments above the table ({comments[0][:40]!r})."
@@ -141,23 +145,43 @@ def open_text(
     table, rows = max(map(fitted, marks), key=lambda option: _fit(option[0], option[1], expected))
     if not rows:
         rows = list(islice(table.records(), bool(hint), _SAMPLE_ROWS))  # says what is wrong
-    if table.separator != WHOLE_LINE:
-        cells = table.utf8.count(table.separator.encode(errors="replace"))
+    if table.separator != WHOLE_LINE and len(table.utf8) > limits.CELLS:
+        cells = _count(table.utf8, table.separator)
         limits.enforce(cells, limits.CELLS, "cells", "Drop columns you do not need.", file.name)
     return table, rows
 
 
 def _unwrapped(file: File, named: str | None) -> TextTable:
     """The file's text, less an old end-of-file mark and a Markdown fence around the whole of it."""
+    data = file.data
+    is_bare = _PLAIN_START.match(data) and not data.endswith(b"\x1a")
+    is_fenced = b"`" in data and b"```" in data
+    if named in (None, "utf-8") and is_bare and not is_fenced and is_utf8_text(file):
+        return TextTable(
+            file.name, data, "utf-8", _count_lines(data)
+        )  # decoding would copy it twice
     text, encoding = decoded(file, named)
     text, skipped = text.removesuffix("\x1a"), []
     if (fence := _FENCED.match(text)) and text.rstrip().endswith(("\n```", "\r```")):
         text = text[: fence.start(1)] + text.rstrip()[fence.end(1) : -3]
         skipped.append(f"{file.name}: skipped the lines of ``` around the table.")
     try:
-        return TextTable(file.name, text.encode(), encoding, tuple(skipped))
+        data = text.encode()
     except UnicodeError:  # some codecs let half of a surrogate pair through
         raise not_text(file, encoding) from None
+    return TextTable(file.name, data, encoding, _count_lines(data), tuple(skipped))
+
+
+def _count_lines(data: bytes) -> int:
+    return max(_count(data, "\n"), _count(data, "\r"))
+
+
+def _count(data: bytes, mark: str) -> int:
+    if not mark.isascii():
+        return data.count(mark.encode(errors="replace"))
+    codes, step = np.frombuffer(data, np.uint8), _BYTES_AT_ONCE  # several times as fast
+    found = (np.count_nonzero(codes[k : k + step] == ord(mark)) for k in range(0, len(data), step))
+    return int(sum(found))
 
 
 def _mark(separator: str) -> str:

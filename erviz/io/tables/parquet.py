@@ -15,6 +15,7 @@ from erviz.io.tables.table import Table, distinct_headers
 from erviz.io.tables.tidying import check_size
 
 _ROWS_AT_ONCE = 20_000  # so that a small file that unpacks to gigabytes is stopped early
+_GROUP_ROWS = 250_000
 _UNNAMED_INDEX = "__index_level_"  # pandas' row numbers
 
 
@@ -48,10 +49,14 @@ def parquet_bytes(table: pd.DataFrame, progress: Progress = silent) -> bytes:
     """A Parquet file in which a column that came as numbers or dates has its type again."""
     types, columns = cell_types(table), []
     for k, (header, cells) in enumerate(table.items()):
-        progress(k / (table.shape[1] + 1), "Writing the table")
+        progress(0.2 * k / table.shape[1], "Writing the table")
         columns.append(arrow_column(cells, types.get(str(header))))
-    stream = io.BytesIO()
-    pq.write_table(pa.Table.from_arrays(columns, list(map(str, table.columns))), stream)
+    whole, stream = pa.Table.from_arrays(columns, list(map(str, table.columns))), io.BytesIO()
+    with pq.ParquetWriter(stream, whole.schema) as writer:
+        for start in range(0, max(len(whole), 1), _GROUP_ROWS):
+            progress(0.2 + 0.8 * start / max(len(whole), 1), "Writing the table")
+            # In one piece, or the file's pages would depend on how the rows were read.
+            writer.write_table(whole.slice(start, _GROUP_ROWS).combine_chunks())
     return stream.getvalue()
 
 

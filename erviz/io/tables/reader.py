@@ -7,13 +7,13 @@ from typing import TypeAlias
 import numpy as np
 import pandas as pd
 
-from erviz.data import Advice, InputError, Progress, silent
+from erviz.data import Advice, InputError, Progress, limits, silent
 from erviz.data.cell_types import ColumnTypes, cell_types, with_cell_types
 from erviz.io.source import File, FileSource, load
 from erviz.io.tables import headers
 from erviz.io.tables.arrow_columns import series_texts
 from erviz.io.tables.delimited import WHOLE_LINE, open_text
-from erviz.io.tables.regular import regular_columns
+from erviz.io.tables.regular import fewest_rows, regular_columns
 from erviz.io.tables.table import Table, distinct_headers
 from erviz.io.tables.tidying import Gatherer, check_size
 
@@ -59,9 +59,18 @@ def read_table(
         table = _from_workbook(file, sheet, header_line, expected, progress)
     else:
         table = _from_text(file, encoding, separator, header_line, expected, progress)
+    if file.uploaded:
+        check_upload_size(table)
     if table.frame.empty and not may_be_empty:
         raise InputError(f"{table.name} has a header and is otherwise empty. Add rows below it.")
     return _with_empty_axes_noted(table if file.is_parquet else table.without_footer(), expected)
+
+
+def check_upload_size(table: Table) -> None:
+    """Refuse a table that is too large for the app."""
+    cure = "Split the table, or use the command line."
+    limits.enforce(len(table.frame), limits.UPLOAD_ROWS, "rows in the app", cure, table.name)
+    limits.enforce(table.frame.size, limits.UPLOAD_CELLS, "cells in the app", cure, table.name)
 
 
 def sheet_names(source: FileSource, charts: bool = False) -> list[str]:
@@ -161,10 +170,13 @@ def _from_text(
     text, sample = open_text(file, encoding, separator, expected)
     rows = Gatherer(file.name, "line", sample, header_line, expected)
     progress(0, "Reading the table")
-    if columns := regular_columns(text, rows.first_line, rows.header):
+    if text.n_lines - rows.first_line >= limits.ROWS:
+        fewest = fewest_rows(text, rows.first_line, rows.header)
+        check_size(file.name, fewest, len(rows.header), " or more")
+    if columns := regular_columns(text, rows.first_line, rows.header, progress):
         table = rows.table_of(columns, rows.first_line + np.arange(len(columns[0])))
     else:
-        n_lines = max(text.utf8.count(b"\n"), text.utf8.count(b"\r"), 1)
+        n_lines = max(text.n_lines, 1)
         table = rows.table(
             text.records(), lambda line: progress(min(line / n_lines, 1), "Reading the table")
         )

@@ -57,7 +57,7 @@ class Workbook:
             self._archive = Package(file.data)
             size = sum(member.file_size for member in self._archive.infolist())
             cure = "Split the workbook, or save the sheet as CSV."
-            limits.enforce(size, limits.FILE_BYTES, "bytes, unpacked,", cure, file.name)
+            limits.enforce(size, limits.WORKBOOK_BYTES, "bytes, unpacked,", cure, file.name)
             self._book = self._open(data_only=True)
         sheets = sorted(self._book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
         self.sheets: list[str] = [sheet.title for sheet in sheets]  # hidden ones come last
@@ -91,7 +91,8 @@ class Workbook:
         formulas, n_rows = bool(_NEVER_CALCULATED.search(xml)), len(_ROW_END.findall(xml)) or 1
         del xml
         # Parsing that many rows would take minutes. One of them is the header.
-        limits.enforce(n_rows - 1, limits.ROWS, "rows", "Split the table.", self.file.name)
+        most = min(limits.ROWS, limits.XLSX_ROWS)
+        limits.enforce(n_rows - 1, most, "rows", "Split the table.", self.file.name)
         records: list[Record] = []
         rows = self._records(title, formulas)
         while batch := self._next(rows, 2000):
@@ -125,10 +126,11 @@ class Workbook:
                 if source.data_type == "f" and row[k].value is None and row[k].data_type == "n":
                     cells[k] = source.value if isinstance(source.value, str) else "="
             visited += len(cells)
-            if visited > limits.CELLS or line > limits.LINES:
+            if visited > limits.WORKBOOK_CELLS or line > limits.LINES:
                 cure = "Copy just the table to a new workbook."
-                limits.enforce(visited, limits.CELLS, "cells or more", cure, self.file.name)
-                limits.enforce(line, limits.LINES, "lines or more", cure, self.file.name)
+                most, name = limits.WORKBOOK_CELLS, self.file.name
+                limits.enforce(visited, most, "cells or more", cure, name)
+                limits.enforce(line, limits.LINES, "lines or more", cure, name)
             if "".join(cells).strip():
                 while not cells[-1]:
                     cells.pop()

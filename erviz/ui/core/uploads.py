@@ -1,10 +1,12 @@
 """Uploads that outlast a reload. Streamlit's own last only as long as their widget."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
 
+from erviz.data import limits
 from erviz.io.source import File, load
 from erviz.ui.core import error_display, kept
 from erviz.ui.core.text import literal
@@ -18,7 +20,7 @@ def uploader(
     It takes any type of file, since the readers can say what is wrong with one, and it cannot.
     """
     receive = on_upload or (lambda file: kept.put(name, file))
-    _widget(name, label, lambda upload: receive(load(upload)), options)
+    _widget(name, label, lambda upload: receive(_file(upload)), options)
     return kept.get(name)
 
 
@@ -27,7 +29,7 @@ def several(
 ) -> None:
     """As `uploader`, for any number of files that are given at once."""
     options["accept_multiple_files"] = True
-    _widget(name, label, lambda uploads: on_upload(list(map(load, uploads))), options)
+    _widget(name, label, lambda uploads: on_upload(list(map(_file, uploads))), options)
 
 
 def held(files: File | Sequence[File], label: str, on_remove: Callable[[], None], key: str) -> None:
@@ -36,6 +38,12 @@ def held(files: File | Sequence[File], label: str, on_remove: Callable[[], None]
         for file in [files] if isinstance(files, File) else files:
             st.markdown(f":material/description: {literal(file.name)}")
         st.button(label, key=key, on_click=on_remove)
+
+
+def _file(upload: Any) -> File:
+    cure = "Split the file, or use the command line."
+    limits.enforce(upload.size, limits.UPLOAD_BYTES, "bytes in the app", cure, upload.name)
+    return replace(load(upload), uploaded=True)
 
 
 def _widget(

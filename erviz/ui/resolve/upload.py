@@ -8,6 +8,8 @@ from erviz.data import InputError, Progress, Scenario
 from erviz.io.scenarios import scenario_from_table
 from erviz.io.source import File
 from erviz.io.stacking import stack
+from erviz.io.tables.reader import check_upload_size
+from erviz.io.tables.table import Table
 from erviz.ui.core import error_display, jobs, kept, uploads
 from erviz.ui.core.text import counted, literal
 from erviz.ui.resolve import columns as column_choice
@@ -66,7 +68,13 @@ def _read(opening: Opening, files: Sequence[File]) -> Stacked | None:
     tables = tuple(table for table in found if table is not None)
     if len(tables) < len(files):
         return None
-    return jobs.run(f"{PREFIX}-stack", tables, lambda _: Stacked(*stack(tables)), label="Stacking")
+    return jobs.run(f"{PREFIX}-stack", tables, lambda _: _stacked(tables), label="Stacking")
+
+
+def _stacked(tables: Sequence[Table]) -> Stacked:
+    table, file, names = stack(tables)
+    check_upload_size(table)
+    return Stacked(table, file, names)
 
 
 def _open_table(opening: Opening) -> Stacked:

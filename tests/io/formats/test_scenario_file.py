@@ -81,7 +81,7 @@ def test_a_model_is_sent_to_the_command_that_opens_it():
         read_scenario(File("m.json", b'{"format_version": 1, "kind": "phylogeny", "mu": 0.1}'))
 
 
-@pytest.mark.parametrize("limit", ["FILE_BYTES", "JSON_VALUES", "JSON_CONTAINERS"])
+@pytest.mark.parametrize("limit", ["JSON_BYTES", "JSON_VALUES", "JSON_CONTAINERS"])
 def test_a_scenario_too_large_to_reopen_is_not_saved(monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 10)
     with pytest.raises(InputError, match=r"limit of 10\. It could not be opened again"):
