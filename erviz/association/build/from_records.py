@@ -11,7 +11,7 @@ from erviz.association.build.references import References
 from erviz.association.evidence.cells import Cells
 from erviz.association.evidence.kinds.kind import folded
 from erviz.association.evidence.spellings import no_spellings
-from erviz.association.labels import components, lowest_members
+from erviz.association.labels import components, distinct_pairs, lowest_members
 from erviz.data import Parameters
 
 MOST_ROWS = 60  # a larger core is one unit, or the pairs of its rows would fill the memory
@@ -32,13 +32,8 @@ def record_problem(
     leaders, unit = np.unique(np.where(pooled, cores, rows), return_inverse=True)
     n, sizes = len(leaders), np.bincount(unit)
 
-    def between_units(pairs: np.ndarray) -> np.ndarray:
-        pairs = np.sort(unit[pairs], axis=1)
-        first = np.sort(np.unique(pairs[:, 0] * n + pairs[:, 1], return_index=True)[1])
-        return pairs[first[pairs[first, 0] != pairs[first, 1]]]
-
     start = lowest_members(outline.start[leaders])
-    candidates, apart = between_units(candidates), between_units(records.apart)
+    candidates, apart = distinct_pairs(unit[candidates]), distinct_pairs(unit[records.apart])
     items = np.argsort(unit, kind="stable").astype(np.int32)
     problem = Problem(
         parameters=parameters,
@@ -53,7 +48,7 @@ def record_problem(
         blocks=components(n, np.concatenate([candidates, np.column_stack([np.arange(n), start])])),
         cells=cells._replace(item_start=np.append(0, sizes.cumsum()), item_rows=items),
         learnt_newcomers=parameters.newcomers,
-        outline=Outline(start, lowest_members(cores[leaders]), between_units(outline.pairs)),
+        outline=Outline(start, lowest_members(cores[leaders]), distinct_pairs(unit[outline.pairs])),
     )
     return problem, replace(_references(records, unit, outline.start), entities=start)
 

@@ -9,6 +9,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from erviz.association.evidence.field import Field
+from erviz.association.labels import distinct
 from erviz.text.vectors import incidence, nearest, pieces, tf_idf
 
 EVERY_PAIR = 150  # with no more rows than this, or values, all their pairs are compared
@@ -77,12 +78,6 @@ def compare(field: Field, pairs: np.ndarray) -> Comparison:
     return Comparison(
         matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data - 1, usual
     )
-
-
-def distinct(keys: np.ndarray) -> np.ndarray:
-    """As `np.unique`, which hashes and is several times slower on many large keys."""
-    keys = np.sort(keys)
-    return keys[np.diff(keys, prepend=-1) != 0]
 
 
 def _pieces(fields: Sequence[Field]) -> csr_array:

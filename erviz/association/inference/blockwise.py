@@ -21,7 +21,7 @@ from erviz.association.inference.sampler import (
     steps_a_sweep,
 )
 from erviz.association.inference.small_blocks import MOST_NODES, enumerate_blocks
-from erviz.association.labels import components, lowest_members
+from erviz.association.labels import components, distinct, distinct_pairs, lowest_members
 from erviz.association.model.subproblem import focus
 from erviz.data import Progress
 
@@ -31,7 +31,7 @@ MOST_SWEEPS, LEAST_SWEEPS = 4000, 16
 EASY_ROWS = 50  # a larger cluster makes each move dearer, and its block gets fewer sweeps
 REGION_SWEEPS = 200
 MOST_REOPENED = 24  # units of a cluster that an assumption names
-MOST_CELLS = 2e7  # of the draws that are kept
+MOST_CELLS = 5e6  # of the draws that are kept
 MOST_DRAWS, FEWEST_DRAWS = 2000, 40
 NEGLIGIBLE = 1e-12
 
@@ -62,10 +62,9 @@ def solve_blocks(
     Each unit has a number of `rows`, and one of the `names`, from which its block's seed is made.
     """
     n, cores = len(problem), outline.cores
-    ends = np.sort(cores[outline.pairs], axis=1)
-    pairs = ends[np.sort(np.unique(ends[:, 0] * n + ends[:, 1], return_index=True)[1])]
+    pairs = distinct_pairs(cores[outline.pairs])
     blocks = components(n, pairs)[cores]
-    is_open = np.bincount(blocks[np.unique(cores)], minlength=n)[blocks] > 1
+    is_open = np.bincount(blocks[distinct(cores)], minlength=n)[blocks] > 1
     is_whole = ~is_open & (cores != ties)
     is_whole = np.isin(cores, cores[is_whole])
     n_draws = int(

@@ -12,7 +12,8 @@ from scipy.sparse import csc_array, triu
 from erviz.association.inference.chain import singletons
 from erviz.association.inference.moves import Proposals, run_sweeps
 from erviz.association.kernel import kernel
-from erviz.association.model.subproblem import Subproblem, adjacency
+from erviz.association.labels import adjacency
+from erviz.association.model.subproblem import Subproblem
 from erviz.data import Progress, silent
 from erviz.data.parameters import RANGES
 
@@ -77,13 +78,23 @@ def sample(
     chains = [_Chain(model, offers, [*seed, k]) for k in range(CHAINS)]
     stride = ceil(STEPS_A_CALL / steps)
 
-    with ThreadPoolExecutor(min(threads, os.cpu_count() or 1)) as pool:
+    threads = min(threads, os.cpu_count() or 1)
+    teams = [range(first, CHAINS, threads) for first in range(threads)]
+    for k, chain in enumerate(chains):  # those of one thread meet mostly the same clusters
+        chain.state = chain.state._replace(memory=chains[k % threads].state.memory)
+
+    def run(team: range, drawn: np.ndarray) -> None:
+        for k in team:
+            chains[k].advance(drawn[k])
+
+    with ThreadPoolExecutor(threads) as pool:
+        spread = pool.map if threads > 1 else map
 
         def advance(sweeps: int, start: float, end: float) -> np.ndarray:
             drawn = np.empty((CHAINS, sweeps, m), np.int32)
             for first in range(0, sweeps, stride):
                 progress(start + (end - start) * first / sweeps, "Sampling groupings")
-                list(pool.map(_Chain.advance, chains, drawn[:, first : first + stride]))
+                list(spread(run, teams, [drawn[:, first : first + stride]] * threads))
             return drawn
 
         target = int(most if most < 8000 else 4000)

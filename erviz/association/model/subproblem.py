@@ -8,7 +8,7 @@ import numpy as np
 
 from erviz.association.build.problem import Problem
 from erviz.association.kernel import by_reference, inner, kernel
-from erviz.association.labels import lowest_members
+from erviz.association.labels import adjacency, lowest_members
 from erviz.association.model.factor import Factor, Scratch, factor_of, log_factor, scratch
 from erviz.association.model.network import (
     CORRECTED,
@@ -172,14 +172,6 @@ def focus(problem: Problem, labels: np.ndarray, free: np.ndarray) -> Subproblem:
 
 def _term_name(problem: Problem) -> str:
     return "flat" if problem.learnt_newcomers else str(problem.parameters.network)
-
-
-def adjacency(n: int, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """For the nodes below n: where each one's neighbours begin, those, and their pairs' rows."""
-    here = pairs.ravel()
-    order = np.flatnonzero(here < n)
-    order = order[np.argsort(here[order], kind="stable")]
-    return np.searchsorted(here[order], np.arange(n + 1)), here[order ^ 1], order >> 1
 
 
 @inner

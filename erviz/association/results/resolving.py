@@ -1,8 +1,6 @@
 """From a scenario to its posterior."""
 
-import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from numbers import Integral
 
@@ -17,6 +15,7 @@ from erviz.io.answers import Answers, read_answers
 from erviz.io.previous import Previous, following
 from erviz.io.source import Notify, warn
 from erviz.io.tables.reader import TableSource
+from erviz.parallel.threads import each, on_threads
 
 
 def resolve(
@@ -161,16 +160,11 @@ def _spread(workers: int | None, scheduler: str | None) -> Iterator[Mapper]:
     """The kernels leave Python's lock, so on one machine threads serve and nothing is copied."""
     if workers is not None and (not isinstance(workers, Integral) or not 1 <= workers <= 1024):
         raise InputError(f"workers is {workers!r}. Make it a whole number from 1 to 1,024.")
-    if scheduler:
-        from erviz.parallel.cluster import dask_cluster
+    with on_threads(workers):
+        if scheduler:
+            from erviz.parallel.cluster import dask_cluster
 
-        with dask_cluster(scheduler) as cluster:
-            yield cluster.map
-    elif workers == 1:
-        yield map
-    else:
-        threads = ThreadPoolExecutor(workers or os.cpu_count())
-        try:
-            yield threads.map
-        finally:
-            threads.shutdown(cancel_futures=True)
+            with dask_cluster(scheduler) as cluster:
+                yield cluster.map
+        else:
+            yield map if workers == 1 else each

@@ -1,0 +1,29 @@
+"""Work on this machine's threads."""
+
+import threading
+
+import pytest
+
+from erviz.parallel.threads import each, on_threads, spans
+
+
+def own_thread(_):
+    return threading.get_ident()
+
+
+def test_two_threads_work_at_once_and_results_keep_their_order():
+    both = threading.Barrier(2, timeout=60)
+    with on_threads(2):
+        assert list(each(lambda k: (both.wait(), k)[1], range(4))) == [0, 1, 2, 3]
+    assert set(each(own_thread, range(4))) == {threading.get_ident()}
+
+
+def test_a_task_that_divides_its_own_work_does_not_wait_for_a_free_thread():
+    with on_threads(2):
+        inner = list(each(lambda _: {*each(own_thread, range(3)), own_thread(0)}, range(4)))
+    assert [len(threads) for threads in inner] == [1] * 4
+
+
+@pytest.mark.parametrize("n", [0, 1, 6, 7])
+def test_spans_cover_everything_once(n):
+    assert [k for span in spans(n, 3) for k in range(n)[span]] == list(range(n))
