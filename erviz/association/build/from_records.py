@@ -55,8 +55,10 @@ def record_problem(
 
 def _references(records: Records, unit: np.ndarray, clusters: np.ndarray) -> References:
     mentions = records.mentions
-    written, names = pd.factorize(mentions.names[records.order], sort=True)
-    names, ids = np.asarray(names, object), mentions.record_ids[records.order]
+    used, first, written = np.unique(
+        mentions.name_codes[records.order], return_index=True, return_inverse=True
+    )
+    names, ids = mentions.spellings[used], mentions.record_ids[records.order]
     rank = np.argsort(_by_preference(names, written, clusters))
     best = np.zeros(unit.max(initial=-1) + 1, np.int64)
     np.maximum.at(best, unit, rank)
@@ -68,7 +70,7 @@ def _references(records: Records, unit: np.ndarray, clusters: np.ndarray) -> Ref
     alias = names[written]
     clashes = pd.Index(ids[divided], object).isin(names)
     alias[divided] = np.where(clashes, "record " + ids[divided], ids[divided])
-    listed = np.flatnonzero(divided | (np.diff(written, prepend=-1) != 0))
+    listed = np.flatnonzero(divided | (first[written] == np.arange(len(written))))
     unit_of_mention = np.full(len(mentions), -1)
     unit_of_mention[records.order] = unit
     return References(

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 
 from erviz.association.build.groups import check_group_sizes, row_pairs
 from erviz.association.evidence.comparison import Comparison, candidates, compare
@@ -107,9 +106,8 @@ def compared_records(
 ) -> Records:
     """Find the candidates, and compare their values."""
     progress(0.0, "Finding rows that look alike")
-    ids = pd.factorize(mentions.record_ids, sort=True)[0]
-    names = pd.factorize(mentions.names, sort=True)[0]
-    order = np.lexsort([ids, *(field.codes for field in fields[:8][::-1]), names])
+    codes = (field.codes for field in fields[::-1])
+    order = np.lexsort([mentions.id_ranks, *codes, mentions.name_ranks])
     order = order[np.any([field.codes[order] >= 0 for field in fields], axis=0)]
     fields = [field.rows(order) for field in fields]
     check_group_sizes(mentions.groups[order])

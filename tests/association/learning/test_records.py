@@ -1,4 +1,6 @@
+import unicodedata
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -113,6 +115,13 @@ def test_a_table_with_no_duplicates_stays_so(people):
 def test_the_order_of_the_rows_changes_nothing(people, town):
     shuffled = resolved(people.sample(frac=1, random_state=0)).table()
     assert shuffled.sort_values("record_id", ignore_index=True).equals(town.table())
+
+
+@pytest.mark.parametrize("written", [str.upper, partial(unicodedata.normalize, "NFD")])
+def test_letter_case_and_decomposed_accents_change_no_cluster_id(people, written):
+    clean = people[:150].assign(given_name=people["given_name"].str.replace("a", "á"))
+    before, after = resolved(clean).table(), resolved(clean.map(written)).table()
+    assert after["cluster"].equals(before["cluster"])
 
 
 def test_idle_columns_do_no_harm(people, town):
