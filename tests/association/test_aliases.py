@@ -9,6 +9,7 @@ from erviz.association.build import from_names
 from erviz.association.build.name_cells import read_name_cells
 from erviz.association.evidence import vocabulary
 from erviz.association.evidence.aliases import alias_share
+from erviz.association.evidence.vocabulary import MOST_VARIANTS, count_variants
 from erviz.data import silent
 from erviz.examples.mentions import authors
 from erviz.examples.name_lists import train_and_test
@@ -83,3 +84,9 @@ def test_in_a_list_of_aliases_no_row_is_surely_alone_and_no_match_is_sure(people
     assert posterior.table()["confidence"][0] == pytest.approx(1 - aliases.unfound, abs=0.01)
     across = posterior.pairs(posterior.distinct[:60]).to_numpy()[np.triu_indices(60, 1)]
     assert across.max() == pytest.approx(1 - aliases.lookalike, abs=0.01)
+
+
+def test_initials_that_chain_a_crowd_together_are_not_counted_as_variants():
+    crowd = np.zeros(MOST_VARIANTS + 1, int)
+    assert count_variants(np.append(crowd, [500, 500, 500, 600])) == 2
+    assert count_variants(crowd[1:]) == MOST_VARIANTS - 1

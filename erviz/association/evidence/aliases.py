@@ -12,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from erviz.association.evidence.spellings import Aliases, no_aliases
+from erviz.association.evidence.vocabulary import count_variants
 from erviz.association.labels import components
 from erviz.data import Progress, limits, silent
 from erviz.data.progress import part
@@ -56,7 +57,7 @@ def learn_aliases(
     tidy = components(len(names), joined)[named]
     if not FEWEST_WITNESSES <= len(named) <= limits.PHYLOGENY_NAMES:
         return none
-    if len(np.unique(tidy)) > (1 - FEWEST_VARIANTS) * len(named):
+    if count_variants(tidy) < FEWEST_VARIANTS * len(named):
         return none
     written = [folded_text(names[k]) for k in named.tolist()]
     if alias_share(written, tidy) < max(FEWEST_ALIASES, FEWEST_WITNESSES / len(named)):

@@ -26,6 +26,7 @@ ORGANISATION_RARITY = 1e-4  # firms, unlike people, choose names that no other h
 SLIGHT_RATIO = 0.05  # a small file weighs any pair whose spellings are no less alike than this
 CLEAR_ODDS = 8  # at which one spelling is counted as a variant of another
 USUAL_VARIANTS, USUAL_WEIGHT = 0.12, 200  # their usual share, and how many spellings that is worth
+MOST_VARIANTS = 200  # of one name
 SURNAME, FORENAME, ORGANISATION = range(3)
 KIND_OF_SLOT = (SURNAME, FORENAME, FORENAME, FORENAME, ORGANISATION)
 
@@ -62,18 +63,17 @@ def number_spellings(
     spellings = spellings._replace(log_lone=log_lone_evidence(spellings))
     ratios = np.zeros(len(pairs))
     log_pair_ratios(spellings, pairs, np.zeros((3, 2), np.int64), ratios)
-    order = np.argsort(-ratios, kind="stable")
     # The larger the file, the more a name must say before it is worth weighing.
     threshold = log(max(len(parts) / SMALLEST_FILE, 1) if len(parts) > ALL_PAIRS else SLIGHT_RATIO)
-    order = order[: np.count_nonzero(ratios > threshold)]
+    order = np.flatnonzero(ratios > threshold)
+    order = order[np.argsort(-ratios[order], kind="stable")]
     return spellings, pairs[order], ratios[order]
 
 
 def estimate_newcomers(n_spellings: int, alike: np.ndarray, log_ratios: np.ndarray) -> float:
     """α: the number of spellings, raised for a tidy file and lowered for one full of variants."""
     size = max(n_spellings, SMALLEST_FILE)
-    leaders = components(n_spellings, alike[log_ratios > log(CLEAR_ODDS * size)])
-    n_variants = np.count_nonzero(leaders != np.arange(n_spellings))
+    n_variants = count_variants(components(n_spellings, alike[log_ratios > log(CLEAR_ODDS * size)]))
     found = (n_variants + USUAL_VARIANTS * USUAL_WEIGHT) / (n_spellings + USUAL_WEIGHT)
     # The next spelling is a new entity with probability 1 − r, or one of the (1 − r)·n old ones.
     odds, usual = ((1 - r) ** 2 / r for r in (found, USUAL_VARIANTS))
@@ -81,17 +81,25 @@ def estimate_newcomers(n_spellings: int, alike: np.ndarray, log_ratios: np.ndarr
     return float(f"{newcomers:.2g}")
 
 
+def count_variants(labels: np.ndarray) -> int:
+    """How many spellings are joined to an earlier one.
+
+    Where thousands share a surname, initials chain them all together. That shows no variants.
+    """
+    sizes = np.bincount(labels)
+    return int((sizes[(sizes > 0) & (sizes <= MOST_VARIANTS)] - 1).sum())
+
+
 def _shares(parts: Sequence[NameParts]) -> dict[Word, float]:
     """P(w). A word is counted by the words it goes with, so no one person makes it common."""
     people = [p for p in parts if p.surname]
     starts = {(p.surname, p.given[:3]) for p in people}
     starts -= {(surname, start[:k]) for surname, start in starts for k in range(len(start))}
-    surnames = Counter(surname for surname, _ in sorted(starts))
-    borne = sorted({(word, p.surname) for p in people for word in p[1:4] if word})
-    forenames = Counter(word for word, _ in borne if len(word) > 1)
-    letters = Counter(
-        letter for letter, _ in sorted({(word[0], surname) for word, surname in borne})
-    )
+    surnames = Counter(sorted(surname for surname, _ in starts))
+    borne = {(word, p.surname) for p in people for word in p[1:4] if word}
+    forenames = Counter(sorted(word for word, _ in borne if len(word) > 1))
+    initials = {(word[0], surname) for word, surname in borne}
+    letters = Counter(sorted(letter for letter, _ in initials))
 
     shares: dict[Word, float] = {}
     for kind, counts, listed in (
@@ -114,19 +122,18 @@ def _variants(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The sorted keys and the chances of the variants among the words of paired spellings."""
     n, first, second = len(vocabulary), paired[:, 0].ravel(), paired[:, 1].ravel()
-    differ = (first != second) & (first >= 0) & (second >= 0)
-    first, second = first[differ], second[differ]
-    keys, chances = [], []
-    for key in np.unique(np.concatenate([first * n + second, second * n + first])).tolist():
+    in_full = [len(text) > 1 or kind == ORGANISATION for kind, text in vocabulary]
+    is_full = np.array([*in_full, False])  # the last entry serves an empty slot
+    differ = (first != second) & is_full[first] & is_full[second]
+    first, second = np.divmod(pd.unique(first[differ] * n + second[differ]), max(n, 1))
+    keys = np.sort(pd.unique(np.concatenate([first * n + second, second * n + first])))
+    chances = []
+    for key in keys.tolist():
         (kind, shown), (_, hidden) = vocabulary[key // n], vocabulary[key % n]
         if kind == ORGANISATION:
-            chance = organisation_chance(shown, hidden)
-        elif len(shown) == 1 or len(hidden) == 1:
-            continue
+            chances.append(organisation_chance(shown, hidden))
         else:
-            is_piece = (shown, hidden) in pieces
-            chance = personal_chance(shown, hidden, is_surname=kind == SURNAME, is_piece=is_piece)
-        if chance > 0:
-            keys.append(key)
-            chances.append(chance)
-    return np.array(keys, np.int64), np.array(chances, float)
+            is_piece, is_surname = (shown, hidden) in pieces, kind == SURNAME
+            chances.append(personal_chance(shown, hidden, is_surname=is_surname, is_piece=is_piece))
+    found = np.array(chances, float)
+    return keys[found > 0], found[found > 0]

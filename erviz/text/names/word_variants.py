@@ -1,6 +1,7 @@
 """The chance that a hidden word is shown as some other word."""
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from math import prod
 
@@ -27,8 +28,17 @@ def _differ_in_vowels(first: str, second: str) -> bool:
     """As Mohammed and Muhammad do. A vowel at either end often marks another name."""
     if min(len(first), len(second)) <= 5:
         return False
-    frames = {re.sub(r"(?<=.)[aeiouy]+(?=.)|(.)(?=\1)", "", word) for word in (first, second)}
-    return len(frames) == 1 and len(frames.pop()) > 3
+    return _frame(first) == _frame(second) and len(_frame(first)) > 3
+
+
+@lru_cache(maxsize=2**16)
+def _frame(word: str) -> str:
+    return re.sub(r"(?<=.)[aeiouy]+(?=.)|(.)(?=\1)", "", word)
+
+
+@lru_cache(maxsize=2**16)
+def _is_syllabic(word: str) -> bool:
+    return bool(_SYLLABIC.fullmatch(word))
 
 
 def personal_chance(shown: str, hidden: str, *, is_surname: bool, is_piece: bool = False) -> float:
@@ -46,8 +56,7 @@ def personal_chance(shown: str, hidden: str, *, is_surname: bool, is_piece: bool
         rests = [word.removeprefix(SERVANT_OF) for word in (shown, hidden)]
         if all(rests):  # only the second part tells, and each is a name of its own
             return FAMILIAR * (consonants(rests[0]) == consonants(rests[1]))
-    syllabic = _SYLLABIC.fullmatch(shown) and _SYLLABIC.fullmatch(hidden)
-    doubt = BOTH_ARE_SYLLABIC if syllabic else 1.0
+    doubt = BOTH_ARE_SYLLABIC if _is_syllabic(shown) and _is_syllabic(hidden) else 1.0
     if not is_surname and lexicon.differ_in_sex(shown, hidden):
         doubt = BOTH_ARE_WORDS  # Daniel and Danielle
     if is_piece:
