@@ -16,6 +16,7 @@ import erviz
 from erviz.association.inference import blockwise
 from erviz.data import InputError
 from erviz.data.version import VERSION
+from erviz.examples.mentions import authors
 from erviz.parallel import cluster
 from erviz.parallel.executors import as_finished, executor_for
 from tests.parallel.tasks import holders, square_after_gate
@@ -167,3 +168,6 @@ def test_records_give_the_same_table_on_a_cluster_that_loses_a_worker(start, tmp
 
     found = erviz.resolve(scenario, scheduler=address, progress=end_a_worker)
     assert workers[0].wait() != 0 and found.table().to_csv() == expected
+    # Names with groups go to the worker that is left, round after round.
+    in_rounds = erviz.resolve(authors(), namesakes=True, scheduler=address).table().to_csv()
+    assert in_rounds == erviz.resolve(authors(), namesakes=True, workers=1).table().to_csv()

@@ -5,11 +5,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from erviz.association.inference.chain import N_CLUSTERS, Chain, begin, detach, gain, load, merge
+from erviz.association.inference.chain import (
+    N_CLUSTERS,
+    N_LOADED,
+    Chain,
+    begin,
+    detach,
+    gain,
+    load,
+    merge,
+)
 from erviz.association.kernel import RULED_OUT, by_reference, inner, kernel
 
 PAIR_MOVES = 0.3  # for each node and sweep
 EASY_SIZE = 12  # splits and merges of more nodes cost more, and are tried less often
+ALWAYS_WEIGHED = 4  # of the clusters on offer to a name with no link
 
 
 class Proposals(NamedTuple):
@@ -25,26 +35,37 @@ class Proposals(NamedTuple):
 
 @inner
 def _gibbs(state: Chain, proposals: Proposals, node: int) -> None:
-    """Draw a node's cluster from those that hold one of its candidates, or leave it alone."""
+    """Draw a node's cluster from those that hold one of its candidates, or leave it alone.
+
+    A name with no link has only its spelling to go by, so its later candidates are unlikely. Each
+    is weighed only by chance, and then counts for as much more, which keeps the move exact.
+    """
     candidates = proposals.candidate[proposals.start[node] : proposals.start[node + 1]]
     on_offer = state.clusters[state.labels[node]].n_nodes == 1
     for other in candidates:
         on_offer |= state.labels[other] == state.labels[node]
     if not on_offer:  # the move could not be reversed
         return
-    detach(state, node)
+    home = detach(state, node)
+    is_lone_name = len(state.factor.splitting) > 0 and state.counts[N_LOADED] == 0
     n, best = 0, 0.0
     for other in candidates:
         cluster = state.labels[other]
         if not proposals.flag[cluster]:
             proposals.flag[cluster] = True
-            proposals.listed[n], proposals.odds[n] = cluster, gain(state, cluster)
+            chance = (ALWAYS_WEIGHED / (n + 1)) ** 2 if is_lone_name else 1.0
+            odds = -inf
+            if chance >= 1:
+                odds = gain(state, cluster)
+            elif cluster == home or np.random.random() < chance:
+                odds = gain(state, cluster) - log(chance)
+            proposals.listed[n], proposals.odds[n] = cluster, odds
             best = max(best, proposals.odds[n])
             n += 1
     total = exp(-best)
     for k in range(n):
         proposals.flag[proposals.listed[k]] = False
-        proposals.odds[k] = exp(proposals.odds[k] - best)
+        proposals.odds[k] = exp(proposals.odds[k] - best) if proposals.odds[k] > -inf else 0.0
         total += proposals.odds[k]
     left = np.random.random() * total
     for k in range(n):
@@ -124,6 +145,28 @@ def _swap(state: Chain, i: int, j: int) -> None:
         _place(state, i, left_j, j, left_i)
 
 
+@inner
+def sweep_nodes(state: Chain, proposals: Proposals, low: int, high: int) -> None:
+    """Give each node from `low` up to `high` its moves."""
+    for node in range(low, high):
+        first, n = proposals.start[node], proposals.start[node + 1] - proposals.start[node]
+        _gibbs(state, proposals, node)
+        if n > 0 and state.factor.cells.one_to_one:
+            # Two rows that compete for a third are not each other's candidates.
+            other = proposals.candidate[first + int(n * np.random.random() ** 2)]
+            first, n = (
+                proposals.start[other],
+                proposals.start[other + 1] - proposals.start[other],
+            )
+            _swap(state, node, proposals.candidate[first + int(n * np.random.random() ** 2)])
+        elif n > 1 and np.random.random() < PAIR_MOVES:
+            other = proposals.candidate[first + int(n * np.random.random() ** 2)]
+            if np.random.random() < 0.75:
+                _split_or_merge(state, proposals, node, other)
+            else:
+                _swap(state, node, other)
+
+
 @kernel
 def run_sweeps(state: Chain, proposals: Proposals, seed: int, samples: np.ndarray) -> None:
     """Sweep once for each row of `samples`, and write there each node's lowest cluster mate."""
@@ -138,23 +181,7 @@ def run_sweeps(state: Chain, proposals: Proposals, seed: int, samples: np.ndarra
     np.random.seed(seed)
     n_free = len(state.clusters)
     for sweep in range(len(samples)):
-        for node in range(n_free):
-            first, n = proposals.start[node], proposals.start[node + 1] - proposals.start[node]
-            _gibbs(state, proposals, node)
-            if n > 0 and state.factor.cells.one_to_one:
-                # Two rows that compete for a third are not each other's candidates.
-                other = proposals.candidate[first + int(n * np.random.random() ** 2)]
-                first, n = (
-                    proposals.start[other],
-                    proposals.start[other + 1] - proposals.start[other],
-                )
-                _swap(state, node, proposals.candidate[first + int(n * np.random.random() ** 2)])
-            elif n > 1 and np.random.random() < PAIR_MOVES:
-                other = proposals.candidate[first + int(n * np.random.random() ** 2)]
-                if np.random.random() < 0.75:
-                    _split_or_merge(state, proposals, node, other)
-                else:
-                    _swap(state, node, other)
+        sweep_nodes(state, proposals, np.int64(0), n_free)
         lowest = proposals.listed
         for node in range(n_free - 1, -1, -1):
             lowest[state.labels[node]] = node

@@ -120,6 +120,13 @@ def steps_a_sweep(model: Subproblem) -> float:
     return steps + max(int(links.sum()) - FEW_LINKS * len(model), 0) / 2
 
 
+def steps_by_node(model: Subproblem) -> np.ndarray:
+    """Each node's part in `steps_a_sweep`, for names."""
+    links = np.diff(model.graph.link_start)
+    n_candidates = np.bincount(model.candidates.ravel(), minlength=len(model))
+    return 4 + n_candidates * (1 / 2 + links / 60) + np.maximum(links - FEW_LINKS, 0) / 2
+
+
 def _summary(drawn: np.ndarray) -> Samples:
     _, sweeps, m = drawn.shape
     n_batches = int(np.clip(sweeps // FEWEST_SWEEPS * 2, 2, BATCHES))

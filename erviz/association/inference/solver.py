@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 
@@ -13,9 +13,15 @@ from erviz.association.build.problem import Outline, Problem
 from erviz.association.build.records import Mapper
 from erviz.association.build.references import References
 from erviz.association.inference.blockwise import solve_blocks, solve_region
-from erviz.association.inference.enumeration import Enumeration, affordable, enumerate_model
+from erviz.association.inference.enumeration import (
+    Enumeration,
+    affordable,
+    enumerate_model,
+    most_groupings,
+)
 from erviz.association.inference.estimate import Estimate, summarise
 from erviz.association.inference.regions import Regions, moved_units
+from erviz.association.inference.rounds import solve_rounds
 from erviz.association.inference.sampler import ALLOWANCE, sample
 from erviz.association.inference.small_blocks import MOST_NODES
 from erviz.association.model.constraints import Constraints
@@ -26,6 +32,7 @@ from erviz.data.progress import part
 LARGE = 100  # with more movable names than this, an assumption is worked out near where it acts
 LOCAL_ALLOWANCE = ALLOWANCE / 12
 REMEMBERED = 200
+MOST_COUNTED = 1e300  # groupings; a reader of JSON could not hold a much larger number
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +44,12 @@ class Solution:
     estimate: Estimate
     model: Subproblem | None = None  # these two are set when every grouping was visited
     enumeration: Enumeration | None = None
+    in_blocks: bool = False  # `model` is a product of blocks, and each was enumerated on its own
+
+    @property
+    def exact(self) -> bool:
+        """Whether nothing was sampled."""
+        return self.enumeration is not None or self.in_blocks
 
     @property
     def references(self) -> References:
@@ -108,7 +121,10 @@ class Solver:
         if self.references.mentions is None or np.count_nonzero(movable) <= LARGE:
             return self._whole(constraints, progress, spread)
         problem, _ = constraints.apply(self.problem)
-        plain = self._solve((), progress, spread).estimate
+        unassumed = self._solve((), progress, spread)
+        if unassumed.in_blocks and problem.separable:  # this is as quick, and stays exact
+            return self._whole(constraints, progress, spread)
+        plain = unassumed.estimate
         self._regions = self._regions or Regions(self.problem, plain)
         parts = [
             self._within(region, local, plain, progress)
@@ -138,11 +154,20 @@ class Solver:
             found = enumerate_model(model, progress=progress)
             estimate = summarise(problem, model, ties, self.references.rows, found)
             solution = Solution(problem, constraints, estimate, model, found)
-        elif parameters.method == "auto" and (problem.outline or _is_in_pieces(problem, model)):
+        elif parameters.method == "auto" and (problem.outline or _is_list(problem)):
             estimate = by_blocks(Outline(problem.start, ties, problem.candidates))
-            solution = Solution(problem, constraints, estimate)
+            # `summarise` allows for unfound aliases, but sees only the blocks with a choice.
+            found_alone = np.where(movable, 1.0, 1 - problem.spellings.aliases.unfound)
+            estimate = replace(estimate, alone=estimate.alone * found_alone)
+            exact = not problem.outline and _has_small_blocks(model)
+            solution = Solution(
+                problem, constraints, estimate, model if exact else None, None, exact
+            )
         else:
-            samples = sample(model, [parameters.seed], parameters.effort, progress)
+            if parameters.method == "auto" and _suits_rounds(problem, model):
+                samples = solve_rounds(model, parameters.seed, parameters.effort, spread, progress)
+            else:
+                samples = sample(model, [parameters.seed], parameters.effort, progress)
             estimate = summarise(problem, model, ties, self.references.rows, samples)
             solution = Solution(problem, constraints, estimate)
         _check_objects(problem, model, estimate)
@@ -194,10 +219,20 @@ class Solver:
         return estimate
 
 
-def _is_in_pieces(problem: Problem, model: Subproblem) -> bool:
-    """Whether a list of names falls into blocks that can each be enumerated on their own."""
-    is_list = problem.separable and not len(problem.positions)
-    return is_list and np.bincount(model.blocks).max() <= MOST_NODES
+def _is_list(problem: Problem) -> bool:
+    """Whether these are names whose blocks no link ties together."""
+    return problem.separable and not len(problem.positions)
+
+
+def _has_small_blocks(model: Subproblem) -> bool:
+    """Whether `solve_blocks` enumerates every block, and the groupings can be counted."""
+    is_small = np.bincount(model.blocks).max(initial=0) <= MOST_NODES
+    return bool(is_small) and most_groupings(model) < MOST_COUNTED
+
+
+def _suits_rounds(problem: Problem, model: Subproblem) -> bool:
+    """Whether these are many names. The paper's terms tie every block to every other."""
+    return problem.corrected and not len(problem.positions) and len(model) > LARGE
 
 
 def _check_parameters(problem: Problem) -> None:

@@ -67,7 +67,7 @@ class Subproblem:
 
     def private_network(self) -> Network:
         """The network term with a table that no other thread can spoil."""
-        if self.network.kind == FLAT:
+        if self.network.kind in (FLAT, CORRECTED):  # these have no use for it
             return self.network._replace(table=np.zeros((1, 2)))
         fits = len(self) < TABLE_HEIGHT and len(self.graph.partner) < TABLE_WIDTH
         return self.network if fits else self.network._replace(table=np.zeros((2**17, 2)))
@@ -93,6 +93,12 @@ class Subproblem:
             old.outside_edges,
         )
         return replace(self, factor=factor_of(problem), network=network)
+
+    def strengths(self, labels: np.ndarray) -> np.ndarray:
+        """g of each cluster, at its label, when the free and the fixed nodes have these labels."""
+        strength, order = np.zeros(len(labels)), np.argsort(labels[: len(self)], kind="stable")
+        _strengths(self.graph, labels, order, self.edges(), strength)
+        return strength
 
     def log_score(self, labels: np.ndarray) -> float:
         """ln of the unnormalised posterior of a grouping of the free nodes."""
@@ -228,6 +234,13 @@ def cluster_graph(
                 edges.n_links[other] = 0
             n_clusters, n_touched = n_clusters + 1, np.int64(0)
     return (n_clusters, n_edges, total) if valid else (-1, -1, -1.0)
+
+
+@kernel
+def _strengths(
+    graph: Graph, labels: np.ndarray, order: np.ndarray, edges: LinkSums, strength: np.ndarray
+) -> None:
+    cluster_graph(by_reference(graph), labels, order, by_reference(edges), strength)
 
 
 @inner

@@ -16,7 +16,7 @@ def around(solution: Solution, a: int, b: int) -> tuple[Problem, np.ndarray, np.
     """
     problem, estimate = solution.problem, solution.estimate
     ties = estimate.ties
-    if is_whole(solution, a, b):
+    if solution.enumeration is not None and is_whole(solution, a, b):
         return problem, ties, problem.movable(ties)
     problem = problem.joining_blocks(np.array([[a, b]]))
     block = (problem.blocks == problem.blocks[a]) & problem.movable(ties)
@@ -34,4 +34,4 @@ def around(solution: Solution, a: int, b: int) -> tuple[Problem, np.ndarray, np.
 def is_whole(solution: Solution, a: int, b: int) -> bool:
     """Whether `around` holds nothing fixed, so that it gives the pair's own probability."""
     blocks = solution.problem.blocks
-    return solution.enumeration is not None and blocks[a] == blocks[b]
+    return solution.exact and blocks[a] == blocks[b]

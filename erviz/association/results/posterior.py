@@ -13,6 +13,7 @@ from erviz.association.evidence.reading import TableReading
 from erviz.association.inference.solver import Solution, Solver
 from erviz.association.learning.fitting import Fitted
 from erviz.association.results import columns, diagnostics, links, tables, top_groupings
+from erviz.association.results.block_product import BlockProduct
 from erviz.association.results.changes import Changes, changes
 from erviz.association.results.explanation import (
     Explanation,
@@ -83,7 +84,7 @@ class Posterior:
     @property
     def exact(self) -> bool:
         """True if every grouping was visited, and False if the numbers are estimates."""
-        return self._solution.enumeration is not None
+        return self._solution.exact
 
     @property
     def method(self) -> str:
@@ -93,12 +94,12 @@ class Posterior:
     @property
     def n_compatible(self) -> int | None:
         """How many groupings have no transaction inside a cluster. None when sampled."""
-        return self._solution.enumeration.n_compatible if self._solution.enumeration else None
+        return self._associations.n_compatible()
 
     @property
     def entropy_bits(self) -> float | None:
         """The posterior's entropy. None when sampled."""
-        return self._solution.enumeration.entropy_bits if self._solution.enumeration else None
+        return self._associations.entropy_bits()
 
     @property
     def collision(self) -> float:
@@ -358,6 +359,8 @@ class Posterior:
 
     @cached_property
     def _associations(self) -> top_groupings.Associations:
+        if self._solution.in_blocks:
+            return BlockProduct(self._solution)
         kind = top_groupings.Enumerated if self.exact else top_groupings.Sampled
         return kind(self._solution)
 

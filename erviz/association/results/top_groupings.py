@@ -37,6 +37,14 @@ class Associations(ABC):
     def _by_size(self) -> np.ndarray:
         """The probability of each number of clusters among the columns."""
 
+    def n_compatible(self) -> int | None:
+        """How many groupings there are, if that is known."""
+        return None
+
+    def entropy_bits(self) -> float | None:
+        """Their entropy, if that is known."""
+        return None
+
     def drawn(self, row: int) -> Partition:
         """One of the draws."""
         return self._partition(self.estimate.draws[row])
@@ -71,6 +79,12 @@ class Enumerated(Associations):
         super().__init__(solution)
         assert solution.model is not None and solution.enumeration is not None
         self.model, self.found = solution.model, solution.enumeration
+
+    def n_compatible(self) -> int:
+        return self.found.n_compatible
+
+    def entropy_bits(self) -> float:
+        return self.found.entropy_bits
 
     def top(self, k: int) -> list[tuple[Partition, float]]:
         found, k = self.found, max(0, min(k, self.found.n_compatible))

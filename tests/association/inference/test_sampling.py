@@ -76,3 +76,12 @@ def test_components_that_ignore_the_name_are_no_sign_of_namesakes():
 
 def test_a_file_with_few_recurring_names_gets_the_usual_population():
     assert estimate_population(*drawn_components(0, n_spellings=5)).size == USUAL_POPULATION
+
+
+def test_a_name_with_more_candidates_than_are_always_weighed_keeps_its_probabilities():
+    given = ["J.", "John", "Jane", "James", "Julia", "Jacob", "Joseph", "Jennifer", "Jorge", "Judy"]
+    scenario = erviz.read_scenario(pd.DataFrame({"name": [f"{x} Quillon" for x in given]}))
+    exact = erviz.resolve(scenario, method="exact")
+    sampled = erviz.resolve(scenario, method="sampled", effort=0.05)
+    assert exact.pairs()["J. Quillon"].min() > 0.05
+    assert (exact.pairs() - sampled.pairs()).abs().max(axis=None) < 0.01
