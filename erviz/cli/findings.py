@@ -149,7 +149,7 @@ def _headline(posterior: Posterior, counts: review.Overview) -> str:
     how = f"Estimated by sampling; the standard error is up to {posterior.standard_error:.3f}."
     if posterior.exact:
         how = (
-            f"Exact, over {posterior.n_compatible:,} compatible associations; "
+            f"Exact, over {posterior.n_compatible:,.12g} compatible associations; "
             f"the entropy is {posterior.entropy_bits:.2f} bits."
         )
     return (

@@ -27,4 +27,4 @@ def message(said: str | Exception, controls: Mapping[str, str] | None = None) ->
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     """A number with its noun, as in "1 pair" and "5,017 pairs"."""
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+    return f"{number:,.12g} {noun if number == 1 else plural or noun + 's'}"

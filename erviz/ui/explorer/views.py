@@ -219,7 +219,7 @@ def summary(posterior: Posterior) -> None:
     if posterior.n_compatible is not None and posterior.entropy_bits is not None:
         st.metric(
             "Compatible groupings",
-            f"{posterior.n_compatible:,}",
+            f"{posterior.n_compatible:,.12g}",
             help="Those that never join two aliases that deal with each other.",
         )
         st.metric(
