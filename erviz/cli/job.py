@@ -14,7 +14,7 @@ from erviz.data.assumption import KINDS
 from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
 from erviz.io.previous import Previous, continuing, opened
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet_bytes
-from erviz.io.targets import check_fits, check_inputs_survive
+from erviz.io.targets import check_fits, check_holds_no_answers, check_inputs_survive
 
 if TYPE_CHECKING:
     from erviz.association.results.posterior import Posterior
@@ -46,9 +46,14 @@ class ResolveJob:
         for path, suffixes in targets:
             if path:
                 check_target(path, suffixes)
-        written, kept = [*tables, review.review_sheet], [*inputs, *(review.answers or ())]
+        written = [*tables, review.review_sheet, outputs.report]
+        kept = [*inputs, *(review.answers or ())]
         check_inputs_survive(written, kept, (outputs.output, repeated), reading)
         check_inputs_survive(written[1:], [review.previous])  # the new result may replace the old
+        given = [path for path in (*kept, review.previous) if path]
+        check_inputs_survive([outputs.save], [p for p in given if p.suffix.lower() != ".json"])
+        if review.review_sheet:
+            check_holds_no_answers(review.review_sheet)
         if review.latest and not review.entities:
             raise InputError(Advice("--latest is for merged rows. Name their file.", "entities"))
         places = ("workers", "scheduler")
@@ -99,6 +104,7 @@ class ResolveJob:
         review, what_if = self.review, self.what_if
         rows = scenario.mentions.table if scenario.mentions else scenario.alias_table
         check_fits(rows, self.outputs.output)
+        check_fits(rows, review.entities, merged=True)
         if self.outputs.save:
             from erviz.io.formats.scenario_file import check_saveable
 

@@ -85,6 +85,7 @@ def phylogeny(
         if path:
             check_target(path, suffixes)
     check_inputs_survive([output], [file, train], (output, file), vars(reading))
+    check_inputs_survive([save], [p for p in (file, train) if p and p.suffix.lower() != ".json"])
     settings = {name: value for name in _FITTING if (value := context.params[name]) is not None}
     fitted = _trees(file, train, attach_to, settings, vars(reading), output)
 

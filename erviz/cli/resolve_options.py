@@ -184,7 +184,7 @@ class Review:
     ] = None
     review_sheet: Annotated[
         Path | None,
-        option(REVIEW, "Write questions for a colleague; by default 50.", metavar="OUT.csv|.xlsx"),
+        option(REVIEW, "Write questions for a colleague; by default 50.", metavar="OUT"),
     ] = None
     answers: Annotated[
         list[Path] | None,

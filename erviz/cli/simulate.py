@@ -79,7 +79,8 @@ def _people(rows: int, seed: int, errors: float, duplicates: float, output: Path
     from erviz.io.output import TABLE_SUFFIXES, check_target, write_table
 
     check_target(output, TABLE_SUFFIXES)
-    table = simulate_records(rows, seed=seed, errors=errors, duplicates=duplicates)
     with progress_bar(kernels=False) as progress:
+        progress(0, "Inventing people")
+        table = simulate_records(rows, seed=seed, errors=errors, duplicates=duplicates)
         write_table(table, output, raw=True, progress=progress)
     print(f"Saved {rows:,} rows about {table['entity'].nunique():,} people in {output}.")

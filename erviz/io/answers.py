@@ -16,6 +16,7 @@ from erviz.io.tables.reader import TableSource, read_table
 from erviz.io.tables.table import Table
 
 _KINDS = {"yes": "same", "same": "same", "no": "different", "different": "different"}
+_TICKS = {"true": "same", "1": "same", "false": "different", "0": "different"}
 _NEEDED = ("a", "b", "answer")
 # What a spreadsheet makes of an id that it takes for a long number, a time or a date.
 _RETYPED = re.compile(r"[\d.,]+e\+?\d+|\d{16,}|\d+[:/.-][\d:/. apm-]+|\d+-\w{3}|\w{3}-\d+", re.I)
@@ -92,6 +93,8 @@ def _column(sheet: Table, name: str) -> str:
 
 def _kind(text: str, place: str) -> str:
     written = text.casefold().strip("'.! ")
+    if written in _TICKS:  # a check box, or a column of booleans
+        return _TICKS[written]
     for word, kind in _KINDS.items():
         if written and word.startswith(written):
             return kind

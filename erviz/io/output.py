@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 from erviz.data import InputError, Progress, silent
 from erviz.data.texts import arrow_text, joined, stored
 from erviz.io.drafts import unwinding_on_termination
+from erviz.io.source import expanded
 from erviz.io.tables.workbook_writer import xlsx_bytes
 from erviz.io.targets import TABLE_SUFFIXES, AnyPath, check_target, is_stream
 
@@ -90,11 +91,11 @@ def write_table(
 def write_bytes(data: bytes, path: AnyPath) -> None:
     """Replace the file in one step, so that an interrupt or a full disk leaves the old one."""
     check_target(path)
-    target = Path(path).resolve()
+    target = expanded(path).resolve()
     draft = target.with_name(f".erviz-{secrets.token_hex(6)}.tmp")
     try:
-        if is_stream(Path(path)):
-            Path(path).write_bytes(data)
+        if is_stream(expanded(path)):
+            expanded(path).write_bytes(data)
             return
         with unwinding_on_termination():
             try:

@@ -9,11 +9,12 @@ import pandas as pd
 from erviz.data import Scenario
 from erviz.data.mentions import earlier_results
 from erviz.data.result_table import result_prefix
-from erviz.io.output import table_bytes
+from erviz.io.output import TABLE_SUFFIXES, table_bytes
 from erviz.io.tables.headers import key
+from erviz.io.tables.workbook_writer import cut_to_fit
 
 COLUMNS = ("a", "b", "probability", "answer", "note")
-SHEET_SUFFIXES = (".csv", ".xlsx")
+SHEET_SUFFIXES = TABLE_SUFFIXES
 SIDES = ("a_", "b_")
 
 _DIFFERS, _TO_FILL_IN = "FFE0A3", "DDEBF7"
@@ -51,8 +52,10 @@ def review_sheet_bytes(
     sheet: pd.DataFrame, path: str | os.PathLike[str], raw: bool = False
 ) -> bytes:
     """As `table_bytes`, but a workbook has differing cells marked and a list of answers."""
-    data = table_bytes(sheet, path, raw)
-    return _for_a_reader(data, sheet) if Path(path).suffix.lower() == ".xlsx" else data
+    if Path(path).suffix.lower() != ".xlsx":
+        return table_bytes(sheet, path, raw)
+    sheet = sheet.assign(**{h: sheet[h].map(cut_to_fit) for h in sheet if h.startswith(SIDES)})
+    return _for_a_reader(table_bytes(sheet, path, raw), sheet)
 
 
 def _for_a_reader(data: bytes, sheet: pd.DataFrame) -> bytes:

@@ -1,5 +1,6 @@
 """The bytes of a path or a file object, and their text."""
 
+import codecs
 import os
 import warnings
 from collections.abc import Callable
@@ -69,6 +70,11 @@ def warn(note: str) -> None:
     warnings.warn(note, stacklevel=3)
 
 
+def expanded(path: str | os.PathLike[str]) -> Path:
+    """With the home folder for a leading ~. Unlike pathlib, it leaves ~names.csv alone."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def load(source: FileSource) -> File:
     """Read a whole file, unless it is empty or too large. A file object is left where it was."""
     if isinstance(source, File):
@@ -77,8 +83,7 @@ def load(source: FileSource) -> File:
     name = str(source if is_path else getattr(source, "name", "The file"))
     try:
         if isinstance(source, str | os.PathLike):
-            # Unlike pathlib's, this leaves ~names.csv alone when there is no such user.
-            with Path(os.path.expanduser(source)).open("rb") as stream:  # noqa: PTH111
+            with expanded(source).open("rb") as stream:
                 data = _read(stream, name)
         elif hasattr(source, "read"):
             data = _read(source, name)
@@ -103,8 +108,9 @@ def decoded(file: File, named: str | None = None) -> tuple[str, str]:
     for magic, kind in _OTHER_FORMATS.items():
         if file.data.startswith(magic):
             raise InputError(f"{file.name} is {kind}. Save the table as CSV, xlsx or Parquet.")
+    data = file.data.removeprefix(codecs.BOM_UTF8)  # or Windows-1252 would make it letters
     try:
-        text, encoding = (file.data.decode(named), named) if named else ftfy.guess_bytes(file.data)
+        text, encoding = (data.decode(named), named) if named else ftfy.guess_bytes(data)
     except UnicodeError:
         raise not_text(file, named or "UTF-16") from None
     except (LookupError, ValueError):

@@ -8,7 +8,7 @@ from typing import Any
 import pandas as pd
 
 from erviz.data import InputError
-from erviz.io.source import load
+from erviz.io.source import expanded, load
 from erviz.io.tables.reader import read_table, sheet_names
 from erviz.io.tables.workbook_writer import check_fits_workbook
 
@@ -19,7 +19,7 @@ TABLE_SUFFIXES = (".csv", ".xlsx", ".parquet")
 
 def check_target(path: AnyPath, suffixes: Collection[str] = ()) -> None:
     """Refuse a path that cannot be written, is read-only, or holds a workbook's other sheets."""
-    path = Path(path)
+    path = expanded(path)
     try:
         try:
             mode = path.stat().st_mode
@@ -65,7 +65,7 @@ def check_inputs_survive(
     reading
         The options with which that input is read.
     """
-    written = [path for path in outputs if path and not is_stream(Path(path))]
+    written = [path for path in outputs if path and not is_stream(expanded(path))]
     read = [path for path in inputs if path]
     for k, output in enumerate(written):
         if any(_same(output, other) for other in written[:k]):
@@ -80,14 +80,26 @@ def check_inputs_survive(
                 )
 
 
-def check_fits(table: pd.DataFrame | None, *paths: AnyPath | None) -> None:
+def check_fits(table: pd.DataFrame | None, *paths: AnyPath | None, merged: bool = False) -> None:
     """Refuse the user's rows as soon as they are read, if one of the outputs cannot hold them."""
     for path in paths:
         if table is not None and path and Path(path).suffix.lower() == ".xlsx":
             try:
-                check_fits_workbook(table)
+                check_fits_workbook(table, merged)
             except InputError as error:
                 raise InputError(f"Cannot write {path}. {error}") from None
+
+
+def check_holds_no_answers(path: AnyPath) -> None:
+    """Refuse to put a blank review sheet in the place of one that somebody has filled in."""
+    if not expanded(path).is_file():
+        return
+    try:
+        sheet = read_table(path, expected=("a", "b", "answer"))
+    except InputError:
+        return
+    if any(any(sheet.cells(header)) for header in sheet.matching(["answer"])):
+        raise InputError(f"Writing {path} would destroy the answers in it. Choose another path.")
 
 
 def is_stream(path: Path) -> bool:
@@ -112,8 +124,8 @@ def _sheets(path: Path) -> list[str]:
 
 
 def _same(a: AnyPath, b: AnyPath) -> bool:
-    a, b = (os.path.expanduser(path) for path in (a, b))  # noqa: PTH111
+    a, b = expanded(a), expanded(b)
     try:
-        return Path(a).samefile(b)
+        return a.samefile(b)
     except (OSError, ValueError):
         return os.path.realpath(a) == os.path.realpath(b)

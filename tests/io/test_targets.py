@@ -8,6 +8,8 @@ import pandas as pd
 import pytest
 
 from erviz.data import InputError, limits
+from erviz.io.output import write_table
+from erviz.io.tables.reader import read_table
 from erviz.io.targets import check_inputs_survive, check_target
 
 NAMES = [["name", "year"], ["Ann Oake", 2019], ["Bo Tarn", 2020]]
@@ -119,3 +121,44 @@ def test_rows_too_many_for_a_session_are_refused_before_the_work(command, monkey
     Path("in.csv").write_text("name,town\nAnn Lee,Ely\nBo Wu,Rye\n")
     said = refusal(command, "resolve", "in.csv", "--save", "s.json")
     assert "s.json: 6 values or more is past the limit of 5" in said
+
+
+def test_a_cell_too_long_for_merged_rows_in_xlsx_is_refused_before_the_work(command, monkeypatch):
+    work = "erviz.association.results.resolving.resolve"
+    monkeypatch.setattr(work, lambda *_, **__: pytest.fail("The work began."))
+    Path("in.csv").write_text(f"name,note\nAnn,\nBo,{'x' * 40_000}\n")
+    assert "Row 2 below the header" in refusal(command, "resolve", "in.csv", "--entities", "e.xlsx")
+
+
+def test_a_review_sheet_shows_the_beginning_of_a_cell_too_long_for_xlsx(command):
+    Path("in.csv").write_text(f"name,note\nAnn Oake,y\nA. Oake,{'x' * 40_000}\n")
+    assert command("resolve", "in.csv", "--names-only", "--review-sheet", "q.xlsx").status == 0
+    shown = pd.read_excel("q.xlsx").loc[0, ["a_note", "b_note"]]
+    assert set(shown) == {"y", "x" * 4680 + "…"}
+
+
+@pytest.mark.parametrize("sheet", ["q.csv", "q.parquet"])
+def test_a_filled_review_sheet_is_not_replaced_by_a_blank_one(command, sheet):
+    Path("in.csv").write_text("name\nAnn Oake\nA. Oake\n")
+    for _ in ("new", "still blank"):
+        assert command("resolve", "in.csv", "--review-sheet", sheet).status == 0
+    write_table(read_table(sheet).frame.assign(answer=False), sheet)
+    assert "destroy the answers" in refusal(command, "resolve", "in.csv", "--review-sheet", sheet)
+    assert "2 reported" in command("resolve", "in.csv", "--answers", sheet).out
+
+
+@pytest.mark.parametrize(
+    "words", ["resolve --save a.json", "resolve --report a.html", "phylogeny --save a.json"]
+)
+def test_no_session_or_report_replaces_a_table_through_a_link(command, words):
+    name, option, path = words.split()
+    Path("in.csv").write_text("name\nAnn Oake\n")
+    Path(path).symlink_to("in.csv")
+    assert "destroy part of an input" in refusal(command, name, "in.csv", option, path)
+
+
+def test_a_tilde_is_the_home_folder_in_writing_as_in_reading(monkeypatch, tmp_path):
+    for name in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(name, str(tmp_path))
+    write_table(pd.DataFrame({"name": ["Ann"]}), "~/out.csv")
+    assert read_table(tmp_path / "out.csv").cells("name") == ["Ann"]

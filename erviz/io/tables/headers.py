@@ -98,8 +98,8 @@ def are_units(cells: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
     for k, cell in enumerate(map(str.strip, cells)):
         if _UNIT.fullmatch(cell):
             column = [row[k] for row in below if k < len(row) and row[k].strip()]
-            if column and all(map(readings, column)):
-                found = True
+            if all(map(readings, column)):
+                found |= bool(column)
                 continue
         if not _NO_UNIT.fullmatch(cell):
             return False

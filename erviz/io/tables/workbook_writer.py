@@ -39,9 +39,16 @@ class _Spaces(str):
         return "kept"
 
 
-def check_fits_workbook(table: pd.DataFrame) -> None:
-    """Refuse a table that has more rows, or a longer cell, than xlsx can hold."""
-    limits.enforce(len(table), limits.XLSX_ROWS, "rows in an xlsx sheet", _CURE)
+def cut_to_fit(text: str) -> str:
+    """The text, or its beginning if it is too long for a cell. For one that is only looked at."""
+    most = limits.XLSX_CELL_CHARACTERS
+    return text if _length(text) <= most else text[: most // _ESCAPE_LENGTH - 1] + "…"
+
+
+def check_fits_workbook(table: pd.DataFrame, merged: bool = False) -> None:
+    """Refuse a longer cell than xlsx can hold, or more rows unless they are yet to be `merged`."""
+    if not merged:
+        limits.enforce(len(table), limits.XLSX_ROWS, "rows in an xlsx sheet", _CURE)
     most = limits.XLSX_CELL_CHARACTERS
     for header, column in table.items():
         limits.enforce(_length(str(header)), most, "characters in an xlsx header", _CURE)

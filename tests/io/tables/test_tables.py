@@ -354,3 +354,12 @@ def test_a_zip_that_is_no_workbook_is_refused():
         archive.writestr("names.csv", "name\nAnn\n")
     with pytest.raises(InputError, match="not an xlsx workbook"):
         read_table(File("in.zip", stream.getvalue()))
+
+
+def test_a_byte_order_mark_is_dropped_though_a_later_byte_is_not_utf8():
+    table = read_table(File("in", b"\xef\xbb\xbfrecord_id,name\n1,Zo\xeb\n"))
+    assert table.frame.to_dict("list") == {"record_id": ["1"], "name": ["Zoë"]}
+
+
+def test_a_row_of_units_may_stand_over_an_empty_column():
+    assert read_table(File("in", b"alias,x,y\n,m,m\na,1,\nb,2,\n")).cells("x") == ["1", "2"]
