@@ -77,11 +77,9 @@ class BlockProduct(Associations):
             mass = mass[before] * np.exp(found.log_prob[here])
             if len(shortfall) > MOST_LEVELS:
                 level = (shortfall * (MOST_LEVELS / 4 / room)).astype(np.int64)
-                total, count, mass = (
-                    np.bincount(level, x) for x in (shortfall * count, count, mass)
-                )
-                met = count > 0
-                shortfall, count, mass = total[met] / count[met], count[met], mass[met]
+                sums = np.array([np.bincount(level, x) for x in (shortfall * count, count, mass)])
+                total, count, mass = sums[:, sums[1] > 0]
+                shortfall = total / count
         return int(count.sum()) + 1, float(mass.sum())
 
     def _by_size(self) -> np.ndarray:

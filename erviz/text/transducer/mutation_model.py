@@ -1,5 +1,7 @@
 """The mutation model p(y | x), and its re-estimation from weighted pairs."""
 
+import os
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -12,7 +14,8 @@ from erviz.text.transducer.start_values import start_edits, start_moves
 from erviz.text.transducer.texts import Texts
 
 _BACKOFF = 50.0  # the pseudocount that each distribution takes from the next coarser one
-_CELLS_A_CALL = 3_000_000  # about a tenth of a second between reports of progress
+_CELLS_A_CALL = 500_000  # few enough that the pairs of one E-step keep several threads busy
+_MOST_THREADS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,20 +73,33 @@ class Transducer:
         lengths = np.diff(texts.starts)
         order = np.lexsort((lengths[children], parents))  # lanes of one length end together
         cells = np.cumsum(lengths[parents[order]] * lengths[children[order]])
-        result, counts = np.empty(len(order)), Counts()
-        done = 0
-        for chunk in np.split(order, np.flatnonzero(np.diff(cells // _CELLS_A_CALL)) + 1):
-            result[chunk] = align_pairs(
+        chunks = np.split(order, np.flatnonzero(np.diff(cells // _CELLS_A_CALL)) + 1)
+        tables = self.tables
+
+        def align(chunk: np.ndarray) -> tuple[np.ndarray, Counts]:
+            own = Counts()
+            ratios = align_pairs(
                 texts,
-                self.tables,
+                tables,
                 parents=parents[chunk].astype(np.int64),
                 children=children[chunk].astype(np.int64),
                 weights=weights[chunk] if len(weights) else weights,
-                move_counts=counts.moves.ravel(),
-                edit_counts=counts.edits,
+                move_counts=own.moves.ravel(),
+                edit_counts=own.edits,
             )
-            done += len(chunk)
-            progress(done / max(len(order), 1), "Aligning names")
+            return ratios, own
+
+        result, counts, done = np.empty(len(order)), Counts(), 0
+        # The chunks are added up in their order, so the number of threads changes no digit.
+        threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+        try:
+            aligned = (threads.map if len(chunks) > 1 else map)(align, chunks)
+            for chunk, (ratios, own) in zip(chunks, aligned, strict=True):
+                result[chunk], done = ratios, done + len(chunk)
+                counts = counts + own if len(weights) else counts
+                progress(done / max(len(order), 1), "Aligning names")
+        finally:
+            threads.shutdown(cancel_futures=True)
         return result, counts
 
 
