@@ -56,6 +56,7 @@ def solve_blocks(
     spread: Mapper,
     progress: Progress,
     most_sweeps: float = MOST_SWEEPS,
+    least_sweeps: float = LEAST_SWEEPS,
 ) -> Estimate:
     """The estimate when the outline's cores, which hold the `ties`, are never parted.
 
@@ -70,7 +71,7 @@ def solve_blocks(
     n_draws = int(
         np.clip(MOST_CELLS / max((is_open | is_whole).sum(), 1), FEWEST_DRAWS, MOST_DRAWS)
     )
-    sweeps = float(np.clip(ROW_SWEEPS / rows.sum(), LEAST_SWEEPS, most_sweeps))
+    sweeps = float(np.clip(ROW_SWEEPS / rows.sum(), least_sweeps, most_sweeps))
     chunks = list(_chunks(np.flatnonzero(is_open), blocks))
     batches = (
         _Batch(
@@ -147,7 +148,8 @@ def _solve(batch: _Batch) -> Estimate:
         large, parts, bounds[~is_small], seeds[~is_small], strict=True
     ):
         block = focus(part, batch.cores[units] - units[0], np.ones(len(units), bool))
-        sweeps = batch.sweeps / max(np.bincount(part.start, batch.rows[units]).max() / EASY_ROWS, 1)
+        read = batch.rows[units] if len(part.cells.codes) else None  # a name's rows cost nothing
+        sweeps = batch.sweeps / max(np.bincount(part.start, read).max() / EASY_ROWS, 1)
         effort = problem.parameters.effort * min(sweeps / FEWEST_SWEEPS, 1)
         allowance = max(sweeps, FEWEST_SWEEPS) * steps_a_sweep(block)
         drawn = sample(block, [int(own)], effort, allowance=allowance, threads=batch.threads)
