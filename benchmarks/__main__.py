@@ -10,6 +10,7 @@ WITH_DATA = (
     "records",
     "record_speed",
     "resolution",
+    "rounds",
     "what_if",
     "stable_ids",
     "review_sheets",

@@ -19,6 +19,7 @@ import erviz
 from benchmarks.measuring import measure
 from benchmarks.splink_peer import scored_pairs
 from erviz.association.labels import components
+from erviz.cli.compile import compile_kernels
 from erviz.evaluation import truth
 from erviz.evaluation.metrics import calibration_error, reliability
 
@@ -59,7 +60,7 @@ def splink_scores(pairs: pd.DataFrame, path: Path) -> str:
 
 
 def main(folder: Path) -> None:
-    erviz.resolve(erviz.example(), method="sampled")  # compile first, if that is still to do
+    compile_kernels()
     for file in FILES:
         path = folder / f"{file}.csv"
         peer = measure(scored_pairs, path)

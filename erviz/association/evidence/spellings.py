@@ -250,8 +250,7 @@ def log_pair_ratios(
     spellings = by_reference(spellings)
     for k in range(len(pairs)):
         ratios[k] = log_spelling_evidence(spellings, pairs[k], tally)
-        ratios[k] -= log_spelling_evidence(spellings, pairs[k][:1], tally)
-        ratios[k] -= log_spelling_evidence(spellings, pairs[k][1:], tally)
+        ratios[k] -= spellings.log_lone[pairs[k, 0]] + spellings.log_lone[pairs[k, 1]]
 
 
 def log_name_shares(spellings: Spellings) -> np.ndarray:

@@ -25,6 +25,7 @@ ALLOWANCE = 6e6  # steps for one chain; counted, not timed, so that a seed fixes
 FEW_LINKS = 40  # of a node; with more, as on a paper of hundreds, reading them is most of the work
 STEPS_A_CALL = 4e5
 FEWEST_SWEEPS = 48
+FIRST_LOOK = 250  # sweeps, after which a list of names stops if its errors are already small
 MOST_CELLS = 5e7  # of all samples together
 BATCHES = 8  # for each chain, each of at least FEWEST_SWEEPS / 2 sweeps
 
@@ -98,6 +99,8 @@ def sample(
             return drawn
 
         target = int(most if most < 8000 else 4000)
+        if len(model.factor.splitting) and not model.graph.weight.any():
+            target = min(target, FIRST_LOOK)
         advance(min(target // 4, 500), 0.0, 0.2 * target / most)  # to forget the start
         drawn, shown = np.empty((CHAINS, 0, m), np.int32), 0.2 * target / most
         while True:

@@ -12,7 +12,7 @@ from cachetools import LRUCache
 from erviz.association.build.problem import Outline, Problem
 from erviz.association.build.records import Mapper
 from erviz.association.build.references import References
-from erviz.association.inference.blockwise import solve_blocks, solve_region
+from erviz.association.inference.blockwise import LEAST_SWEEPS, solve_blocks, solve_region
 from erviz.association.inference.enumeration import (
     Enumeration,
     affordable,
@@ -22,7 +22,7 @@ from erviz.association.inference.enumeration import (
 from erviz.association.inference.estimate import Estimate, summarise
 from erviz.association.inference.regions import Regions, moved_units
 from erviz.association.inference.rounds import solve_rounds
-from erviz.association.inference.sampler import ALLOWANCE, sample
+from erviz.association.inference.sampler import ALLOWANCE, sample, steps_by_node
 from erviz.association.inference.small_blocks import MOST_NODES
 from erviz.association.model.constraints import Constraints
 from erviz.association.model.subproblem import Subproblem, focus
@@ -31,6 +31,7 @@ from erviz.data.progress import part
 
 LARGE = 100  # with more movable names than this, an assumption is worked out near where it acts
 LOCAL_ALLOWANCE = ALLOWANCE / 12
+LIST_ALLOWANCE, LIST_SWEEPS = ALLOWANCE / 6, 600
 REMEMBERED = 200
 MOST_COUNTED = 1e300  # groupings; a reader of JSON could not hold a much larger number
 
@@ -154,15 +155,19 @@ class Solver:
             found = enumerate_model(model, progress=progress)
             estimate = summarise(problem, model, ties, self.references.rows, found)
             solution = Solution(problem, constraints, estimate, model, found)
-        elif parameters.method == "auto" and (problem.outline or _is_list(problem)):
+        elif parameters.method == "auto" and problem.outline:
             estimate = by_blocks(Outline(problem.start, ties, problem.candidates))
+            solution = Solution(problem, constraints, estimate)
+        elif parameters.method == "auto" and _is_list(problem):
+            progress(0.0, "Weighing the doubtful rows")
+            outline = Outline(problem.start, ties, problem.candidates)
+            estimate = by_blocks(outline, least_sweeps=_list_sweeps(model))
             # `summarise` allows for unfound aliases, but sees only the blocks with a choice.
             found_alone = np.where(movable, 1.0, 1 - problem.spellings.aliases.unfound)
             estimate = replace(estimate, alone=estimate.alone * found_alone)
-            exact = not problem.outline and _has_small_blocks(model)
-            solution = Solution(
-                problem, constraints, estimate, model if exact else None, None, exact
-            )
+            solution = Solution(problem, constraints, estimate)
+            if _has_small_blocks(model):
+                solution = replace(solution, model=model, in_blocks=True)
         else:
             if parameters.method == "auto" and _suits_rounds(problem, model):
                 samples = solve_rounds(model, parameters.seed, parameters.effort, spread, progress)
@@ -222,6 +227,13 @@ class Solver:
 def _is_list(problem: Problem) -> bool:
     """Whether these are names whose blocks no link ties together."""
     return problem.separable and not len(problem.positions)
+
+
+def _list_sweeps(model: Subproblem) -> float:
+    """The sweeps that each block of a list can have, if those too large to enumerate share them."""
+    is_sampled = np.bincount(model.blocks)[model.blocks] > MOST_NODES
+    steps = steps_by_node(model)[is_sampled].sum()
+    return float(np.clip(LIST_ALLOWANCE / max(steps, 1), LEAST_SWEEPS, LIST_SWEEPS))
 
 
 def _has_small_blocks(model: Subproblem) -> bool:

@@ -1,0 +1,71 @@
+"""What solving in rounds, or block by block, costs against sampling the whole file at once.
+
+    python -m benchmarks.rounds DATA_FOLDER
+
+Times cover inference and the table, from a problem that is already built. A gap is the difference
+from a run of the whole-file sampler with four times the effort, over the pairs that either run puts
+between 0.05 and 0.95. The sampler's own gap, with another seed, shows how much of that is chance.
+"""
+
+import os
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+import erviz
+from erviz.association.build.from_names import name_problem
+from erviz.association.inference.solver import Built, Solver
+from erviz.association.results.diagnostics import DOUBTFUL
+from erviz.data import silent
+
+FILES = (("citeseer", False), ("patents", False), ("aminer", True), ("sanctions_persons", False))
+RUNS: dict[str, dict] = {
+    "whole file, 4 × effort": {"method": "sampled", "effort": 4, "seed": 1},
+    "whole file": {"method": "sampled"},
+    "the default": {},
+}
+
+
+def solved(scenario: erviz.Scenario, built: Built, options: dict) -> erviz.Posterior:
+    problem = replace(built.problem, parameters=built.problem.parameters.updated(**options))
+    solver = Solver(lambda *_: built._replace(problem=problem), silent)
+    with ThreadPoolExecutor(os.cpu_count()) as threads:
+        return erviz.Posterior(scenario, solver, solver.solve((), silent, threads.map))
+
+
+def gaps(posterior: erviz.Posterior, reference: erviz.Posterior) -> str:
+    both = reference.pair_table().merge(posterior.pair_table(), "outer", ["a", "b"]).fillna(0)
+    probabilities = both[["probability_x", "probability_y"]].to_numpy()
+    gap = np.ptp(probabilities, axis=1)
+    doubtful = (np.abs(probabilities - 0.5) <= 0.5 - DOUBTFUL).any(axis=1)
+    return f"gap {gap[doubtful].mean():.3f}, and over 0.2 for {np.sum(gap > 0.2):,} pairs"
+
+
+def main(folder: Path) -> None:
+    for file, namesakes in FILES:
+        scenario = erviz.read_scenario(folder / f"{file}.csv")
+        assert scenario.mentions is not None
+        parameters = scenario.parameters.updated(namesakes=namesakes)
+        built = Built(*name_problem(scenario.mentions, parameters, frozenset(), silent))
+        for method in ("auto", "sampled"):  # load the kernels
+            solved(scenario, built, {"method": method, "effort": 0.01})
+        print(file + " --namesakes" * namesakes)
+        reference = None
+        for label, options in RUNS.items():
+            wall, cpu = time.perf_counter(), time.process_time()
+            posterior = solved(scenario, built, options)
+            table = posterior.table()
+            cost = f"{time.perf_counter() - wall:5.1f} s, {time.process_time() - cpu:5.1f} s of CPU"
+            gap = gaps(posterior, reference) if reference else ""
+            reference = reference or posterior
+            print(
+                f"  {label:23} {cost}  F1 {erviz.score(table).pairwise_f1:.4f}  {gap}", flush=True
+            )
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
