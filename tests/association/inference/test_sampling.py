@@ -82,6 +82,6 @@ def test_a_name_with_more_candidates_than_are_always_weighed_keeps_its_probabili
     given = ["J.", "John", "Jane", "James", "Julia", "Jacob", "Joseph", "Jennifer", "Jorge", "Judy"]
     scenario = erviz.read_scenario(pd.DataFrame({"name": [f"{x} Quillon" for x in given]}))
     exact = erviz.resolve(scenario, method="exact")
-    sampled = erviz.resolve(scenario, method="sampled", effort=0.05)
+    sampled = erviz.resolve(scenario, method="sampled")
     assert exact.pairs()["J. Quillon"].min() > 0.05
     assert (exact.pairs() - sampled.pairs()).abs().max(axis=None) < 0.01
