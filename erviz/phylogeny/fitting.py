@@ -4,6 +4,7 @@ from numbers import Integral, Real
 
 from erviz.data import InputError, Progress, silent
 from erviz.data.progress import part
+from erviz.parallel.threads import on_threads
 from erviz.phylogeny.forest import grow_forest
 from erviz.phylogeny.name_types import Names, as_name_list, group_types
 from erviz.phylogeny.result import Phylogeny
@@ -82,17 +83,18 @@ def fit_phylogeny(
         parents, children = with_pairs_within(entities, parents, children)
 
     prior = Prior(float(alpha or 1), float(mu))
-    learnt = learn_mutations(
-        fitted,
-        types.texts,
-        types.counts,
-        (parents, children),
-        prior=prior if model == "paper" else learning_prior(model, n),
-        iterations=iterations,
-        threshold=prior.threshold(n) if alpha else 0.0,
-        seed=seed,
-        progress=part(progress, 0.15, 0.8),
-    )
+    with on_threads(None):
+        learnt = learn_mutations(
+            fitted,
+            types.texts,
+            types.counts,
+            (parents, children),
+            prior=prior if model == "paper" else learning_prior(model, n),
+            iterations=iterations,
+            threshold=prior.threshold(n) if alpha else 0.0,
+            seed=seed,
+            progress=part(progress, 0.15, 0.8),
+        )
     edges = learnt.log_odds
 
     clusters = None

@@ -105,11 +105,11 @@ def _person(
     turned: bool,
     script: str,
 ) -> NameParts:
-    *forenames, surname = (_unspaced(word, respelt) for word in words)
-    particles = [word for word in forenames[1:] if word in lexicon.PARTICLES and len(word) > 1]
-    if particles and not particles_in(" ".join(words).split()):
-        particles = []
-    middles = [word for word in forenames[1:] if word not in particles]
+    *forenames, surname = [_unspaced(word, respelt) for word in words]
+    middles, particles = forenames[1:], []
+    if not lexicon.PARTICLES.isdisjoint(middles) and particles_in(" ".join(words).split()):
+        particles = [word for word in middles if word in lexicon.PARTICLES and len(word) > 1]
+        middles = [word for word in middles if word not in particles]
     aside = (*name.titles, *name.nicknames, *name.set_aside, *particles, *middles[2:])
     return NameParts(
         surname=surname,

@@ -1,13 +1,12 @@
 """The mutation model p(y | x), and its re-estimation from weighted pairs."""
 
-import os
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from erviz.data import Progress, silent
+from erviz.parallel.threads import each
 from erviz.text.transducer.lattice import Tables, align_pairs
 from erviz.text.transducer.moves import EDITS_SHAPE, SHAPE
 from erviz.text.transducer.start_values import start_edits, start_moves
@@ -15,7 +14,6 @@ from erviz.text.transducer.texts import Texts
 
 _BACKOFF = 50.0  # the pseudocount that each distribution takes from the next coarser one
 _CELLS_A_CALL = 500_000  # few enough that the pairs of one E-step keep several threads busy
-_MOST_THREADS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,15 +89,10 @@ class Transducer:
 
         result, counts, done = np.empty(len(order)), Counts(), 0
         # The chunks are added up in their order, so the number of threads changes no digit.
-        threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
-        try:
-            aligned = (threads.map if len(chunks) > 1 else map)(align, chunks)
-            for chunk, (ratios, own) in zip(chunks, aligned, strict=True):
-                result[chunk], done = ratios, done + len(chunk)
-                counts = counts + own if len(weights) else counts
-                progress(done / max(len(order), 1), "Aligning names")
-        finally:
-            threads.shutdown(cancel_futures=True)
+        for chunk, (ratios, own) in zip(chunks, each(align, chunks), strict=True):
+            result[chunk], done = ratios, done + len(chunk)
+            counts = counts + own if len(weights) else counts
+            progress(done / max(len(order), 1), "Aligning names")
         return result, counts
 
 
