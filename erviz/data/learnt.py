@@ -24,3 +24,8 @@ class Learnt:
     shapes: tuple[tuple[int, int, int], ...]  # rows, those from a second table, and such entities
     kin_pairs: float  # how many pairs of entities are kin
     unsettled: float = 0.0  # the share of the rows that the last round of learning still moved
+
+    @property
+    def entities(self) -> int:
+        """How many there are."""
+        return sum(entities for *_, entities in self.shapes)

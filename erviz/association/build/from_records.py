@@ -23,9 +23,13 @@ def record_problem(
     candidates: np.ndarray,
     outline: Outline,
     parameters: Parameters,
+    entities: float,
     loose: np.ndarray,
 ) -> tuple[Problem, References]:
-    """Each row is a unit, unless it is in a very large core. The `loose` rows always are."""
+    """Each row is a unit, unless it is in a very large core. The `loose` rows always are.
+
+    The prior in `cells` expects so many `entities`.
+    """
     rows = np.arange(len(records))
     cores = lowest_members(np.where(loose, rows + len(rows), outline.cores))
     pooled = np.bincount(cores)[cores] > MOST_ROWS
@@ -36,7 +40,7 @@ def record_problem(
     candidates, apart = distinct_pairs(unit[candidates]), distinct_pairs(unit[records.apart])
     items = np.argsort(unit, kind="stable").astype(np.int32)
     problem = Problem(
-        parameters=parameters,
+        parameters=parameters.updated(newcomers=parameters.newcomers or entities),
         items=np.arange(n),
         positions=np.zeros((0, 0)),
         spellings=no_spellings(),
@@ -47,7 +51,7 @@ def record_problem(
         candidates=candidates,
         blocks=components(n, np.concatenate([candidates, np.column_stack([np.arange(n), start])])),
         cells=cells._replace(item_start=np.append(0, sizes.cumsum()), item_rows=items),
-        learnt_newcomers=parameters.newcomers,
+        learnt_newcomers=entities,
         outline=Outline(start, lowest_members(cores[leaders]), distinct_pairs(unit[outline.pairs])),
     )
     return problem, replace(_references(records, unit, outline.start), entities=start)

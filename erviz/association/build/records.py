@@ -8,6 +8,7 @@ import numpy as np
 
 from erviz.association.build.groups import check_group_sizes, row_pairs
 from erviz.association.evidence.comparison import Comparison, candidates, compare
+from erviz.association.evidence.expectations import half_named
 from erviz.association.evidence.field import Field
 from erviz.association.labels import components
 from erviz.data import Mentions, Progress
@@ -72,6 +73,16 @@ class Records:
     def vague(self) -> np.ndarray:
         """For each value of all the fields, whether it only hints at a fuller one."""
         return np.concatenate([field.kind.vague(field.values) for field in self.fields])
+
+    @cached_property
+    def half_named(self) -> np.ndarray:
+        """See `half_named`."""
+        return half_named(self.fields)
+
+    @property
+    def table(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """What a kernel needs to find how two rows' values stand to each other."""
+        return self.codes, self.start, self.relative
 
     @cached_property
     def offsets(self) -> np.ndarray:

@@ -142,15 +142,13 @@ def terms(cells: Cells, items: np.ndarray) -> np.ndarray:
 
 @inner
 def entry(start: np.ndarray, relative: np.ndarray, u: int, v: int) -> int:
-    """Where v stands among the relatives of u, or −1."""
-    low, high = start[u], start[u + 1]
-    while low < high:
-        middle = (low + high) >> 1
-        if relative[middle] < v:
-            low = middle + 1
-        else:
-            high = middle
-    return low if low < start[u + 1] and relative[low] == v else -1
+    """Where v stands among the relatives of u, of which u is one; or −1."""
+    at, n = start[u], start[u + 1] - start[u]
+    while n > 1:  # with no branch on the data, which the processor could only guess
+        half = n >> 1
+        at += half * (relative[at + half] <= v)
+        n -= half
+    return at if relative[at] == v else -1
 
 
 @inner

@@ -1,9 +1,11 @@
 """A quick search for one good grouping of a table's rows, to learn from and to start from.
 
 A row that joins a cluster is weighed as the cluster's latest, which costs little however large
-the cluster is. Two clusters that merge are weighed exactly.
+the cluster is. Two clusters that merge are weighed exactly. A long table is searched in shards,
+which share no cluster and so can be worked on at once.
 """
 
+from collections.abc import Callable
 from math import inf, log, log1p
 from typing import NamedTuple
 
@@ -19,10 +21,13 @@ from erviz.association.evidence.cells import (
     log_rows,
     log_size_prior,
 )
+from erviz.association.inference.shards import divided, likeliest_first, shard_rows
 from erviz.association.kernel import by_reference, inner, kernel
-from erviz.association.labels import lowest_members
+from erviz.association.labels import adjacency, lowest_members
+from erviz.parallel.threads import each
 
 MOST_MEMBERS = 200  # of a larger cluster, only so many and the row's own candidates are looked at
+LIKELY = -4.0  # log odds of a pair whose clusters are tried for a merge
 
 
 class Clusters(NamedTuple):
@@ -35,8 +40,18 @@ class Clusters(NamedTuple):
     size: np.ndarray
     right: np.ndarray  # its rows from side 1
     score: np.ndarray  # its log weight, or NaN where that has not been worked out
-    asked: np.ndarray  # the last row that was offered it
+    shard: np.ndarray  # (n_rows,) that of the row, and of the cluster with its number
+
+
+class Shard(NamedTuple):
+    """Some rows, which only join each other, and room for one thread to work on them."""
+
+    number: int
+    rows: np.ndarray
+    near_start: np.ndarray  # of all rows: the others that each may join, the likeliest first
+    near: np.ndarray
     tried: np.ndarray  # keys of merges that were refused
+    asked: np.ndarray  # (n_rows,) by cluster, 1 + the last row that was offered it
     pull: np.ndarray  # (n_fields,)
     filled: np.ndarray
 
@@ -48,65 +63,87 @@ class Search:
         self, cells: Cells, pairs: np.ndarray, scores: np.ndarray, tied: np.ndarray
     ) -> None:
         """`pairs` may be joined and have these log odds. The `tied` pairs always are."""
-        n, n_fields = cells.codes.shape
-        rows, none = np.arange(n, dtype=np.int32), np.full(n, -1, np.int32)
-        self.cells, self.work = cells, cell_scratch(cells)
-        likeliest = np.argsort(-scores, kind="stable")
-        self.pairs, self.scores = pairs[likeliest], scores[likeliest]
-        self.n_likely = int(np.count_nonzero(scores > -4))
-        ends = self.pairs.ravel()
-        order = np.argsort(ends, kind="stable")
-        self.near = np.searchsorted(ends[order], np.arange(n + 1)), ends[order ^ 1]
+        n, likeliest = len(cells.codes), likeliest_first(scores)
+        self.cells, self.pairs, self.scores = cells, pairs[likeliest], scores[likeliest]
+        self._near = adjacency(n, self.pairs)
+        self._pinned = np.bincount(tied.ravel(), minlength=n) > 0
+        shard = shard_rows(n, self.pairs, self.scores, tied)
+        self._rows, rows = divided(shard), np.arange(n, dtype=np.int32)
+        self._tried = [np.zeros(2 ** (8 * len(own)).bit_length(), np.int64) for own in self._rows]
         self.clusters = Clusters(
             labels=rows.copy(),
-            after=none.copy(),
-            before=none.copy(),
-            first=rows.copy(),
+            after=np.full(n, -1, np.int32),
+            before=np.full(n, -1, np.int32),
+            first=rows,
             size=cells.times.astype(np.int64),
             right=cells.times.astype(np.int64) * cells.side,
             score=np.full(n, np.nan),
-            asked=none.copy(),
-            tried=np.zeros(2 ** (8 * n).bit_length(), np.int64),
-            pull=np.zeros(n_fields),
-            filled=np.zeros(n_fields),
+            shard=shard,
         )
-        self.pinned = np.bincount(tied.ravel(), minlength=n) > 0
-        self._merge(tied.astype(np.int32), -inf)
+        self._likely = self._within_shards(self.pairs[: np.count_nonzero(scores > LIKELY)])
+        if len(tied):
+            self._merge(self._within_shards(tied.astype(np.int32)), -inf, 1)
 
     @property
     def labels(self) -> np.ndarray:
         """The lowest row of each row's cluster."""
         return lowest_members(self.clusters.labels)
 
-    def merge(self) -> None:
+    def merge(self, passes: int = 1) -> None:
         """Try the pairs, the likeliest first, and merge their clusters where that is better."""
-        self._merge(self.pairs[: self.n_likely], 0.0)
+        self._merge(self._likely, 0.0, passes)
 
     def sweep(self, noise: float, seed: int) -> None:
         """Move each row to a cluster drawn from its conditional; with no noise, to the best."""
-        free = np.zeros(len(self.pinned) + 1, np.int32)
-        _sweep(self.cells, self.clusters, *self.near, self.pinned, free, noise, seed)
+
+        def work(shard: Shard) -> None:
+            free, own_seed = np.zeros_like(shard.rows), seed * len(self._rows) + shard.number
+            _sweep(self.cells, self.clusters, shard, self._pinned, free, noise, own_seed)
+
+        self._in_each_shard(work)
 
     def odds(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Log odds against staying apart: of each row for its own cluster; of each end of each of
         `pairs` for the other's cluster; and of the two clusters for merging."""
-        own, offers = np.zeros(len(self.pinned)), np.zeros(len(self.near[1]))
-        _offers(self.cells, self.clusters, *self.near, np.zeros(len(own)), own, offers)
-        joining = np.empty(len(offers))
-        joining[np.argsort(self.pairs.ravel(), kind="stable")] = offers
+        n, (_, near, pair) = len(self._pinned), self._near
         a, b = self.clusters.labels[self.pairs.T].astype(np.int64)
         sizes = np.bincount(self.clusters.labels)
         several = (a != b) & (sizes[a] > 1) & (sizes[b] > 1)
         keys, key = np.unique(
             (np.minimum(a, b) << 32 | np.maximum(a, b))[several], return_inverse=True
         )
-        gains, merging = np.zeros(len(keys)), np.full(len(a), -inf)
-        _merging_gains(self.cells, self.clusters, self.work, keys, gains)
-        merging[several] = gains[key]
-        return own, joining.reshape(-1, 2), merging
+        own, offers, gains = np.zeros(n), np.zeros(len(near)), np.zeros(len(keys))
 
-    def _merge(self, pairs: np.ndarray, least: float) -> None:
-        _merge(self.cells, self.clusters, self.work, *self.near, pairs, least)
+        def work(shard: Shard) -> None:
+            _offers(self.cells, self.clusters, shard, np.zeros(n), own, offers)
+            _merging_gains(self.cells, self.clusters, shard, cell_scratch(self.cells), keys, gains)
+
+        self._in_each_shard(work)
+        joining, merging = np.empty(self.pairs.shape), np.full(len(a), -inf)
+        joining[pair, (self.pairs[pair, 0] == near).astype(int)] = offers
+        merging[several] = gains[key]
+        return own, joining, merging
+
+    def _merge(self, pairs: list[np.ndarray], least: float, passes: int) -> None:
+        def work(shard: Shard) -> None:
+            room = cell_scratch(self.cells)
+            for _ in range(passes):
+                _merge(self.cells, self.clusters, shard, room, pairs[shard.number], least)
+
+        self._in_each_shard(work)
+
+    def _within_shards(self, pairs: np.ndarray) -> list[np.ndarray]:
+        a, b = self.clusters.shard[pairs.T]
+        inside = pairs[a == b]
+        return [inside[own] for own in divided(a[a == b], len(self._rows))]
+
+    def _in_each_shard(self, work: Callable[[Shard], None]) -> None:
+        def task(k: int) -> None:
+            n, n_fields = self.cells.codes.shape
+            room = np.zeros(n, np.int32), np.zeros(n_fields), np.zeros(n_fields)
+            work(Shard(k, self._rows[k], *self._near[:2], self._tried[k], *room))
+
+        list(each(task, range(len(self._rows))))
 
 
 @inner
@@ -135,38 +172,49 @@ def _remove(cells: Cells, clusters: Clusters, row: int) -> None:
 
 
 @inner
-def _look_at(cells: Cells, clusters: Clusters, row: int, member: int, times: float) -> None:
-    for field in range(len(cells.log_new)):
-        u, v = cells.codes[row, field], cells.codes[member, field]
+def _look_at(
+    cells: Cells, shard: Shard, row: int, member: int, times: float, has_mates: bool
+) -> None:
+    own, other = cells.codes[row], cells.codes[member]
+    for field in range(len(own)):
+        u, v = own[field], other[field]
         if u >= 0 and v >= 0:
             at = entry(cells.start, cells.relative, u, v)
-            has_mates = clusters.size[clusters.labels[member]] > cells.times[member]
             if at >= 0 and cells.vague[v] and not cells.vague[u] and has_mates:
                 continue  # that initial may stand for another name
-            clusters.filled[field] += times
+            shard.filled[field] += times
             if at >= 0:
-                clusters.pull[field] += times * cells.excess[at]
+                shard.pull[field] += times * cells.excess[at]
 
 
 @inner
-def _joining(cells: Cells, clusters: Clusters, near: np.ndarray, row: int, cluster: int) -> float:
-    """The log odds of a row, which is in no cluster or another, for this one against none."""
+def _joining(cells: Cells, clusters: Clusters, shard: Shard, row: int, cluster: int) -> float:
+    """The log odds of a row for the other rows of a cluster, against being alone."""
     size, right = clusters.size[cluster], clusters.right[cluster]
     own, own_right = np.int64(cells.times[row]), np.int64(cells.times[row] * cells.side[row])
+    if clusters.labels[row] == cluster:
+        size, right = size - own, right - own_right
     odds = log_size_prior(cells, size + own, right + own_right)
     odds -= log_size_prior(cells, size, right) + log_size_prior(cells, own, own_right)
-    clusters.pull[:], clusters.filled[:] = 0.0, 0.0
-    member, seen = clusters.first[cluster], 0
-    while member >= 0 and seen < MOST_MEMBERS:
-        _look_at(cells, clusters, row, member, cells.times[member] * max(size / MOST_MEMBERS, 1.0))
-        member, seen = clusters.after[member], seen + 1
-    if member >= 0:
-        for other in near:
+    shard.pull[:], shard.filled[:] = 0.0, 0.0
+    # A member begins with those next to it, which stand near it in the table too.
+    first = row if clusters.labels[row] == cluster else clusters.first[cluster]
+    member, seen, scale = first, 0, max(size / MOST_MEMBERS, 1.0)
+    while seen < MOST_MEMBERS:
+        if member != row:
+            times = cells.times[member]
+            _look_at(cells, shard, row, member, times * scale, size > times)
+            seen += 1
+        member = clusters.after[member] if clusters.after[member] >= 0 else clusters.first[cluster]
+        if member == first:
+            break
+    else:
+        for other in shard.near[shard.near_start[row] : shard.near_start[row + 1]]:
             if clusters.labels[other] == cluster:
-                _look_at(cells, clusters, row, other, 1.0)
+                _look_at(cells, shard, row, other, 1.0, np.bool_(True))
     for field in range(len(cells.log_new)):
-        if clusters.filled[field] > 0:
-            mean = log1p(clusters.pull[field] / clusters.filled[field]) / cells.power[field]
+        if shard.filled[field] > 0:
+            mean = log1p(shard.pull[field] / shard.filled[field]) / cells.power[field]
             odds += cells.log_new[field] + mean
     kin, is_plain = 0.0, False
     for at in range(cells.kin_start[row], cells.kin_start[row + 1]):
@@ -199,13 +247,13 @@ def _merging(cells: Cells, clusters: Clusters, work: CellScratch, a: int, b: int
 def _merge(
     cells: Cells,
     clusters: Clusters,
+    shard: Shard,
     work: CellScratch,
-    near_start: np.ndarray,
-    near: np.ndarray,
     pairs: np.ndarray,
     least: float,
 ) -> None:
-    cells, clusters, work = by_reference(cells), by_reference(clusters), by_reference(work)
+    cells, clusters = by_reference(cells), by_reference(clusters)
+    shard, work = by_reference(shard), by_reference(work)
     for k in range(len(pairs)):
         a, b = np.int64(clusters.labels[pairs[k, 0]]), np.int64(clusters.labels[pairs[k, 1]])
         if a == b:
@@ -215,12 +263,12 @@ def _merge(
         # A refused merge is tried again only once either side has grown by a good part.
         growth = int(3 * log(clusters.size[a])) * 64 + int(3 * log(clusters.size[b]))
         key = (a * len(clusters.labels) + b) * 4096 + growth + 1
-        slot = (a * 40_503 + b * 9_973 + growth * 7_919) & (len(clusters.tried) - 1)
-        if clusters.tried[slot] == key:
+        slot = (a * 40_503 + b * 9_973 + growth * 7_919) & (len(shard.tried) - 1)
+        if shard.tried[slot] == key:
             continue
-        clusters.tried[slot], row = key, np.int64(clusters.first[b])
+        shard.tried[slot], row = key, np.int64(clusters.first[b])
         if clusters.after[row] < 0:
-            gain = _joining(cells, clusters, near[near_start[row] : near_start[row + 1]], row, a)
+            gain = _joining(cells, clusters, shard, row, a)
         else:
             gain = _merging(cells, clusters, work, a, b)
         while gain > least and clusters.first[b] >= 0:
@@ -233,33 +281,32 @@ def _merge(
 def _sweep(
     cells: Cells,
     clusters: Clusters,
-    near_start: np.ndarray,
-    near: np.ndarray,
+    shard: Shard,
     pinned: np.ndarray,
     free: np.ndarray,
     noise: float,
     seed: int,
 ) -> None:
-    cells, clusters = by_reference(cells), by_reference(clusters)
+    cells, clusters, shard = by_reference(cells), by_reference(clusters), by_reference(shard)
     np.random.seed(seed)
     n_free = 0
-    for label in range(len(pinned)):
-        clusters.asked[label] = -1
+    for label in shard.rows:
         if clusters.first[label] < 0:
             free[n_free], n_free = label, n_free + 1
-    for row in range(len(pinned)):
-        own = near[near_start[row] : near_start[row + 1]]
+    for row in shard.rows:
+        own = shard.near[shard.near_start[row] : shard.near_start[row + 1]]
         if pinned[row] or not len(own):
             continue
         _remove(cells, clusters, row)
         if clusters.first[clusters.labels[row]] < 0:
             free[n_free], n_free = clusters.labels[row], n_free + 1
+        clusters.labels[row] = -1
         best, top = np.int64(-1), -noise * log(-log(np.random.random() + 1e-300))
         for other in own:
             cluster = np.int64(clusters.labels[other])
-            if clusters.asked[cluster] != row:
-                clusters.asked[cluster] = row
-                gain = _joining(cells, clusters, own, row, cluster)
+            if clusters.shard[other] == shard.number and shard.asked[cluster] != row + 1:
+                shard.asked[cluster] = row + 1
+                gain = _joining(cells, clusters, shard, row, cluster)
                 gain -= noise * log(-log(np.random.random() + 1e-300))
                 if gain > top:
                     best, top = cluster, gain
@@ -273,31 +320,35 @@ def _sweep(
 def _offers(
     cells: Cells,
     clusters: Clusters,
-    near_start: np.ndarray,
-    near: np.ndarray,
+    shard: Shard,
     by_cluster: np.ndarray,
     own: np.ndarray,
     offers: np.ndarray,
 ) -> None:
-    cells, clusters = by_reference(cells), by_reference(clusters)
-    clusters.asked[:] = -1
-    for row in range(len(own)):
-        home, listed = np.int64(clusters.labels[row]), near[near_start[row] : near_start[row + 1]]
-        _remove(cells, clusters, row)
-        for at in range(near_start[row], near_start[row + 1]):
-            cluster = np.int64(clusters.labels[near[at]])
-            if clusters.asked[cluster] != row:
-                clusters.asked[cluster] = row
-                by_cluster[cluster] = _joining(cells, clusters, listed, row, cluster)
+    """It changes no cluster, so those of other shards are on offer too."""
+    cells, clusters, shard = by_reference(cells), by_reference(clusters), by_reference(shard)
+    for row in shard.rows:
+        for at in range(shard.near_start[row], shard.near_start[row + 1]):
+            cluster = np.int64(clusters.labels[shard.near[at]])
+            if shard.asked[cluster] != row + 1:
+                shard.asked[cluster] = row + 1
+                by_cluster[cluster] = _joining(cells, clusters, shard, row, cluster)
             offers[at] = by_cluster[cluster]
-        own[row] = by_cluster[home] if clusters.asked[home] == row else 0.0
-        _add(cells, clusters, row, home)
+        home = clusters.labels[row]
+        own[row] = by_cluster[home] if shard.asked[home] == row + 1 else 0.0
 
 
 @kernel
 def _merging_gains(
-    cells: Cells, clusters: Clusters, work: CellScratch, keys: np.ndarray, gains: np.ndarray
+    cells: Cells,
+    clusters: Clusters,
+    shard: Shard,
+    work: CellScratch,
+    keys: np.ndarray,
+    gains: np.ndarray,
 ) -> None:
+    """Two threads may both fill in a cluster's score, which is the same for both."""
     cells, clusters, work = by_reference(cells), by_reference(clusters), by_reference(work)
     for k in range(len(keys)):
-        gains[k] = _merging(cells, clusters, work, keys[k] >> 32, keys[k] & (2**32 - 1))
+        if clusters.shard[keys[k] >> 32] == shard.number:
+            gains[k] = _merging(cells, clusters, work, keys[k] >> 32, keys[k] & (2**32 - 1))

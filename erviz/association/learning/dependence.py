@@ -1,43 +1,60 @@
 """Fields that follow from others, as a town does from its postcode, and must not count twice."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from erviz.association.evidence.field import Field
+from erviz.association.labels import first_of_each, stable_order
+from erviz.data.learnt import Learnt
+from erviz.parallel.threads import each
 
 LEAST_WEIGHT = 0.1
 COMMON = 0.1  # of the entities must show a dependence for it to count by half
 MOST_ENTITIES = 20_000
 
 
-def dependence(fields: Sequence[Field], labels: np.ndarray) -> dict[int, tuple[float, str]]:
-    """For each field that depends on a sharper one, its weight and the other's name.
+def with_dependence(
+    learnt: Learnt, fields: Sequence[Field], labels: np.ndarray, worth: np.ndarray
+) -> Learnt:
+    """With a weight, and the other's name, for each field that depends on a sharper one.
 
     The weight falls by how often different entities that agree in the other agree in this too.
+    One of each two has a `worth`, since rows outside the sample may be duplicates left unmerged.
     """
     random = np.random.default_rng(0)
     rows = random.permutation(len(labels))
-    rows = rows[np.unique(labels[rows], return_index=True)[1]]
+    rows = rows[first_of_each(labels[rows])]
+    rows = rows[stable_order(labels[rows])]
     codes = np.column_stack([field.codes[rows] for field in fields])
     filled = codes >= 0
     counts = [np.bincount(column[column >= 0], minlength=1) for column in codes.T]
     chance = np.array([(c @ (c - 1) + 1) / (c.sum() * (c.sum() - 1) + 1) for c in counts])
-    follows = np.zeros((len(fields), len(fields)))
-    for sharper, column in enumerate(codes.T):
-        held = random.permutation(np.flatnonzero(column >= 0))
-        held = held[np.argsort(column[held], kind="stable")]
-        same = np.flatnonzero(column[held[:-1]] == column[held[1:]])
-        same = same[:: len(same) // MOST_ENTITIES + 1]
-        a, b = codes[held[same]], codes[held[same + 1]]
+    is_asked, times = worth[rows] > 0, worth.max()
+    both_filled = filled[is_asked].T.astype(float) @ filled[is_asked]
+
+    def following(sharper: int, held: np.ndarray) -> np.ndarray:
+        values = codes[held, sharper]
+        order = stable_order(values)
+        same = np.flatnonzero((np.diff(values[order]) == 0) & is_asked[held[order[:-1]]])
+        a, b = codes[held[order[same]]], codes[held[order[same + 1]]]
         both = ((a >= 0) & (b >= 0)).sum(axis=0)
         beyond = (((a == b) & (a >= 0)).sum(axis=0) - chance * both) / (1 - chance + 1e-9)
-        beside = filled[held].sum(axis=0)
-        shown = beyond / (both + COMMON * np.minimum(beside, MOST_ENTITIES) + 5)
-        covered = beside / np.maximum(filled.sum(axis=0), 1)
-        follows[:, sharper] = np.where(chance[sharper] < chance, shown * covered, 0)
-    return {
-        k: (max(1 - float(row.max()), LEAST_WEIGHT), fields[int(row.argmax())].name)
-        for k, row in enumerate(follows)
+        beside = both_filled[sharper]
+        sharing, holding = np.minimum([both * times, beside * times], MOST_ENTITIES)
+        shown = beyond / np.maximum(both, 1) * sharing / (sharing + COMMON * holding + 5)
+        covered = beside / np.maximum(both_filled.diagonal(), 1)
+        return np.where(chance[sharper] < chance, shown * covered, 0)
+
+    holders = (random.permutation(np.flatnonzero(column)) for column in filled.T)
+    follows = np.column_stack(list(each(following, range(len(fields)), holders)))
+    rates = (
+        replace(
+            own, weight=max(1 - float(row.max()), LEAST_WEIGHT), follows=fields[row.argmax()].name
+        )
         if row.max() > 0.05
-    }
+        else own
+        for own, row in zip(learnt.fields, follows, strict=True)
+    )
+    return replace(learnt, fields=tuple(rates))

@@ -7,7 +7,10 @@ import numpy as np
 from erviz.association.build.records import Records
 from erviz.association.evidence.expectations import is_title
 from erviz.association.inference.search import Search
-from erviz.association.learning.rates import first_model, relearnt
+from erviz.association.labels import distinct
+from erviz.association.learning.dependence import with_dependence
+from erviz.association.learning.rates import FAINT_KIN, first_model, relearnt
+from erviz.association.learning.sample import worth_of_rows
 from erviz.association.learning.weighing import Weights, weigh
 from erviz.data import Progress
 from erviz.data.learnt import Learnt
@@ -15,7 +18,6 @@ from erviz.data.learnt import Learnt
 MOST_ROUNDS, FEWEST_ROUNDS = 20, 3
 ROW_ROUNDS = 300_000  # a long table teaches more in each round, and gets fewer
 SETTLED = 0.01  # the most that a rate, or the share of the rows that move, may change in a round
-DEPENDENCE_FROM = 1  # until their rows are merged, duplicates look like dependence
 HOPELESS = -16.0  # log odds, under the broad start values, of a pair that is not looked at again
 # Titles and products that are drawn together by chance would teach it to draw more of their kind.
 NOISE_AMONG_TITLES = 0.5
@@ -34,19 +36,28 @@ NO_ANSWERS = KnownPairs(np.zeros((0, 2), np.int32), np.zeros((0, 2), np.int32))
 
 
 def learn(records: Records, answers: KnownPairs, progress: Progress) -> Learnt:
-    """The rates and the prior. They follow from the cells alone, whatever the seed of a run."""
+    """The rates and the prior. They follow from the cells alone, whatever the seed of a run.
+
+    After the first round, only a sample of a long table is grouped again.
+    """
     learnt, labels, pairs = first_model(records), records.near_copies, records.pairs
-    is_titled = any(map(is_title, records.fields))
+    noise = NOISE_AMONG_TITLES if any(map(is_title, records.fields)) else 1.0
     rounds = int(np.clip(ROW_ROUNDS // len(records), FEWEST_ROUNDS, MOST_ROUNDS))
+    worth = np.ones(len(records), np.int64)
     for turn in range(rounds):
         progress(turn / rounds, "Learning how each column varies")
         weights, search = _round(records, learnt, labels, pairs, answers)
-        search.sweep(NOISE_AMONG_TITLES if is_titled else 1.0, turn)
-        before, labels = labels, search.labels
+        search.sweep(noise, turn)
+        before, labels = labels, np.where(worth, search.labels, labels)
         if turn == 0:
-            pairs = pairs[(weights.odds > HOPELESS) | (weights.kin_odds > -6)]
-        earlier, learnt = learnt, relearnt(records, weights, labels, turn, turn >= DEPENDENCE_FROM)
-        learnt = replace(learnt, unsettled=_moved(before, labels))
+            worth = worth_of_rows(weights, labels, answers.same)
+        earlier, learnt = learnt, relearnt(records, weights, labels, worth, turn)
+        learnt = replace(learnt, unsettled=_moved(before[worth > 0], labels[worth > 0]))
+        if turn == 0:
+            pairs = pairs[(weights.odds > HOPELESS) | (weights.kin_odds > FAINT_KIN)]
+            pairs = pairs[(worth[pairs[:, 0]] > 0) & (worth[pairs[:, 1]] > 0)]
+        else:  # until their rows are merged, duplicates look like dependence
+            learnt = with_dependence(learnt, records.fields, labels, worth)
         if turn + 1 >= FEWEST_ROUNDS and _shift(earlier, learnt) < SETTLED:
             break
     return learnt
@@ -79,21 +90,20 @@ def _round(
     )
     offered = weights.odds > OFFERED
     search = Search(weights.cells, pairs[offered], weights.odds[offered], answers.same)
-    search.merge()
-    search.merge()
+    search.merge(passes=2)
     return weights, search
 
 
 def _moved(before: np.ndarray, after: np.ndarray) -> float:
     """The share of the rows that would have to move to turn one grouping into the other."""
-    shared = len(np.unique(before << 32 | after))
-    return (2 * shared - len(np.unique(before)) - len(np.unique(after))) / len(after)
+    shared, a, b = (len(distinct(labels)) for labels in (before << 32 | after, before, after))
+    return (2 * shared - a - b) / len(after)
 
 
 def _shift(before: Learnt, after: Learnt) -> float:
     """The largest change in a rate, or in the share of the rows that have a mate."""
     rows = sum(size * entities for size, _, entities in after.shapes)
-    a, b = (rows - sum(entities for *_, entities in learnt.shapes) for learnt in (before, after))
+    a, b = rows - before.entities, rows - after.entities
     rates = zip(before.fields, after.fields, strict=True)
     shifts = [np.abs(np.subtract(old.copies, new.copies)).max() for old, new in rates]
     return float(max(*shifts, abs(a - b) / max(a, b, 1)))

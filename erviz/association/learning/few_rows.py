@@ -10,7 +10,6 @@ from functools import cached_property
 import numpy as np
 
 from erviz.association.build.records import Records
-from erviz.association.evidence.cells import PLAINLY_ONE
 from erviz.association.evidence.comparison import Comparison
 from erviz.association.evidence.field import Field
 from erviz.association.evidence.kinds.category import PLACE
@@ -43,21 +42,12 @@ def weigh_few(records: Records, learnt: Learnt) -> tuple[Weights, Search]:
         comparisons=tuple(map(_with_usual_levels, records.fields, records.comparisons)),
     )
     as_one = np.zeros(len(records), np.int64)  # so that no row counts as a stranger with its value
-    weights = _with_every_kin_cost(weigh(outside, learnt, as_one, records.pairs, records.apart))
+    # A long table waives the kin cost of a plain match. Here that step would tip a fair contest.
+    weights = weigh(outside, learnt, as_one, records.pairs, records.apart, plain=np.inf)
     search = Search(weights.cells, records.pairs, weights.odds, np.zeros((0, 2), np.int32))
     search.merge()
     search.sweep(0.0, 0)
     return weights, search
-
-
-def _with_every_kin_cost(weights: Weights) -> Weights:
-    """A long table waives it for a plain match. Here that step would tip a fair contest."""
-    cells, n = weights.cells, len(weights.cells.codes)
-    costs, (a, b) = np.zeros((n, n)), weights.pairs.T
-    costs[a, b] = costs[b, a] = np.logaddexp(0, weights.kin_odds)
-    own = costs[np.repeat(np.arange(n), np.diff(cells.kin_start)), cells.kin]
-    kin_cost = np.where(cells.kin_cost == PLAINLY_ONE, own, cells.kin_cost)
-    return replace(weights, cells=cells._replace(kin_cost=kin_cost))
 
 
 def _arguments(field: Field) -> dict:

@@ -1,9 +1,10 @@
 """From a scenario to the problem that inference solves, learning on the way what must be learnt."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
+import pandas as pd
 
 from erviz.association.build.from_names import name_problem
 from erviz.association.build.from_positions import position_problem
@@ -40,15 +41,16 @@ class Fitted:
     def build(self, scenario: Scenario, loose: frozenset[str], progress: Progress) -> Built:
         """The problem, with the records named in `loose` as units of their own."""
         records, cells = self.records, self.weights.cells
-        entities = float(sum(count for *_, count in self.learnt.shapes))
-        parameters = scenario.parameters.updated(network="none", newcomers=entities)
-        ids = records.mentions.record_ids[records.order]
-        is_loose = np.isin(ids, list(loose)) if loose else np.zeros(len(ids), bool)
+        parameters = scenario.parameters.updated(network="none")
+        is_loose = pd.Index(records.mentions.record_ids, object).isin(loose)[records.order]
         problem, references = record_problem(
-            records, cells, self.candidates, self.outline, parameters, is_loose
-        )
-        problem = replace(
-            problem, parameters=parameters.updated(newcomers=scenario.parameters.newcomers)
+            records,
+            cells,
+            self.candidates,
+            self.outline,
+            parameters,
+            self.learnt.entities,
+            is_loose,
         )
         return Built(
             problem, references, cautions(records, self.learnt, self.weights, scenario.parameters)

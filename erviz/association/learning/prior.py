@@ -20,10 +20,16 @@ VARIED_FROM, SLOPE, MOST_VARIETY = 16, 0.5, 1.6  # by the size of a typical row'
 LINKED_AT_FIRST = 0.3  # of the smaller table
 
 
-def shapes_of(labels: np.ndarray, count: np.ndarray, side: np.ndarray) -> Shapes:
-    """How many entities have each number of rows, and each number of those from side 1."""
+def shapes_of(labels: np.ndarray, count: np.ndarray, side: np.ndarray, worth: np.ndarray) -> Shapes:
+    """How many entities have each number of rows, and each number of those from side 1.
+
+    An entity counts as many times as the `worth` of the row that it is called after.
+    """
     size, right = (np.bincount(labels, x).astype(np.int64) for x in (count, count * side))
-    keys, entities = np.unique((size << 32 | right)[size > 0], return_counts=True)
+    leaders = np.flatnonzero(size * worth[: len(size)])
+    keys, entities = np.unique(
+        (size << 32 | right)[leaders].repeat(worth[leaders]), return_counts=True
+    )
     return tuple(
         zip((keys >> 32).tolist(), (keys & 2**32 - 1).tolist(), entities.tolist(), strict=True)
     )

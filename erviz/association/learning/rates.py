@@ -1,7 +1,5 @@
 """Each field's rates: their start values, and what a grouping says they are."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from erviz.association.build.records import Records
@@ -14,16 +12,19 @@ from erviz.association.evidence.expectations import (
     start_of_kin,
     start_rates,
 )
-from erviz.association.learning.dependence import dependence
+from erviz.association.labels import first_of_each, stable_order
 from erviz.association.learning.prior import first_shapes, shapes_of
 from erviz.association.learning.weighing import Weights
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.kernels.compiler import cached
+from erviz.parallel.threads import each, spans
 
 FEW_KIN = 15  # pairs that are always allowed for, since a short table cannot rule them out
 KIN_AT_FIRST = 0.15  # pairs for each row
 MOST_CELLS = 100  # of one cluster and field, that are looked at
 TYPICAL_CELLS = 30  # a larger cluster weighs no more, so that one entity does not set the rates
+FAINT_KIN = -6.0  # log odds of kin, against strangers, that are not counted
+CLUSTERS_A_TASK = 2000
 
 
 def first_model(records: Records) -> Learnt:
@@ -37,24 +38,29 @@ def first_model(records: Records) -> Learnt:
 
 
 def relearnt(
-    records: Records, weights: Weights, labels: np.ndarray, seed: int, depend: bool
+    records: Records, weights: Weights, labels: np.ndarray, worth: np.ndarray, seed: int
 ) -> Learnt:
-    """The rates that best explain a grouping, which was found under these weights."""
-    shuffled = np.random.default_rng(seed).permutation(len(labels))
-    order = shuffled[np.argsort(labels[shuffled], kind="stable")]
-    bounds = np.flatnonzero(np.diff(labels[order], prepend=-1, append=-1))
-    table = records.codes, records.start, records.relative, records.level
-    width = max(len(field.kind.levels) for field in records.fields) + 1
-    copies, seen = _tally_copies(
-        *table, weights.ratio[:, 0], weights.cells.power, order, bounds, width
-    )
+    """The rates that best explain a grouping, which was found under these weights.
 
-    a, b = labels[weights.pairs.T]
-    between = np.flatnonzero((a != b) & (weights.kin_odds > -6))
-    keys = (np.minimum(a, b) << 32 | np.maximum(a, b))[between]
-    between = between[np.unique(keys, return_index=True)[1]]
-    are_kin = 1 / (1 + np.exp(-weights.kin_odds[between]))
-    kin = _tally_kin(*table, weights.ratio[:, 1], weights.pairs[between], are_kin, width)
+    Each row stands for `worth` rows of the table.
+    """
+    shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(worth))
+    order = shuffled[stable_order(labels[shuffled])]
+    bounds = np.flatnonzero(np.diff(labels[order], prepend=-1, append=-1))
+    table, power = (*records.table, records.level, weights.ratio), weights.cells.power
+    width = max(len(field.kind.levels) for field in records.fields) + 1
+
+    def tally(span: slice) -> np.ndarray:
+        return _tally_copies(*table, power, order, bounds[span.start : span.stop + 1], worth, width)
+
+    copies, seen = np.sum(list(each(tally, spans(len(bounds) - 1, CLUSTERS_A_TASK))), axis=0)
+
+    likely = np.flatnonzero(weights.kin_odds > FAINT_KIN)
+    a, b = labels[weights.pairs[likely].T]
+    keys = (np.minimum(a, b) << 32 | np.maximum(a, b))[a != b]
+    between = likely[a != b][first_of_each(keys)]
+    are_kin = worth[weights.pairs[between, 0]] / (1 + np.exp(-weights.kin_odds[between]))
+    kin = _tally_kin(*table, weights.pairs[between], are_kin, width)
 
     fields = []
     for k, field in enumerate(records.fields):
@@ -74,11 +80,9 @@ def relearnt(
                 float(agreement),
             )
         )
-    if depend:
-        for k, (weight, other) in dependence(records.fields, labels).items():
-            fields[k] = replace(fields[k], weight=weight, follows=other)
     kin_pairs = (are_kin.sum() + min(KIN_AT_FIRST * len(records), FEW_KIN)) * _can_tell_kin(records)
-    return Learnt(tuple(fields), shapes_of(labels, records.count, records.side), float(kin_pairs))
+    shapes = shapes_of(labels, records.count, records.side, worth)
+    return Learnt(tuple(fields), shapes, float(kin_pairs))
 
 
 def _can_tell_kin(records: Records) -> bool:
@@ -95,33 +99,37 @@ def _tally_copies(
     power: np.ndarray,
     order: np.ndarray,
     bounds: np.ndarray,
+    worth: np.ndarray,
     width: int,
-) -> tuple[np.ndarray, np.ndarray]:
+) -> np.ndarray:
     """How often a cell is a copy at each level or (last) new, and how any two cells stand."""
-    copies, seen = np.zeros((len(power), width)), np.zeros((len(power), width))
+    tallies = np.zeros((2, len(power), width))
+    copies, seen = tallies[0], tallies[1]
     cells, shares = np.zeros(MOST_CELLS, np.int64), np.zeros(width)
+    last, as_original = -1, 0.0
     for cluster in range(len(bounds) - 1):
         for field in range(len(power) if bounds[cluster + 1] - bounds[cluster] > 1 else 0):
             n = 0
             for row in order[bounds[cluster] : bounds[cluster + 1]]:
                 if codes[row, field] >= 0 and n < MOST_CELLS:
                     cells[n], n = codes[row, field], n + 1
-            worth = min(TYPICAL_CELLS / max(n, 1), 1.0)
+            weight = worth[order[bounds[cluster]]] * min(TYPICAL_CELLS / max(n, 1), 1.0)
             for i in range(1, n):
                 shares[:] = 0
                 for j in range(i):
                     at = entry(start, relative, cells[i], cells[j])
-                    seen[field, level[at] if at >= 0 else -1] += worth / i
+                    seen[field, level[at] if at >= 0 else -1] += weight / i
                     if at >= 0:
-                        as_original = ratio[at] ** (power[field] - 1)
-                        shares[level[at]] += as_original * (ratio[at] - 1)
+                        if at != last:
+                            last, as_original = at, ratio[at, 0] ** (power[field] - 1)
+                        shares[level[at]] += as_original * (ratio[at, 0] - 1)
                         shares[-1] += as_original
                     else:
                         shares[-1] += 1
-                scale = worth / shares.sum()
+                scale = weight / shares.sum()
                 for k in range(width):
                     copies[field, k] += scale * shares[k]
-    return copies, seen
+    return tallies
 
 
 @cached()
@@ -141,7 +149,7 @@ def _tally_kin(
             u, v = codes[pairs[k, 0], field], codes[pairs[k, 1], field]
             if u >= 0 and v >= 0:
                 at = entry(start, relative, u, v)
-                new = 1 / ratio[at] if at >= 0 else 1.0
+                new = 1 / ratio[at, 1] if at >= 0 else 1.0
                 counts[field, level[at]] += are_kin[k] * (1 - new)
                 counts[field, -1] += are_kin[k] * new
     return counts
