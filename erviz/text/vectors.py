@@ -4,23 +4,46 @@ from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
-from scipy.sparse import csr_array
+from scipy.sparse import csc_array, csr_array
 
 from erviz.kernels.compiler import cached
 
-SPACE = ord(" ")
+SPACE, _ZERO = ord(" "), ord("0")
 PIECE = 5  # characters in a piece of a word
+_WHOLE = 2**31
+_ADJACENT = 1e-3
 _PRIME = 1_099_511_628_211
+
+
+def spaced(texts: Collection[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The code points of the texts, each between two spaces, and where each such run starts."""
+    joined = f" {'  '.join(texts)} ".encode("utf-32-le", "replace")
+    lengths = np.fromiter(map(len, texts), np.int64, len(texts))
+    return np.frombuffer(joined, np.int32), np.append(0, (lengths + 2).cumsum())
+
+
+def whole_words(texts: Collection[str]) -> csr_array:
+    """Which words each folded text has."""
+    return incidence(*_hashes(*spaced(texts), _WHOLE, False))
+
+
+def numbers(texts: Collection[str]) -> csr_array:
+    """Which runs of digits each text has, whatever their leading zeros."""
+    chars, ends = spaced(texts)
+    digits = np.where(np.strings.isdecimal(chars.view("U1")), chars, SPACE)
+    _blank_leading_zeros(digits)
+    digits.flags.writeable = False  # as `chars` is, or the kernel would compile again
+    return incidence(*_hashes(digits, ends, _WHOLE, False))
 
 
 def words_and_trigrams(texts: Collection[str]) -> csr_array:
     """Which words, and which runs of three characters across words, each folded text has."""
-    return _incidence(texts, trigrams=True)
+    return incidence(*_hashes(*spaced(texts), _WHOLE, True))
 
 
 def pieces(texts: Collection[str]) -> csr_array:
     """Which short words, and which pieces of longer ones, each folded text has."""
-    return _incidence(texts, trigrams=False)
+    return incidence(*_hashes(*spaced(texts), PIECE, False))
 
 
 def incidence(starts: np.ndarray, keys: np.ndarray) -> csr_array:
@@ -48,32 +71,37 @@ def cosines(vectors: csr_array, a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return _dots(vectors.indptr, vectors.indices, vectors.data, vectors.shape[1], a, b)
 
 
-def nearest(vectors: csr_array, most: int, budget: int, side: np.ndarray) -> np.ndarray:
-    """For each row, up to `most` rows with large dot products; −1 fills the rest.
+def nearest(
+    vectors: csr_array, back: csc_array, rows: slice, most: int, budget: int, side: np.ndarray
+) -> np.ndarray:
+    """For each of some `rows`, up to `most` rows with large dot products; −1 fills the rest.
 
-    A row follows its rarest columns first, to at most `budget` other rows, so the work is linear
-    whatever the rows share. Two rows with one `side`, unless it is −1, are never near.
+    `back` is the same matrix by columns. A row follows its rarest columns first, to at most
+    `budget` other rows, so the work is linear whatever the rows share. Two rows with one `side`,
+    unless it is −1, are never near.
     """
-    back = vectors.tocsc()
-    forth = (vectors.indptr, vectors.indices, vectors.data)
-    return _nearest(*forth, back.indptr, back.indices, back.data, side, most, budget)
-
-
-def _incidence(texts: Collection[str], trigrams: bool) -> csr_array:
-    joined = "".join(f" {text} " for text in texts).encode("utf-32-le", "replace")
-    ends = np.cumsum([0, *(len(text) + 2 for text in texts)])
-    return incidence(*_hashes(np.frombuffer(joined, np.int32), ends, trigrams))
+    both = vectors.indptr, vectors.indices, vectors.data, back.indptr, back.indices, back.data
+    return _nearest(*both, side, rows.start, rows.stop, most, budget)
 
 
 @cached()
-def _hashes(chars: np.ndarray, ends: np.ndarray, trigrams: bool) -> tuple[np.ndarray, np.ndarray]:
+def _blank_leading_zeros(chars: np.ndarray) -> None:
+    for at in range(1, len(chars) - 1):
+        if chars[at] == _ZERO and chars[at - 1] == SPACE and chars[at + 1] != SPACE:
+            chars[at] = SPACE
+
+
+@cached()
+def _hashes(
+    chars: np.ndarray, ends: np.ndarray, longest: int, trigrams: bool
+) -> tuple[np.ndarray, np.ndarray]:
     keys, starts = np.empty(len(chars), np.int64), np.zeros(len(ends), np.int64)
     n = 0
     for k in range(len(ends) - 1):
         word = ends[k] + 1
         for at in range(word, ends[k + 1]):
             if chars[at] == SPACE:
-                width = at - word if trigrams else min(at - word, PIECE)
+                width = min(at - word, longest)
                 for first in range(word, at - width + 1 if width else word):
                     key = np.uint64(1)
                     for char in chars[first : first + width]:
@@ -134,40 +162,44 @@ def _nearest(
     back_rows: np.ndarray,
     back_weights: np.ndarray,
     side: np.ndarray,
+    first: int,
+    last: int,
     most: int,
     budget: int,
 ) -> np.ndarray:
-    n = len(starts) - 1
-    found, best = np.full((n, most), -1, np.int32), np.zeros(most, np.float32)
-    score, seen = np.zeros(n, np.float32), np.empty(budget, np.int32)
-    place = back_starts[:-1].copy()  # where the present row stands in each column
-    for row in range(n):
-        own = columns[starts[row] : starts[row + 1]]
+    found, best = np.full((last - first, most), -1, np.int32), np.zeros(most, np.float32)
+    score, seen = np.zeros(len(side), np.float32), np.empty(budget + 1, np.int32)
+    for row in range(first, last):
+        own, kept = columns[starts[row] : starts[row + 1]], found[row - first]
         left, n_seen = budget, 0
         for k in np.argsort(back_starts[own + 1] - back_starts[own]):
             low, high = back_starts[own[k]], back_starts[own[k] + 1]
-            place[own[k]] += 1
+            if not left:
+                break
             if high - low < 2:
                 continue
             if high - low > left:  # too many: take those that stand next to this row
-                low = max(low, min(place[own[k]] - 1 - left // 2, high - left))
+                place = low + np.searchsorted(back_rows[low:high], row)
+                low = max(low, min(place - left // 2, high - left))
                 high = low + left
             left -= high - low
+            weight = weights[starts[row] + k]
             for at in range(low, high):
                 other = back_rows[at]
-                if score[other] == 0:
-                    seen[n_seen] = other
-                    n_seen += 1
-                score[other] += weights[starts[row] + k] * back_weights[at]
+                seen[n_seen] = other
+                n_seen += score[other] == 0
+                score[other] += weight * back_weights[at]
         best[:] = 0
         for other in seen[:n_seen]:
+            value, score[other] = np.float64(score[other]), 0
+            if value * (1 + _ADJACENT) < best[-1]:
+                continue
             # Of equal rows the adjacent ones win, which leaves no few rows as everybody's nearest.
-            value = score[other] * (1 + 1e-3 / (1 + abs(other - row)))
-            score[other] = 0
+            value *= 1 + _ADJACENT / (1 + abs(other - row))
             if value > best[-1] and other != row and (side[row] < 0 or side[row] != side[other]):
                 k = most - 1
                 while k > 0 and best[k - 1] < value:
-                    best[k], found[row, k] = best[k - 1], found[row, k - 1]
+                    best[k], kept[k] = best[k - 1], kept[k - 1]
                     k -= 1
-                best[k], found[row, k] = value, other
+                best[k], kept[k] = value, other
     return found

@@ -9,9 +9,10 @@ import numpy as np
 from erviz.association.build.groups import check_group_sizes, row_pairs
 from erviz.association.evidence.comparison import Comparison, candidates, compare
 from erviz.association.evidence.expectations import half_named
-from erviz.association.evidence.field import Field
+from erviz.association.evidence.field import Field, numbered_together
 from erviz.association.labels import components
 from erviz.data import Mentions, Progress
+from erviz.data.progress import part
 
 MOST_COPIES = 1000  # a larger count weighs no more
 FEWEST_EQUAL = 3  # fields, in which near copies agree
@@ -92,8 +93,7 @@ class Records:
     @cached_property
     def codes(self) -> np.ndarray:
         """(n_rows, n_fields) the values so numbered, and −1 for a blank."""
-        shifted = zip(self.fields, self.offsets.tolist(), strict=False)
-        return np.column_stack([np.where(f.codes < 0, -1, f.codes + k) for f, k in shifted])
+        return numbered_together(self.fields)
 
     @cached_property
     def start(self) -> np.ndarray:
@@ -124,18 +124,13 @@ def compared_records(
     check_group_sizes(mentions.groups[order])
 
     link = mentions.columns.link
-    side = mentions.sides[order] if link and link.one_to_one else np.full(len(order), -1)
-    pairs = candidates(fields, side.astype(np.int8))
-    if (
-        link and not link.one_to_one
-    ):  # a table's own rows resemble each other, and would crowd out the other's
-        across = candidates(fields, mentions.sides[order].astype(np.int8))
-        pairs = (
-            np.unique(np.concatenate([pairs, across]).view(np.int64)).view(np.int32).reshape(-1, 2)
-        )
+    sides = [np.full(len(order), -1, np.int8)] * (not link or not link.one_to_one)
+    # A table's own rows resemble each other, and would crowd out the other's.
+    sides += [mentions.sides[order].astype(np.int8)] * bool(link)
+    pairs = candidates(fields, sides, part(progress, 0, 0.6))
     comparisons = []
     for k, found in enumerate(spread(compare, fields, [pairs] * len(fields))):
-        progress(0.4 + 0.6 * k / len(fields), "Comparing the columns")
+        progress(0.6 + 0.4 * k / len(fields), "Comparing the columns")
         comparisons.append(found)
     apart = np.column_stack(row_pairs(mentions.groups[order]))
     return Records(mentions, order, tuple(fields), tuple(comparisons), pairs, apart)

@@ -1,15 +1,17 @@
 """Which rows are worth comparing, and how the values of each field stand to each other."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csc_array, csr_array, hstack
 
-from erviz.association.evidence.field import Field
+from erviz.association.evidence.field import Field, numbered_together
 from erviz.association.labels import distinct
+from erviz.data import Progress
+from erviz.parallel.threads import each, spans
 from erviz.text.vectors import incidence, nearest, pieces, tf_idf
 
 EVERY_PAIR = 150  # with no more rows than this, or values, all their pairs are compared
@@ -18,6 +20,8 @@ BUDGET = 800  # rows that one row's search may visit
 KEYED_FIELDS = 7
 RANDOM_PAIRS = 20_000
 LONGEST = 1000  # characters of a value that are searched
+ROWS_A_TASK = 10_000
+_Index = tuple[csr_array, csc_array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,21 +39,37 @@ class Comparison:
         return np.repeat(np.arange(len(self.start) - 1, dtype=np.int32), np.diff(self.start))
 
 
-def candidates(fields: Sequence[Field], side: np.ndarray) -> np.ndarray:
+def candidates(
+    fields: Sequence[Field], sides: Sequence[np.ndarray], progress: Progress
+) -> np.ndarray:
     """Pairs of rows that share rare pieces of words, or the values of two fields at once.
 
-    This is the blocking. Two rows with one `side`, unless it is −1, are never paired.
+    This is the blocking. It is done for each of the `sides`, and never pairs two rows to which
+    that gives one number, unless it is −1.
     """
-    n = len(side)
+    n = len(sides[0])
     if n <= EVERY_PAIR:
         a, b = np.triu_indices(n, 1)
-        return np.column_stack([a, b])[(side[a] < 0) | (side[a] != side[b])].astype(np.int32)
-    keys = []
-    for vectors in (_pieces(fields), _two_values(fields)):
-        found = nearest(vectors, NEAREST, BUDGET, side)
-        a, b = np.nonzero(found >= 0)[0], found[found >= 0]
-        keys.append(np.minimum(a, b) * n + np.maximum(a, b))
-    return np.column_stack(np.divmod(distinct(np.concatenate(keys)), n)).astype(np.int32)
+        allowed = np.any([(side[a] < 0) | (side[a] != side[b]) for side in sides], axis=0)
+        return np.column_stack([a, b])[allowed].astype(np.int32)
+
+    def both_ways(vectors_of: Callable[[Sequence[Field]], csr_array]) -> _Index:
+        vectors = vectors_of(fields)
+        return vectors, vectors.tocsc()
+
+    def search(index: _Index, side: np.ndarray, rows: slice) -> np.ndarray:
+        found = nearest(*index, rows, NEAREST, BUDGET, side)
+        a, b = np.nonzero(found >= 0)[0] + rows.start, found[found >= 0]
+        return distinct(np.minimum(a, b) << 32 | np.maximum(a, b))
+
+    tasks = list(product(each(both_ways, (_pieces, _two_values)), sides, spans(n, ROWS_A_TASK)))
+    keys, total = [], len(tasks)
+    for found in each(search, *zip(*tasks, strict=True)):
+        keys.append(found)
+        progress(len(keys) / total, "Finding rows that look alike")
+    del tasks  # they hold the indexes, which are the largest arrays of a run
+    found = distinct(np.concatenate(keys))
+    return np.column_stack([(found >> 32).astype(np.int32), found.astype(np.int32)])
 
 
 def compare(field: Field, pairs: np.ndarray) -> Comparison:
@@ -82,11 +102,8 @@ def compare(field: Field, pairs: np.ndarray) -> Comparison:
 
 def _pieces(fields: Sequence[Field]) -> csr_array:
     """The pieces of all of a row's words, whichever field holds them."""
-    texts = [value[:LONGEST] for field in fields for value in field.values]
-    offsets = np.cumsum([0, *(len(field.values) for field in fields)])
-    codes = np.column_stack(
-        [np.where(f.codes < 0, -1, f.codes + k) for f, k in zip(fields, offsets, strict=False)]
-    )
+    texts = [value[:LONGEST] for field in fields for value in field.values.tolist()]
+    codes = numbered_together(fields)
     starts = np.append(0, (codes >= 0).sum(axis=1).cumsum())
     held = csr_array(
         (np.ones(starts[-1], np.float32), codes[codes >= 0], starts), (len(codes), len(texts))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -69,6 +70,13 @@ class Field:
     def rows(self, rows: np.ndarray) -> "Field":
         """The field for these rows, in this order."""
         return replace(self, codes=self.codes[rows])
+
+
+def numbered_together(fields: Sequence[Field]) -> np.ndarray:
+    """(n_rows, n_fields) the codes, when each field's values follow those of the one before."""
+    offsets = accumulate((len(field.values) for field in fields), initial=0)
+    shifted = zip(fields, offsets, strict=False)
+    return np.column_stack([np.where(f.codes < 0, -1, f.codes + k) for f, k in shifted])
 
 
 def read_distinct(cells: np.ndarray, read: Callable[[list[str]], Sequence[str]]) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from erviz.association.evidence.kinds.kind import folded, share, words
 from erviz.association.evidence.kinds.text import Text
@@ -40,8 +41,13 @@ class Address(Text):
         return share(_is_on_a_street, cells) > 0.5
 
     def read(self, cells: Sequence[str]) -> list[str]:
-        plain = (_ENDING.sub(lambda end: " st" if end[2] else "", folded(cell)) for cell in cells)
-        return [" ".join(_SHORT.get(word, word) for word in text.split()) for text in plain]
+        short = cache(_shortened)
+        return [" ".join(map(short, folded(cell).split())) for cell in cells]
+
+
+def _shortened(word: str) -> str:
+    parts = _ENDING.sub(lambda end: " st" if end[2] else "", word).split()
+    return " ".join(_SHORT.get(part, part) for part in parts)
 
 
 def _is_on_a_street(cell: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import product
 
 import numpy as np
-from rapidfuzz.distance import LCSseq, Prefix
+from rapidfuzz.distance import LCSseq
 
 from erviz.association.evidence.kinds.kind import Kind, Level, Spelt, first_true, folded
 
@@ -45,7 +45,7 @@ class Codes(Kind):
                     spelt.edits == 0,
                     spelt.begins() | spelt.ends(),
                     within & (spelt.shorter >= 5),
-                    spelt.scores(Prefix.similarity) >= np.maximum(spelt.shorter - 2, 6),
+                    spelt.head >= np.maximum(spelt.shorter - 2, 6),
                     spelt.within(1, 5),
                 ]
             )

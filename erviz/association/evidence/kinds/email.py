@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from erviz.association.evidence.kinds.kind import Kind, Level, Spelt, first_true, share, words
 
 _ADDRESS = re.compile(r"[^\s<>:;,]+@[^\s<>;,]+")
+_TAG = re.compile(r"\+[^@]*@")
 # The mailbox of an office, which says nothing of which of its people a row is.
 OFFICE = re.compile(r"(info|office|admin|contact|kontakt|sales|support|hello|team|[ei]nquir\w+)@")
 _NOBODY = re.compile(r"(no\W?(e?mail|reply|ne|body)?|n\W?a|unknown|test|null|dummy|x+)@")
@@ -37,9 +37,10 @@ class Email(Kind):
 
     def read(self, cells: Sequence[str]) -> list[str]:
         found = ((_ADDRESS.findall(cell) or [cell])[0].lower() for cell in cells)
-        return ["" if _NOBODY.match(text) else re.sub(r"\+[^@]*@", "@", text) for text in found]
+        return ["" if _NOBODY.match(text) else _TAG.sub("@", text) for text in found]
 
     def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         spelt = Spelt(values, u, v)
-        local = pd.factorize(np.array([value.partition("@")[0] for value in values], object))[0]
-        return first_true([spelt.within(1, 6), local[u] == local[v], spelt.within(3, 12)])
+        at = np.array([len(value.partition("@")[0]) for value in values], np.int32)
+        is_one_box = (at[u] == at[v]) & (spelt.head >= at[u])
+        return first_true([spelt.within(1, 6), is_one_box, spelt.within(3, 12)])

@@ -6,15 +6,14 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import ClassVar, NamedTuple
 
 import numpy as np
-from rapidfuzz.distance import OSA, Postfix, Prefix
 from rapidfuzz.process import cpdist
 
+from erviz.text.edits import differences
 from erviz.text.normalise import romanise
 
-_PLAIN = str.maketrans(
-    string.ascii_uppercase + string.punctuation,
-    string.ascii_lowercase + " " * len(string.punctuation),
-    "'`",
+_PLAIN = bytes.maketrans(
+    (string.ascii_uppercase + string.punctuation).encode(),
+    (string.ascii_lowercase + " " * len(string.punctuation)).encode(),
 )
 _WHOLE_FLOAT = re.compile(r"(?<=^\d)(\d*)\.0+$")
 
@@ -79,7 +78,7 @@ def words(text: str) -> frozenset[str]:
 def folded(cell: str) -> str:
     """As `romanise`, and quick for plain text."""
     if cell.isascii() and "&" not in cell:
-        return " ".join(cell.translate(_PLAIN).split())
+        return " ".join(cell.encode().translate(_PLAIN, b"'`").decode().split())
     return romanise(cell)
 
 
@@ -104,14 +103,14 @@ class Spelt:
 
     def __init__(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> None:
         lengths = np.fromiter(map(len, values), np.int32, len(values))
-        self.a, self.b = values[u], values[v]
-        self.shorter = np.minimum(lengths[u], lengths[v])
-        self.longer = np.maximum(lengths[u], lengths[v])
-        self.edits = self.scores(OSA.distance, score_cutoff=3)
+        self._values, self._u, self._v = values, u, v
+        a, b = lengths[u], lengths[v]
+        self.shorter, self.longer = np.minimum(a, b), np.maximum(a, b)
+        self.head, self.tail, self.edits = differences(values, u, v)
 
-    def scores(self, scorer: Callable[..., float], **options: float) -> np.ndarray:
+    def scores(self, scorer: Callable[..., float]) -> np.ndarray:
         """One of rapidfuzz's scores, for each pair."""
-        return cpdist(self.a, self.b, scorer=scorer, **options)  # type: ignore[call-overload]
+        return cpdist(self._values[self._u], self._values[self._v], scorer=scorer)  # type: ignore[call-overload]
 
     def within(self, edits: int, least: int) -> np.ndarray:
         """Whether they are so few edits apart, and long enough for that to mean something."""
@@ -119,8 +118,8 @@ class Spelt:
 
     def begins(self) -> np.ndarray:
         """Whether one begins the other."""
-        return self.scores(Prefix.similarity) == self.shorter
+        return self.head == self.shorter
 
     def ends(self) -> np.ndarray:
         """Whether one ends the other."""
-        return self.scores(Postfix.similarity) == self.shorter
+        return self.tail == self.shorter

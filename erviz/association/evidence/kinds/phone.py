@@ -47,7 +47,9 @@ class Phone(Kind):
 
 
 def _national(cell: str) -> str:
-    digits = re.sub(r"\D", "", _EXTENSION.sub("", cell))
+    digits = cell.encode().translate(None, b" ()-./+").decode()
+    if not digits.isdecimal() or ".0" in cell:  # the slow way, which most numbers do not need
+        digits = re.sub(r"\D", "", _EXTENSION.sub("", cell))
     if cell.lstrip("('").startswith(("+", "00")):
         from phonenumbers import COUNTRY_CODE_TO_REGION_CODE as countries
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-from rapidfuzz.distance import Prefix
 
 from erviz.association.evidence.kinds.kind import (
     Kind,
@@ -50,7 +49,4 @@ class Postcode(Kind):
 
     def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         spelt = Spelt(values, u, v)
-        common = spelt.scores(Prefix.similarity)
-        return first_true(
-            [(common == spelt.shorter) & (common >= 3), spelt.within(1, 3), common >= 3]
-        )
+        return first_true([spelt.begins() & (spelt.head >= 3), spelt.within(1, 3), spelt.head >= 3])

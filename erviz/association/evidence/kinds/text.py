@@ -5,13 +5,13 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from erviz.association.evidence.kinds.kind import Kind, Level, Spelt, first_true, folded, words
 from erviz.text.normalise import repair
-from erviz.text.vectors import cosines, incidence, tf_idf, words_and_trigrams
+from erviz.text.vectors import cosines, numbers, tf_idf, whole_words, words_and_trigrams
 
 PART = 0.45  # the least cosine of a part that is not just a common word
-_NUMBER = re.compile(r"\d+")
 # No language is written mostly in these, but any other script looks so when read as Latin-1.
 _MISREAD = re.compile("[\x80-\xffœšžƒˆ]")
 _LETTERS = str.maketrans("0123456789", "ghijklmnop")
@@ -44,8 +44,9 @@ class Text(Kind):
         spelt = Spelt(values, u, v)
         cosine = cosines(tf_idf(words_and_trigrams(values)), u, v)
         slip = spelt.within(1, 4) | spelt.within(2, 7)
-        agree = ~other_numbers(values, u, v)
-        shared, fewer, more = _in_common([set(value.split()) for value in values], u, v)
+        # Each of two parts of a series has a number that the other lacks.
+        agree = np.equal(*_in_common(numbers(values), u, v)[:2])
+        shared, fewer, more = _in_common(whole_words(values), u, v)
         is_part = (shared == fewer) | spelt.begins() | spelt.ends()
         return first_true(
             [
@@ -78,18 +79,9 @@ def legible(cell: str) -> str:
     return folded(cell)
 
 
-def other_numbers(values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
-    """Whether each of two texts has a number that the other lacks, as two parts of a series do."""
-    found = [{number.lstrip("0") for number in _NUMBER.findall(value)} for value in values]
-    shared, fewer, _ = _in_common(found, u, v)
-    return shared < fewer
-
-
 def _in_common(
-    sets: Sequence[set[str]], u: np.ndarray, v: np.ndarray
+    sets: csr_array, u: np.ndarray, v: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """How many members each two sets share, and how many the smaller and the larger have."""
-    counts = np.array([len(members) for members in sets])
-    keys = np.array([member for members in sets for member in members], object)
-    shared = cosines(incidence(np.append(0, counts.cumsum()), keys), u, v)
-    return shared, np.minimum(counts[u], counts[v]), np.maximum(counts[u], counts[v])
+    counts = np.diff(sets.indptr)
+    return cosines(sets, u, v), np.minimum(counts[u], counts[v]), np.maximum(counts[u], counts[v])
