@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from erviz.association.build.problem import Outline, Problem
 from erviz.association.build.records import Records
@@ -11,8 +12,9 @@ from erviz.association.build.references import References
 from erviz.association.evidence.cells import Cells
 from erviz.association.evidence.kinds.kind import folded
 from erviz.association.evidence.spellings import no_spellings
-from erviz.association.labels import components, distinct_pairs, lowest_members
+from erviz.association.labels import components, distinct, distinct_pairs, lowest_members
 from erviz.data import Parameters
+from erviz.data.texts import arrow_text
 
 MOST_ROWS = 60  # a larger core is one unit, or the pairs of its rows would fill the memory
 
@@ -69,7 +71,7 @@ def _references(records: Records, unit: np.ndarray, clusters: np.ndarray) -> Ref
     best = np.argsort(rank)[best]
 
     # A spelling is its own alias only if it means one unit.
-    held = np.unique(written * len(best) + unit) // max(len(best), 1)
+    held = distinct(written * len(best) + unit) // max(len(best), 1)
     divided = (np.bincount(held, minlength=len(names)) > 1)[written] | (names == "")[written]
     alias = names[written]
     clashes = pd.Index(ids[divided], object).isin(names)
@@ -91,11 +93,11 @@ def _references(records: Records, unit: np.ndarray, clusters: np.ndarray) -> Ref
 
 def _by_preference(names: np.ndarray, written: np.ndarray, clusters: np.ndarray) -> np.ndarray:
     """The rows, the best name last: written out, usual in its cluster, and in mixed case."""
-    plain = [folded(name[:200]) for name in names]
-    spelling = pd.factorize(np.array(plain, object))[0][written]
-    long_words = np.array([min(sum(len(w) > 1 for w in name.split()), 2) for name in plain], int)
-    mixed = np.array([not (name.isupper() or name.islower()) for name in names], bool)
-    lengths = np.array([len(name) for name in plain], int)
+    plain = arrow_text(np.array([folded(name[:200]) for name in names.tolist()], object))
+    spelling = plain.dictionary_encode().indices.to_numpy()[written]
+    long_words = pc.count_substring_regex(plain, "[^ ]{2,}").to_numpy().clip(max=2)
+    mixed = np.array([not (name.isupper() or name.islower()) for name in names.tolist()], bool)
+    lengths = pc.utf8_length(plain).to_numpy()
     _, key, copies = np.unique(clusters << 32 | spelling, return_inverse=True, return_counts=True)
     keys = [lengths[written], mixed[written], np.bincount(spelling)[spelling], copies[key]]
     return np.lexsort([-np.arange(len(written)), *keys, long_words[written]])

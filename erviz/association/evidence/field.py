@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 
 from erviz.association.evidence.kinds.kind import Kind
-from erviz.association.evidence.placeholders import says_nothing
+from erviz.association.evidence.placeholders import saying_something
+from erviz.data.texts import arrow_text, ranked
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,17 +29,22 @@ class Field:
     @classmethod
     def of(cls, name: str, headers: Sequence[str], kind: Kind, cells: np.ndarray) -> "Field":
         """The field of cells that have been read already."""
-        codes, values = pd.factorize(cells, sort=True)
-        counts = np.where(values == "", 0, np.bincount(codes))
+        codes, distinct = ranked(arrow_text(cells))
+        values = np.empty(len(distinct), object)
+        values[codes] = cells
+        counts = np.bincount(codes)
+        counts[:1] *= values[:1] != ""
         order = np.argsort(-counts, kind="stable")
-        place = np.where(counts > 0, np.argsort(order), -1).astype(np.int32)
-        kept = np.asarray(values, object)[order[: np.count_nonzero(counts)]]
-        return cls(name, tuple(headers), kind, kept, place[codes], kind.new)
+        kept, place = order[: np.count_nonzero(counts)], np.full(len(values), -1, np.int32)
+        place[kept] = np.arange(len(kept))
+        return cls(name, tuple(headers), kind, values[kept], place[codes], kind.new)
 
     @property
     def cells(self) -> np.ndarray:
         """Each row's value, and "" for a blank."""
-        return np.append(self.values, "")[self.codes]
+        cells, filled = np.full(len(self.codes), "", object), self.codes >= 0
+        cells[filled] = self.values[self.codes[filled]]
+        return cells
 
     @cached_property
     def known_shares(self) -> np.ndarray:
@@ -67,7 +73,7 @@ class Field:
         other = Field.of(self.name, self.headers, self.kind, cells)
         return replace(self, values=other.values, codes=other.codes)
 
-    def rows(self, rows: np.ndarray) -> "Field":
+    def rows(self, rows: np.ndarray | slice) -> "Field":
         """The field for these rows, in this order."""
         return replace(self, codes=self.codes[rows])
 
@@ -79,10 +85,12 @@ def numbered_together(fields: Sequence[Field]) -> np.ndarray:
     return np.column_stack([np.where(f.codes < 0, -1, f.codes + k) for f, k in shifted])
 
 
-def read_distinct(cells: np.ndarray, read: Callable[[list[str]], Sequence[str]]) -> np.ndarray:
+def read_distinct(
+    cells: np.ndarray | pd.Series, read: Callable[[list[str]], Sequence[str]]
+) -> np.ndarray:
     """Apply a reader once to each distinct cell that says something."""
-    codes, texts = pd.factorize(cells)
-    said = [k for k, text in enumerate(texts) if not says_nothing(text)]
-    values = np.full(len(texts), "", object)
-    values[said] = read(texts[said].tolist())
-    return values[codes]
+    encoded = arrow_text(cells).dictionary_encode()
+    said = saying_something(encoded.dictionary)
+    values = np.full(len(said), "", object)
+    values[said] = read(encoded.dictionary.filter(said).to_numpy(zero_copy_only=False).tolist())
+    return values[encoded.indices.to_numpy()]

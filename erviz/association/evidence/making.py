@@ -13,39 +13,48 @@ from erviz.association.evidence.kinds import KINDS
 from erviz.association.evidence.kinds.codes import Codes
 from erviz.association.evidence.kinds.date import from_parts
 from erviz.association.evidence.kinds.email import OFFICE
-from erviz.association.evidence.kinds.kind import share
+from erviz.association.evidence.kinds.kind import Kind, share
 from erviz.association.evidence.placeholders import too_common
 from erviz.association.evidence.recognition import Column
 from erviz.data import Mentions
+from erviz.parallel.threads import each
 
 CO_MENTIONS = "appears with"
 MOST_CO_MENTIONS = 50  # of a larger group, only so many names are listed
 
 
-def plain_fields(columns: Sequence[Column], cells: Mapping[str, np.ndarray]) -> Iterator[Field]:
+def plain_fields(columns: Sequence[Column], cells: Mapping[str, pd.Series]) -> Iterator[Field]:
     """A field for each column, or for the several that make one date or one place."""
+
+    def read(source: tuple[list[str], Kind, np.ndarray | pd.Series]) -> Field:
+        headers, kind, values = source
+        return Field.of(", ".join(headers), headers, kind, read_distinct(values, kind.read))
+
+    return each(read, _sources(columns, cells))
+
+
+def _sources(
+    columns: Sequence[Column], cells: Mapping[str, pd.Series]
+) -> Iterator[tuple[list[str], Kind, np.ndarray | pd.Series]]:
     longitudes = [column.header for column in columns if column.kind == "longitude"]
     for column in columns:
-        kind, headers, values = KINDS[column.kind], [column.header], cells[column.header]
+        kind, header = KINDS[column.kind], column.header
         if column.part == "year":
-            mates = {c.part: c.header for c in columns if c.note.endswith(repr(column.header))}
-            headers += mates.values()
+            mates = {c.part: c.header for c in columns if c.year == header}
+            years = cells[header].tolist()
             month, day = (
-                cells.get(mates.get(part, ""), [""] * len(values)) for part in ("month", "day")
+                cells[mates[part]].tolist() if part in mates else [""] * len(years)
+                for part in ("month", "day")
             )
-            values = np.array(
-                [from_parts(*parts) for parts in zip(values, month, day, strict=True)], object
-            )
+            dates = np.array(list(map(from_parts, years, month, day)), object)
+            yield [header, *mates.values()], kind, dates
         elif column.kind == "latitude" and longitudes:
-            headers.append(longitudes.pop(0))
-            values = values + " " + cells[headers[1]]
-        elif column.part or column.kind == "longitude":
-            continue
-        yield Field.of(", ".join(headers), headers, kind, read_distinct(values, kind.read))
+            longitude = longitudes.pop(0)
+            yield [header, longitude], kind, cells[header] + " " + cells[longitude]
+        elif not column.part and column.kind != "longitude":
+            yield [header], kind, cells[header]
     for header in longitudes:
-        yield Field.of(
-            header, [header], KINDS["number"], read_distinct(cells[header], KINDS["number"].read)
-        )
+        yield [header], KINDS["number"], cells[header]
 
 
 def without_placeholders(field: Field, names: np.ndarray, is_person: bool) -> Field:
@@ -59,7 +68,7 @@ def without_placeholders(field: Field, names: np.ndarray, is_person: bool) -> Fi
 def without_repeats(fields: list[Field]) -> list[Field]:
     """Where one text repeats another field's words, as an address does its town, drop them."""
     rows = slice(None, None, len(fields[0].codes) // 500 + 1) if fields else slice(0)
-    samples = [[set(cell.split()) for cell in field.cells[rows]] for field in fields]
+    samples = [[set(cell.split()) for cell in field.rows(rows).cells] for field in fields]
     for whole, part in permutations(range(len(fields)), 2):
         if fields[whole].kind.name in ("text", "address"):
             both = [p < w for w, p in zip(samples[whole], samples[part], strict=True) if w and p]
@@ -73,11 +82,11 @@ def without_repeats(fields: list[Field]) -> list[Field]:
 
 
 def model_numbers(
-    fields: Sequence[Field], cells: Mapping[str, np.ndarray], name: Sequence[str]
+    fields: Sequence[Field], cells: Mapping[str, pd.Series], name: Sequence[str]
 ) -> Iterator[Field]:
     """The codes in the text that names each row, if many rows have one."""
     for text in (field for field in fields if field.kind.name == "text" and field.name in name):
-        sample = np.unique(cells[text.name])
+        sample = cells[text.name].drop_duplicates().sort_values().to_numpy(object)
         if share(bool, Codes().read(sample[:: len(sample) // 500 + 1].tolist())) > 0.25:
             codes = read_distinct(cells[text.name], Codes().read)
             field = Field.of(f"{text.name} (codes)", text.headers, Codes(), codes)

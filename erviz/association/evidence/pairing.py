@@ -31,7 +31,7 @@ class Side:
 
     def date_parts(self, year: str) -> tuple[str, ...]:
         """A column of years, with its month and day."""
-        mates = {c.part: h for h, c in self.columns.items() if c.note.endswith(repr(year))}
+        mates = {c.part: h for h, c in self.columns.items() if c.year == year}
         return (year, *(mates[part] for part in ("month", "day") if part in mates))
 
 

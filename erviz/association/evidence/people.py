@@ -22,7 +22,7 @@ CLEARLY = 30  # a name is turned round if it is this many times as usual that wa
 _SHOWN = {"generation": "Jr or Sr", "sex": "title"}
 
 
-def person_fields(columns: Sequence[Column], cells: Mapping[str, np.ndarray]) -> list[Field]:
+def person_fields(columns: Sequence[Column], cells: Mapping[str, pd.Series]) -> list[Field]:
     """Given, middle and family names, and the marks that tell a father from a son or a wife.
 
     A column of one part is taken at its word. A whole name fills in what those leave blank.
@@ -65,11 +65,15 @@ def person_fields(columns: Sequence[Column], cells: Mapping[str, np.ndarray]) ->
     return fields
 
 
-def _read_part(cells: np.ndarray, part: str) -> dict[str, np.ndarray]:
+def _read_part(cells: pd.Series, part: str) -> dict[str, np.ndarray]:
     codes, texts = pd.factorize(cells)
-    plain = ("" if names_nobody(text) else folded(repair(text)) for text in texts)
-    found = np.array([_divided(name.split(), part) for name in plain], object)
-    return {name: found[codes, k] for k, name in enumerate(PARTS)}
+    plain = ("" if names_nobody(text) else folded(repair(text)) for text in texts.tolist())
+    return _by_part(np.array([_divided(name.split(), part) for name in plain], object), codes)
+
+
+def _by_part(found: np.ndarray, codes: np.ndarray) -> dict[str, np.ndarray]:
+    """Each row's parts, from those of the distinct cells. A part that none has is left out."""
+    return {name: own[codes] for name, own in zip(PARTS, found.T, strict=True) if own.any()}
 
 
 def _divided(words: list[str], part: str) -> tuple[str, ...]:
@@ -96,7 +100,7 @@ def _read_whole(cells: np.ndarray) -> dict[str, np.ndarray]:
     ):
         family = name.surname or name.organisation
         found[k] = name.given, name.middle, family.replace(" ", ""), name.generation, name.gender
-    return {name: found[codes, k] for k, name in enumerate(PARTS)}
+    return _by_part(found, codes)
 
 
 def _turn_round(given: np.ndarray, family: np.ndarray) -> None:
@@ -111,7 +115,7 @@ def _turn_round(given: np.ndarray, family: np.ndarray) -> None:
         np.bincount(x, minlength=len(names)) + 3000 * known[:, k] + 0.2
         for k, x in enumerate((a, b))
     ]
-    is_mirrored = np.isin(b * len(names) + a, keys)
+    is_mirrored = pd.Index(b * len(names) + a).isin(keys)
     straight = (counts[0][a] - 1) * (counts[1][b] - 1)
     turned = (counts[0][b] - is_mirrored) * (counts[1][a] - is_mirrored)
     wins = np.where(
@@ -119,16 +123,15 @@ def _turn_round(given: np.ndarray, family: np.ndarray) -> None:
         (turned > straight) | ((turned == straight) & (names[a] > names[b])),
         turned > CLEARLY * straight,
     )
-    rows = wins[row_key] & (given != "") & (family != "")
+    has_given, has_family = (names != "")[first], (names != "")[last]
+    rows = wins[row_key] & has_given & has_family
     # A lone name in the wrong column, as when the other was left out.
-    rows |= (
-        (family == "") & (given != "") & (counts[1][first] > CLEARLY / 3 * (counts[0][first] - 1))
-    )
-    rows |= (given == "") & (family != "") & (counts[0][last] > CLEARLY / 3 * (counts[1][last] - 1))
+    rows |= ~has_family & has_given & (counts[1][first] > CLEARLY / 3 * (counts[0][first] - 1))
+    rows |= ~has_given & has_family & (counts[0][last] > CLEARLY / 3 * (counts[1][last] - 1))
     given[rows], family[rows] = family[rows], given[rows]
 
 
-def _further_words(cells: np.ndarray, parts: Mapping[str, np.ndarray]) -> np.ndarray:
+def _further_words(cells: pd.Series, parts: Mapping[str, np.ndarray]) -> np.ndarray:
     """What a whole name says that the other columns of its row do not."""
     said = (" ".join(words) for words in zip(*parts.values(), strict=True))
     wholes = read_distinct(cells, KINDS["text"].read)

@@ -3,6 +3,10 @@
 import re
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from erviz.association.labels import distinct
 
 _NOTHING = re.compile(
     r"(?i)[\W_]*(n\W?a|n\W?k|nan|nat|null|none|nil|unknown|unk|missing|blank|empty|tb[acd]|x{3,}"
@@ -22,10 +26,17 @@ def says_nothing(cell: str) -> bool:
     return len(cell) < 20 and _NOTHING.fullmatch(cell) is not None
 
 
+def saying_something(cells: pa.Array) -> np.ndarray:
+    """Which of many cells do not `says_nothing`. That is only asked of those that could."""
+    said = pc.match_substring_regex(cells, "[0-9]|.{20}").to_numpy(zero_copy_only=False)
+    said[~said] = [not says_nothing(cell) for cell in cells.filter(~said).to_pylist()]
+    return said
+
+
 def too_common(codes: np.ndarray, names: np.ndarray) -> np.ndarray:
     """The codes that far more names share than share any ordinary value of the column."""
     filled, n = codes >= 0, names.max(initial=0) + 1
-    bearers = np.bincount(np.unique(codes[filled].astype(np.int64) * n + names[filled]) // n)
+    bearers = np.bincount(distinct(codes[filled].astype(np.int64) * n + names[filled]) // n)
     if len(bearers) < 2 * FEWEST_NAMES:
         return np.zeros(0, np.int64)
     usual = np.quantile(bearers, 0.9)

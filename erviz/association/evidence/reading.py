@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -24,6 +25,7 @@ from erviz.association.evidence.recognition import PERSONAL, Column, header_word
 from erviz.association.evidence.relevance import follows_the_name
 from erviz.data import Advice, InputError, Mentions
 from erviz.data.numbered import is_numbered
+from erviz.parallel.threads import each
 
 FEW_CELLS = 4  # so few may well agree because they are one entity's, and not a constant
 REPEATED = 0.85  # of a field's cells are those of another
@@ -45,7 +47,8 @@ def read_columns(mentions: Mentions) -> TableReading:
     columns = recognise(
         table[list(roles.evidence)], dict(roles.kinds), roles.name * roles.has_names
     )
-    cells = {c.header: table[c.header].str.strip().to_numpy(object) for c in columns if c.used}
+    used = [column.header for column in columns if column.used]
+    cells = dict(zip(used, each(lambda h: h.str.strip(), (table[h] for h in used)), strict=True))
     if is_numbered(mentions):
         return _taken_at_their_word(mentions, columns, cells)
     person = _person_columns([c for c in columns if c.used], roles.name, cells)
@@ -53,11 +56,10 @@ def read_columns(mentions: Mentions) -> TableReading:
     if not others and roles.has_names and not roles.link:
         return TableReading(_every_column(mentions, columns))
 
-    names = pd.factorize(mentions.names)[0]
+    names = mentions.name_codes
+    plain = plain_fields(others, cells)
     fields = person_fields(person, cells) if person else []
-    fields += [
-        without_placeholders(field, names, bool(person)) for field in plain_fields(others, cells)
-    ]
+    fields += each(partial(without_placeholders, names=names, is_person=bool(person)), plain)
     notes = dict(_idle(fields, mentions, {c.header for c in columns if c.chosen}))
     columns = [_noted(column, fields, notes) for column in columns]
     fields = [field for field in fields if field.name not in notes]
@@ -85,7 +87,7 @@ def read_columns(mentions: Mentions) -> TableReading:
 
 
 def _taken_at_their_word(
-    mentions: Mentions, columns: Sequence[Column], cells: Mapping[str, np.ndarray]
+    mentions: Mentions, columns: Sequence[Column], cells: Mapping[str, pd.Series]
 ) -> TableReading:
     """A few rows cannot show that a column is idle, so each one that has a value is a field."""
     used = [column for column in columns if column.used]
@@ -102,7 +104,7 @@ def _taken_at_their_word(
 
 
 def _person_columns(
-    columns: Sequence[Column], name: Sequence[str], cells: Mapping[str, np.ndarray]
+    columns: Sequence[Column], name: Sequence[str], cells: Mapping[str, pd.Series]
 ) -> list[Column]:
     """The columns that name the row's own person, and not its director or its spouse."""
     personal = [column for column in columns if column.kind in PERSONAL]
@@ -117,7 +119,8 @@ def _person_columns(
     def is_own(column: Column) -> bool:
         both = np.flatnonzero((first != "") & (cells[column.header] != ""))
         both = both[:: len(both) // 500 + 1]
-        pairs = [sorted((first[k].lower(), cells[column.header][k].lower()), key=len) for k in both]
+        sides = zip(first.iloc[both], cells[column.header].iloc[both], strict=True)
+        pairs = [sorted((a.lower(), b.lower()), key=len) for a, b in sides]
         if 2 * sum(a in b for a, b in pairs) >= len(pairs):  # it repeats the name, or replaces it
             return True
         said = header_words(column.header)
@@ -149,7 +152,7 @@ def _idle(
             yield field.name, "no two rows agree in it"
     sharp = [field for field in fields if len(field.values) > 1]
     rows = slice(None, None, len(mentions) // 2000 + 1)
-    cells = {field.name: field.cells[rows] for field in sharp}
+    cells = {field.name: field.rows(rows).cells for field in sharp}
     for first, second in combinations(sharp, 2):
         if 0.8 < len(first.values) / len(second.values) < 1.25:
             a, b = cells[first.name], cells[second.name]

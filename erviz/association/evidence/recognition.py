@@ -13,6 +13,8 @@ from erviz.association.evidence.kinds.kind import folded, share, words
 from erviz.association.evidence.kinds.person import NAME_WORDS
 from erviz.association.evidence.placeholders import says_nothing
 from erviz.data import InputError
+from erviz.data.texts import arrow_text, ranked
+from erviz.parallel.threads import each
 
 SAMPLE = 400
 PERSONAL = ("name", "given", "middle", "family")
@@ -38,6 +40,7 @@ class Column:
     note: str = ""  # why it is not used, or what it is read with
     chosen: bool = False  # by the user, so that it is used whatever it seems to be
     part: str = ""  # "year", "month" or "day", for a date that takes several columns
+    year: str = ""  # for a month or a day, the header of its year
 
     def unused(self, note: str) -> "Column":
         """A copy that is no evidence."""
@@ -52,9 +55,10 @@ def header_words(header: str) -> frozenset[str]:
 
 def sample_of(cells: pd.Series) -> list[str]:
     """Some cells that say something. The order of the rows does not affect which."""
-    counts = cells.value_counts().sort_index()
-    texts = [text.strip() for text in counts.index[:: max(len(counts) // (20 * SAMPLE), 1)]]
-    weights = counts.to_numpy()[:: max(len(counts) // (20 * SAMPLE), 1)]
+    codes, distinct = ranked(arrow_text(cells))
+    listed = np.arange(0, len(distinct), max(len(distinct) // (20 * SAMPLE), 1))
+    texts = [text.strip() for text in distinct.take(listed).to_pylist()]
+    weights = np.bincount(codes)[listed]
     total = np.cumsum(weights * np.array([not says_nothing(text) for text in texts]))
     n = min(SAMPLE, int(total[-1]))
     return [
@@ -72,7 +76,7 @@ def recognise(table: pd.DataFrame, chosen: Mapping[str, str], names: Sequence[st
         raise InputError(
             f"Unknown kind of column {kind!r}. Choose from {', '.join(sorted(KINDS))}."
         )
-    samples = {header: sample_of(table[header]) for header in table.columns}
+    samples = dict(zip(table, each(sample_of, (table[h] for h in table)), strict=True))
     columns = []
     for header, cells in samples.items():
         kind = _kind(header, cells)
@@ -180,6 +184,7 @@ def _with_date_parts(
         if month is not None and (day is not None or header_words(columns[month].header) & MONTH):
             for k, part in ((year, "year"), (month, "month"), (day, "day")):
                 if k is not None:
-                    note = "" if k == year else f"read with {columns[year].header!r}"
-                    columns[k] = replace(columns[k], kind="date", part=part, note=note)
+                    own = "" if k == year else columns[year].header
+                    note = own and f"read with {own!r}"
+                    columns[k] = replace(columns[k], kind="date", part=part, year=own, note=note)
     return columns
