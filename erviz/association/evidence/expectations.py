@@ -109,7 +109,7 @@ def _normalised(counts: np.ndarray) -> np.ndarray:
 
 def start_rates(field: Field) -> np.ndarray:
     """The chance of each level and, last, of a new cell."""
-    copies = _normalised(np.array([level.start for level in field.kind.levels]))
+    copies = _normalised(field.start_shares)
     return _anchored(field, np.append((1 - field.new) * copies, field.new))
 
 

@@ -47,6 +47,12 @@ class Field:
         return cells
 
     @cached_property
+    def start_shares(self) -> np.ndarray:
+        """See `Kind.start_shares`."""
+        rows = np.bincount(self.codes[self.codes >= 0], minlength=len(self.values))
+        return self.kind.start_shares(self.values, rows)
+
+    @cached_property
     def known_shares(self) -> np.ndarray:
         """See `Kind.known_shares`."""
         return self.kind.known_shares(self.values).astype(np.float32)

@@ -28,6 +28,7 @@ YEAR = words("year yr yob birthyear jahr geburtsjahr annee ano anno jaar")
 MONTH = words("month mon monat mois mes mese maand")
 DAY = words("day tag jour dia giorno dag")
 UNKNOWN = "????????"
+_PARTLY = 7  # the level of dates that are the same as far as both go
 _STAND_INS = words("19000101 18991230 18991231 19700101 99991231 99999999 00010101 11111111")
 _TIME = r"(?:[ T]+\d{1,2}:\d\d.*)?"
 _YEAR_FIRST = re.compile(
@@ -122,6 +123,16 @@ class Date(Kind):
                 years <= 4,
             ]
         )
+
+    def start_shares(self, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """A year and a whole date can at best agree as far as both go."""
+        by_detail = np.bincount([value.count("?") for value in values.tolist()], rows) / rows.sum()
+        uneven = 1 - by_detail @ by_detail
+        shares = super().start_shares(values, rows)
+        moved = uneven * shares[:_PARTLY].sum()
+        shares[:_PARTLY] *= 1 - uneven
+        shares[_PARTLY] += moved
+        return shares
 
 
 def from_parts(year: str, month: str, day: str) -> str:

@@ -57,6 +57,10 @@ class Kind:
         """The level of each pair of different values, `values[u]` and `values[v]`."""
         raise NotImplementedError
 
+    def start_shares(self, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
+        """Each level's share of the copies before learning, when so many `rows` have each value."""
+        return np.array([level.start for level in self.levels])
+
     def vague(self, values: np.ndarray) -> np.ndarray:
         """Which values only hint at a fuller one."""
         return np.zeros(len(values), bool)
