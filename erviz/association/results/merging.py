@@ -1,6 +1,7 @@
 """One row for each entity, with the most probable value of each column."""
 
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -84,25 +85,30 @@ def merge(
     fields = {field.name: field for field in reading.fields}
     rates = {field.name: field.copies for field in learnt.fields} if learnt else {}
     cells = {h: table[h].str.strip().to_numpy(object) for h in headers if h not in of_the_row}
-    columns = {
-        c.header: Values.of(c, cells[c.header], fields.get(c.header), rates.get(c.header, ()))
-        for c in reading.columns
-        if c.header in cells
-    }
+    steps = count()
+
+    def report() -> None:  # each column is read, traced to its originals, and chosen from
+        progress(next(steps) / (3 * len(cells)), "Merging each entity's rows")
+
+    columns = {}
+    for column in (column for column in reading.columns if column.header in cells):
+        report()
+        h = column.header
+        columns[h] = Values.of(column, cells[h], fields.get(h), rates.get(h, ()))
     context = [values for values in columns.values() if values.column.used]
     found = {}
-    for k, (header, values) in enumerate(columns.items()):
-        progress(k / len(columns), "Merging each entity's rows")
+    for header, values in columns.items():
+        report()
         found[header] = originals(values, clusters, context)
 
     # Where the columns leave a choice they all follow one row, so that an address stays whole.
     support = {h: _sharing(clusters, codes, mentions.counts) for h, codes in found.items()}
-    ids = pd.factorize(mentions.record_ids, sort=True)[0]
     typical = sum(support[values.column.header] for values in context) + np.zeros(len(table))
-    standing = np.argsort(np.lexsort([-ids, typical, days]))
+    standing = np.argsort(np.lexsort([-mentions.id_ranks, typical, days]))
     first = _best(clusters, standing)
     sources, conflicts = dict.fromkeys(of_the_row, first), {}
     for header, original in found.items():
+        report()
         chosen = original[_best(clusters, standing, support[header], days, original >= 0)][clusters]
         fit = (original == chosen) & (columns[header].codes == chosen) & (chosen >= 0)
         spelling = pd.factorize(table[header])[0]

@@ -46,7 +46,7 @@ def cluster_numbers(solution: Solution, units: pd.DataFrame) -> np.ndarray:
     numbers = np.append(units["cluster"], 0)[unit]
     blank = np.flatnonzero(unit < 0)
     if len(blank):
-        blank = blank[np.argsort(mentions.record_ids[blank], kind="stable")]
+        blank = blank[np.argsort(mentions.id_ranks[blank])]
         numbers[blank] = numbers.max() + 1 + np.arange(len(blank))
     return numbers
 
