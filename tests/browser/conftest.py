@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack
+from functools import cache
 
 import pytest
 
@@ -60,16 +61,29 @@ def new_visitor(browser, server):
 
 @pytest.fixture(scope="session")
 def regular(browser, server):
-    return driver.Visitor(browser, server, reduced_motion="reduce")
+    """Gives the browser of that name, which lasts the whole run."""
+    return cache(lambda name: driver.Visitor(browser, server, reduced_motion="reduce"))
 
 
 @pytest.fixture
 def visitor(regular):
     """A tab with no session. It has Streamlit's scripts already, which saves seconds a test."""
-    yield regular
-    faults = faults_met(regular)
-    regular.hosts.clear()
-    regular.start_afresh()
+    yield from one_visit(regular("visitor"))
+
+
+@pytest.fixture
+def other(regular):
+    """As `visitor`, in a second browser that shares nothing with the first."""
+    yield from one_visit(regular("other"))
+
+
+def one_visit(visitor):
+    size = visitor.page.viewport_size
+    yield visitor
+    faults = faults_met(visitor)
+    visitor.hosts.clear()
+    visitor.start_afresh()
+    visitor.page.set_viewport_size(size)
     assert not faults
 
 

@@ -32,8 +32,13 @@ def turn_to(visitor, number):
     visitor.settle()
 
 
-def test_a_teacher_walks_every_lesson_to_its_reveal_without_scrolling(new_visitor):
-    teacher = new_visitor(**PROJECTOR).open("/lessons")
+def projected(visitor):
+    visitor.page.set_viewport_size(PROJECTOR)
+    return visitor
+
+
+def test_a_teacher_walks_every_lesson_to_its_reveal_without_scrolling(visitor):
+    teacher = projected(visitor).open("/lessons")
     for number, lesson in LESSONS.items():
         turn_to(teacher, number)
         assert not teacher.keyed("lesson-answer").count()
@@ -50,8 +55,8 @@ def test_a_teacher_walks_every_lesson_to_its_reveal_without_scrolling(new_visito
     assert teacher.page.url.endswith("/lessons?lesson=10")
 
 
-def test_a_control_moves_one_visitors_lesson_and_not_anothers(new_visitor):
-    mover, watcher = (new_visitor(**PROJECTOR).open("/lessons?lesson=3") for _ in range(2))
+def test_a_control_moves_one_visitors_lesson_and_not_anothers(visitor, other):
+    mover, watcher = (projected(each).open("/lessons?lesson=3") for each in (visitor, other))
     set_control(mover, "3", "sharing", True)
     mover.see("A and B share the partner P", within="lesson-caption")
     mover.page.mouse.click(*control_points(mover, "3", LESSONS["3"].controls[1])[-1])

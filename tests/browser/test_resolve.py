@@ -51,9 +51,9 @@ def test_a_cold_link_opens_on_customers_and_the_authors_send_a_neighbourhood_on(
     assert "Okafor" not in visitor.page.url
 
 
-def test_a_whole_session_from_upload_to_export(new_visitor, tmp_path):
+def test_a_whole_session_from_upload_to_export(visitor, other, tmp_path):
     plain = erviz.resolve(scenario_of())
-    analyst = new_visitor()
+    analyst, colleague = visitor, other
     resolve(analyst, tmp_path / "minutes.csv", MINUTES)
 
     # Find a doubtful pair, and read why.
@@ -91,7 +91,6 @@ def test_a_whole_session_from_upload_to_export(new_visitor, tmp_path):
     assert "?" not in analyst.page.url
 
     # Another browser opens the file, and exports the same numbers.
-    colleague = new_visitor()
     colleague.open("/resolve").upload("resolve-upload", saved)
     colleague.see("are different", within="assumptions")
     expect(colleague.keyed("assumption-note-0").get_by_role("textbox")).to_have_value(

@@ -9,7 +9,7 @@ from erviz.ui.core.simulations import without_data
 from tests.browser.drawing import Canvas, click_pair, wait_for_pair
 
 
-def test_a_drawing_survives_a_reload_and_reaches_others_only_by_its_link(visitor, new_visitor):
+def test_a_drawing_survives_a_reload_and_reaches_others_only_by_its_link(visitor, other):
     canvas = Canvas(visitor.open("/"))
     canvas.drag(canvas.centre("9"), canvas.spot(0.75, 0.35))
     moved = wait_for_pair(visitor, "2", "9", 0.8, 1)
@@ -23,7 +23,7 @@ def test_a_drawing_survives_a_reload_and_reaches_others_only_by_its_link(visitor
     visitor.press("Share")
     link = visitor.page.get_by_test_id("stPopoverBody").locator("code").inner_text()
 
-    other = new_visitor().open("/")
+    other.open("/")
     wait_for_pair(other, "2", "9", 0.73, 0.74)
     other.open(link)
     wait_for_pair(other, "2", "9", moved, moved)
@@ -31,7 +31,7 @@ def test_a_drawing_survives_a_reload_and_reaches_others_only_by_its_link(visitor
     expect(Canvas(other).paper.locator(".paired")).to_have_text(["2", "9"])
 
 
-def test_a_simulation_too_large_for_a_link_travels_as_its_arguments(visitor, new_visitor):
+def test_a_simulation_too_large_for_a_link_travels_as_its_arguments(visitor, other):
     arguments = {"objects": 100, "edge_probability": 0.02, "sigma": 0.05, "seed": 1}
     drawn = erviz.simulate(**arguments)
     quick = without_data(drawn.replace(parameters=drawn.parameters.updated(effort=0.01)))
@@ -42,7 +42,7 @@ def test_a_simulation_too_large_for_a_link_travels_as_its_arguments(visitor, new
     link = visitor.page.get_by_test_id("stPopoverBody").locator("code").inner_text()
     assert "simulation=" in link
 
-    other = new_visitor().open(link)
+    other.open(link)
     reopened = erviz.read_scenario(other.download("Save"))
     assert reopened.positions.tolist() == drawn.positions.tolist()
     assert reopened.parameters == quick.parameters
