@@ -36,7 +36,9 @@ def candidate_pairs(
     wanted = (cosines > _CLOSE) | (np.arange(found.shape[1]) <= _ALWAYS) | (n_old <= _ALL_PAIRS)
     if n_old > _ALL_PAIRS:  # aligning takes the square of the length, so a long text gets fewer
         lengths = np.array([len(text) for text in texts[first_new:]])
-        wanted &= np.arange(found.shape[1]) <= np.maximum(_MOST_CELLS / lengths**2, 1)[:, None]
+        affordable = np.maximum(_MOST_CELLS / lengths**2, 1)[:, None]
+        wanted &= np.arange(found.shape[1]) <= affordable
+        wanted &= (cosines > _CLOSE) | (affordable >= _ALWAYS)
     if kind != "paper" and n_old <= _ALL_PAIRS:  # Bob and Robert share no trigram
         found[:] = np.arange(n_old)
     rows, ranks = np.nonzero(wanted & (found >= 0))

@@ -25,3 +25,10 @@ def test_an_acronym_is_paired_with_its_expansion_in_a_long_list():
         ["ibm ", "international business machines ", *strangers(200)], "extended"
     )
     assert {(0, 1), (1, 0)} <= set(zip(parents, children, strict=True))
+
+
+def test_a_very_long_name_is_aligned_only_with_those_close_to_it():
+    letters = np.random.default_rng(0).choice(list("abcdefghijklmnopqrstuvwxyz    "), (70, 400))
+    texts = [" ".join("".join(row).split()) + " " for row in letters]
+    parents, children = candidate_pairs([*texts, texts[5][100:]], "extended")
+    assert set(zip(parents, children, strict=True)) == {(5, 70), (70, 5)}

@@ -20,8 +20,8 @@ from erviz.association.model.tiles import Tile, knots, tiles
 from erviz.data import Progress, silent
 
 WARM_ROUNDS, CHAIN_ROUNDS = 2, 2  # that are not counted, and that each chain then makes
-ROUND_STEPS = 2e6  # shared among the knots in doubt
-NODE_STEPS = 2000  # the most that one of them takes of that, for each of its nodes
+ROUND_STEPS = 1.8e6  # or twice the least; what the least leaves goes to the knots in doubt
+NODE_STEPS = 2000  # the most that one of those takes, for each of its nodes
 FEWEST_SWEEPS = 6  # of a knot in a round
 FEW_GROUPINGS = 250  # so few are always enumerated
 FEWEST_TILES, LEAST_TILE, MOST_TILE = 6, 500, 20_000  # the last two in steps a sweep
@@ -50,7 +50,9 @@ class _Layout:
         """Each tile's knots. The sweeps that an error needs grow as the `doubt`, 4p(1 − p)."""
         wanted = NODE_STEPS * self.sizes / self.steps * doubt
         work = (wanted * self.steps)[self.groupings > FEW_GROUPINGS].sum()
-        wanted *= ROUND_STEPS / max(work, ROUND_STEPS)
+        least = FEWEST_SWEEPS * self.steps.sum()
+        spare = max(ROUND_STEPS - least, least)
+        wanted *= spare / max(work, spare)
         sweeps = np.ceil(effort * np.maximum(wanted, FEWEST_SWEEPS)).astype(np.int64).clip(2)
         plan = np.zeros(len(sweeps), KNOT)
         plan["enumerated"] = self.groupings <= np.maximum(sweeps * self.sizes, FEW_GROUPINGS)
