@@ -79,7 +79,7 @@ def arrow_column(cells: pd.Series, types: ColumnTypes | None) -> pa.Array | pa.C
         with suppress(*_NOT_CONVERTIBLE):
             return _typed(cells, types, {one.storage for one in filled})
     was_text = np.array([one == TEXT for one in types.types])[types.codes]
-    return pa.array(cells.mask(blank & ~was_text), pa.string(), from_pandas=True)
+    return pa.array(cells.mask(blank & ~was_text), from_pandas=True).cast(pa.string())
 
 
 def _typed(cells: pd.Series, types: ColumnTypes, storages: set[str]) -> pa.Array:
