@@ -84,7 +84,7 @@ def no_cells() -> Cells:
 def cell_scratch(cells: Cells) -> CellScratch:
     """Room for a cluster of all the rows."""
     n_rows, n_values = len(cells.codes), len(cells.start) - 1
-    rows, values, best = np.zeros((3, n_rows), np.int32)
+    (rows, best), values = np.zeros((2, n_rows), np.int32), np.zeros(n_rows + 1, np.int64)
     copies, earlier = np.zeros((2, n_values), np.int32)
     return CellScratch(
         rows, values, copies, earlier, np.full(n_rows, -1, np.int32), best, np.zeros(n_rows)
@@ -146,7 +146,7 @@ def entry(start: np.ndarray, relative: np.ndarray, u: int, v: int) -> int:
     at, n = start[u], start[u + 1] - start[u]
     while n > 1:  # with no branch on the data, which the processor could only guess
         half = n >> 1
-        at += half * (relative[at + half] <= v)
+        at += half * (relative[np.uint64(at + half)] <= v)
         n -= half
     return at if relative[at] == v else -1
 
@@ -159,37 +159,39 @@ def log_size_prior(cells: Cells, size: int, right: int) -> float:
 
 
 @inner
-def _precedes(cells: Cells, copies: np.ndarray, u: int, v: int) -> bool:
-    """An initial comes last, or two names that begin with it would both pass for its copies."""
-    if cells.vague[u] != cells.vague[v]:
-        return cells.vague[v]
-    return copies[u] > copies[v] or (copies[u] == copies[v] and u < v)
+def _distinct_values(cells: Cells, work: CellScratch, n_rows: int, field: int) -> int:
+    """List a field's values, the most often copied first, and count their copies."""
+    rows, codes, times = work.rows, cells.codes, cells.times
+    values, copies, n = work.values, work.copies, 0
+    for k in range(n_rows):
+        row = np.uint32(rows[k])  # unsigned, or each look-up would allow for counting backwards
+        if codes[row, field] >= 0:
+            value = np.uint32(codes[row, field])
+            values[n] = value
+            n += copies[value] == 0
+            copies[value] += times[row]
+    if n > 1:
+        # An initial comes last, or two names that begin with it would both pass for its copies.
+        for k in range(n):
+            values[k] |= (cells.vague[values[k]] * 2**30 + 2**30 - 1 - copies[values[k]]) << 32
+        _sort(values, n)
+        for k in range(n):
+            values[k] &= 2**32 - 1
+    return n
 
 
 @inner
-def _distinct_values(cells: Cells, work: CellScratch, n_rows: int, field: int) -> int:
-    """List a field's values, the most often copied first, and count their copies."""
-    values, copies, n = work.values, work.copies, 0
-    for row in work.rows[:n_rows]:
-        value = cells.codes[row, field]
-        if value >= 0:
-            if copies[value] == 0:
-                values[n] = value
-                n += 1
-            copies[value] += cells.times[row]
+def _sort(keys: np.ndarray, n: int) -> None:
+    """Shell's sort of the first n keys, since nothing may be allocated here."""
     gap = n
-    while gap > 1:  # Shell's sort, since nothing may be allocated here
-        gap = max(gap * 4 // 11, 1)
+    while gap > 1:
+        gap = gap * 4 // 11 if gap > 12 else 1
         for k in range(gap, n):
-            value, at = values[k], k
-            while at >= gap:
-                other = values[at - gap]
-                if _precedes(cells, copies, other, value):
-                    break
-                values[at] = other
+            key, at = keys[k], k
+            while at >= gap and keys[at - gap] > key:
+                keys[at] = keys[at - gap]
                 at -= gap
-            values[at] = value
-    return n
+            keys[at] = key
 
 
 @inner
@@ -197,19 +199,20 @@ def log_field(cells: Cells, work: CellScratch, n_rows: int, field: int) -> float
     """ln of one field's factor for the first `n_rows` of `work.rows`."""
     n = _distinct_values(cells, work, n_rows, field)
     start, relative, excess = cells.start, cells.relative, cells.excess
+    values, earlier = work.values, work.earlier
     before, total, product = 0, 0.0, 1.0
     for k in range(n):
-        value, pull = work.values[k], 0.0
-        if start[value + 1] - start[value] < 6 * k:
-            for at in range(start[value], start[value + 1]):
-                pull += work.earlier[relative[at]] * excess[at]
-        else:
-            for other in work.values[:k]:
-                at = entry(start, relative, value, other)
-                if at >= 0:
-                    pull += work.earlier[other] * excess[at]
+        value, pull, own = values[k], 0.0, 0.0
         copies = work.copies[value]
-        own = excess[entry(start, relative, value, value)] if copies > 1 else 0.0
+        if start[value + 1] - start[value] < 6 * k + 4:
+            for at in range(np.uint64(start[value]), np.uint64(start[value + 1])):
+                pull += earlier[np.uint32(relative[at])] * excess[at]
+                own = excess[at] if relative[at] == value else own
+        else:
+            for j in range(k):
+                found = entry(start, relative, value, values[j])
+                pull += earlier[values[j]] * excess[found] if found >= 0 else 0.0
+            own = excess[entry(start, relative, value, value)] if copies > 1 else 0.0
         for _ in range(copies):
             if before:
                 product *= 1 + pull / before
@@ -217,9 +220,9 @@ def log_field(cells: Cells, work: CellScratch, n_rows: int, field: int) -> float
                 total, product = total + log(product), 1.0
             pull += own
             before += 1
-        work.earlier[value] = copies
-    for value in work.values[:n]:
-        work.copies[value] = work.earlier[value] = 0
+        earlier[value] = copies
+    for k in range(n):
+        work.copies[values[k]] = earlier[values[k]] = 0
     if before < 2:
         return 0.0
     return (total + log(product)) / cells.power[field] + (before - 1) * cells.log_new[field]
@@ -241,28 +244,25 @@ def log_kin(cells: Cells, work: CellScratch, n_rows: int) -> float:
     among the rest, found by Borůvka's method.
     """
     rows, tree, total, apart = work.rows[:n_rows], work.tree, 0.0, n_rows
-    for row in rows:
+    kin_start, kin, kin_cost, best_cost = cells.kin_start, cells.kin, cells.kin_cost, work.best_cost
+    for row in rows:  # each pair is met once, when its later row is added
         tree[row] = row
-    for row in rows:
-        for at in range(cells.kin_start[row], cells.kin_start[row + 1]):
-            if tree[cells.kin[at]] >= 0 and cells.kin_cost[at] == BARRED:
+        for at in range(np.uint64(kin_start[row]), np.uint64(kin_start[row + 1])):
+            other = np.uint32(kin[at])
+            if tree[other] >= 0 and kin_cost[at] == BARRED:
                 total = BARRED
-            elif tree[cells.kin[at]] >= 0 and cells.kin_cost[at] == PLAINLY_ONE:
-                a, b = _root(tree, row), _root(tree, cells.kin[at])
-                tree[a], apart = b, apart - (a != b)
+            elif tree[other] >= 0 and kin_cost[at] == PLAINLY_ONE and tree[other] != tree[row]:
+                a, b = _root(tree, row), _root(tree, kin[at])
+                tree[a], tree[row], apart = b, b, apart - (a != b)
     while apart > 1 and total < BARRED:
         for row in rows:
-            work.best_cost[row] = 0.0
+            tree[row], best_cost[row] = _root(tree, row), 0.0
         for row in rows:
-            own = _root(tree, row)
-            for at in range(cells.kin_start[row], cells.kin_start[row + 1]):
-                other = cells.kin[at]
-                if (
-                    tree[other] >= 0
-                    and cells.kin_cost[at] > work.best_cost[own]
-                    and _root(tree, other) != own
-                ):
-                    work.best[own], work.best_cost[own] = other, cells.kin_cost[at]
+            own = tree[row]
+            for at in range(np.uint64(kin_start[row]), np.uint64(kin_start[row + 1])):
+                theirs = tree[np.uint32(kin[at])]
+                if (theirs >= 0) & (theirs != own) & (kin_cost[at] > best_cost[own]):
+                    work.best[own], best_cost[own] = kin[at], kin_cost[at]
         before = apart
         for row in rows:
             if work.best_cost[row] > 0:

@@ -52,8 +52,7 @@ class Shard(NamedTuple):
     near: np.ndarray
     tried: np.ndarray  # keys of merges that were refused
     asked: np.ndarray  # (n_rows,) by cluster, 1 + the last row that was offered it
-    pull: np.ndarray  # (n_fields,)
-    filled: np.ndarray
+    members: np.ndarray
 
 
 class Search:
@@ -139,8 +138,8 @@ class Search:
 
     def _in_each_shard(self, work: Callable[[Shard], None]) -> None:
         def task(k: int) -> None:
-            n, n_fields = self.cells.codes.shape
-            room = np.zeros(n, np.int32), np.zeros(n_fields), np.zeros(n_fields)
+            n = len(self._pinned)
+            room = np.zeros(n, np.int32), np.zeros(n + MOST_MEMBERS, np.uint32)
             work(Shard(k, self._rows[k], *self._near[:2], self._tried[k], *room))
 
         list(each(task, range(len(self._rows))))
@@ -172,19 +171,24 @@ def _remove(cells: Cells, clusters: Clusters, row: int) -> None:
 
 
 @inner
-def _look_at(
-    cells: Cells, shard: Shard, row: int, member: int, times: float, has_mates: bool
-) -> None:
-    own, other = cells.codes[row], cells.codes[member]
-    for field in range(len(own)):
-        u, v = own[field], other[field]
-        if u >= 0 and v >= 0:
-            at = entry(cells.start, cells.relative, u, v)
-            if at >= 0 and cells.vague[v] and not cells.vague[u] and has_mates:
-                continue  # that initial may stand for another name
-            shard.filled[field] += times
-            if at >= 0:
-                shard.pull[field] += times * cells.excess[at]
+def _members(clusters: Clusters, shard: Shard, row: int, cluster: int) -> tuple[int, int]:
+    """List the cluster's other rows. Past MOST_MEMBERS come the row's own candidates among them.
+
+    Return how many there are without those, and with them.
+    """
+    # A member begins with those next to it, which stand near it in the table too.
+    first = row if clusters.labels[row] == cluster else clusters.first[cluster]
+    member, seen = first, 0
+    while seen < MOST_MEMBERS:
+        shard.members[seen] = member
+        seen += member != row
+        member = clusters.after[member] if clusters.after[member] >= 0 else clusters.first[cluster]
+        if member == first:
+            return seen, seen
+    for other in shard.near[shard.near_start[row] : shard.near_start[row + 1]]:
+        shard.members[seen] = other
+        seen += clusters.labels[other] == cluster
+    return MOST_MEMBERS, seen
 
 
 @inner
@@ -196,26 +200,24 @@ def _joining(cells: Cells, clusters: Clusters, shard: Shard, row: int, cluster: 
         size, right = size - own, right - own_right
     odds = log_size_prior(cells, size + own, right + own_right)
     odds -= log_size_prior(cells, size, right) + log_size_prior(cells, own, own_right)
-    shard.pull[:], shard.filled[:] = 0.0, 0.0
-    # A member begins with those next to it, which stand near it in the table too.
-    first = row if clusters.labels[row] == cluster else clusters.first[cluster]
-    member, seen, scale = first, 0, max(size / MOST_MEMBERS, 1.0)
-    while seen < MOST_MEMBERS:
-        if member != row:
-            times = cells.times[member]
-            _look_at(cells, shard, row, member, times * scale, size > times)
-            seen += 1
-        member = clusters.after[member] if clusters.after[member] >= 0 else clusters.first[cluster]
-        if member == first:
-            break
-    else:
-        for other in shard.near[shard.near_start[row] : shard.near_start[row + 1]]:
-            if clusters.labels[other] == cluster:
-                _look_at(cells, shard, row, other, 1.0, np.bool_(True))
+    n_drawn, n_members = _members(clusters, shard, row, cluster)
+    codes, start, relative, vague = cells.codes, cells.start, cells.relative, cells.vague
+    members, times, scale = shard.members, cells.times, max(size / MOST_MEMBERS, 1.0)
     for field in range(len(cells.log_new)):
-        if shard.filled[field] > 0:
-            mean = log1p(shard.pull[field] / shard.filled[field]) / cells.power[field]
-            odds += cells.log_new[field] + mean
+        u, pull, filled = codes[row, field], 0.0, 0.0
+        last, excess, is_hint = -1, 0.0, False
+        for k in range(n_members if u >= 0 else 0):
+            v = codes[members[k], field]
+            if v >= 0 and v != last:
+                last, at = v, entry(start, relative, u, v)
+                excess = cells.excess[at] if at >= 0 else 0.0
+                # Beside other rows, an initial may stand for another name.
+                is_hint = at >= 0 and vague[v] and not vague[u] and size > times[members[k]]
+            if v >= 0 and not is_hint:
+                weight = times[members[k]] * scale if k < n_drawn else 1.0
+                pull, filled = pull + weight * excess, filled + weight
+        if filled > 0:
+            odds += cells.log_new[field] + log1p(pull / filled) / cells.power[field]
     kin, is_plain = 0.0, False
     for at in range(cells.kin_start[row], cells.kin_start[row + 1]):
         if clusters.labels[cells.kin[at]] == cluster:
