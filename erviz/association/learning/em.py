@@ -60,6 +60,7 @@ def learn(records: Records, answers: KnownPairs, progress: Progress) -> Learnt:
             learnt = with_dependence(learnt, records.fields, labels, worth)
         if turn + 1 >= FEWEST_ROUNDS and _shift(earlier, learnt) < SETTLED:
             break
+        del weights, search  # or two rounds' would be held at once
     return learnt
 
 
@@ -70,16 +71,17 @@ def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weight
     """
     labels, pairs = records.near_copies, records.pairs
     rounds = 2 if len(records) * MOST_ROUNDS > ROW_ROUNDS else 4
-    for turn in range(rounds):
+    turn = 0
+    while True:
         progress(turn / rounds, "Grouping the rows")
         weights, search = _round(records, learnt, labels, pairs, NO_ANSWERS)
         search.sweep(0.0, 0)
         search.merge()
-        before, labels = labels, search.labels
+        before, labels, turn = labels, search.labels, turn + 1
+        if turn == rounds or (turn > 1 and _moved(before, labels) < SETTLED):
+            return weights, search
         pairs = pairs[weights.odds > HOPELESS - 4]
-        if _moved(before, labels) < SETTLED and turn:
-            break
-    return weights, search
+        del weights, search
 
 
 def _round(
