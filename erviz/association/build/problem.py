@@ -13,13 +13,14 @@ from typing import NamedTuple
 import numpy as np
 
 from erviz.association.build.population import log_namesakes
-from erviz.association.evidence.cells import Cells, no_cells, subset
+from erviz.association.evidence.cells import Cells, no_cells
 from erviz.association.evidence.spellings import (
     MARK_CONFLICT,
     Spellings,
     log_lone_evidence,
     log_name_shares,
 )
+from erviz.association.evidence.subsets import subset
 from erviz.association.kernel import RULED_OUT
 from erviz.association.labels import components, lowest_members
 from erviz.data import Parameters

@@ -10,13 +10,11 @@ from erviz.association.build.groups import check_group_sizes, row_pairs
 from erviz.association.evidence.comparison import Comparison, candidates, compare
 from erviz.association.evidence.expectations import half_named
 from erviz.association.evidence.field import Field, numbered_together
-from erviz.association.labels import components
+from erviz.association.evidence.near_copies import near_copies, prevailing_rows
 from erviz.data import Mentions, Progress
 from erviz.data.progress import part
 
 MOST_COPIES = 1000  # a larger count weighs no more
-FEWEST_EQUAL = 3  # fields, in which near copies agree
-LONG = 5  # the originality of a text of four words is more
 Mapper = Callable[..., Iterable]  # as `map`, on whatever workers there are
 
 
@@ -47,28 +45,13 @@ class Records:
 
     @cached_property
     def near_copies(self) -> np.ndarray:
-        """A label for each set of rows that repeat each other in nearly every cell.
+        """See `near_copies`."""
+        return near_copies(self.fields, self.comparisons, self.pairs, self.mentions.columns)
 
-        Until there is a grouping they count as one holder of their values. Otherwise all that a
-        very large entity has would look common, and its rows would never be joined.
-        """
-        equal, filled, telling = np.zeros((3, len(self.pairs)), np.int16)
-        is_named_alike = np.ones(len(self.pairs), bool)
-        for field, comparison in zip(self.fields, self.comparisons, strict=True):
-            a, b = field.codes[self.pairs[:, 0]], field.codes[self.pairs[:, 1]]
-            if field.originality.max() > LONG:  # one long text says as much as several fields
-                slips = np.column_stack([comparison.value, comparison.relative])[
-                    comparison.level <= 2
-                ]
-                texts = np.append(components(len(field.values), slips), -1)
-                a, b = texts[a], texts[b]
-                telling += FEWEST_EQUAL * ((a == b) & (a >= 0) & (field.originality[a] > LONG))
-            equal += (a == b) & (a >= 0)
-            filled += (a >= 0) & (b >= 0)
-            if field.headers[0] in self.mentions.columns.name:
-                is_named_alike &= a == b
-        alike = is_named_alike & (equal + telling >= FEWEST_EQUAL) & (equal >= 0.8 * filled)
-        return components(len(self), self.pairs[alike])
+    @cached_property
+    def prevailing(self) -> np.ndarray:
+        """See `prevailing_rows`."""
+        return prevailing_rows(self.fields)
 
     @cached_property
     def vague(self) -> np.ndarray:

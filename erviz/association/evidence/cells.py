@@ -10,16 +10,16 @@ Columns that keep changing, such as a topic and a venue, change together, so the
 leans on the nearest cell and does not charge a large entity in each of them for its variety.
 """
 
-from math import log
+from math import lgamma, log, log1p
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 
 from erviz.association.kernel import RULED_OUT, by_reference, inner, kernel
 
 # In place of a kin cost: two rows that far better match than are kin, and two that may not match.
 PLAINLY_ONE, BARRED = -1.0, -RULED_OUT
+FEW_COPIES = 60  # of one value, past which a formula is quicker than a product
 MOST_MIXED = 3  # rows from one of two linked tables, past which the prior does not count them
 
 
@@ -91,48 +91,6 @@ def cell_scratch(cells: Cells) -> CellScratch:
     )
 
 
-def subset(cells: Cells, items: np.ndarray) -> Cells:
-    """The cells of some items alone, small enough to send to a worker."""
-    if not len(cells.codes):
-        return cells
-    item_start, places = _ranges(cells.item_start, items)
-    rows = cells.item_rows[places]
-    values, codes = np.unique(np.append(-1, cells.codes[rows]), return_inverse=True)
-    start, relative, excess = _among(cells.start, cells.relative, cells.excess, values[1:])
-    kin_start, kin, kin_cost = _among(cells.kin_start, cells.kin, cells.kin_cost, rows)
-    return cells._replace(
-        item_start=item_start,
-        item_rows=np.arange(len(rows), dtype=np.int32),
-        codes=(codes[1:] - 1).reshape(len(rows), -1).astype(np.int32),
-        times=cells.times[rows],
-        side=cells.side[rows],
-        vague=cells.vague[values[1:]],
-        start=start,
-        relative=relative,
-        excess=excess,
-        kin_start=kin_start,
-        kin=kin,
-        kin_cost=kin_cost,
-        log_sizes=cells.log_sizes[: cells.times[rows].sum() + 1],
-    )
-
-
-def _ranges(start: np.ndarray, picked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where the picked lists begin once they are put together, and the places of their entries."""
-    lengths = start[picked + 1] - start[picked]
-    ends = np.append(0, lengths.cumsum())
-    return ends, np.arange(ends[-1]) + np.repeat(start[picked] - ends[:-1], lengths)
-
-
-def _among(
-    start: np.ndarray, other: np.ndarray, data: np.ndarray, picked: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    ends, places = _ranges(start, picked)
-    renumbered = pd.Index(picked).get_indexer(other[places])
-    kept = renumbered >= 0
-    return np.append(0, kept.cumsum())[ends], renumbered[kept].astype(np.int32), data[places[kept]]
-
-
 def terms(cells: Cells, items: np.ndarray) -> np.ndarray:
     """ln of each field's factor for these items as one entity, and last of the kin term."""
     found = np.zeros(len(cells.log_new) + 1)
@@ -195,6 +153,16 @@ def _sort(keys: np.ndarray, n: int) -> None:
 
 
 @inner
+def _log_copies(before: int, pull: float, own: float, copies: int) -> float:
+    """ln of the product of 1 + (pull + i · own) / (before + i), for i below `copies`."""
+    if not before:
+        return (copies - 1) * log1p(own)
+    shifted = (before + pull) / (1 + own)
+    rising = lgamma(shifted + copies) - lgamma(shifted) - lgamma(before + copies) + lgamma(before)
+    return copies * log1p(own) + rising
+
+
+@inner
 def log_field(cells: Cells, work: CellScratch, n_rows: int, field: int) -> float:
     """ln of one field's factor for the first `n_rows` of `work.rows`."""
     n = _distinct_values(cells, work, n_rows, field)
@@ -213,7 +181,9 @@ def log_field(cells: Cells, work: CellScratch, n_rows: int, field: int) -> float
                 found = entry(start, relative, value, values[j])
                 pull += earlier[values[j]] * excess[found] if found >= 0 else 0.0
             own = excess[entry(start, relative, value, value)] if copies > 1 else 0.0
-        for _ in range(copies):
+        if copies > FEW_COPIES:
+            total, before = total + _log_copies(before, pull, own, copies), before + copies
+        for _ in range(copies if copies <= FEW_COPIES else 0):
             if before:
                 product *= 1 + pull / before
             if product > 1e100:

@@ -34,11 +34,16 @@ def saying_something(cells: pa.Array) -> np.ndarray:
 
 
 def too_common(codes: np.ndarray, names: np.ndarray) -> np.ndarray:
-    """The codes that far more names share than share any ordinary value of the column."""
+    """The codes that far more names share than share any ordinary value of the column.
+
+    If most of a code's rows have one name, the others are that name's variants.
+    """
     filled, n = codes >= 0, names.max(initial=0) + 1
     bearers = np.bincount(distinct(codes[filled].astype(np.int64) * n + names[filled]) // n)
     if len(bearers) < 2 * FEWEST_NAMES:
         return np.zeros(0, np.int64)
     usual = np.quantile(bearers, 0.9)
     least = max(FEWEST_NAMES, TIMES_THE_USUAL * usual, 0.02 * bearers.sum())
-    return np.flatnonzero(bearers >= least)
+    common = np.flatnonzero(bearers >= least)
+    rows_by_name = (np.bincount(names[codes == code]) for code in common)
+    return common[np.array([2 * rows.max() <= rows.sum() for rows in rows_by_name], bool)]

@@ -6,12 +6,13 @@ go to the workers in batches that do not depend on how many workers there are.
 
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from erviz.association.build.problem import Outline, Problem
 from erviz.association.build.records import Mapper
+from erviz.association.evidence.subsets import thinned
 from erviz.association.inference.estimate import Estimate, summarise
 from erviz.association.inference.sampler import (
     CHAINS,
@@ -129,7 +130,8 @@ def _chunks(units: np.ndarray, blocks: np.ndarray) -> Iterator[np.ndarray]:
 
 
 def _solve(batch: _Batch) -> Estimate:
-    problem, seed = batch.problem, batch.problem.parameters.seed
+    problem = replace(batch.problem, cells=thinned(batch.problem.cells))
+    seed = problem.parameters.seed
     model = focus(problem, batch.cores, np.ones(len(problem), bool))
     edges = np.flatnonzero(np.diff(model.blocks, prepend=-1, append=-1))
     bounds = np.column_stack([edges[:-1], edges[1:]])

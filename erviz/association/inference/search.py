@@ -1,8 +1,8 @@
 """A quick search for one good grouping of a table's rows, to learn from and to start from.
 
 A row that joins a cluster is weighed as the cluster's latest, which costs little however large
-the cluster is. Two clusters that merge are weighed exactly. A long table is searched in shards,
-which share no cluster and so can be worked on at once.
+the cluster is. Two clusters that merge are weighed exactly, unless one is a giant. A long table is
+searched in shards, which share no cluster and so can be worked on at once.
 """
 
 from collections.abc import Callable
@@ -27,6 +27,7 @@ from erviz.association.labels import adjacency, lowest_members
 from erviz.parallel.threads import each
 
 MOST_MEMBERS = 200  # of a larger cluster, only so many and the row's own candidates are looked at
+GIANT, DWARFED = 1000, 20  # a cluster of so many rows takes in one so much smaller row by row
 LIKELY = -4.0  # log odds of a pair whose clusters are tried for a merge
 
 
@@ -236,13 +237,29 @@ def _listed(clusters: Clusters, work: CellScratch, cluster: int, n_rows: int) ->
 
 
 @inner
-def _merging(cells: Cells, clusters: Clusters, work: CellScratch, a: int, b: int) -> float:
-    none = np.int64(0)
-    for cluster in (a, b):
-        if np.isnan(clusters.score[cluster]):
-            clusters.score[cluster] = log_rows(cells, work, _listed(clusters, work, cluster, none))
-    n_rows = _listed(clusters, work, b, _listed(clusters, work, a, none))
-    return log_rows(cells, work, n_rows) - clusters.score[a] - clusters.score[b]
+def _score(cells: Cells, clusters: Clusters, work: CellScratch, cluster: int) -> float:
+    if np.isnan(clusters.score[cluster]):
+        n_rows = _listed(clusters, work, cluster, np.int64(0))
+        clusters.score[cluster] = log_rows(cells, work, n_rows)
+    return clusters.score[cluster]
+
+
+@inner
+def _merging(
+    cells: Cells, clusters: Clusters, shard: Shard, work: CellScratch, a: int, b: int
+) -> float:
+    if clusters.size[a] < clusters.size[b]:
+        a, b = b, a
+    if clusters.size[a] > max(GIANT, DWARFED * clusters.size[b]):
+        gain, row = -_score(cells, clusters, work, b), np.int64(clusters.first[b])
+        while row >= 0:
+            work.rows[0] = row
+            gain += log_rows(cells, work, np.int64(1)) + _joining(cells, clusters, shard, row, a)
+            row = np.int64(clusters.after[row])
+        return gain
+    apart = _score(cells, clusters, work, a) + _score(cells, clusters, work, b)
+    n_rows = _listed(clusters, work, b, _listed(clusters, work, a, np.int64(0)))
+    return log_rows(cells, work, n_rows) - apart
 
 
 @kernel
@@ -272,7 +289,7 @@ def _merge(
         if clusters.after[row] < 0:
             gain = _joining(cells, clusters, shard, row, a)
         else:
-            gain = _merging(cells, clusters, work, a, b)
+            gain = _merging(cells, clusters, shard, work, a, b)
         while gain > least and clusters.first[b] >= 0:
             row = np.int64(clusters.first[b])
             _remove(cells, clusters, row)
@@ -350,7 +367,8 @@ def _merging_gains(
     gains: np.ndarray,
 ) -> None:
     """Two threads may both fill in a cluster's score, which is the same for both."""
-    cells, clusters, work = by_reference(cells), by_reference(clusters), by_reference(work)
+    cells, clusters = by_reference(cells), by_reference(clusters)
+    shard, work = by_reference(shard), by_reference(work)
     for k in range(len(keys)):
         if clusters.shard[keys[k] >> 32] == shard.number:
-            gains[k] = _merging(cells, clusters, work, keys[k] >> 32, keys[k] & (2**32 - 1))
+            gains[k] = _merging(cells, clusters, shard, work, keys[k] >> 32, keys[k] & (2**32 - 1))

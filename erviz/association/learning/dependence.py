@@ -13,6 +13,7 @@ from erviz.parallel.threads import each
 LEAST_WEIGHT = 0.1
 COMMON = 0.1  # of the entities must show a dependence for it to count by half
 MOST_ENTITIES = 20_000
+MOST_CELLS = 200_000  # that are compared for one field
 
 
 def with_dependence(
@@ -38,11 +39,13 @@ def with_dependence(
         values = codes[held, sharper]
         order = stable_order(values)
         same = np.flatnonzero((np.diff(values[order]) == 0) & is_asked[held[order[:-1]]])
+        step = len(same) * len(fields) // MOST_CELLS + 1
+        same = same[::step]
         a, b = codes[held[order[same]]], codes[held[order[same + 1]]]
         both = ((a >= 0) & (b >= 0)).sum(axis=0)
         beyond = (((a == b) & (a >= 0)).sum(axis=0) - chance * both) / (1 - chance + 1e-9)
         beside = both_filled[sharper]
-        sharing, holding = np.minimum([both * times, beside * times], MOST_ENTITIES)
+        sharing, holding = np.minimum([both * step * times, beside * times], MOST_ENTITIES)
         shown = beyond / np.maximum(both, 1) * sharing / (sharing + COMMON * holding + 5)
         covered = beside / np.maximum(both_filled.diagonal(), 1)
         return np.where(chance[sharper] < chance, shown * covered, 0)

@@ -87,8 +87,10 @@ def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weight
 def _round(
     records: Records, learnt: Learnt, labels: np.ndarray, pairs: np.ndarray, answers: KnownPairs
 ) -> tuple[Weights, Search]:
+    holders = labels.copy()
+    holders[records.prevailing] = records.prevailing[:1]
     weights = weigh(
-        records, learnt, labels, pairs, np.concatenate([records.apart, answers.different])
+        records, learnt, holders, pairs, np.concatenate([records.apart, answers.different])
     )
     offered = weights.odds > OFFERED
     search = Search(weights.cells, pairs[offered], weights.odds[offered], answers.same)

@@ -6,7 +6,8 @@ from numpy.testing import assert_allclose
 from scipy.sparse import csr_array
 
 import erviz
-from erviz.association.evidence.cells import BARRED, PLAINLY_ONE, subset, terms
+from erviz.association.evidence.cells import BARRED, PLAINLY_ONE, terms
+from erviz.association.evidence.subsets import subset, thinned
 from erviz.association.model.subproblem import focus
 from tests.association import plain_records
 from tests.association.tables import resolved

@@ -4,6 +4,7 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache, partial
 
 import numpy as np
 from dateutil import parser
@@ -99,7 +100,7 @@ class Date(Kind):
         day_first: Counter[str] = Counter({".": 1})
         for found in filter(None, map(_YEAR_LAST.fullmatch, cells)):
             day_first[found[2]] += (int(found[1]) > 12) - (int(found[3]) > 12)
-        values = (_digits(cell, day_first) for cell in cells)
+        values = map(cache(partial(_digits, day_first=day_first)), cells)
         return ["" if value in _STAND_INS or value == UNKNOWN else value for value in values]
 
     def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:

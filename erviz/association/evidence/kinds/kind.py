@@ -2,6 +2,7 @@
 
 import re
 import string
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import ClassVar, NamedTuple
 
@@ -93,7 +94,7 @@ def code(cell: str) -> str:
 
 def share(test: Callable[[str], object], cells: Collection[str]) -> float:
     """The share of the cells that pass a test."""
-    return sum(1 for cell in cells if test(cell)) / max(len(cells), 1)
+    return sum(n for cell, n in Counter(cells).items() if test(cell)) / max(len(cells), 1)
 
 
 def first_true(conditions: Iterable[np.ndarray]) -> np.ndarray:
