@@ -9,7 +9,7 @@ import numpy as np
 from erviz.association.build.groups import check_group_sizes, row_pairs
 from erviz.association.evidence.comparison import Comparison, candidates, compare
 from erviz.association.evidence.expectations import half_named
-from erviz.association.evidence.field import Field, numbered_together
+from erviz.association.evidence.field import Field, numbered_together, sharpest_first
 from erviz.association.evidence.near_copies import near_copies, prevailing_rows
 from erviz.data import Mentions, Progress
 from erviz.data.progress import part
@@ -100,7 +100,7 @@ def compared_records(
 ) -> Records:
     """Find the candidates, and compare their values."""
     progress(0.0, "Finding rows that look alike")
-    codes = (field.codes for field in fields[::-1])
+    codes = (field.codes for field in sharpest_first(fields)[::-1])
     order = np.lexsort([mentions.id_ranks, *codes, mentions.name_ranks])
     order = order[np.any([field.codes[order] >= 0 for field in fields], axis=0)]
     fields = [field.rows(order) for field in fields]
@@ -110,7 +110,7 @@ def compared_records(
     sides = [np.full(len(order), -1, np.int8)] * (not link or not link.one_to_one)
     # A table's own rows resemble each other, and would crowd out the other's.
     sides += [mentions.sides[order].astype(np.int8)] * bool(link)
-    pairs = candidates(fields, sides, part(progress, 0, 0.6))
+    pairs = candidates(sharpest_first(fields), sides, part(progress, 0, 0.6))
     comparisons = []
     for k, found in enumerate(spread(compare, fields, [pairs] * len(fields))):
         progress(0.6 + 0.4 * k / len(fields), "Comparing the columns")

@@ -8,7 +8,7 @@ from itertools import combinations, product
 import numpy as np
 from scipy.sparse import csc_array, csr_array, hstack
 
-from erviz.association.evidence.field import Field, numbered_together
+from erviz.association.evidence.field import Field, numbered_together, sharpest_first
 from erviz.association.labels import distinct
 from erviz.data import Progress
 from erviz.parallel.threads import each, spans
@@ -114,7 +114,7 @@ def _pieces(fields: Sequence[Field]) -> csr_array:
 
 
 def _two_values(fields: Sequence[Field]) -> csr_array:
-    sharp = sorted(fields, key=lambda field: -len(field.values))[:KEYED_FIELDS]
+    sharp = sharpest_first(fields)[:KEYED_FIELDS]
     n, parts = len(sharp[0].codes), []
     for first, second in [*combinations(sharp, 2)] or [(sharp[0], sharp[0])]:
         filled = (first.codes >= 0) & (second.codes >= 0)

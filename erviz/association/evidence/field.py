@@ -84,6 +84,11 @@ class Field:
         return replace(self, codes=self.codes[rows])
 
 
+def sharpest_first(fields: Sequence[Field]) -> list[Field]:
+    """By their numbers of values, so that the order of the user's columns has no say."""
+    return sorted(fields, key=lambda field: (-len(field.values), field.name.casefold()))
+
+
 def numbered_together(fields: Sequence[Field]) -> np.ndarray:
     """(n_rows, n_fields) the codes, when each field's values follow those of the one before."""
     offsets = accumulate((len(field.values) for field in fields), initial=0)

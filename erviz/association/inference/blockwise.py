@@ -24,7 +24,10 @@ from erviz.association.inference.sampler import (
 from erviz.association.inference.small_blocks import MOST_NODES, enumerate_blocks
 from erviz.association.labels import components, distinct, distinct_pairs, lowest_members
 from erviz.association.model.subproblem import focus
-from erviz.data import Progress
+from erviz.data import Progress, silent
+from erviz.data.progress import part
+from erviz.data.texts import arrow_text, caseless
+from erviz.parallel.threads import each
 
 BATCH = 2000  # units
 ROW_SWEEPS = 2e5  # a block's sweeps, times the rows of the file
@@ -45,7 +48,6 @@ class _Batch:
     keys: np.ndarray  # a hash of each unit's name
     sweeps: float
     n_draws: int
-    threads: int  # for the chains of a block that is larger than a batch
 
 
 def solve_blocks(
@@ -74,22 +76,21 @@ def solve_blocks(
     )
     sweeps = float(np.clip(ROW_SWEEPS / rows.sum(), least_sweeps, most_sweeps))
     chunks = list(_chunks(np.flatnonzero(is_open), blocks))
-    batches = (
+    batches = [
         _Batch(
-            part,
-            lowest_members(cores[units]),
-            rows[units],
-            np.array([zlib.crc32(name.encode(errors="replace")) for name in names[units]]),
-            sweeps,
-            n_draws,
-            CHAINS if len(units) > 2 * BATCH and spread is not map else 1,
+            piece, lowest_members(cores[units]), rows[units], _keys(names[units]), sweeps, n_draws
         )
-        for units, part in zip(chunks, problem.parts(chunks, pairs, blocks), strict=True)
-    )
+        for units, piece in zip(chunks, problem.parts(chunks, pairs, blocks), strict=True)
+    ]
+    # On one machine a very large block is sampled from here, where its progress can be shown.
+    here = [spread is map or (spread is each and len(units) > 2 * BATCH) for units in chunks]
+    sent = iter(spread(_solve, [b for b, stays in zip(batches, here, strict=True) if not stays]))
+    done = np.cumsum([0, *map(len, chunks)]) / max(is_open.sum(), 1)
     found: list[tuple[np.ndarray, Estimate]] = []
-    for units, estimate in zip(chunks, spread(_solve, batches), strict=True):
-        progress(len(found) / len(chunks), "Weighing the doubtful rows")
-        found.append((units, estimate))
+    for k, (units, batch) in enumerate(zip(chunks, batches, strict=True)):
+        progress(done[k], "Weighing the doubtful rows")
+        own = part(progress, done[k], done[k + 1])
+        found.append((units, _solve(batch, own, spread is map) if here[k] else next(sent)))
     return Estimate.of_cores(cores, found, n_draws).untied(ties)
 
 
@@ -115,10 +116,10 @@ def solve_region(
     loose = np.flatnonzero(reopened)
     near = problem.candidates[reopened[problem.candidates].any(axis=1)]
     pairs = np.concatenate([near, pairs, np.column_stack([loose, start[loose]])])
-    [part] = problem.parts([units], pairs, problem.blocks)
-    outline = Outline(part.start, cores, part.candidates)
+    [piece] = problem.parts([units], pairs, problem.blocks)
+    outline = Outline(piece.start, cores, piece.candidates)
     rows, names = rows[units], names[units]
-    found = solve_blocks(part, outline, own, rows, names, map, progress, REGION_SWEEPS)
+    found = solve_blocks(piece, outline, own, rows, names, map, progress, REGION_SWEEPS)
     return Estimate.of_cores(ties, [(units, found)], len(found.draws))
 
 
@@ -129,7 +130,11 @@ def _chunks(units: np.ndarray, blocks: np.ndarray) -> Iterator[np.ndarray]:
     yield from (chunk for chunk in np.split(units, cuts) if len(chunk))
 
 
-def _solve(batch: _Batch) -> Estimate:
+def _keys(names: np.ndarray) -> np.ndarray:
+    return np.array([zlib.crc32(name.encode()) for name in caseless(arrow_text(names)).to_pylist()])
+
+
+def _solve(batch: _Batch, progress: Progress = silent, one_thread: bool = False) -> Estimate:
     problem = replace(batch.problem, cells=thinned(batch.problem.cells))
     seed = problem.parameters.seed
     model = focus(problem, batch.cores, np.ones(len(problem), bool))
@@ -146,15 +151,17 @@ def _solve(batch: _Batch) -> Estimate:
     large = np.split(np.arange(len(problem)), firsts[1:]) if not is_small.all() else []
     large = [large[block] for block in np.flatnonzero(~is_small)]
     parts = problem.parts(large, problem.candidates, problem.blocks)
-    for units, part, (first, last), own in zip(
+    for units, piece, (first, last), own in zip(
         large, parts, bounds[~is_small], seeds[~is_small], strict=True
     ):
-        block = focus(part, batch.cores[units] - units[0], np.ones(len(units), bool))
-        read = batch.rows[units] if len(part.cells.codes) else None  # a name's rows cost nothing
-        sweeps = batch.sweeps / max(np.bincount(part.start, read).max() / EASY_ROWS, 1)
+        block = focus(piece, batch.cores[units] - units[0], np.ones(len(units), bool))
+        read = batch.rows[units] if len(piece.cells.codes) else None  # a name's rows cost nothing
+        sweeps = batch.sweeps / max(np.bincount(piece.start, read).max() / EASY_ROWS, 1)
         effort = problem.parameters.effort * min(sweeps / FEWEST_SWEEPS, 1)
         allowance = max(sweeps, FEWEST_SWEEPS) * steps_a_sweep(block)
-        drawn = sample(block, [int(own)], effort, allowance=allowance, threads=batch.threads)
+        threads = CHAINS if len(units) > BATCH and not one_thread else 1
+        shown = part(progress, first / len(model), last / len(model))
+        drawn = sample(block, [int(own)], effort, shown, allowance, threads)
         rows = np.random.default_rng(own).permutation(
             np.linspace(0, len(drawn.labels) - 1, batch.n_draws)
         )

@@ -141,7 +141,7 @@ class Solver:
             problem,
             ties=ties,
             rows=self.references.rows,
-            names=self.references.leaders,
+            names=self.references.names,
             spread=spread,
             progress=progress,
         )
@@ -207,7 +207,7 @@ class Solver:
         if (estimate := self._local.get(key)) is not None:
             return estimate
         problem, ties = constraints.apply(self.problem)
-        rows, names = self.references.rows, self.references.leaders
+        rows, names = self.references.rows, self.references.names
         if problem.outline:
             estimate = solve_region(problem, ties, arrays[0], named, rows, names, progress)
         else:

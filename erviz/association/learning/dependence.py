@@ -26,8 +26,7 @@ def with_dependence(
     """
     random = np.random.default_rng(0)
     rows = random.permutation(len(labels))
-    rows = rows[first_of_each(labels[rows])]
-    rows = rows[stable_order(labels[rows])]
+    rows = random.permutation(rows[first_of_each(labels[rows])])
     codes = np.column_stack([field.codes[rows] for field in fields])
     filled = codes >= 0
     counts = [np.bincount(column[column >= 0], minlength=1) for column in codes.T]
@@ -35,7 +34,8 @@ def with_dependence(
     is_asked, times = worth[rows] > 0, worth.max()
     both_filled = filled[is_asked].T.astype(float) @ filled[is_asked]
 
-    def following(sharper: int, held: np.ndarray) -> np.ndarray:
+    def following(sharper: int) -> np.ndarray:
+        held = np.flatnonzero(filled[:, sharper])
         values = codes[held, sharper]
         order = stable_order(values)
         same = np.flatnonzero((np.diff(values[order]) == 0) & is_asked[held[order[:-1]]])
@@ -50,8 +50,7 @@ def with_dependence(
         covered = beside / np.maximum(both_filled.diagonal(), 1)
         return np.where(chance[sharper] < chance, shown * covered, 0)
 
-    holders = (random.permutation(np.flatnonzero(column)) for column in filled.T)
-    follows = np.column_stack(list(each(following, range(len(fields)), holders)))
+    follows = np.column_stack(list(each(following, range(len(fields)))))
     rates = (
         replace(
             own, weight=max(1 - float(row.max()), LEAST_WEIGHT), follows=fields[row.argmax()].name

@@ -41,6 +41,7 @@ from erviz.data import (
 from erviz.data.cluster_ids import ClusterIds
 from erviz.io.output import check_target, write_bytes
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet, review_sheet_bytes
+from erviz.io.targets import check_holds_no_answers
 
 Pairs = Iterable[tuple[str, str]]
 
@@ -274,6 +275,7 @@ class Posterior:
     def write_review_sheet(self, path: str | os.PathLike[str], k: int = 50) -> None:
         """Save `review_sheet` as CSV, or as xlsx with differing cells marked and a drop-down."""
         check_target(path, SHEET_SUFFIXES)
+        check_holds_no_answers(path)
         write_bytes(review_sheet_bytes(self.review_sheet(k), path), path)
 
     def links(self) -> pd.DataFrame:

@@ -87,8 +87,9 @@ def resolve(
         Learn the columns' rates again, with the assumptions as known answers. Otherwise the
         scenario's saved rates are used, if it has any, and assumptions only condition them.
     workers, scheduler
-        How many of this machine's cores compare the columns and solve the blocks of a table of
-        records, by default all; or the address of a Dask scheduler. The result is the same.
+        How many of this machine's cores share the work on a table, by default all; and the
+        address of a Dask scheduler, whose workers then compare the columns and solve the blocks.
+        The result is the same.
     previous
         An earlier result table, whose ids `cluster` then keeps; see `Posterior.id_changes`.
         A saved session also brings its assumptions, parameters and learnt rates.

@@ -7,7 +7,7 @@ from scipy.sparse import csr_array
 
 import erviz
 from erviz.association.evidence.cells import BARRED, PLAINLY_ONE, terms
-from erviz.association.evidence.subsets import subset, thinned
+from erviz.association.evidence.subsets import subset
 from erviz.association.model.subproblem import focus
 from tests.association import plain_records
 from tests.association.tables import resolved

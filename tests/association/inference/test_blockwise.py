@@ -14,7 +14,7 @@ def by_blocks(posterior):
     solution = posterior._solution
     problem, ties = solution.problem, solution.estimate.ties
     outline = Outline(problem.start, ties, problem.candidates)
-    rows, names = solution.references.rows, solution.references.leaders
+    rows, names = solution.references.rows, solution.references.names
     return blockwise.solve_blocks(problem, outline, ties, rows, names, map, silent)
 
 
