@@ -17,14 +17,14 @@ MOST_CELLS = 200_000  # that are compared for one field
 
 
 def with_dependence(
-    learnt: Learnt, fields: Sequence[Field], labels: np.ndarray, worth: np.ndarray
+    learnt: Learnt, fields: Sequence[Field], labels: np.ndarray, worth: np.ndarray, seed: int
 ) -> Learnt:
     """With a weight, and the other's name, for each field that depends on a sharper one.
 
     The weight falls by how often different entities that agree in the other agree in this too.
     One of each two has a `worth`, since rows outside the sample may be duplicates left unmerged.
     """
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     rows = random.permutation(len(labels))
     rows = random.permutation(rows[first_of_each(labels[rows])])
     codes = np.column_stack([field.codes[rows] for field in fields])

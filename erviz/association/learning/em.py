@@ -13,7 +13,7 @@ from erviz.association.learning.rates import FAINT_KIN, first_model, relearnt
 from erviz.association.learning.sample import worth_of_rows
 from erviz.association.learning.weighing import Weights, weigh
 from erviz.data import Progress
-from erviz.data.learnt import Learnt
+from erviz.data.learnt import FieldRates, Learnt
 
 MOST_ROUNDS, FEWEST_ROUNDS = 20, 3
 ROW_ROUNDS = 300_000  # a long table teaches more in each round, and gets fewer
@@ -43,7 +43,7 @@ def learn(records: Records, answers: KnownPairs, progress: Progress) -> Learnt:
     learnt, labels, pairs = first_model(records), records.near_copies, records.pairs
     noise = NOISE_AMONG_TITLES if any(map(is_title, records.fields)) else 1.0
     rounds = int(np.clip(ROW_ROUNDS // len(records), FEWEST_ROUNDS, MOST_ROUNDS))
-    worth = np.ones(len(records), np.int64)
+    worth, models = np.ones(len(records), np.int64), []
     for turn in range(rounds):
         progress(turn / rounds, "Learning how each column varies")
         weights, search = _round(records, learnt, labels, pairs, answers)
@@ -57,11 +57,12 @@ def learn(records: Records, answers: KnownPairs, progress: Progress) -> Learnt:
             pairs = pairs[(weights.odds > HOPELESS) | (weights.kin_odds > FAINT_KIN)]
             pairs = pairs[(worth[pairs[:, 0]] > 0) & (worth[pairs[:, 1]] > 0)]
         else:  # until their rows are merged, duplicates look like dependence
-            learnt = with_dependence(learnt, records.fields, labels, worth)
+            learnt = with_dependence(learnt, records.fields, labels, worth, turn)
+            models.append(learnt)
         if turn + 1 >= FEWEST_ROUNDS and _shift(earlier, learnt) < SETTLED:
             break
         del weights, search  # or two rounds' would be held at once
-    return learnt
+    return _averaged(models[len(models) // 2 :])
 
 
 def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weights, Search]:
@@ -96,6 +97,24 @@ def _round(
     search = Search(weights.cells, pairs[offered], weights.odds[offered], answers.same)
     search.merge(passes=2)
     return weights, search
+
+
+def _averaged(models: list[Learnt]) -> Learnt:
+    """The last model with the mean rates of all, since each round's are those of one draw."""
+
+    def mean(rounds: tuple[FieldRates, ...]) -> FieldRates:
+        copies, kin, agreement, weight = (
+            np.mean([getattr(rates, name) for rates in rounds], axis=0).tolist()
+            for name in ("copies", "kin", "agreement", "weight")
+        )
+        strongest = min(rounds, key=lambda rates: rates.weight)  # it names what the field follows
+        return replace(
+            strongest, copies=tuple(copies), kin=tuple(kin), agreement=agreement, weight=weight
+        )
+
+    fields = tuple(map(mean, zip(*(model.fields for model in models), strict=True)))
+    kin_pairs = float(np.mean([model.kin_pairs for model in models]))
+    return replace(models[-1], fields=fields, kin_pairs=kin_pairs)
 
 
 def _moved(before: np.ndarray, after: np.ndarray) -> float:
