@@ -20,7 +20,15 @@ WITH_DATA = (
     "name_scale",
     "classroom",
 )
-WITHOUT_DATA = ("enumeration", "canvas", "lessons", "sweep", "newcomers", "merged_records")
+WITHOUT_DATA = (
+    "enumeration",
+    "canvas",
+    "lessons",
+    "sweep",
+    "newcomers",
+    "merged_records",
+    "record_shapes",
+)
 
 
 def main(folder: str) -> None:

@@ -31,11 +31,7 @@ def resolved(table: pd.DataFrame) -> erviz.Posterior:
 
 
 def pairwise_f1(result: pd.DataFrame) -> float:
-    def pairs(*keys: str) -> int:
-        sizes = result.groupby(list(keys)).size()
-        return int((sizes * (sizes - 1)).sum())
-
-    return 2 * pairs("cluster", "entity") / (pairs("cluster") + pairs("entity"))
+    return erviz.score(result).pairwise_f1
 
 
 def calibration(result: pd.DataFrame) -> tuple[float, float]:

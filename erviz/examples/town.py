@@ -55,28 +55,23 @@ def _like(field: Field, known: Sequence[FieldRates]) -> FieldRates | None:
     return next(iter(named + by_kind), None)
 
 
-def people(learnt: Learnt) -> int:
-    """How many entities the rates were learnt among."""
-    return sum(count for *_, count in learnt.shapes)
-
-
 def with_people(learnt: Learnt, count: int) -> Learnt:
     """The same rates in a town of another size, where each has as many rows and relatives."""
     town = town_rates()
-    factor = count / people(town)
+    factor = count / town.entities
     larger = [(size, right, round(n * factor)) for size, right, n in town.shapes if size > 1]
     shapes = ((1, 0, count - sum(n for *_, n in larger)), *larger)
-    return replace(learnt, shapes=shapes, kin_pairs=learnt.kin_pairs * count / people(learnt))
+    return replace(learnt, shapes=shapes, kin_pairs=learnt.kin_pairs * count / learnt.entities)
 
 
 def relatives(learnt: Learnt) -> float:
     """How many others, on average, could be taken for a person's kin."""
-    return 2 * learnt.kin_pairs / people(learnt)
+    return 2 * learnt.kin_pairs / learnt.entities
 
 
 def with_relatives(learnt: Learnt, each: float) -> Learnt:
     """The same rates where a person has so many `relatives`."""
-    return replace(learnt, kin_pairs=each * people(learnt) / 2)
+    return replace(learnt, kin_pairs=each * learnt.entities / 2)
 
 
 def changes(rates: FieldRates) -> float:

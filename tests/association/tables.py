@@ -30,8 +30,4 @@ def among_others(rows, n=120, seed=3):
 
 
 def f1(result):
-    def pairs(*keys):
-        sizes = result.groupby(list(keys)).size()
-        return (sizes * (sizes - 1)).sum()
-
-    return 2 * pairs("cluster", "entity") / (pairs("cluster") + pairs("entity"))
+    return erviz.score(result).pairwise_f1

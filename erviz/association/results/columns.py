@@ -82,12 +82,11 @@ def compared(fitted: Fitted, a: int, b: int) -> pd.DataFrame:
 def rarity(fitted: Fitted, row: int) -> dict[str, float]:
     """For each field that a row fills, the share of other entities that have its value."""
     clusters, found = fitted.outline.start, {}
+    entities = np.count_nonzero(np.bincount(clusters))
     for field in fitted.records.fields:
         if (code := field.codes[row]) >= 0:
             sharing = len(np.unique(clusters[field.codes == code]))
-            found[field.name] = max(
-                (sharing - 2) / len(np.unique(clusters)), field.known_shares[code]
-            )
+            found[field.name] = max((sharing - 2) / entities, field.known_shares[code])
     return found
 
 

@@ -54,7 +54,7 @@ def rate_sliders(space: Workspace) -> None:
             "people",
             "People",
             PEOPLE,
-            town.people(learnt),
+            learnt.entities,
             lambda count: town.with_people(learnt, count),
             format_func="{:,}".format,
             help="The size of the town. Among more people, two rows are less likely to be one.",

@@ -17,7 +17,7 @@ from tests.association.tables import resolved
 def posterior():
     people = erviz.simulate_records(140, seed=2, duplicates=0.6)
     random = np.random.default_rng(0)
-    counts = random.choice(["1", "1", "1", "4"], len(people))
+    counts = random.choice(["1"] * 15 + ["4"] * 4 + ["70"], len(people))
     return resolved(people.assign(count=counts))
 
 

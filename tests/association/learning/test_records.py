@@ -124,6 +124,14 @@ def test_letter_case_and_decomposed_accents_change_no_cluster_id(people, written
     assert after["cluster"].equals(before["cluster"])
 
 
+def test_sampled_blocks_follow_neither_letter_case_nor_the_order_of_the_columns(people):
+    vague = people[["given_name", "surname", "town", "postcode"]]
+    before, after = resolved(vague), resolved(vague.map(str.upper).iloc[:, ::-1])
+    assert before.standard_error > 0
+    assert after.table()["cluster"].equals(before.table()["cluster"])
+    assert np.allclose(after.table()["confidence"], before.table()["confidence"], atol=1e-9, rtol=0)
+
+
 def test_idle_columns_do_no_harm(people, town):
     random, n = np.random.default_rng(0), len(people)
     idle = people.assign(

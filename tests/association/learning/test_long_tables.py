@@ -1,0 +1,93 @@
+"""Learning from a sample, and entities of very many rows."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import erviz
+from erviz.association.evidence import subsets
+from erviz.association.evidence.cells import terms
+from erviz.association.learning import sample
+from tests.association.tables import resolved
+
+PERSON = {
+    "given_name": "Ottilie",
+    "surname": "Brankweather",
+    "birth_date": "1961-10-11",
+    "street": "192 Tarn Avenue",
+    "postcode": "13770",
+    "phone": "202-486-1794",
+}
+
+
+def one_person(n):
+    """A tenth of the cells are blank, and a tenth have a slip."""
+    random = np.random.default_rng(0)
+
+    def written(cell):
+        at, chance = random.integers(len(cell)), random.random()
+        slip = random.choice(list("0123456789" if cell[at].isdigit() else "abdegkmrst"))
+        return "" if chance < 0.1 else cell[:at] + slip + cell[at + 1 :] if chance < 0.2 else cell
+
+    return pd.DataFrame({header: [cell] * n for header, cell in PERSON.items()}).map(written)
+
+
+@pytest.fixture(scope="module")
+def people():
+    return erviz.simulate_records(4000, seed=6)
+
+
+@pytest.fixture(scope="module")
+def whole(people):
+    return resolved(people)
+
+
+def test_a_sample_stands_for_the_table_and_parts_no_entity(whole, monkeypatch):
+    monkeypatch.setattr(sample, "SAMPLE_ROWS", 1000)
+    labels = whole._fitted.outline.start
+    worth = sample.worth_of_rows(whole._fitted.weights, labels, np.array([[5, 3000]]))
+    assert set(worth) == {0, 1, 4} and worth[5] == worth[3000] == 1
+    assert worth.sum() == pytest.approx(4000, rel=0.02)
+    assert np.array_equal(worth, worth[labels])
+
+
+def test_a_sample_teaches_what_the_whole_table_does(people, whole, monkeypatch):
+    monkeypatch.setattr(sample, "SAMPLE_ROWS", 2000)
+    sampled = resolved(people)
+    ours, theirs = sampled.scenario.learnt, whole.scenario.learnt
+    assert ours != theirs and ours.entities == pytest.approx(theirs.entities, rel=0.02)
+    for a, b in zip(ours.fields, theirs.fields, strict=True):
+        assert a.copies == pytest.approx(b.copies, abs=0.06)
+    assert erviz.score(sampled.table()).pairwise_f1 > erviz.score(whole.table()).pairwise_f1 - 0.005
+
+
+def test_a_table_that_is_all_one_person_is_one_entity():
+    assert resolved(one_person(5000)).table()["cluster"].value_counts().max() > 4950
+
+
+def test_namesakes_in_one_street_are_not_taken_for_one_person(people):
+    same = {header: PERSON[header] for header in ("given_name", "surname", "postcode")}
+    rows = people.drop_duplicates("entity")[:300].query("birth_date != ''")[[*PERSON]].copy()
+    rows.iloc[20:, rows.columns.get_indexer([*same])] = [*same.values()]
+    assert resolved(rows).table()["cluster"].nunique() > 0.9 * len(rows)
+
+
+def test_a_thinned_giant_draws_the_rows_that_the_whole_one_does(people, monkeypatch):
+    rows = pd.concat([one_person(400), people[:400][[*PERSON]]], ignore_index=True)
+    fitted = resolved(rows)._fitted
+    place = np.argsort(fitted.records.order)
+    # The first item is most of that person's rows. The rest of them, and strangers, follow.
+    items = np.append(np.sort(place[:380]), place[380:]).astype(np.int32)
+    starts = np.append(0, np.arange(380, 801))
+    whole = fitted.weights.cells._replace(item_start=starts, item_rows=items)
+    monkeypatch.setattr(subsets, "MOST_ROWS", 90)
+    thin = subsets.thinned(whole)
+    assert thin.item_start[1] == 95 and thin.times[thin.item_rows].sum() == 800
+
+    def gains(cells):
+        joined = [terms(cells, np.array([0, k])).sum() for k in range(1, 41)]
+        return joined - terms(cells, np.array([0])).sum()
+
+    found, wanted = gains(thin), gains(whole)
+    assert np.median(np.abs(found - wanted)) < 0.3
+    assert found[:20].min() > 0 > found[20:].max()
