@@ -3,12 +3,13 @@
 The number of threads is set once around a job, so that no step between has to hand it down.
 """
 
+import operator
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
-from typing import TypeVar
+from typing import Any, TypeVar
 
 Result = TypeVar("Result")
 
@@ -32,6 +33,11 @@ def each(work: Callable[..., Result], *arguments: Iterable) -> Iterator[Result]:
     """As `map`. Outside `on_threads`, and so within a task too, it is `map`."""
     pool = _pool.get()
     return pool.map(work, *arguments) if pool else map(work, *arguments)
+
+
+def together(*calls: Callable[[], Any]) -> list[Any]:
+    """The results of some calls that do not depend on each other."""
+    return list(each(operator.call, calls))
 
 
 def spans(n: int, size: int) -> list[slice]:

@@ -7,6 +7,7 @@ import openpyxl
 import pandas as pd
 import pytest
 
+import erviz
 from erviz.data import InputError, limits
 from erviz.io.output import write_table
 from erviz.io.tables.reader import read_table
@@ -144,7 +145,7 @@ def test_a_filled_review_sheet_is_not_replaced_by_a_blank_one(command, sheet):
         assert command("resolve", "in.csv", "--review-sheet", sheet).status == 0
     write_table(read_table(sheet).frame.assign(answer=False), sheet)
     assert "destroy the answers" in refusal(command, "resolve", "in.csv", "--review-sheet", sheet)
-    with pytest.raises(erviz.InputError, match="destroy the answers"):
+    with pytest.raises(InputError, match="destroy the answers"):
         erviz.resolve(erviz.read_scenario("in.csv")).write_review_sheet(sheet)
     assert "2 reported" in command("resolve", "in.csv", "--answers", sheet).out
 

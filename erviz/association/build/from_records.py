@@ -1,20 +1,27 @@
 """A problem whose evidence is every column of a table."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-import pandas as pd
 import pyarrow.compute as pc
 
+from erviz.association.build.preference import by_preference
 from erviz.association.build.problem import Outline, Problem
 from erviz.association.build.records import Records
 from erviz.association.build.references import References
 from erviz.association.evidence.cells import Cells
-from erviz.association.evidence.kinds.kind import folded
 from erviz.association.evidence.spellings import no_spellings
-from erviz.association.labels import components, distinct, distinct_pairs, lowest_members
+from erviz.association.labels import (
+    components,
+    distinct,
+    distinct_pairs,
+    first_of_each,
+    lowest_members,
+)
 from erviz.data import Parameters
 from erviz.data.texts import arrow_text
+from erviz.parallel.threads import together
 
 MOST_ROWS = 60  # a larger core is one unit, or the pairs of its rows would fill the memory
 
@@ -61,43 +68,39 @@ def record_problem(
 
 def _references(records: Records, unit: np.ndarray, clusters: np.ndarray) -> References:
     mentions = records.mentions
-    used, first, written = np.unique(
-        mentions.name_codes[records.order], return_index=True, return_inverse=True
+    written = mentions.name_codes[records.order]
+    order, (alias, listed) = together(
+        partial(by_preference, records.traits, written, clusters),
+        partial(_aliases, mentions.spellings, written, mentions.record_ids[records.order], unit),
     )
-    names, ids = mentions.spellings[used], mentions.record_ids[records.order]
-    rank = np.argsort(_by_preference(names, written, clusters))
-    best = np.zeros(unit.max(initial=-1) + 1, np.int64)
-    np.maximum.at(best, unit, rank)
-    best = np.argsort(rank)[best]
-
-    # A spelling is its own alias only if it means one unit.
-    held = distinct(written * len(best) + unit) // max(len(best), 1)
-    divided = (np.bincount(held, minlength=len(names)) > 1)[written] | (names == "")[written]
-    alias = names[written]
-    clashes = pd.Index(ids[divided], object).isin(names)
-    alias[divided] = np.where(clashes, "record " + ids[divided], ids[divided])
-    listed = np.flatnonzero(divided | (first[written] == np.arange(len(written))))
+    preference = np.zeros(unit.max(initial=-1) + 1, np.int64)
+    np.maximum.at(preference, unit[order], np.arange(len(order)))
     unit_of_mention = np.full(len(mentions), -1)
     unit_of_mention[records.order] = unit
     return References(
-        aliases=tuple(alias[listed]),
+        aliases=tuple(alias[listed].tolist()),
         unit_of_alias=unit[listed],
-        leaders=alias[best],
-        names=names[written[best]],
-        preference=rank[best],
+        leaders=alias[order[preference]],
+        names=mentions.spellings[written[order[preference]]],
+        preference=preference,
         rows=np.bincount(unit).astype(float),
         mentions=mentions,
         unit_of_mention=unit_of_mention,
     )
 
 
-def _by_preference(names: np.ndarray, written: np.ndarray, clusters: np.ndarray) -> np.ndarray:
-    """The rows, the best name last: written out, usual in its cluster, and in mixed case."""
-    plain = arrow_text(np.array([folded(name[:200]) for name in names.tolist()], object))
-    spelling = plain.dictionary_encode().indices.to_numpy()[written]
-    long_words = pc.count_substring_regex(plain, "[^ ]{2,}").to_numpy().clip(max=2)
-    mixed = np.array([not (name.isupper() or name.islower()) for name in names.tolist()], bool)
-    lengths = pc.utf8_length(plain).to_numpy()
-    _, key, copies = np.unique(clusters << 32 | spelling, return_inverse=True, return_counts=True)
-    keys = [lengths[written], mixed[written], np.bincount(spelling)[spelling], copies[key]]
-    return np.lexsort([-np.arange(len(written)), *keys, long_words[written]])
+def _aliases(
+    spellings: np.ndarray, written: np.ndarray, ids: np.ndarray, unit: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each row's alias, and the first row that has each alias.
+
+    A spelling is its own alias only if it means one unit. Otherwise its rows go by their ids.
+    """
+    units = np.bincount(distinct(written << 32 | unit) >> 32, minlength=len(spellings))
+    divided = np.flatnonzero(((units > 1) | (spellings == ""))[written])
+    alias = spellings[written]
+    alias[divided] = ids[divided]
+    is_spelling = pc.is_in(arrow_text(ids[divided]), arrow_text(spellings[units > 0]))
+    clashing = divided[is_spelling.to_numpy(zero_copy_only=False)]
+    alias[clashing] = "record " + ids[clashing]
+    return alias, distinct(np.append(divided, first_of_each(written)))

@@ -5,14 +5,18 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from erviz.association.build.groups import check_group_sizes, row_pairs
+from erviz.association.build.preference import Traits, traits_of
 from erviz.association.evidence.comparison import Comparison, candidates, compare
 from erviz.association.evidence.expectations import half_named
 from erviz.association.evidence.field import Field, numbered_together, sharpest_first
 from erviz.association.evidence.near_copies import near_copies, prevailing_rows
 from erviz.data import Mentions, Progress
 from erviz.data.progress import part
+from erviz.parallel.threads import each, together
 
 MOST_COPIES = 1000  # a larger count weighs no more
 Mapper = Callable[..., Iterable]  # as `map`, on whatever workers there are
@@ -28,6 +32,7 @@ class Records:
     comparisons: tuple[Comparison, ...]
     pairs: np.ndarray  # the candidates
     apart: np.ndarray  # pairs of rows that share a group
+    traits: Traits  # of the spellings of the names
 
     def __len__(self) -> int:
         return len(self.order)
@@ -100,9 +105,7 @@ def compared_records(
 ) -> Records:
     """Find the candidates, and compare their values."""
     progress(0.0, "Finding rows that look alike")
-    codes = (field.codes for field in sharpest_first(fields)[::-1])
-    order = np.lexsort([mentions.id_ranks, *codes, mentions.name_ranks])
-    order = order[np.any([field.codes[order] >= 0 for field in fields], axis=0)]
+    order = _in_order(mentions, fields)
     fields = [field.rows(order) for field in fields]
     check_group_sizes(mentions.groups[order])
 
@@ -110,10 +113,24 @@ def compared_records(
     sides = [np.full(len(order), -1, np.int8)] * (not link or not link.one_to_one)
     # A table's own rows resemble each other, and would crowd out the other's.
     sides += [mentions.sides[order].astype(np.int8)] * bool(link)
-    pairs = candidates(sharpest_first(fields), sides, part(progress, 0, 0.6))
-    comparisons = []
-    for k, found in enumerate(spread(compare, fields, [pairs] * len(fields))):
-        progress(0.6 + 0.4 * k / len(fields), "Comparing the columns")
-        comparisons.append(found)
+    traits = each(
+        traits_of, [mentions.spellings]
+    )  # it needs Python's lock, and the search does not
+    sharp = sharpest_first(fields)
+    pairs, found = candidates(sharp, sides, part(progress, 0, 0.6)), {}
+    for field, comparison in zip(sharp, spread(compare, sharp, [pairs] * len(sharp)), strict=True):
+        found[field] = comparison
+        progress(0.6 + 0.4 * len(found) / len(sharp), "Comparing the columns")
+    comparisons = tuple(found[field] for field in fields)
     apart = np.column_stack(row_pairs(mentions.groups[order]))
-    return Records(mentions, order, tuple(fields), tuple(comparisons), pairs, apart)
+    return Records(mentions, order, tuple(fields), comparisons, pairs, apart, next(traits))
+
+
+def _in_order(mentions: Mentions, fields: Sequence[Field]) -> np.ndarray:
+    """The rows that have any evidence: by name, then by their values, then by id."""
+    names, ids = together(lambda: mentions.name_ranks, lambda: mentions.id_ranks)
+    keys = [names, *(field.codes for field in sharpest_first(fields)), ids]
+    table = pa.table({str(k): key for k, key in enumerate(keys)})
+    order = pc.sort_indices(table, [(k, "ascending") for k in table.column_names])
+    order = order.to_numpy().astype(np.int64)
+    return order[np.any([field.codes >= 0 for field in fields], axis=0)[order]]

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import combinations, product
+from functools import cached_property, partial
+from itertools import chain, combinations
 
 import numpy as np
 from scipy.sparse import csc_array, csr_array, hstack
@@ -62,12 +62,17 @@ def candidates(
         a, b = np.nonzero(found >= 0)[0] + rows.start, found[found >= 0]
         return distinct(np.minimum(a, b) << 32 | np.maximum(a, b))
 
-    tasks = list(product(each(both_ways, (_pieces, _two_values)), sides, spans(n, ROWS_A_TASK)))
-    keys, total = [], len(tasks)
-    for found in each(search, *zip(*tasks, strict=True)):
+    # The quicker index comes first, and is searched while the other is built.
+    keys, every = [], spans(n, ROWS_A_TASK)
+    searches = [
+        each(partial(search, index, side), every)
+        for index in each(both_ways, (_two_values, _pieces))
+        for side in sides
+    ]
+    for found in chain.from_iterable(searches):
         keys.append(found)
-        progress(len(keys) / total, "Finding rows that look alike")
-    del tasks  # they hold the indexes, which are the largest arrays of a run
+        progress(len(keys) / len(searches) / len(every), "Finding rows that look alike")
+    del searches  # they may hold the indexes, which are the largest arrays of a run
     found = distinct(np.concatenate(keys))
     return np.column_stack([(found >> 32).astype(np.int32), found.astype(np.int32)])
 

@@ -12,7 +12,7 @@ from erviz.association.build.problem import REPEATED, Problem
 from erviz.association.inference.enumeration import Enumeration
 from erviz.association.inference.point_estimate import best_draw, least_loss
 from erviz.association.inference.sampler import Samples
-from erviz.association.labels import lowest_members
+from erviz.association.labels import distinct, lowest_members
 from erviz.association.model.subproblem import Subproblem
 
 
@@ -61,20 +61,19 @@ class Estimate:
 
     def untied(self, ties: np.ndarray) -> "Estimate":
         """The same estimate in terms of finer `ties`: what it tied beyond them is certain."""
-        n, own = len(ties), np.unique(ties)
+        n, own = len(ties), distinct(ties)
         numbered = self._symmetric(np.arange(2.0, len(self.pairs) + 2), 1.0)
         upper = triu(numbered[own][:, own], 1, format="coo")
         place = upper.data.astype(np.int64) - 1
         pairs = np.column_stack([own[upper.row], own[upper.col]])
-        columns = own[
-            np.isin(self.ties[own], self.columns)
-            | (np.bincount(self.ties[own], minlength=n) > 1)[self.ties[own]]
-        ]
+        is_divided = np.bincount(self.ties[own], minlength=n) > 1
+        columns = own[(self._column_of[own] >= 0) | is_divided[self.ties[own]]]
         column = np.zeros(n, np.int32)
         column[columns] = np.arange(len(columns))
         draws = np.empty((len(self.draws), len(columns)), np.int32)
-        for row in range(0, len(draws), 10):
-            draws[row : row + 10] = column[self.drawn(columns, slice(row, row + 10))]
+        draws[:] = column[self.ties[columns]]
+        open_ = np.flatnonzero(self._column_of[columns] >= 0)
+        draws[:, open_] = column[self.columns][self.draws[:, self._column_of[columns[open_]]]]
         return replace(
             self,
             ties=ties,
@@ -162,7 +161,7 @@ def summarise(
     found: Enumeration | Samples,
 ) -> Estimate:
     """Put what was found for a model's nodes in terms of units with these numbers of `rows`."""
-    columns = np.unique(ties[model.node_of >= 0])
+    columns = distinct(ties[model.node_of >= 0])
     if isinstance(found, Enumeration):
         pairs = np.argwhere(np.triu(found.together, 1) > 0)
         probability = found.together[pairs[:, 0], pairs[:, 1]]

@@ -6,6 +6,7 @@ searched in shards, which share no cluster and so can be worked on at once.
 """
 
 from collections.abc import Callable
+from functools import partial
 from math import inf, log, log1p
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ from erviz.association.evidence.cells import (
 from erviz.association.inference.shards import divided, likeliest_first, shard_rows
 from erviz.association.kernel import by_reference, inner, kernel
 from erviz.association.labels import adjacency, lowest_members
-from erviz.parallel.threads import each
+from erviz.parallel.threads import each, together
 
 MOST_MEMBERS = 200  # of a larger cluster, only so many and the row's own candidates are looked at
 GIANT, DWARFED = 1000, 20  # a cluster of so many rows takes in one so much smaller row by row
@@ -65,9 +66,10 @@ class Search:
         """`pairs` may be joined and have these log odds. The `tied` pairs always are."""
         n, likeliest = len(cells.codes), likeliest_first(scores)
         self.cells, self.pairs, self.scores = cells, pairs[likeliest], scores[likeliest]
-        self._near = adjacency(n, self.pairs)
+        self._near, shard = together(
+            partial(adjacency, n, self.pairs), partial(shard_rows, n, self.pairs, self.scores, tied)
+        )
         self._pinned = np.bincount(tied.ravel(), minlength=n) > 0
-        shard = shard_rows(n, self.pairs, self.scores, tied)
         self._rows, rows = divided(shard), np.arange(n, dtype=np.int32)
         self._tried = [np.zeros(2 ** (8 * len(own)).bit_length(), np.int64) for own in self._rows]
         self.clusters = Clusters(

@@ -14,7 +14,7 @@ from erviz.association.evidence.expectations import (
 )
 from erviz.association.labels import first_of_each, stable_order
 from erviz.association.learning.prior import first_shapes, shapes_of
-from erviz.association.learning.weighing import Weights
+from erviz.association.learning.weighing import PAIRS_A_TASK, Weights
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.kernels.compiler import cached
 from erviz.parallel.threads import each, spans
@@ -60,7 +60,12 @@ def relearnt(
     keys = (np.minimum(a, b) << 32 | np.maximum(a, b))[a != b]
     between = likely[a != b][first_of_each(keys)]
     are_kin = worth[weights.pairs[between, 0]] / (1 + np.exp(-weights.kin_odds[between]))
-    kin = _tally_kin(*table, weights.pairs[between], are_kin, width)
+    kin_pairs = weights.pairs[between]
+
+    def tally_kin(span: slice) -> np.ndarray:
+        return _tally_kin(*table, kin_pairs[span], are_kin[span], width)
+
+    kin = np.sum(list(each(tally_kin, spans(len(between), PAIRS_A_TASK))), axis=0)
 
     fields = []
     for k, field in enumerate(records.fields):
@@ -80,9 +85,9 @@ def relearnt(
                 float(agreement),
             )
         )
-    kin_pairs = (are_kin.sum() + min(KIN_AT_FIRST * len(records), FEW_KIN)) * _can_tell_kin(records)
+    n_kin = (are_kin.sum() + min(KIN_AT_FIRST * len(records), FEW_KIN)) * _can_tell_kin(records)
     shapes = shapes_of(labels, records.count, records.side, worth)
-    return Learnt(tuple(fields), shapes, float(kin_pairs))
+    return Learnt(tuple(fields), shapes, float(n_kin))
 
 
 def _can_tell_kin(records: Records) -> bool:

@@ -52,7 +52,7 @@ class Associations(ABC):
     def entity_counts(self) -> pd.Series:
         """The probability of each possible number of entities."""
         mass = self._by_size()
-        fixed = len(np.unique(self.estimate.ties)) - len(self.estimate.columns)
+        fixed = np.count_nonzero(np.bincount(self.estimate.ties)) - len(self.estimate.columns)
         index = pd.Index(np.flatnonzero(mass) + fixed, name="entities")
         return pd.Series(mass[mass > 0], index, name="probability")
 
