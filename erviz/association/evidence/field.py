@@ -12,6 +12,8 @@ from erviz.association.evidence.kinds.kind import Kind
 from erviz.association.evidence.placeholders import saying_something
 from erviz.data.texts import arrow_text, ranked
 
+Reader = Callable[[list[str]], Sequence[str]]
+
 
 @dataclass(frozen=True, eq=False)
 class Field:
@@ -27,12 +29,20 @@ class Field:
     least_close: float = 0.0  # what "one entity" means: at least so many cells are close copies
 
     @classmethod
-    def of(cls, name: str, headers: Sequence[str], kind: Kind, cells: np.ndarray) -> "Field":
-        """The field of cells that have been read already."""
+    def of(
+        cls,
+        name: str,
+        headers: Sequence[str],
+        kind: Kind,
+        cells: np.ndarray,
+        rows: np.ndarray | slice = slice(None),
+    ) -> "Field":
+        """The field of cells that have been read already. Its rows are `cells[rows]`."""
         codes, distinct = ranked(arrow_text(cells))
         values = np.empty(len(distinct), object)
         values[codes] = cells
-        counts = np.bincount(codes)
+        codes = codes[rows]
+        counts = np.bincount(codes, minlength=len(values))
         counts[:1] *= values[:1] != ""
         order = np.argsort(-counts, kind="stable")
         kept, place = order[: np.count_nonzero(counts)], np.full(len(values), -1, np.int32)
@@ -96,12 +106,16 @@ def numbered_together(fields: Sequence[Field]) -> np.ndarray:
     return np.column_stack([np.where(f.codes < 0, -1, f.codes + k) for f, k in shifted])
 
 
-def read_distinct(
-    cells: np.ndarray | pd.Series, read: Callable[[list[str]], Sequence[str]]
-) -> np.ndarray:
+def read_distinct(cells: np.ndarray | pd.Series, read: Reader) -> np.ndarray:
     """Apply a reader once to each distinct cell that says something."""
+    values, rows = distinct_readings(cells, read)
+    return values[rows]
+
+
+def distinct_readings(cells: np.ndarray | pd.Series, read: Reader) -> tuple[np.ndarray, np.ndarray]:
+    """What `read_distinct` makes of each distinct cell, and each row's place among those."""
     encoded = arrow_text(cells).dictionary_encode()
     said = saying_something(encoded.dictionary)
     values = np.full(len(said), "", object)
     values[said] = read(encoded.dictionary.filter(said).to_numpy(zero_copy_only=False).tolist())
-    return values[encoded.indices.to_numpy()]
+    return values, encoded.indices.to_numpy()

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from erviz.association.evidence.expectations import RARELY
-from erviz.association.evidence.field import Field, read_distinct
+from erviz.association.evidence.field import Field, distinct_readings, read_distinct
 from erviz.association.evidence.kinds import KINDS
 from erviz.association.evidence.kinds.codes import Codes
 from erviz.association.evidence.kinds.date import from_parts
@@ -28,7 +28,7 @@ def plain_fields(columns: Sequence[Column], cells: Mapping[str, pd.Series]) -> I
 
     def read(source: tuple[list[str], Kind, np.ndarray | pd.Series]) -> Field:
         headers, kind, values = source
-        return Field.of(", ".join(headers), headers, kind, read_distinct(values, kind.read))
+        return Field.of(", ".join(headers), headers, kind, *distinct_readings(values, kind.read))
 
     return each(read, _sources(columns, cells))
 

@@ -107,9 +107,9 @@ def _turn_round(given: np.ndarray, family: np.ndarray) -> None:
     """Exchange the two names of a row where the file and the lexicon say that they are swapped."""
     codes, names = pd.factorize(np.concatenate([given, family]))
     first, last = np.split(codes, 2)
-    keys, row_key = np.unique(first * len(names) + last, return_inverse=True)
+    row_key, keys = pd.factorize(first * len(names) + last)
     a, b = np.divmod(keys, len(names))
-    known = np.array([(lexicon.given_share(x), lexicon.surname_share(x)) for x in names])
+    known = np.array([(lexicon.given_share(x), lexicon.surname_share(x)) for x in names.tolist()])
     # How often each word is a given name and a family name, in the file's other names.
     counts = [
         np.bincount(x, minlength=len(names)) + 3000 * known[:, k] + 0.2

@@ -27,7 +27,7 @@ def with_dependence(
     random = np.random.default_rng(seed)
     rows = random.permutation(len(labels))
     rows = random.permutation(rows[first_of_each(labels[rows])])
-    codes = np.column_stack([field.codes[rows] for field in fields])
+    codes = np.array(list(each(lambda field: field.codes[rows], fields))).T
     filled = codes >= 0
     counts = [np.bincount(column[column >= 0], minlength=1) for column in codes.T]
     chance = np.array([(c @ (c - 1) + 1) / (c.sum() * (c.sum() - 1) + 1) for c in counts])

@@ -8,7 +8,7 @@ import numpy as np
 
 from erviz.association.build.problem import Problem
 from erviz.association.kernel import by_reference, inner, kernel
-from erviz.association.labels import adjacency, lowest_members
+from erviz.association.labels import adjacency, distinct, lowest_members
 from erviz.association.model.factor import Factor, Scratch, factor_of, log_factor, scratch
 from erviz.association.model.network import (
     CORRECTED,
@@ -126,7 +126,7 @@ def focus(problem: Problem, labels: np.ndarray, free: np.ndarray) -> Subproblem:
         unlinked = (degrees == 0).astype(float)  # such a unit adds 1 to both d and g
     ends, weights = labels[problem.links], problem.weights
     near = free[problem.links[:, 0]] | free[problem.links[:, 1]]
-    leaders = np.unique(labels[free])
+    leaders = distinct(labels[free])
     partners = np.setdiff1d(ends[near], leaders)
     nodes = np.concatenate([leaders, partners])
     node = np.full(n, -1)
