@@ -40,6 +40,13 @@ def together(*calls: Callable[[], Any]) -> list[Any]:
     return list(each(operator.call, calls))
 
 
+def ahead(owner: object, *properties: str) -> None:
+    """Have spare threads fill in some cached properties before they are asked for."""
+    if pool := _pool.get():
+        for name in properties:
+            pool.submit(getattr, owner, name)
+
+
 def spans(n: int, size: int) -> list[slice]:
     """Slices of at most `size` that cover `range(n)`. There is always one."""
     return [slice(first, min(first + size, n)) for first in range(0, max(n, 1), size)]

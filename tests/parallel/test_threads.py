@@ -1,10 +1,11 @@
 """Work on this machine's threads."""
 
 import threading
+from functools import cached_property
 
 import pytest
 
-from erviz.parallel.threads import each, on_threads, spans
+from erviz.parallel.threads import ahead, each, on_threads, spans
 
 
 def own_thread(_):
@@ -22,6 +23,22 @@ def test_a_task_that_divides_its_own_work_does_not_wait_for_a_free_thread():
     with on_threads(2):
         inner = list(each(lambda _: {*each(own_thread, range(3)), own_thread(0)}, range(4)))
     assert [len(threads) for threads in inner] == [1] * 4
+
+
+def test_a_property_is_filled_in_ahead_on_another_thread():
+    begun = threading.Event()
+
+    class Table:
+        @cached_property
+        def maker(self):
+            begun.set()
+            return threading.get_ident()
+
+    table = Table()
+    with on_threads(2):
+        ahead(table, "maker")
+        assert begun.wait(60)
+    assert table.maker != threading.get_ident()
 
 
 @pytest.mark.parametrize("n", [0, 1, 6, 7])

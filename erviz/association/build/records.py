@@ -16,7 +16,6 @@ from erviz.association.evidence.field import Field, numbered_together, sharpest_
 from erviz.association.evidence.near_copies import near_copies, prevailing_rows
 from erviz.data import Mentions, Progress
 from erviz.data.progress import part
-from erviz.parallel.threads import each, together
 
 MOST_COPIES = 1000  # a larger count weighs no more
 Mapper = Callable[..., Iterable]  # as `map`, on whatever workers there are
@@ -32,7 +31,6 @@ class Records:
     comparisons: tuple[Comparison, ...]
     pairs: np.ndarray  # the candidates
     apart: np.ndarray  # pairs of rows that share a group
-    traits: Traits  # of the spellings of the names
 
     def __len__(self) -> int:
         return len(self.order)
@@ -52,6 +50,11 @@ class Records:
     def near_copies(self) -> np.ndarray:
         """See `near_copies`."""
         return near_copies(self.fields, self.comparisons, self.pairs, self.mentions.columns)
+
+    @cached_property
+    def traits(self) -> Traits:
+        """Those of the spellings of the names."""
+        return traits_of(self.mentions.spellings)
 
     @cached_property
     def prevailing(self) -> np.ndarray:
@@ -113,9 +116,6 @@ def compared_records(
     sides = [np.full(len(order), -1, np.int8)] * (not link or not link.one_to_one)
     # A table's own rows resemble each other, and would crowd out the other's.
     sides += [mentions.sides[order].astype(np.int8)] * bool(link)
-    traits = each(
-        traits_of, [mentions.spellings]
-    )  # it needs Python's lock, and the search does not
     sharp = sharpest_first(fields)
     pairs, found = candidates(sharp, sides, part(progress, 0, 0.6)), {}
     for field, comparison in zip(sharp, spread(compare, sharp, [pairs] * len(sharp)), strict=True):
@@ -123,13 +123,12 @@ def compared_records(
         progress(0.6 + 0.4 * len(found) / len(sharp), "Comparing the columns")
     comparisons = tuple(found[field] for field in fields)
     apart = np.column_stack(row_pairs(mentions.groups[order]))
-    return Records(mentions, order, tuple(fields), comparisons, pairs, apart, next(traits))
+    return Records(mentions, order, tuple(fields), comparisons, pairs, apart)
 
 
 def _in_order(mentions: Mentions, fields: Sequence[Field]) -> np.ndarray:
     """The rows that have any evidence: by name, then by their values, then by id."""
-    names, ids = together(lambda: mentions.name_ranks, lambda: mentions.id_ranks)
-    keys = [names, *(field.codes for field in sharpest_first(fields)), ids]
+    keys = [mentions.name_ranks, *(f.codes for f in sharpest_first(fields)), mentions.id_ranks]
     table = pa.table({str(k): key for k, key in enumerate(keys)})
     order = pc.sort_indices(table, [(k, "ascending") for k in table.column_names])
     order = order.to_numpy().astype(np.int64)

@@ -39,15 +39,14 @@ class Field:
     ) -> "Field":
         """The field of cells that have been read already. Its rows are `cells[rows]`."""
         codes, distinct = ranked(arrow_text(cells))
-        values = np.empty(len(distinct), object)
-        values[codes] = cells
         codes = codes[rows]
-        counts = np.bincount(codes, minlength=len(values))
-        counts[:1] *= values[:1] != ""
-        order = np.argsort(-counts, kind="stable")
-        kept, place = order[: np.count_nonzero(counts)], np.full(len(values), -1, np.int32)
+        counts = np.bincount(codes, minlength=len(distinct))
+        counts[:1] *= distinct[:1].to_pylist() != [""]
+        kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        place = np.full(len(distinct), -1, np.int32)
         place[kept] = np.arange(len(kept))
-        return cls(name, tuple(headers), kind, values[kept], place[codes], kind.new)
+        values = distinct.take(kept).to_numpy(zero_copy_only=False)
+        return cls(name, tuple(headers), kind, values, place[codes], kind.new)
 
     @property
     def cells(self) -> np.ndarray:

@@ -25,7 +25,7 @@ from erviz.association.evidence.recognition import PERSONAL, Column, header_word
 from erviz.association.evidence.relevance import follows_the_name
 from erviz.data import Advice, InputError, Mentions
 from erviz.data.numbered import is_numbered
-from erviz.parallel.threads import each
+from erviz.parallel.threads import ahead, each
 
 FEW_CELLS = 4  # so few may well agree because they are one entity's, and not a constant
 REPEATED = 0.85  # of a field's cells are those of another
@@ -58,6 +58,7 @@ def read_columns(mentions: Mentions) -> TableReading:
 
     names = mentions.name_codes
     plain = plain_fields(others, cells)
+    ahead(mentions, "name_ranks", "id_ranks")  # reading cells leaves the other cores idle
     fields = person_fields(person, cells) if person else []
     fields += each(partial(without_placeholders, names=names, is_person=bool(person)), plain)
     notes = dict(_idle(fields, mentions, {c.header for c in columns if c.chosen}))

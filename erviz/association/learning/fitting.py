@@ -24,6 +24,7 @@ from erviz.data import Progress, Scenario, limits, silent
 from erviz.data.learnt import Learnt
 from erviz.data.numbered import is_numbered
 from erviz.data.progress import part
+from erviz.parallel.threads import ahead
 
 FEW_ROWS = 10  # so few are all weighed against each other, however unlike
 
@@ -73,6 +74,7 @@ def prepare(
         f for f in reading.fields if f.name != CO_MENTIONS or scenario.parameters.network != "none"
     ]
     records = compared_records(mentions, fields, spread, part(progress, 0.1, 0.35))
+    ahead(records, "codes", "relative", "start", "level", "vague", "half_named", "traits")
     learnt = scenario.learnt if _fits(scenario.learnt, records) else None
     fitted = _fitted(
         records,
