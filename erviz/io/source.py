@@ -8,10 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, Any
 
-import pyarrow as pa
-
 from erviz.data import Advice, InputError, limits
-from erviz.data.texts import one_cell
 
 # Told of whatever a reader skipped or assumed, in a sentence.
 Notify = Callable[[str], None]
@@ -120,17 +117,6 @@ def decoded(file: File, named: str | None = None) -> tuple[str, str]:
         fault = f"{file.name}, line {line}: there is a zero byte, which is not text."
         raise InputError(Advice(f"{fault} {_SAVE_AGAIN}", "encoding"))
     return text.lstrip("\ufeff"), encoding
-
-
-def is_utf8_text(file: File) -> bool:
-    """Whether the bytes are already what `decoded` would give, once encoded as UTF-8 again."""
-    if b"\0" in file.data or file.data.startswith(tuple(_OTHER_FORMATS)):
-        return False
-    try:
-        one_cell(file.data).cast(pa.large_string())
-    except pa.ArrowInvalid:
-        return False
-    return True
 
 
 def not_text(file: File, encoding: str) -> InputError:

@@ -14,7 +14,7 @@ import numpy as np
 
 from erviz.data import InputError, limits
 from erviz.data.numbers import readings
-from erviz.io.source import File, decoded, is_utf8_text, not_text
+from erviz.io.source import File, decoded, not_text
 from erviz.io.tables import headers
 from erviz.io.tables.headers import Record
 
@@ -25,7 +25,6 @@ _HINT = re.compile(r'"?sep=(.)"?[\t;, ]*\r?\n?', re.IGNORECASE)
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 300_000
 _BYTES_AT_ONCE = 1 << 18
-_PLAIN_START = re.compile(rb"(\xef\xbb\xbf)?+(?!\xef\xbb\xbf)")
 _FENCED = re.compile(r"\s*(```\w*)[ \t]*[\r\n]")
 
 
@@ -47,7 +46,7 @@ class TextTable:
     """A text file, and how its lines divide into cells."""
 
     name: str
-    utf8: bytes  # far smaller than a string; it may open with a byte-order mark
+    utf8: bytes  # far smaller than a string, once one character is past Latin-1
     encoding: str  # of the file
     n_lines: int
     skipped: tuple[str, ...] = ()  # a note for each thing around the table
@@ -56,7 +55,7 @@ class TextTable:
 
     def lines(self) -> Iterator[str]:
         """Each line, with its ending."""
-        stream = io.TextIOWrapper(io.BytesIO(self.utf8), "utf-8-sig", newline="")
+        stream = io.TextIOWrapper(io.BytesIO(self.utf8), "utf-8", newline="")
         longest, number = limits.LINE_CHARACTERS, 0
         while line := stream.readline(longest + 1):
             number += 1
@@ -153,13 +152,6 @@ def open_text(
 
 def _unwrapped(file: File, named: str | None) -> TextTable:
     """The file's text, less an old end-of-file mark and a Markdown fence around the whole of it."""
-    data = file.data
-    is_bare = _PLAIN_START.match(data) and not data.endswith(b"\x1a")
-    is_fenced = b"`" in data and b"```" in data
-    if named in (None, "utf-8") and is_bare and not is_fenced and is_utf8_text(file):
-        return TextTable(
-            file.name, data, "utf-8", _count_lines(data)
-        )  # decoding would copy it twice
     text, encoding = decoded(file, named)
     text, skipped = text.removesuffix("\x1a"), []
     if (fence := _FENCED.match(text)) and text.rstrip().endswith(("\n```", "\r```")):

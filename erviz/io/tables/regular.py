@@ -63,10 +63,7 @@ def fewest_rows(text: TextTable, first_line: int, header: list[str]) -> int:
 
 
 def _start_of_line(text: TextTable, number: int) -> int:
-    start = len(codecs.BOM_UTF8) * text.utf8.startswith(codecs.BOM_UTF8)
-    return start + sum(
-        len(line.encode()) for _, line in zip(range(number - 1), text.lines(), strict=False)
-    )
+    return sum(len(line.encode()) for _, line in zip(range(number - 1), text.lines(), strict=False))
 
 
 def _blocks(data: bytes, begin: int) -> Iterator[tuple[int, int]]:
