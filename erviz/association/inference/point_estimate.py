@@ -20,7 +20,11 @@ def least_loss(rows: np.ndarray, pairs: np.ndarray, probability: np.ndarray) -> 
     Two nodes that are not among `pairs` are never joined, which keeps every forbidden pair apart.
     """
     reach = components(len(rows), pairs[probability > 0.5])
-    near = reach[pairs[:, 0]] == reach[pairs[:, 1]]
+    # Where every pair is likely, all are joined, and most of a long table needs no search.
+    sizes = np.bincount(reach)
+    likely = np.bincount(reach[pairs[probability > 0.5, 0]], minlength=len(sizes))
+    is_plain = (2 * likely == sizes * (sizes - 1))[reach]
+    near = (reach[pairs[:, 0]] == reach[pairs[:, 1]]) & ~is_plain[pairs[:, 0]]
     chance: Neighbours = defaultdict(dict)
     for (a, b), p in zip(pairs[near].tolist(), probability[near].tolist(), strict=True):
         chance[a][b] = chance[b][a] = p
@@ -28,7 +32,7 @@ def least_loss(rows: np.ndarray, pairs: np.ndarray, probability: np.ndarray) -> 
     _merge(chance, weights, labels)
     while _move(chance, weights, labels):
         pass
-    return lowest_members(np.array(labels, np.int64))
+    return lowest_members(np.where(is_plain, reach, labels))
 
 
 def best_draw(
