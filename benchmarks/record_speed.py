@@ -4,8 +4,10 @@
 
 PEER_SCRIPT is run as `python PEER_SCRIPT NAME FILE OUT.csv`, and should write Splink's clusters.
 ROWS invented people, a million by default, are compared with a tenth as many; 0 leaves them out.
+The commands that are compared take turns, three times over, and each one's median is given.
 """
 
+import filecmp
 import os
 import subprocess
 import sys
@@ -20,6 +22,7 @@ import erviz
 from benchmarks.records import pairwise_f1, read, resolved
 
 ERVIZ = (sys.executable, "-m", "erviz")
+TURNS = 3
 
 
 def timed(*command: object) -> tuple[float, int]:
@@ -32,6 +35,11 @@ def timed(*command: object) -> tuple[float, int]:
     if status:
         sys.exit(f"This failed: {command}")
     return time.perf_counter() - start, usage.ru_maxrss // 1000
+
+
+def in_turns(*commands: tuple) -> list[tuple[float, int]]:
+    runs = [[timed(*command) for command in commands] for _ in range(TURNS)]
+    return [sorted(own)[TURNS // 2] for own in zip(*runs, strict=True)]
 
 
 def report(what: str, ours: tuple[float, int], other: tuple[float, int] | None, name: str) -> None:
@@ -51,21 +59,24 @@ def beside_the_peer(folder: Path, peer: str, room: Path) -> None:
         ("historical_50k", ("resolve", room / "historical_50k.csv")),
         ("union_army", ("link", room / "a.csv", room / "b.csv", "--one-to-one")),
     ):
-        ours = timed(*ERVIZ, *words, "-o", out)
-        theirs = timed(sys.executable, peer, name, room / f"{name}.csv", out) if peer else None
-        report(name, ours, theirs, "the peer's")
+        peers = [(sys.executable, peer, name, room / f"{name}.csv", out)] * bool(peer)
+        ours, *theirs = in_turns((*ERVIZ, *words, "-o", out), *peers)
+        report(name, ours, theirs[0] if peer else None, "the peer's")
 
 
 def growth(rows: int, room: Path) -> None:
-    runs = {}
-    for n, workers in ((rows // 10, 2), (rows, 2), (rows, 1)):
-        people, out = room / f"{n}.csv", room / "out.csv"
-        if not people.exists():
-            timed(*ERVIZ, "simulate", "--records", n, "-o", people)
-        runs[n, workers] = timed(*ERVIZ, "resolve", people, "--workers", workers, "-o", out)
-    f1 = pairwise_f1(pd.read_csv(out, usecols=["cluster", "entity"]))
-    report(f"{rows:,} rows, F1 {f1:.3f}", runs[rows, 2], runs[rows // 10, 2], "a tenth")
-    report("With one worker", runs[rows, 1], runs[rows, 2], "two")
+    for n in (rows // 10, rows):
+        timed(*ERVIZ, "simulate", "--records", n, "-o", room / f"{n}.csv")
+    tenth, two, one = in_turns(
+        *(
+            (*ERVIZ, "resolve", room / f"{n}.csv", "--workers", k, "-o", room / f"by{k}.csv")
+            for n, k in ((rows // 10, 2), (rows, 2), (rows, 1))
+        )
+    )
+    f1 = pairwise_f1(pd.read_csv(room / "by2.csv", usecols=["cluster", "entity"]))
+    report(f"{rows:,} rows, F1 {f1:.3f}", two, tenth, "a tenth")
+    is_same = filecmp.cmp(room / "by1.csv", room / "by2.csv", shallow=False)
+    report(f"With one worker, {'the same' if is_same else 'ANOTHER'} table", one, two, "two")
 
 
 def what_if(posterior: erviz.Posterior, whole: float) -> None:
