@@ -17,6 +17,7 @@ from erviz.parallel.threads import each, spans
 FEWEST_EQUAL = 3  # fields, in which near copies agree
 LONG = 5  # the originality of a text of four words is more
 SAME_TEXT = 2  # the last level at which two long texts have nearly the same words
+FEWEST_ROWS = 100  # in a shorter table, what most rows say may be one household
 PAIRS_A_TASK = 200_000
 
 
@@ -54,7 +55,7 @@ def _with_long_texts_as_one(field: Field, comparison: Comparison) -> np.ndarray:
 
 
 def prevailing_rows(fields: Sequence[Field]) -> np.ndarray:
-    """If most rows say the same of who they are, the rows that say some of that.
+    """If most rows say the same of who they are, which rows say some of that.
 
     They count as one holder in every round, since there are too few others to show that their
     values are rare. Each row that was left out would pass for one more stranger who has them.
@@ -62,7 +63,8 @@ def prevailing_rows(fields: Sequence[Field]) -> np.ndarray:
     telling = [field for field in fields if field.kind.describes or field.kin_share < 1]
     usual = [f for f in telling if 2 * np.sum(f.codes == 0) > np.sum(f.codes >= 0)]
     varied = [field for field in telling if field not in usual]
-    if len(usual) < FEWEST_EQUAL * max(len(varied), 1) or any(f.kin_share < 1 for f in varied):
-        return np.zeros(0, np.int64)
+    n, is_varied = len(fields[0].codes), any(field.kin_share < 1 for field in varied)
+    if n < FEWEST_ROWS or is_varied or len(usual) < FEWEST_EQUAL * max(len(varied), 1):
+        return np.zeros(n, bool)
     codes = np.array([field.codes for field in usual])
-    return np.flatnonzero(4 * (codes == 0).sum(axis=0) >= (codes >= 0).sum(axis=0).clip(1))
+    return 4 * (codes == 0).sum(axis=0) >= (codes >= 0).sum(axis=0).clip(1)

@@ -88,8 +88,7 @@ def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weight
 def _round(
     records: Records, learnt: Learnt, labels: np.ndarray, pairs: np.ndarray, answers: KnownPairs
 ) -> tuple[Weights, Search]:
-    holders = labels.copy()
-    holders[records.prevailing] = records.prevailing[:1]
+    holders = np.where(records.prevailing, labels[records.prevailing.argmax()], labels)
     weights = weigh(
         records, learnt, holders, pairs, np.concatenate([records.apart, answers.different])
     )

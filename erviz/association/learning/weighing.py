@@ -73,7 +73,8 @@ def weigh(
     priors = log_sizes[2] - 2 * log_sizes[1] + log_mix[[2, 1, 0], [0, 1, 2]]
     priors -= log_mix[1, 0] * np.array([2, 1, 0]) + log_mix[0, 1] * np.array([0, 1, 2])
     odds, kin_odds = np.empty(len(pairs)), np.empty(len(pairs))
-    table, side, half_named = records.table, records.side, records.half_named
+    table, side = records.table, records.side
+    half_named, prevailing = records.half_named, records.prevailing
 
     def weigh_pairs(span: slice) -> tuple[np.ndarray, np.ndarray]:
         (a, b), (as_one, as_kin) = pairs[span].T, _pair_sums(*table, ratio, log_new, pairs[span])
@@ -81,6 +82,9 @@ def weigh(
         cost = np.logaddexp(0, kin_odds[span])
         odds[span] = as_one + priors[side[a] + side[b]] - cost
         cost[(odds[span] > plain) & ~half_named[a] & ~half_named[b]] = PLAINLY_ONE
+        # The prior of a pair is no guide where nearly all rows are one entity's.
+        usual = np.flatnonzero(prevailing[a] & prevailing[b] & (as_one >= as_kin))
+        odds[span][usual], cost[usual] = odds[span][usual].clip(PLAIN), PLAINLY_ONE
         costly = (cost > LEAST_KIN_COST) | (cost == PLAINLY_ONE)
         return pairs[span][costly], cost[costly]
 

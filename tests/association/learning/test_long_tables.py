@@ -62,7 +62,9 @@ def test_a_sample_teaches_what_the_whole_table_does(people, whole, monkeypatch):
 
 
 def test_a_table_that_is_all_one_person_is_one_entity():
-    assert resolved(one_person(5000)).table()["cluster"].value_counts().max() > 4950
+    posterior = resolved(one_person(5000))
+    assert posterior.table()["cluster"].value_counts().max() > 4950
+    assert len(posterior._solution.problem) < 100  # or the sampler would move thousands of rows
 
 
 def test_namesakes_in_one_street_are_not_taken_for_one_person(people):
