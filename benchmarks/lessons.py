@@ -2,8 +2,8 @@
 
     python -m benchmarks.lessons
 
-The server is new, so most clicks ask for a screen that nobody has seen. The baseline is the bare
-Streamlit page of benchmarks.canvas.
+The server is new, so most clicks ask for a screen that nobody has seen. The baseline is a bare
+Streamlit page whose one button redraws a heatmap.
 """
 
 import statistics
@@ -11,10 +11,15 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.canvas import BARE_PAGE
 from erviz.ui.lessons.catalogue import LESSONS
 from tests.browser.driver import Visitor, chromium, serve
 from tests.browser.pupil import control_points, reveal, set_control
+
+BARE_PAGE = """
+import numpy as np, plotly.graph_objects as go, streamlit as st
+st.button("Redraw")
+st.plotly_chart(go.Figure(go.Heatmap(z=np.random.rand(9, 9).tolist())), key="heatmap")
+"""
 
 # Resolves just after the first frame that shows another picture than there was at the release.
 STOPWATCH = """() => {
