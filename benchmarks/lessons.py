@@ -38,15 +38,13 @@ STOPWATCH = """() => {
 CLICKS = 4  # on each control
 
 
-def click(visitor: Visitor, point: tuple[float, float]) -> float:
-    """Milliseconds until a click has changed the picture."""
+def click(visitor: Visitor, point: tuple[float, float]) -> float | None:
+    """Milliseconds until a click has changed the picture. Two thresholds may give the same one."""
     visitor.page.mouse.move(*point)
     visitor.page.wait_for_timeout(400)
     visitor.page.evaluate(STOPWATCH)
     visitor.page.mouse.click(*point)
     milliseconds = visitor.page.evaluate("window.lap")
-    if milliseconds is None:
-        raise RuntimeError(f"A click at {point} on {visitor.page.url} changed nothing.")
     visitor.settle()
     return milliseconds
 
@@ -59,7 +57,10 @@ def time_lesson(visitor: Visitor, number: str) -> list[float]:
         if control.when:
             set_control(visitor, number, *control.when)
         points = control_points(visitor, number, control)
-        laps += [click(visitor, point) for point in points[:: -(-len(points) // CLICKS)]]
+        found = [click(visitor, point) for point in points[:: -(-len(points) // CLICKS)]]
+        if not any(found):
+            raise RuntimeError(f"No click on {control.name!r} of lesson {number} changed anything.")
+        laps += filter(None, found)
     return laps
 
 
