@@ -55,6 +55,8 @@ class Pupil(Listener):
         self.control = next(c for c in lesson.showing(lesson.on_reveal) if c.kind == "slider")
         self.points = control_points(self, self.number, self.control)
         self.point = None
+        if self.control.name == "threshold":  # near ones join the same pairs, and show one picture
+            self.points, self.point = [self.points[0], self.points[-1]], self.points[-1]
 
     def click(self) -> None:
         """Move the control, and do not wait for the picture."""
