@@ -143,7 +143,8 @@ class Search:
         def task(k: int) -> None:
             n = len(self._pinned)
             room = np.zeros(n, np.int32), np.zeros(n + MOST_MEMBERS, np.uint32)
-            work(Shard(k, self._rows[k], *self._near[:2], self._tried[k], *room))
+            start, near, _ = self._near
+            work(Shard(k, self._rows[k], start, near, self._tried[k], *room))
 
         list(each(task, range(len(self._rows))))
 
