@@ -11,16 +11,18 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from playwright.sync_api import TimeoutError as TooLate
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 PATIENCE = 90_000  # milliseconds; a page's first visit may have to compile its kernels
+SHORT_WAITS = (1_000, 3_000, 10_000)
 
 IDLE = (
     '[data-testid="stApp"][data-test-connection-state="CONNECTED"]'
@@ -158,9 +160,18 @@ class Visitor:
         roles[0].or_(roles[1]).or_(roles[2]).locator("visible=true").first.click()
 
     def choose(self, key, option):
-        """Pick an option of a select box."""
-        self.keyed(key).get_by_role("combobox").click()
-        self.page.get_by_role("option", name=option).first.click()
+        """Pick an option of a select box, and open its list again if need be.
+
+        A scroll closes the list, and Playwright may scroll in the very frame in which it clicks.
+        """
+        box = self.keyed(key).get_by_role("combobox")
+        wanted = self.page.get_by_role("option", name=option).first
+        for wait in SHORT_WAITS:
+            box.click()
+            with suppress(TooLate):
+                return wanted.click(timeout=wait)
+        box.click()
+        return wanted.click()
 
     def upload(self, key, *paths):
         """Give files to the uploader of that key."""
