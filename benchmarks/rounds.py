@@ -7,10 +7,8 @@ from a run of the whole-file sampler with four times the effort, over the pairs 
 between 0.05 and 0.95. The sampler's own gap, with another seed, shows how much of that is chance.
 """
 
-import os
 import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 
@@ -21,6 +19,7 @@ from erviz.association.build.from_names import name_problem
 from erviz.association.inference.solver import Built, Solver
 from erviz.association.results.diagnostics import DOUBTFUL
 from erviz.data import silent
+from erviz.parallel.threads import on_threads
 
 FILES = (("citeseer", False), ("patents", False), ("aminer", True), ("sanctions_persons", False))
 RUNS: dict[str, dict] = {
@@ -33,8 +32,8 @@ RUNS: dict[str, dict] = {
 def solved(scenario: erviz.Scenario, built: Built, options: dict) -> erviz.Posterior:
     problem = replace(built.problem, parameters=built.problem.parameters.updated(**options))
     solver = Solver(lambda *_: built._replace(problem=problem), silent)
-    with ThreadPoolExecutor(os.cpu_count()) as threads:
-        return erviz.Posterior(scenario, solver, solver.solve((), silent, threads.map))
+    with on_threads(None):
+        return erviz.Posterior(scenario, solver, solver.solve((), silent))
 
 
 def gaps(posterior: erviz.Posterior, reference: erviz.Posterior) -> str:

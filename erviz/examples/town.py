@@ -23,7 +23,7 @@ _BY_NAME_ONLY = ("text", "category", "date")  # a town is no colour, and a birth
 def town_rates() -> Learnt:
     """What erviz learns, with no labels, from the records of an invented town."""
     scenario = read_scenario(simulate_records(ROWS), name_column=["given_name", "surname"])
-    _, _, fitted = prepare(scenario, False, map, silent)
+    _, _, fitted = prepare(scenario, False, silent)
     assert fitted is not None
     return fitted.learnt
 

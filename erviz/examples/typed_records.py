@@ -104,7 +104,7 @@ def _holding(scenario: Scenario, cells: pd.DataFrame, roles: Columns) -> Scenari
         raise InputError("The table has nothing to compare. Fill in a cell.")
     says_something = np.any([field.codes >= 0 for field in fields], axis=0)
     mentions = Mentions(table[says_something].reset_index(drop=True), roles)
-    records = compared_records(mentions, read_columns(mentions).fields, map, silent)
+    records = compared_records(mentions, read_columns(mentions).fields, silent)
     rows = Scenario.from_mentions(mentions)
     return replace(
         rows,

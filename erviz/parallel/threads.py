@@ -14,19 +14,27 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 _pool: ContextVar[ThreadPoolExecutor | None] = ContextVar("pool", default=None)
+_count: ContextVar[int] = ContextVar("count", default=1)
 
 
 @contextmanager
 def on_threads(count: int | None) -> Iterator[None]:
     """Within this block `each` uses so many threads, or one for each core."""
-    pool = None if count == 1 else ThreadPoolExecutor(count or os.cpu_count())
-    before = _pool.set(pool)
+    count = count or os.cpu_count() or 1
+    pool = ThreadPoolExecutor(count) if count > 1 else None
+    pool_before, count_before = _pool.set(pool), _count.set(count)
     try:
         yield
     finally:
-        _pool.reset(before)
+        _pool.reset(pool_before)
+        _count.reset(count_before)
         if pool:
             pool.shutdown(cancel_futures=True)
+
+
+def n_threads() -> int:
+    """How many threads `each` has here."""
+    return _count.get()
 
 
 def each(work: Callable[..., Result], *arguments: Iterable) -> Iterator[Result]:

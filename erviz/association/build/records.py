@@ -1,6 +1,6 @@
 """A table made ready for learning: its rows in a fixed order, compared in every field."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -16,9 +16,9 @@ from erviz.association.evidence.field import Field, numbered_together, sharpest_
 from erviz.association.evidence.near_copies import near_copies, prevailing_rows
 from erviz.data import Mentions, Progress
 from erviz.data.progress import part
+from erviz.parallel.tasks import anywhere
 
 MOST_COPIES = 1000  # a larger count weighs no more
-Mapper = Callable[..., Iterable]  # as `map`, on whatever workers there are
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,9 +103,7 @@ class Records:
         return np.concatenate([comparison.level for comparison in self.comparisons])
 
 
-def compared_records(
-    mentions: Mentions, fields: Sequence[Field], spread: Mapper, progress: Progress
-) -> Records:
+def compared_records(mentions: Mentions, fields: Sequence[Field], progress: Progress) -> Records:
     """Find the candidates, and compare their values."""
     progress(0.0, "Finding rows that look alike")
     order = _in_order(mentions, fields)
@@ -118,7 +116,8 @@ def compared_records(
     sides += [mentions.sides[order].astype(np.int8)] * bool(link)
     sharp = sharpest_first(fields)
     pairs, found = candidates(sharp, sides, part(progress, 0, 0.6)), {}
-    for field, comparison in zip(sharp, spread(compare, sharp, [pairs] * len(sharp)), strict=True):
+    compared = anywhere(compare, sharp, [pairs] * len(sharp))
+    for field, comparison in zip(sharp, compared, strict=True):
         found[field] = comparison
         progress(0.6 + 0.4 * len(found) / len(sharp), "Comparing the columns")
     comparisons = tuple(found[field] for field in fields)

@@ -11,11 +11,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from erviz.association.build.problem import Outline, Problem
-from erviz.association.build.records import Mapper
 from erviz.association.evidence.subsets import thinned
 from erviz.association.inference.estimate import Estimate, summarise
 from erviz.association.inference.sampler import (
-    CHAINS,
     FEWEST_SWEEPS,
     Samples,
     sample,
@@ -27,7 +25,8 @@ from erviz.association.model.subproblem import focus
 from erviz.data import Progress, silent
 from erviz.data.progress import part
 from erviz.data.texts import arrow_text, caseless
-from erviz.parallel.threads import each
+from erviz.parallel.tasks import anywhere, has_cluster
+from erviz.parallel.threads import n_threads
 
 BATCH = 2000  # units
 ROW_SWEEPS = 2e5  # a block's sweeps, times the rows of the file
@@ -56,7 +55,6 @@ def solve_blocks(
     ties: np.ndarray,
     rows: np.ndarray,
     names: np.ndarray,
-    spread: Mapper,
     progress: Progress,
     most_sweeps: float = MOST_SWEEPS,
     least_sweeps: float = LEAST_SWEEPS,
@@ -76,21 +74,22 @@ def solve_blocks(
     )
     sweeps = float(np.clip(ROW_SWEEPS / rows.sum(), least_sweeps, most_sweeps))
     chunks = list(_chunks(np.flatnonzero(is_open), blocks))
-    batches = [
-        _Batch(
-            piece, lowest_members(cores[units]), rows[units], _keys(names[units]), sweeps, n_draws
-        )
-        for units, piece in zip(chunks, problem.parts(chunks, pairs, blocks), strict=True)
-    ]
-    # On one machine a very large block is sampled from here, where its progress can be shown.
-    here = [spread is map or (spread is each and len(units) > 2 * BATCH) for units in chunks]
-    sent = iter(spread(_solve, [b for b, stays in zip(batches, here, strict=True) if not stays]))
-    done = np.cumsum([0, *map(len, chunks)]) / max(is_open.sum(), 1)
-    found: list[tuple[np.ndarray, Estimate]] = []
-    for k, (units, batch) in enumerate(zip(chunks, batches, strict=True)):
-        progress(done[k], "Weighing the doubtful rows")
-        own = part(progress, done[k], done[k + 1])
-        found.append((units, _solve(batch, own, spread is map) if here[k] else next(sent)))
+
+    def batches(numbers: list[int]) -> Iterator[_Batch]:
+        own = [chunks[k] for k in numbers]
+        for units, piece in zip(own, problem.parts(own, pairs, blocks), strict=True):
+            own_cores, keys = lowest_members(cores[units]), _keys(names[units])
+            yield _Batch(piece, own_cores, rows[units], keys, sweeps, n_draws)
+
+    stays = np.array([_stays(units, len(chunks)) for units in chunks], bool)
+    away, here = np.flatnonzero(~stays).tolist(), np.flatnonzero(stays).tolist()
+    sent, kept = anywhere(_solve, batches(away)), batches(here)
+    done = np.cumsum([0, *(len(chunks[k]) for k in away + here)]) / max(is_open.sum(), 1)
+    solved: dict[int, Estimate] = {}
+    for k, first, last in zip(away + here, done, done[1:], strict=False):
+        progress(first, "Weighing the doubtful rows")
+        solved[k] = _solve(next(kept), part(progress, first, last)) if stays[k] else next(sent)
+    found = [(units, solved[k]) for k, units in enumerate(chunks)]
     return Estimate.of_cores(cores, found, n_draws).untied(ties)
 
 
@@ -119,7 +118,7 @@ def solve_region(
     [piece] = problem.parts([units], pairs, problem.blocks)
     outline = Outline(piece.start, cores, piece.candidates)
     rows, names = rows[units], names[units]
-    found = solve_blocks(piece, outline, own, rows, names, map, progress, REGION_SWEEPS)
+    found = solve_blocks(piece, outline, own, rows, names, progress, REGION_SWEEPS)
     return Estimate.of_cores(ties, [(units, found)], len(found.draws))
 
 
@@ -130,11 +129,16 @@ def _chunks(units: np.ndarray, blocks: np.ndarray) -> Iterator[np.ndarray]:
     yield from (chunk for chunk in np.split(units, cuts) if len(chunk))
 
 
+def _stays(units: np.ndarray, n_batches: int) -> bool:
+    """Whether a batch is solved by the job's own thread, which can show progress within it."""
+    return not has_cluster() and (n_batches == 1 or n_threads() == 1 or len(units) > 2 * BATCH)
+
+
 def _keys(names: np.ndarray) -> np.ndarray:
     return np.array([zlib.crc32(name.encode()) for name in caseless(arrow_text(names)).to_pylist()])
 
 
-def _solve(batch: _Batch, progress: Progress = silent, one_thread: bool = False) -> Estimate:
+def _solve(batch: _Batch, progress: Progress = silent) -> Estimate:
     problem = replace(batch.problem, cells=thinned(batch.problem.cells))
     seed = problem.parameters.seed
     model = focus(problem, batch.cores, np.ones(len(problem), bool))
@@ -159,9 +163,8 @@ def _solve(batch: _Batch, progress: Progress = silent, one_thread: bool = False)
         sweeps = batch.sweeps / max(np.bincount(piece.start, read).max() / EASY_ROWS, 1)
         effort = problem.parameters.effort * min(sweeps / FEWEST_SWEEPS, 1)
         allowance = max(sweeps, FEWEST_SWEEPS) * steps_a_sweep(block)
-        threads = CHAINS if len(units) > BATCH and not one_thread else 1
         shown = part(progress, first / len(model), last / len(model))
-        drawn = sample(block, [int(own)], effort, shown, allowance, threads)
+        drawn = sample(block, [int(own)], effort, shown, allowance, shared=len(units) > BATCH)
         rows = np.random.default_rng(own).permutation(
             np.linspace(0, len(drawn.labels) - 1, batch.n_draws)
         )

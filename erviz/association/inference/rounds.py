@@ -10,7 +10,6 @@ from math import ceil, sqrt
 import numpy as np
 from scipy.sparse import csr_array
 
-from erviz.association.build.records import Mapper
 from erviz.association.inference.enumeration import bell
 from erviz.association.inference.sampler import CHAINS, Samples, steps_by_node
 from erviz.association.inference.visit import KNOT, Found, Visit, visit
@@ -18,6 +17,7 @@ from erviz.association.labels import lowest_members
 from erviz.association.model.subproblem import Subproblem
 from erviz.association.model.tiles import Tile, knots, tiles
 from erviz.data import Progress, silent
+from erviz.parallel.tasks import anywhere
 
 WARM_ROUNDS, CHAIN_ROUNDS = 2, 2  # that are not counted, and that each chain then makes
 ROUND_STEPS = 1.8e6  # or twice the least; what the least leaves goes to the knots in doubt
@@ -77,7 +77,6 @@ def solve_rounds(
     model: Subproblem,
     seed: int,
     effort: float = 1.0,
-    spread: Mapper = map,
     progress: Progress = silent,
 ) -> Samples:
     """Pair probabilities and draws for a model of names under the degree-corrected term."""
@@ -105,7 +104,7 @@ def solve_rounds(
             )
         ]
         results: list[tuple[Tile, Found]] = []
-        for tile, found in zip(layout.tiles, spread(visit, visits), strict=True):
+        for tile, found in zip(layout.tiles, anywhere(visit, visits), strict=True):
             done = turn + WARM_ROUNDS + len(results) / len(visits)
             progress(done / (WARM_ROUNDS + n_counted), "Sampling groupings")
             results.append((tile, found))

@@ -1,8 +1,6 @@
 """Several chains on threads, run until they agree or their allowance of work is spent."""
 
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from math import ceil, sqrt
 
@@ -16,6 +14,7 @@ from erviz.association.labels import adjacency
 from erviz.association.model.subproblem import Subproblem
 from erviz.data import Progress, silent
 from erviz.data.parameters import RANGES
+from erviz.parallel.threads import each, n_threads
 
 CHAINS = 4
 TOLERANCE = 0.002  # on the largest standard error of a pair probability
@@ -67,9 +66,12 @@ def sample(
     effort: float = 1.0,
     progress: Progress = silent,
     allowance: float | None = None,
-    threads: int = CHAINS,
+    shared: bool = True,
 ) -> Samples:
-    """Sample until every standard error is under TOLERANCE / √effort, or the allowance ends."""
+    """Sample until every standard error is under TOLERANCE / √effort, or the allowance ends.
+
+    The chains are `shared` among the job's threads, which a very short run does not repay.
+    """
     m, tolerance = len(model), TOLERANCE / sqrt(effort)
     steps = steps_a_sweep(model)
     allowance = allowance or ALLOWANCE * (SMALL_BONUS if m <= SMALL else 1)
@@ -79,7 +81,8 @@ def sample(
     chains = [_Chain(model, offers, [*seed, k]) for k in range(CHAINS)]
     stride = ceil(STEPS_A_CALL / steps)
 
-    threads = min(threads, os.cpu_count() or 1)
+    threads = min(CHAINS, n_threads()) if shared else 1
+    spread = each if threads > 1 else map
     teams = [range(first, CHAINS, threads) for first in range(threads)]
     for k, chain in enumerate(chains):  # those of one thread meet mostly the same clusters
         chain.state = chain.state._replace(memory=chains[k % threads].state.memory)
@@ -88,30 +91,27 @@ def sample(
         for k in team:
             chains[k].advance(drawn[k])
 
-    with ThreadPoolExecutor(threads) as pool:
-        spread = pool.map if threads > 1 else map
+    def advance(sweeps: int, start: float, end: float) -> np.ndarray:
+        drawn = np.empty((CHAINS, sweeps, m), np.int32)
+        for first in range(0, sweeps, stride):
+            progress(start + (end - start) * first / sweeps, "Sampling groupings")
+            list(spread(run, teams, [drawn[:, first : first + stride]] * threads))
+        return drawn
 
-        def advance(sweeps: int, start: float, end: float) -> np.ndarray:
-            drawn = np.empty((CHAINS, sweeps, m), np.int32)
-            for first in range(0, sweeps, stride):
-                progress(start + (end - start) * first / sweeps, "Sampling groupings")
-                list(spread(run, teams, [drawn[:, first : first + stride]] * threads))
-            return drawn
-
-        target = int(most if most < 8000 else 4000)
-        if len(model.factor.splitting) and not model.graph.weight.any():
-            target = min(target, FIRST_LOOK)
-        advance(min(target // 4, 500), 0.0, 0.2 * target / most)  # to forget the start
-        drawn, shown = np.empty((CHAINS, 0, m), np.int32), 0.2 * target / most
-        while True:
-            start, shown = shown, 1.0 if target >= int(most) else (shown + 1) / 2
-            more = advance(target - drawn.shape[1], start, shown)
-            drawn = np.concatenate([drawn, more], axis=1)
-            samples = _summary(drawn)
-            excess = samples.error.max(initial=0) / tolerance
-            if excess < 1 or target >= int(most):
-                return samples
-            target = int(min(most, target * min(1.2 * excess**2, 16)))
+    target = int(most if most < 8000 else 4000)
+    if len(model.factor.splitting) and not model.graph.weight.any():
+        target = min(target, FIRST_LOOK)
+    advance(min(target // 4, 500), 0.0, 0.2 * target / most)  # to forget the start
+    drawn, shown = np.empty((CHAINS, 0, m), np.int32), 0.2 * target / most
+    while True:
+        start, shown = shown, 1.0 if target >= int(most) else (shown + 1) / 2
+        more = advance(target - drawn.shape[1], start, shown)
+        drawn = np.concatenate([drawn, more], axis=1)
+        samples = _summary(drawn)
+        excess = samples.error.max(initial=0) / tolerance
+        if excess < 1 or target >= int(most):
+            return samples
+        target = int(min(most, target * min(1.2 * excess**2, 16)))
 
 
 def steps_a_sweep(model: Subproblem) -> float:

@@ -10,7 +10,6 @@ import numpy as np
 from cachetools import LRUCache
 
 from erviz.association.build.problem import Outline, Problem
-from erviz.association.build.records import Mapper
 from erviz.association.build.references import References
 from erviz.association.inference.blockwise import LEAST_SWEEPS, solve_blocks, solve_region
 from erviz.association.inference.enumeration import (
@@ -84,15 +83,13 @@ class Solver:
         self._local: LRUCache[bytes, Estimate] = LRUCache(REMEMBERED)
         self._loosened: tuple[frozenset[str], Solver] = (loose, self)
 
-    def solve(
-        self, assumptions: Sequence[Assumption], progress: Progress, spread: Mapper = map
-    ) -> Solution:
+    def solve(self, assumptions: Sequence[Assumption], progress: Progress) -> Solution:
         """The result under the active assumptions. Their order does not matter."""
         loose = self._records_to_loosen(assumptions)
         if loose and loose != self._loosened[0]:
             self._loosened = loose, Solver(self._build, part(progress, 0, 0.3), loose)
             progress = part(progress, 0.3, 1)
-        return (self._loosened[1] if loose else self)._solve(assumptions, progress, spread)
+        return (self._loosened[1] if loose else self)._solve(assumptions, progress)
 
     def _records_to_loosen(self, assumptions: Sequence[Assumption]) -> frozenset[str]:
         """Records of one component that are assumed to differ, and so need units of their own."""
@@ -111,20 +108,18 @@ class Solver:
             for name in (x.a, x.b)
         )
 
-    def _solve(
-        self, assumptions: Sequence[Assumption], progress: Progress, spread: Mapper
-    ) -> Solution:
+    def _solve(self, assumptions: Sequence[Assumption], progress: Progress) -> Solution:
         constraints = Constraints.of(self.references, assumptions)
         if not constraints.pairs:
-            self._plain = self._plain or self._whole(constraints, progress, spread)
+            self._plain = self._plain or self._whole(constraints, progress)
             return self._plain
         movable = self.problem.movable(np.arange(len(self.problem)))
         if self.references.mentions is None or np.count_nonzero(movable) <= LARGE:
-            return self._whole(constraints, progress, spread)
+            return self._whole(constraints, progress)
         problem, _ = constraints.apply(self.problem)
-        unassumed = self._solve((), progress, spread)
+        unassumed = self._solve((), progress)
         if unassumed.in_blocks and problem.separable:  # this is as quick, and stays exact
-            return self._whole(constraints, progress, spread)
+            return self._whole(constraints, progress)
         plain = unassumed.estimate
         self._regions = self._regions or Regions(self.problem, plain)
         parts = [
@@ -133,7 +128,7 @@ class Solver:
         ]
         return Solution(problem, constraints, plain.spliced(parts))
 
-    def _whole(self, constraints: Constraints, progress: Progress, spread: Mapper) -> Solution:
+    def _whole(self, constraints: Constraints, progress: Progress) -> Solution:
         problem, ties = constraints.apply(self.problem)
         movable, parameters = problem.movable(ties), problem.parameters
         by_blocks = partial(
@@ -142,7 +137,6 @@ class Solver:
             ties=ties,
             rows=self.references.rows,
             names=self.references.names,
-            spread=spread,
             progress=progress,
         )
         if problem.outline and movable.sum() > LARGE and parameters.method != "exact":
@@ -170,7 +164,7 @@ class Solver:
                 solution = replace(solution, model=model, in_blocks=True)
         else:
             if parameters.method == "auto" and _suits_rounds(problem, model):
-                samples = solve_rounds(model, parameters.seed, parameters.effort, spread, progress)
+                samples = solve_rounds(model, parameters.seed, parameters.effort, progress)
             else:
                 samples = sample(model, [parameters.seed], parameters.effort, progress)
             estimate = summarise(problem, model, ties, self.references.rows, samples)

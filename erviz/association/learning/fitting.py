@@ -10,7 +10,7 @@ from erviz.association.build.from_names import name_problem
 from erviz.association.build.from_positions import position_problem
 from erviz.association.build.from_records import record_problem
 from erviz.association.build.problem import Outline
-from erviz.association.build.records import Mapper, Records, compared_records
+from erviz.association.build.records import Records, compared_records
 from erviz.association.evidence.making import CO_MENTIONS
 from erviz.association.evidence.reading import TableReading, read_columns
 from erviz.association.inference.outline import outlined
@@ -59,7 +59,7 @@ class Fitted:
 
 
 def prepare(
-    scenario: Scenario, relearn: bool, spread: Mapper, progress: Progress
+    scenario: Scenario, relearn: bool, progress: Progress
 ) -> tuple[Build, TableReading | None, Fitted | None]:
     """How to build the scenario's problem, what its columns are, and what was learnt of them."""
     mentions = scenario.mentions
@@ -73,7 +73,7 @@ def prepare(
     fields = [
         f for f in reading.fields if f.name != CO_MENTIONS or scenario.parameters.network != "none"
     ]
-    records = compared_records(mentions, fields, spread, part(progress, 0.1, 0.35))
+    records = compared_records(mentions, fields, part(progress, 0.1, 0.35))
     ahead(records, "codes", "relative", "start", "level", "vague", "half_named", "traits")
     learnt = scenario.learnt if _fits(scenario.learnt, records) else None
     fitted = _fitted(

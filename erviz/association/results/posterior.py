@@ -42,6 +42,7 @@ from erviz.data.cluster_ids import ClusterIds
 from erviz.io.output import check_target, write_bytes
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet, review_sheet_bytes
 from erviz.io.targets import check_holds_no_answers
+from erviz.parallel.threads import on_threads
 
 Pairs = Iterable[tuple[str, str]]
 
@@ -324,7 +325,8 @@ class Posterior:
             If they contradict each other or the data. The message names those in conflict.
         """
         scenario = self.scenario.replace(assumptions=tuple(assumptions))
-        solution = self._solver.solve(scenario.assumptions, progress)
+        with on_threads(None):
+            solution = self._solver.solve(scenario.assumptions, progress)
         return replace(self, scenario=scenario, _solution=solution)
 
     def explain(self, a: str, b: str) -> Explanation:

@@ -2,20 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from numbers import Integral
 
-from erviz.association.build.records import Mapper
 from erviz.association.inference.solver import Solver
 from erviz.association.learning.fitting import prepare
 from erviz.association.model.constraints import Conflict
 from erviz.association.results.posterior import Pairs, Posterior, assumed
-from erviz.data import InputError, Progress, Scenario, silent
+from erviz.data import Progress, Scenario, silent
 from erviz.data.progress import part
 from erviz.io.answers import Answers, read_answers
 from erviz.io.previous import Previous, following
 from erviz.io.source import Notify, warn
 from erviz.io.tables.reader import TableSource
-from erviz.parallel.threads import each, on_threads
+from erviz.parallel.tasks import on_workers
 
 
 def resolve(
@@ -135,11 +133,11 @@ def resolve(
     assumptions += tuple(x for x in answered.places if x not in assumptions)
     relearn = relearn or bool(answered.places)
     scenario = scenario.replace(parameters=parameters, assumptions=assumptions)
-    with _spread(workers, scheduler) as spread, _naming_rows(answered):
-        build, reading, fitted = prepare(scenario, relearn, spread, part(progress, 0, 0.6))
+    with on_workers(workers, scheduler), _naming_rows(answered):
+        build, reading, fitted = prepare(scenario, relearn, part(progress, 0, 0.6))
         start, built = (0.6, 0.65) if fitted else (0.0, 0.3 if reading else 0.0)
         solver = Solver(build, part(progress, start, built))
-        solution = solver.solve(assumptions, part(progress, built, 1), spread)
+        solution = solver.solve(assumptions, part(progress, built, 1))
     if fitted:
         scenario = scenario.replace(learnt=fitted.learnt)
     return Posterior(scenario, solver, solution, reading, fitted)
@@ -154,18 +152,3 @@ def _naming_rows(answers: Answers) -> Iterator[None]:
         if places := answers.where(conflict.assumptions):
             raise Conflict(f"{places}: {conflict}", conflict.assumptions) from None
         raise
-
-
-@contextmanager
-def _spread(workers: int | None, scheduler: str | None) -> Iterator[Mapper]:
-    """The kernels leave Python's lock, so on one machine threads serve and nothing is copied."""
-    if workers is not None and (not isinstance(workers, Integral) or not 1 <= workers <= 1024):
-        raise InputError(f"workers is {workers!r}. Make it a whole number from 1 to 1,024.")
-    with on_threads(workers):
-        if scheduler:
-            from erviz.parallel.cluster import dask_cluster
-
-            with dask_cluster(scheduler) as cluster:
-                yield cluster.map
-        else:
-            yield map if workers == 1 else each

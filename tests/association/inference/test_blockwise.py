@@ -15,7 +15,7 @@ def by_blocks(posterior):
     problem, ties = solution.problem, solution.estimate.ties
     outline = Outline(problem.start, ties, problem.candidates)
     rows, names = solution.references.rows, solution.references.names
-    return blockwise.solve_blocks(problem, outline, ties, rows, names, map, silent)
+    return blockwise.solve_blocks(problem, outline, ties, rows, names, silent)
 
 
 @pytest.mark.parametrize("assumed", [{}, {"same": [("a", "d")], "different": [("b", "c")]}])
