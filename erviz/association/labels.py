@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from erviz.kernels.compiler import cached
-from erviz.trees.blocks import Edges, join_blocks
+from erviz.trees.blocks import join_in_order
 
 
 def components(n: int, pairs: np.ndarray, most: int | None = None) -> np.ndarray:
@@ -14,8 +14,8 @@ def components(n: int, pairs: np.ndarray, most: int | None = None) -> np.ndarray
     """
     if not len(pairs):
         return np.arange(n)
-    ends, other_ends = pairs.T.astype(np.int64)
-    return join_blocks(int(n), Edges(ends, other_ends, np.zeros(len(pairs))), most=int(most or n))
+    ends, other_ends = pairs.T.astype(np.int64, order="C")
+    return join_in_order(int(n), ends, other_ends, int(most or n))
 
 
 def lowest_members(labels: np.ndarray) -> np.ndarray:

@@ -31,7 +31,7 @@ class Edges:
 def join_blocks(n_names: int, edges: Edges, most: int = MOST_NAMES) -> np.ndarray:
     """Label each name's block: join along edges, strongest first, but never past `most` names."""
     order = np.argsort(-edges.values, kind="stable")
-    return _join(n_names, edges.parents[order], edges.children[order], most)
+    return join_in_order(n_names, edges.parents[order], edges.children[order], most)
 
 
 def dense_blocks(
@@ -53,7 +53,8 @@ def dense_blocks(
 
 
 @cached()
-def _join(n_names: int, ends: np.ndarray, other_ends: np.ndarray, most: int) -> np.ndarray:
+def join_in_order(n_names: int, ends: np.ndarray, other_ends: np.ndarray, most: int) -> np.ndarray:
+    """As `join_blocks`, for edges that are taken as they come."""
     leader, size = np.arange(n_names), np.ones(n_names, dtype=np.int64)
     for edge in range(len(ends)):
         a, b = _find(leader, ends[edge]), _find(leader, other_ends[edge])

@@ -22,6 +22,7 @@ HOPELESS = -16.0  # log odds, under the broad start values, of a pair that is no
 # Titles and products that are drawn together by chance would teach it to draw more of their kind.
 NOISE_AMONG_TITLES = 0.5
 OFFERED = -12.0  # log odds of a pair that the search tries
+LEARNING = "Learning how each column varies"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,25 +41,20 @@ def learn(records: Records, answers: KnownPairs, progress: Progress) -> Learnt:
 
     After the first round, only a sample of a long table is grouped again.
     """
-    learnt, labels, pairs = first_model(records), records.near_copies, records.pairs
     noise = NOISE_AMONG_TITLES if any(map(is_title, records.fields)) else 1.0
     rounds = int(np.clip(ROW_ROUNDS // len(records), FEWEST_ROUNDS, MOST_ROUNDS))
-    worth, models = np.ones(len(records), np.int64), []
-    for turn in range(rounds):
-        progress(turn / rounds, "Learning how each column varies")
+    progress(0.0, LEARNING)
+    learnt, labels, pairs, worth = _first_round(records, answers, noise)
+    models = []
+    for turn in range(1, rounds):
+        progress(turn / rounds, LEARNING)
         weights, search = _round(records, learnt, labels, pairs, answers)
         search.sweep(noise, turn)
         before, labels = labels, np.where(worth, search.labels, labels)
-        if turn == 0:
-            worth = worth_of_rows(weights, labels, answers.same)
         earlier, learnt = learnt, relearnt(records, weights, labels, worth, turn)
         learnt = replace(learnt, unsettled=_moved(before[worth > 0], labels[worth > 0]))
-        if turn == 0:
-            pairs = pairs[(weights.odds > HOPELESS) | (weights.kin_odds > FAINT_KIN)]
-            pairs = pairs[(worth[pairs[:, 0]] > 0) & (worth[pairs[:, 1]] > 0)]
-        else:  # until their rows are merged, duplicates look like dependence
-            learnt = with_dependence(learnt, records.fields, labels, worth, turn)
-            models.append(learnt)
+        learnt = with_dependence(learnt, records.fields, labels, worth, turn)
+        models.append(learnt)
         if turn + 1 >= FEWEST_ROUNDS and _shift(earlier, learnt) < SETTLED:
             break
         del weights, search  # or two rounds' would be held at once
@@ -83,6 +79,23 @@ def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weight
             return weights, search
         pairs = pairs[weights.odds > HOPELESS - 4]
         del weights, search
+
+
+def _first_round(
+    records: Records, answers: KnownPairs, noise: float
+) -> tuple[Learnt, np.ndarray, np.ndarray, np.ndarray]:
+    """Rates and a grouping, with the pairs that later rounds look at and each row's worth.
+
+    It learns no dependence, which is what duplicates look like until their rows are merged.
+    """
+    pairs = records.pairs
+    weights, search = _round(records, first_model(records), records.near_copies, pairs, answers)
+    search.sweep(noise, 0)
+    labels = search.labels
+    worth = worth_of_rows(weights, labels, answers.same)
+    pairs = pairs[(weights.odds > HOPELESS) | (weights.kin_odds > FAINT_KIN)]
+    pairs = pairs[(worth[pairs[:, 0]] > 0) & (worth[pairs[:, 1]] > 0)]
+    return relearnt(records, weights, labels, worth, 0), labels, pairs, worth
 
 
 def _round(
