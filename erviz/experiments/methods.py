@@ -76,7 +76,8 @@ def resolve_quickly(scenario: Scenario, network: str, **assumed: Any) -> Posteri
     """Enumerate a small scenario, and sample a larger one briefly: errors average out."""
     aliases = len(scenario.aliases)
     method = "exact" if aliases <= ENUMERATED[network] else "sampled"
-    run = partial(resolve, scenario, network=network, method=method, **assumed)
+    # The cores are shared out among the scenarios.
+    run = partial(resolve, scenario, network=network, method=method, workers=1, **assumed)
     try:
         return run(effort=effort_for(SWEEPS, aliases))
     except InputError:  # under "known", a short chain may still have more clusters than objects

@@ -17,14 +17,12 @@ from erviz.association.inference.sampler import CHAINS, effort_for, sample
 from erviz.association.labels import lowest_members
 from erviz.association.model.subproblem import focus
 from erviz.association.results.posterior import Posterior
-from erviz.parallel.threads import on_threads
 
 SCORED_DRAWS = 120
 SMALLEST_SHARE = 0.15  # a smaller one would be too noisy, and flattered by having been picked
 ENUMERATED_NODES = 11
 
 
-@on_threads(None)
 def estimate_entropy(posterior: Posterior) -> float:
     """The entropy in bits: exact if the posterior is, and otherwise estimated with more runs."""
     if posterior.entropy_bits is not None:
