@@ -3,21 +3,24 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import chain, combinations
+from itertools import chain, combinations, permutations
 
 import numpy as np
+import pandas as pd
 from scipy.sparse import csc_array, csr_array, hstack
 
 from erviz.association.evidence.field import Field, numbered_together, sharpest_first
 from erviz.association.labels import distinct
 from erviz.data import Progress
 from erviz.parallel.threads import each, spans
-from erviz.text.vectors import incidence, nearest, pieces, tf_idf
+from erviz.text.vectors import PIECE, incidence, nearest, pieces, tf_idf
 
 EVERY_PAIR = 150  # with no more rows than this, or values, all their pairs are compared
 NEAREST = 10
 BUDGET = 800  # rows that one row's search may visit
 KEYED_FIELDS = 7
+FEW_CELLS = 5  # that the average row has filled
+SHORTEST = 3  # characters of a value whose ends say anything
 RANDOM_PAIRS = 20_000
 LONGEST = 1000  # characters of a value that are searched
 ROWS_A_TASK = 10_000
@@ -119,13 +122,34 @@ def _pieces(fields: Sequence[Field]) -> csr_array:
 
 
 def _two_values(fields: Sequence[Field]) -> csr_array:
+    """The pairs of values that a row has.
+
+    A short row may have only one cell without a slip, so it also pairs values with others' ends.
+    """
     sharp = sharpest_first(fields)[:KEYED_FIELDS]
-    n, parts = len(sharp[0].codes), []
-    for first, second in [*combinations(sharp, 2)] or [(sharp[0], sharp[0])]:
-        filled = (first.codes >= 0) & (second.codes >= 0)
-        keys = first.codes[filled].astype(np.int64) * len(second.values) + second.codes[filled]
-        part = incidence(np.append(0, filled.cumsum()), keys)
-        holders = np.bincount(part.indices, minlength=part.shape[1])
-        part.data = np.sqrt(np.log((n + 1) / holders[part.indices]), dtype=np.float32)
-        parts.append(part[:, holders > 1])
-    return hstack(parts, format="csr")
+    keyed = [(a.codes, b.codes) for a, b in combinations(sharp, 2)] or [(sharp[0].codes,) * 2]
+    if sum(np.mean(field.codes >= 0) for field in fields) < FEW_CELLS:
+        ends = {field: _ends(field) for field in sharp}
+        keyed += [(a.codes, end) for a, b in permutations(sharp, 2) for end in ends[b]]
+    return hstack([_shared(*two) for two in keyed], format="csr")
+
+
+def _ends(field: Field) -> list[np.ndarray]:
+    """Codes of how each row's value begins and ends, if one slip could spoil all its pieces."""
+    values = field.values.tolist()
+    length = int(np.median([len(value) for value in values]))
+    if not SHORTEST <= length < 2 * PIECE:
+        return []
+    half = length // 2
+    ends = [value[:half] for value in values], [value[-half:] for value in values]
+    return [np.append(pd.factorize(np.array(own, object))[0], -1)[field.codes] for own in ends]
+
+
+def _shared(first: np.ndarray, second: np.ndarray) -> csr_array:
+    """A column for each two codes that several rows have, weighed by its rarity."""
+    filled = (first >= 0) & (second >= 0)
+    keys = first[filled].astype(np.int64) * (second.max() + 1) + second[filled]
+    part = incidence(np.append(0, filled.cumsum()), keys)
+    holders = np.bincount(part.indices, minlength=part.shape[1])
+    part.data = np.sqrt(np.log((len(first) + 1) / holders[part.indices]), dtype=np.float32)
+    return part[:, holders > 1]
