@@ -1,6 +1,8 @@
 import io
 import zipfile
+from unittest.mock import Mock
 
+import ftfy
 import pandas as pd
 import pytest
 
@@ -9,6 +11,7 @@ from erviz.io.names import read_names
 from erviz.io.output import xlsx_bytes
 from erviz.io.scenarios import read_scenario
 from erviz.io.source import File
+from erviz.io.tables import reader
 from erviz.io.tables.tidying import Gatherer
 
 TABLE = "name,group_id,year\nAnn,p,1\nBo,p,1\nCy,p,1\n"
@@ -54,6 +57,21 @@ def test_too_many_rows_are_refused_before_they_are_read_one_by_one(monkeypatch, 
     monkeypatch.setattr(Gatherer, "table", lambda *_: pytest.fail("The rows were read."))
     with pytest.raises(InputError, match="300 rows or more is past the limit of 299"):
         read_scenario(io.StringIO(text))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_long_file_in_utf8_is_refused_without_being_decoded(monkeypatch, encoding):
+    text = "Members\n\nname,town\n" + "Zoë Ash,Ely\n,\n" * 300
+    file, decoded = File("in.csv", text.encode(encoding)), Mock(wraps=ftfy.guess_bytes)
+    monkeypatch.setattr(reader, "_OPENING_BYTES", 500)
+    monkeypatch.setattr(limits, "ROWS", 300)
+    assert len(reader.read_table(file).frame) == 300
+    monkeypatch.setattr(limits, "ROWS", 299)
+    monkeypatch.setattr(ftfy, "guess_bytes", decoded)
+    with pytest.raises(InputError, match="past the limit of 299"):
+        reader.read_table(file)
+    most = max(len(call.args[0]) for call in decoded.call_args_list)
+    assert (most <= 500) == encoding.startswith("utf-8")
 
 
 def test_repeated_headers_do_not_count_as_rows(monkeypatch):

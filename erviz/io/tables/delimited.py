@@ -161,10 +161,11 @@ def _unwrapped(file: File, named: str | None) -> TextTable:
         data = text.encode()
     except UnicodeError:  # some codecs let half of a surrogate pair through
         raise not_text(file, encoding) from None
-    return TextTable(file.name, data, encoding, _count_lines(data), tuple(skipped))
+    return TextTable(file.name, data, encoding, count_lines(data), tuple(skipped))
 
 
-def _count_lines(data: bytes) -> int:
+def count_lines(data: bytes) -> int:
+    """How many lines end in these bytes, in either way."""
     return max(_count(data, "\n"), _count(data, "\r"))
 
 

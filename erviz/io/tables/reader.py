@@ -1,6 +1,6 @@
 """The one reader of tables: CSV, TSV, plain lists, xlsx, Parquet and DataFrames."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import TypeAlias
 
@@ -12,7 +12,7 @@ from erviz.data.cell_types import ColumnTypes, cell_types, with_cell_types
 from erviz.io.source import File, FileSource, load
 from erviz.io.tables import headers
 from erviz.io.tables.arrow_columns import series_texts
-from erviz.io.tables.delimited import WHOLE_LINE, open_text
+from erviz.io.tables.delimited import WHOLE_LINE, TextTable, count_lines, open_text
 from erviz.io.tables.regular import fewest_rows, regular_columns
 from erviz.io.tables.table import Table, distinct_headers
 from erviz.io.tables.tidying import Gatherer, check_size
@@ -20,6 +20,7 @@ from erviz.io.tables.tidying import Gatherer, check_size
 TableSource: TypeAlias = FileSource | pd.DataFrame
 
 _GUESSES = {"sloppy-windows-1252": "Windows-1252", "macroman": "Mac Roman"}
+_OPENING_BYTES = 2_000_000
 
 
 def read_table(
@@ -167,12 +168,16 @@ def _from_text(
 ) -> Table:
     if header_line == 0:
         separator = separator or "none"
-    text, sample = open_text(file, encoding, separator, expected)
-    rows = Gatherer(file.name, "line", sample, header_line, expected)
+
+    def opened(data: bytes) -> tuple[TextTable, Gatherer]:
+        text, sample = open_text(replace(file, data=data), encoding, separator, expected)
+        return text, Gatherer(file.name, "line", sample, header_line, expected)
+
+    _check_rows_early(file.data, opened)
+    text, rows = opened(file.data)
     progress(0, "Reading the table")
     if text.n_lines - rows.first_line >= limits.ROWS:
-        fewest = fewest_rows(text, rows.first_line, rows.header)
-        check_size(file.name, fewest, len(rows.header), " or more")
+        _check_rows(text, rows)
     if columns := regular_columns(text, rows.first_line, rows.header, progress):
         table = rows.table_of(columns, rows.first_line + np.arange(len(columns[0])))
     else:
@@ -189,3 +194,21 @@ def _from_text(
         )
         table = table.noted(Advice(note, "encoding"))
     return replace(table, separator=text.separator.replace(WHOLE_LINE, ""))
+
+
+def _check_rows_early(data: bytes, opened: Callable[[bytes], tuple[TextTable, Gatherer]]) -> None:
+    """Decoding is most of the wait for a long file, and rows in UTF-8 can be counted without it."""
+    if len(data) <= _OPENING_BYTES or count_lines(data) <= limits.ROWS:
+        return
+    opening = data[: data.rfind(b"\n", 0, _OPENING_BYTES) + 1]
+    try:
+        text, rows = opened(opening)
+    except InputError:  # the whole file will show whether there is a fault
+        return
+    if opening.endswith(text.utf8):
+        _check_rows(replace(text, utf8=data), rows)
+
+
+def _check_rows(text: TextTable, rows: Gatherer) -> None:
+    fewest = fewest_rows(text, rows.first_line, rows.header)
+    check_size(text.name, fewest, len(rows.header), " or more")
