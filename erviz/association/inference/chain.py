@@ -28,6 +28,7 @@ CLUSTER = record_type(
     ]
 )
 REMEMBERED = record_type([("key", np.int64), ("log_factor", np.float64)])
+WAYS = 4  # places in the memory that a key may have, the most lately used first
 N_CLUSTERS, N_EDGES, LOADED, N_LOADED = range(4)
 
 
@@ -72,16 +73,23 @@ def singletons(model: Subproblem) -> Chain:
 def _union_factor(state: Chain, a: int, b: int) -> float:
     """ln of the factor of clusters a and b as one; b may be −1."""
     key = state.clusters[a].key ^ (state.clusters[b].key if b >= 0 else 0)
-    entry = state.memory[key & (len(state.memory) - 1)]
-    if entry.key != key:
+    memory = state.memory
+    first = at = key & (len(memory) - WAYS)
+    while memory[at].key != key and at < first + WAYS - 1:
+        at += 1
+    found = memory[at].log_factor
+    if memory[at].key != key:
         n_items, degree = np.int64(0), 0.0
         for node in (a, b):
             while node >= 0:
                 n_items = add_items(state.graph, node, state.work.items, n_items)
                 degree += state.graph.degree[node]
                 node = state.clusters[node].next
-        entry.key, entry.log_factor = key, log_factor(state.factor, state.work, n_items, degree)
-    return entry.log_factor
+        found = log_factor(state.factor, state.work, n_items, degree)
+    for k in range(at, first, -1):
+        memory[k].key, memory[k].log_factor = memory[k - 1].key, memory[k - 1].log_factor
+    memory[first].key, memory[first].log_factor = key, found
+    return found
 
 
 @inner
