@@ -14,6 +14,13 @@ def saved(visitor):
     return erviz.read_scenario(visitor.download("Save"))
 
 
+def test_the_toolbar_is_one_line_on_a_projector(visitor):
+    visitor.page.set_viewport_size({"width": 1024, "height": 768})
+    visitor.open("/")
+    first, last = (visitor.keyed(key).bounding_box() for key in ("source", "share"))
+    assert last["y"] < first["y"] + first["height"]
+
+
 def test_a_drawing_gets_the_probabilities_that_python_gives(visitor):
     canvas = Canvas(visitor.open("/"))
     wait_for_pair(visitor, "6", "7", 0.926, 0.928)

@@ -77,7 +77,7 @@ def example_picker(space: Workspace) -> None:
         format_func=titles.__getitem__,
         placeholder=space.scenario.title or "Your own drawing",
         label_visibility="collapsed",
-        width=350,
+        width=290,
         **bound("example", showing[0] if showing else None, picked),
     )
 
