@@ -134,6 +134,17 @@ def test_a_short_surname_has_its_typos():
     assert resolved(["Ottilie Tarn", "Ottilie Tarm"]).pair("Ottilie Tarn", "Ottilie Tarm") > 0.5
 
 
+@pytest.mark.parametrize("written", ["LIAN ZHUWEN", "lian zhuwen", "Lian\xa0Zhuwen"])
+@pytest.mark.parametrize("row", [0, 1])
+def test_two_rows_of_one_spelling_in_one_group_keep_their_ids_however_written(written, row):
+    table = pd.DataFrame(
+        {"record_id": list("abc"), "name": ["Lian Zhuwen"] * 2 + ["Ann Oake"], "group_id": "1"}
+    )
+    plain = erviz.resolve(erviz.read_scenario(table)).table()
+    table.loc[row, "name"] = written
+    assert erviz.resolve(erviz.read_scenario(table)).table()["cluster"].equals(plain["cluster"])
+
+
 def test_two_rows_of_one_spelling_in_one_group_keep_their_results_when_shuffled():
     table = pd.DataFrame(
         {

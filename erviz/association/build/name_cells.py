@@ -45,7 +45,9 @@ def read_name_cells(mentions: Mentions) -> NameCells:
     spelling = np.array([number[p] for p in parts], np.int64)[written]
 
     groups = np.where(nobody[written], -1, mentions.groups[mention])
-    order = np.lexsort([_id_ranks(mentions, mention, written, groups), written, groups, spelling])
+    # Within a group one spelling is several entities, whose ids must not hang on capitals.
+    form = np.where(groups >= 0, spelling, written)
+    order = np.lexsort([_id_ranks(mentions, mention, form, groups), form, groups, spelling])
     mention = mention[order]
     # The count of a transaction weighs its link, and not the names at its ends.
     counts = np.ones(len(mention)) if mentions.columns.ends else mentions.counts[mention]
@@ -84,10 +86,10 @@ def _given_in_columns(mentions: Mentions, names: list[str]) -> dict[int, tuple[s
 
 
 def _id_ranks(
-    mentions: Mentions, mention: np.ndarray, written: np.ndarray, groups: np.ndarray
+    mentions: Mentions, mention: np.ndarray, form: np.ndarray, groups: np.ndarray
 ) -> np.ndarray:
-    """Rank by record id the cells that have the same name and group as another."""
-    tied = pd.Series(written * (groups.max(initial=0) + 2) + groups).duplicated(keep=False)
+    """Rank by record id the cells that have the same form and group as another."""
+    tied = pd.Series(form * (groups.max(initial=0) + 2) + groups).duplicated(keep=False)
     ranks = np.zeros(len(mention), np.int64)
     if tied.any():
         ranks[tied] = pd.factorize(mentions.record_ids[mention[tied]], sort=True)[0]
