@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from erviz.association.evidence.kinds import KINDS
-from erviz.association.evidence.kinds.date import BIRTH, DAY, MONTH, YEAR
+from erviz.association.evidence.kinds.date import BIRTH, DAY, MONTH, YEAR, unformatted
 from erviz.association.evidence.kinds.kind import folded, share, words
 from erviz.association.evidence.kinds.person import NAME_WORDS
 from erviz.association.evidence.placeholders import says_nothing
@@ -168,9 +168,7 @@ def _with_date_parts(
             "month": (MONTH, 1, 12),
             "day": (DAY, 1, 31),
         }[part]
-        numbers = [
-            int(cell) for x in cells if (cell := x.removesuffix(".0")).isdecimal() and len(cell) < 5
-        ]
+        numbers = [int(x) for x in map(unformatted, cells) if x.isdecimal() and len(x) < 5]
         fits = sum(low <= number <= high for number in numbers) / len(cells)
         if said & named or any(word.endswith(part) for word in said):
             return fits > 0.5 or (part == "month" and share(str.isalpha, cells) > 0.9)

@@ -25,6 +25,7 @@ def relation(kind, a, b):
     ("kind", "cells"),
     [
         ("date", ["1984-03-17", "17.03.1984", "3/17/84", "17 März 1984", "March 17, 1984"]),
+        ("date", ["1984", "1984.0", "1,984", "1.984", "1 984", "1.984E+03"]),
         ("date", ["1984-03-17", "19840317", "17031984", "30758", "1984-03-17 00:00:00"]),
         ("phone", ["(415) 555-0134", "+1 415 555 0134", "1-415-555-0134 ext. 12", "4155550134.0"]),
         ("phone", ["020 7946 0018", "+44 (0)20 7946 0018", "0044 20 7946 0018"]),
@@ -116,12 +117,14 @@ def test_kinds_are_recognised_from_the_cells_under_headers_that_say_nothing():
     assert kinds == ["date", "address", "phone", "email"]
 
 
-def test_a_date_in_three_columns_is_one_field():
+@pytest.mark.parametrize("year_format", ["{}", "{}.0", "{:,}", "{:.3E}"])
+def test_a_date_in_three_columns_is_one_field(year_format):
     random = np.random.default_rng(0)
     ranges = {"d": (1, 29), "m": (1, 13), "y": (1930, 2000)}
     parts = {header: random.integers(*span, 60) for header, span in ranges.items()}
     frame = pd.DataFrame({"name": erviz.simulate_records(60, seed=1)["surname"], **parts})
-    date = read_columns(erviz.read_scenario(frame).mentions).fields[-1]
+    written = frame.assign(y=frame["y"].map(year_format.format))
+    date = read_columns(erviz.read_scenario(written).mentions).fields[-1]
     assert date.headers[0] == "y" and date.cells[0] == "{y}{m:02}{d:02}".format(**frame.iloc[0])
 
 

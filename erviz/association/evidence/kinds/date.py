@@ -18,6 +18,7 @@ from erviz.association.evidence.kinds.kind import (
     share,
     words,
 )
+from erviz.data.numbers import readings
 
 BIRTH = words(
     "dob birth born birthdate birthday birthyear dateofbirth yob bdate geburtsdatum geboren "
@@ -136,17 +137,25 @@ class Date(Kind):
         return shares
 
 
+def unformatted(cell: str) -> str:
+    """A year, month or day without what a number format added: 1949.0, 1,949 or 1.949E+03."""
+    if cell.isdecimal() or not 0 < len(cell) < 12:
+        return cell
+    value = max(readings(cell).values(), default=-1.0)
+    return str(int(value)) if 0 <= value < 10_000 and value.is_integer() else cell
+
+
 def from_parts(year: str, month: str, day: str) -> str:
     """A date that three cells hold, any of which may be blank, in a spelling that `read` knows."""
     month = str(_Months().month(folded(month)) or "") if month.isalpha() else month
-    year, month, day = (part.removesuffix(".0") for part in (year, month, day))
+    year, month, day = map(unformatted, (year, month, day))
     parts = ((year, 4), (month, 2), (day, 2))
     return "#" + "".join(p.zfill(n) if p.isdecimal() and len(p) <= n else "?" * n for p, n in parts)
 
 
 def from_age(born: str, on: str, age: str) -> str:
     """A date of birth as given, or else its year from an age. `on` is a date that has been read."""
-    years = age.removesuffix(".0")
+    years = unformatted(age)
     if born or not (years.isdecimal() and len(years) < 4 and on[:4].isdecimal()):
         return born
     return from_parts(str(int(on[:4]) - int(years)), "", "")
@@ -172,6 +181,8 @@ def _digits(cell: str, day_first: Counter[str]) -> str:
         return _joined(century + year, *((b, a) if turned else (a, b)))
     if _SERIAL.fullmatch(cell):
         return f"{datetime.date(1899, 12, 30) + datetime.timedelta(float(cell)):%Y%m%d}"
+    if _A_YEAR.fullmatch(year := unformatted(cell)):
+        return _joined(year, None, None)
     return _in_words(cell) if len(cell) < 40 and any(map(str.isdigit, cell)) else UNKNOWN
 
 
