@@ -53,14 +53,20 @@ def matches(solution: Solution, clusters: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(columns).assign(probability=probability)
 
 
+def own_columns(mentions: Mentions | None) -> list[pd.DataFrame]:
+    """For each of the two tables, its columns of the stack, under its own headers."""
+    mentions, link = link_of(mentions)
+    headers = ({stacked: header for header, stacked in side} for side in (link.left, link.right))
+    return [cell_types.renamed(mentions.table[list(own)], own) for own in headers]
+
+
 def link_table(solution: Solution, clusters: np.ndarray) -> pd.DataFrame:
     """The two tables side by side. See `Posterior.links`."""
-    mentions, link = link_of(solution.references.mentions)
-    found, halves = matches(solution, clusters), []
-    for name, side in (("left", link.left), ("right", link.right)):
-        own = mentions.table[[stacked for _, stacked in side]]
-        own = cell_types.renamed(own, {stacked: header for header, stacked in side})
-        halves.append(cell_types.taken(own, found[name], f"{name}_"))
+    found, sides = matches(solution, clusters), own_columns(solution.references.mentions)
+    halves = [
+        cell_types.taken(own, found[name], f"{name}_")
+        for name, own in zip(("left", "right"), sides, strict=True)
+    ]
     return cell_types.beside([*halves, found[["cluster", "probability"]]])
 
 

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
+from erviz.association.results.links import own_columns
 from erviz.data import Mentions, cell_types
 from erviz.io.source import File
 from erviz.io.tables.table import Table
@@ -95,11 +96,8 @@ def _preview(table: Table) -> None:
 
 def _unstacked(mentions: Mentions) -> list[Table]:
     """The two tables as they were read."""
-    link, tables = mentions.columns.link, []
-    assert link is not None
-    for place, side in enumerate((link.left, link.right)):
-        own = mentions.table[[stacked for _, stacked in side]]
-        own = cell_types.renamed(own, {stacked: header for header, stacked in side})
+    tables = []
+    for place, own in enumerate(own_columns(mentions)):
         rows = cell_types.taken(own, np.flatnonzero(mentions.sides == place))
         tables.append(table_of(mentions.columns.files[place], rows))
     return tables
