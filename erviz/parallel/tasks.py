@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from numbers import Integral
 from typing import TypeVar
 
 from erviz.data import InputError
-from erviz.parallel.cluster import dask_cluster
 from erviz.parallel.threads import each, on_threads
 
 Result = TypeVar("Result")
@@ -21,12 +20,13 @@ def on_workers(workers: int | None, scheduler: str | None) -> Iterator[None]:
     """Within this block a job has so many threads and, given an address, that Dask cluster."""
     if workers is not None and (not isinstance(workers, Integral) or not 1 <= workers <= 1024):
         raise InputError(f"workers is {workers!r}. Make it a whole number from 1 to 1,024.")
-    with on_threads(workers), dask_cluster(scheduler) if scheduler else nullcontext() as cluster:
-        before = _cluster.set(cluster)
-        try:
-            yield
-        finally:
-            _cluster.reset(before)
+    with on_threads(workers), ExitStack() as stack:
+        if scheduler:
+            from erviz.parallel.cluster import dask_cluster  # asyncio is slow to load
+
+            before = _cluster.set(stack.enter_context(dask_cluster(scheduler)))
+            stack.callback(_cluster.reset, before)
+        yield
 
 
 def has_cluster() -> bool:
