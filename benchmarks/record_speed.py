@@ -49,6 +49,15 @@ def report(what: str, ours: tuple[float, int], other: tuple[float, int] | None, 
     print(line, flush=True)
 
 
+def starting(room: Path) -> None:
+    timed(*ERVIZ, "simulate", "--records", 10, "-o", room / "ten.csv")
+    ours, libraries = in_turns(
+        (*ERVIZ, "resolve", room / "ten.csv", "-o", room / "out.csv"),
+        (sys.executable, "-c", "import numba, pandas, scipy.sparse"),
+    )
+    report("Ten rows", ours, libraries, "importing numba, pandas and scipy.sparse")
+
+
 def beside_the_peer(folder: Path, peer: str, room: Path) -> None:
     out, army = room / "out.csv", read(folder, "union_army")
     read(folder, "historical_50k").to_csv(room / "historical_50k.csv", index=False)
@@ -91,6 +100,7 @@ def what_if(posterior: erviz.Posterior, whole: float) -> None:
 
 def main(folder: str, peer: str = "", rows: str = "1000000") -> None:
     with TemporaryDirectory() as room:
+        starting(Path(room))
         beside_the_peer(Path(folder), peer, Path(room))
         if int(rows):
             growth(int(rows), Path(room))
