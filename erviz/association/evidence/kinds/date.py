@@ -4,7 +4,7 @@ import datetime
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 from dateutil import parser
@@ -139,8 +139,11 @@ class Date(Kind):
 
 def unformatted(cell: str) -> str:
     """A year, month or day without what a number format added: 1949.0, 1,949 or 1.949E+03."""
-    if cell.isdecimal() or not 0 < len(cell) < 12:
-        return cell
+    return cell if cell.isdecimal() or not 0 < len(cell) < 12 else _whole_number(cell)
+
+
+@lru_cache(maxsize=4096)  # it is asked for each row, and a table has few years, months and days
+def _whole_number(cell: str) -> str:
     value = max(readings(cell).values(), default=-1.0)
     return str(int(value)) if 0 <= value < 10_000 and value.is_integer() else cell
 
