@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 import erviz
-from erviz.association.results.review import overview
+from erviz.association.answers.review import overview
 
 RESOLVED = "fake_1000 rldata10000 febrl3 historical_50k census cora chicago patstat cddb aminer"
 LINKED = "restaurants dblp_acm census abt_buy union_army"

@@ -18,10 +18,10 @@ from scipy.special import expit
 import erviz
 from benchmarks.measuring import measure
 from benchmarks.splink_peer import scored_pairs
-from erviz.association.labels import components
 from erviz.cli.compile import compile_kernels
 from erviz.evaluation import truth
 from erviz.evaluation.metrics import calibration_error, reliability
+from erviz.trees.labels import components
 
 LISTS = ("wikipedia_test", "sanctions_persons", "sanctions_organisations")
 FILES = ("citeseer", "patents", "aminer")

@@ -15,9 +15,9 @@ from pathlib import Path
 import numpy as np
 
 import erviz
+from erviz.association.answers.diagnostics import DOUBTFUL
 from erviz.association.build.from_names import name_problem
 from erviz.association.inference.solver import Built, Solver
-from erviz.association.results.diagnostics import DOUBTFUL
 from erviz.data import silent
 from erviz.parallel.threads import on_threads
 

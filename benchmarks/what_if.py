@@ -16,7 +16,7 @@ import numpy as np
 import pandas as pd
 
 import erviz
-from erviz.association.results.membership import distinct_of_mentions
+from erviz.association.answers.membership import distinct_of_mentions
 from erviz.evaluation.truth import truth_scores
 
 TIMED, ASKED, RANDOM_RUNS = 20, 50, 5

@@ -1,8 +1,8 @@
 from . import plot as plot
+from .association.answers.linking import link as link
+from .association.answers.posterior import Posterior as Posterior
+from .association.answers.resolving import resolve as resolve
 from .association.model.simulator import simulate as simulate
-from .association.results.linking import link as link
-from .association.results.posterior import Posterior as Posterior
-from .association.results.resolving import resolve as resolve
 from .data import Assumption as Assumption
 from .data import InputError as InputError
 from .data import Partition as Partition

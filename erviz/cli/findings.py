@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from erviz.association.results import review
-from erviz.association.results.explanation import Explanation
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.user_rows import mention_results
+from erviz.association.answers import review
+from erviz.association.answers.explanation import Explanation
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.user_rows import mention_results
 from erviz.cli.console import printable
 
 _MOST_LISTED_ALIASES = 30  # past this a whole grouping no longer fits on a line or two

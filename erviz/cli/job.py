@@ -17,7 +17,7 @@ from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet_bytes
 from erviz.io.targets import check_fits, check_holds_no_answers, check_inputs_survive
 
 if TYPE_CHECKING:
-    from erviz.association.results.posterior import Posterior
+    from erviz.association.answers.posterior import Posterior
 
 SHEET_QUESTIONS = 50
 
@@ -72,7 +72,7 @@ class ResolveJob:
 
     def run(self, scenario: Scenario) -> None:
         """Resolve, print and write. Nothing is written until everything has been worked out."""
-        from erviz.association.results.resolving import resolve
+        from erviz.association.answers.resolving import resolve
 
         baseline, scenario = _saved(self.what_if.baseline), self._prepared(scenario)
         with progress_bar() as progress:
@@ -99,7 +99,7 @@ class ResolveJob:
             warn(warning)
 
     def _prepared(self, scenario: Scenario) -> Scenario:
-        from erviz.association.results.merging import mergeable
+        from erviz.upkeep.merging import mergeable
 
         review, what_if = self.review, self.what_if
         rows = scenario.mentions.table if scenario.mentions else scenario.alias_table

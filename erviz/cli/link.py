@@ -37,8 +37,8 @@ def link(
     ] = False,
 ) -> None:
     """Weigh which row of one table is which row of another."""
-    from erviz.association.build.two_tables import read_pair
     from erviz.cli.job import ResolveJob
+    from erviz.columns.two_tables import read_pair
 
     job = ResolveJob(inference, what_if, review, outputs)
     job.check([left, right], None, vars(reading))

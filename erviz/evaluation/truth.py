@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import coo_array
 
-from erviz.association.results.membership import distinct_of_mentions
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.user_rows import mention_results
+from erviz.association.answers.membership import distinct_of_mentions
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.user_rows import mention_results
 from erviz.evaluation.metrics import Scores, reliability, score
 
 

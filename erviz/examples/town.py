@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 
 from erviz.association.build.records import Records
-from erviz.association.evidence.field import Field
 from erviz.association.learning.fitting import prepare
 from erviz.association.learning.rates import first_model
+from erviz.columns.field import Field
 from erviz.data import silent
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.examples.people import simulate_records

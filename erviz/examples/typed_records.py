@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from erviz.association.build.records import compared_records
-from erviz.association.evidence.reading import read_columns
-from erviz.association.evidence.recognition import recognise
+from erviz.columns.reading import read_columns
+from erviz.columns.recognition import recognise
 from erviz.data import Columns, InputError, Mentions, Parameters, Scenario, limits, silent
 from erviz.data.numbered import is_numbered
 from erviz.examples.town import rates_for, town_rates, with_people

@@ -6,7 +6,7 @@ from dataclasses import asdict, replace
 import numpy as np
 import pandas as pd
 
-from erviz.association.results.resolving import resolve
+from erviz.association.answers.resolving import resolve
 from erviz.data import Progress, silent
 from erviz.experiments.methods import ENUMERATED
 from erviz.experiments.setting import Setting, small_scenarios

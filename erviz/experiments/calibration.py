@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy.stats import norm
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Progress, silent
 from erviz.evaluation.metrics import reliability
 from erviz.experiments.methods import ENUMERATED, measures, resolve_quickly

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Progress, Scenario, natural_key, silent
 from erviz.dendrogram.agglomeration import agglomerate, from_pairs, likeness
 from erviz.dendrogram.result import Dendrogram

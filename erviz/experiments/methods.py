@@ -5,10 +5,10 @@ from functools import partial
 from math import nan
 from typing import Any
 
+from erviz.association.answers.entropy import estimate_entropy
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.resolving import resolve
 from erviz.association.inference.sampler import effort_for
-from erviz.association.results.entropy import estimate_entropy
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.resolving import resolve
 from erviz.data import InputError, Partition, Scenario
 from erviz.evaluation.metrics import score
 from erviz.experiments.baselines import baseline_grouping

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy.stats import t
 
-from erviz.association.results.pair_scores import pair_scores
-from erviz.association.results.resolving import resolve
+from erviz.association.answers.pair_scores import pair_scores
+from erviz.association.answers.resolving import resolve
 from erviz.data import InputError, Progress, silent
 from erviz.data.progress import part
 from erviz.dendrogram.threshold import thresholded

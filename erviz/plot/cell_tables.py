@@ -9,8 +9,8 @@ import pandas as pd
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from erviz.association.results.picked_values import MergedRecord
-from erviz.association.results.record_rows import Aligned, Shown
+from erviz.association.answers.picked_values import MergedRecord
+from erviz.association.answers.record_rows import Aligned, Shown
 from erviz.plot import style
 from erviz.plot.cell_edits import clipped, pieces
 

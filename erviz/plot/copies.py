@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.plot import plane, style
 from erviz.plot.cell_edits import clipped, edits, pieces
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from erviz.association.results.changes import Changes
+from erviz.association.answers.changes import Changes
 from erviz.plot import style
 
 MOST_ALIASES = 8

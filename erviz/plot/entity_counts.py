@@ -2,7 +2,7 @@
 
 import plotly.graph_objects as go
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.plot import style
 from erviz.plot.ranking import known_truth
 

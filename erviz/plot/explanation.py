@@ -7,7 +7,7 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy.special import expit
 
-from erviz.association.results.explanation import Explanation
+from erviz.association.answers.explanation import Explanation
 from erviz.plot import style, wording
 from erviz.plot.plane import Trace
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from erviz.association.results.link_review import STATES, LinkReview, link_review
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.link_review import STATES, LinkReview, link_review
+from erviz.association.answers.posterior import Posterior
 from erviz.plot import plane, style
 from erviz.plot.learnt_columns import LEGEND
 

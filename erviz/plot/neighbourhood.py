@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from erviz.association.results.neighbourhood import Neighbourhood
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.neighbourhood import Neighbourhood
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Partition
 from erviz.plot import plane, style
 from erviz.plot.plane import Trace

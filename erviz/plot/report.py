@@ -12,11 +12,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from erviz.association.results import credit, review
-from erviz.association.results.explanation import DEFINITION, RECORD_DEFINITION
-from erviz.association.results.link_review import link_lines, link_review
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.record_rows import has_columns
+from erviz.association.answers import credit, review
+from erviz.association.answers.explanation import DEFINITION, RECORD_DEFINITION
+from erviz.association.answers.link_review import link_lines, link_review
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.record_rows import has_columns
 from erviz.data import Assumption
 from erviz.data.errors import worded
 from erviz.data.version import VERSION

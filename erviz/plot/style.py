@@ -14,7 +14,7 @@ from erviz.data import Partition
 from erviz.text.direction import isolated
 
 if TYPE_CHECKING:
-    from erviz.association.results.posterior import Posterior
+    from erviz.association.answers.posterior import Posterior
 
 BLUE, ORANGE, GREEN, PINK, RED, SKY = (
     "#2f7ed8",

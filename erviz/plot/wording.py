@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from functools import partial
 
-from erviz.association.results.changes import Changes
-from erviz.association.results.explanation import Explanation
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.changes import Changes
+from erviz.association.answers.explanation import Explanation
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Assumption, naming
 from erviz.data.assumption import KINDS
 from erviz.plot import style

@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose
 
 import erviz
 from erviz.association.evidence.vocabulary import number_spellings
-from erviz.association.labels import components
 from erviz.text.names.parts import NameParts
 from erviz.text.names.word_variants import personal_chance
+from erviz.trees.labels import components
 from tests.association import plain_posterior as plain
 from tests.association.plain_names import log_evidence as log_name_evidence
 from tests.association.scenarios import LABORATORY, resolve_groups

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from erviz.association.results.resolving import resolve
+from erviz.association.answers.resolving import resolve
 from erviz.data import InputError
 from erviz.examples.scenarios import example
 from erviz.experiments.approximation import approximation_gaps

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from erviz.association.results.resolving import resolve
+from erviz.association.answers.resolving import resolve
 from erviz.data import Partition
 from erviz.examples.scenarios import example
 from erviz.experiments.lessons import calibration, counting, drift, friends, greedy, origins

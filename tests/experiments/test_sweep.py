@@ -3,7 +3,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from erviz.association.results.resolving import resolve
+from erviz.association.answers.resolving import resolve
 from erviz.data import InputError, Partition
 from erviz.evaluation.metrics import score
 from erviz.experiments.baselines import baseline_grouping, tuned_height

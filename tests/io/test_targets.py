@@ -94,7 +94,7 @@ def test_a_loop_of_links_is_refused():
 @pytest.mark.parametrize(
     ("name", "work"),
     [
-        ("resolve", "erviz.association.results.resolving.resolve"),
+        ("resolve", "erviz.association.answers.resolving.resolve"),
         ("phylogeny", "erviz.phylogeny.fitting.fit_phylogeny"),
     ],
 )
@@ -116,7 +116,7 @@ def test_parquet_goes_through_a_command_with_its_types(command, name):
 
 
 def test_rows_too_many_for_a_session_are_refused_before_the_work(command, monkeypatch):
-    work = "erviz.association.results.resolving.resolve"
+    work = "erviz.association.answers.resolving.resolve"
     monkeypatch.setattr(work, lambda *_, **__: pytest.fail("The work began."))
     monkeypatch.setattr(limits, "JSON_VALUES", 5)
     Path("in.csv").write_text("name,town\nAnn Lee,Ely\nBo Wu,Rye\n")
@@ -125,7 +125,7 @@ def test_rows_too_many_for_a_session_are_refused_before_the_work(command, monkey
 
 
 def test_a_cell_too_long_for_merged_rows_in_xlsx_is_refused_before_the_work(command, monkeypatch):
-    work = "erviz.association.results.resolving.resolve"
+    work = "erviz.association.answers.resolving.resolve"
     monkeypatch.setattr(work, lambda *_, **__: pytest.fail("The work began."))
     Path("in.csv").write_text(f"name,note\nAnn,\nBo,{'x' * 40_000}\n")
     assert "Row 2 below the header" in refusal(command, "resolve", "in.csv", "--entities", "e.xlsx")

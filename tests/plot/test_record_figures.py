@@ -4,8 +4,8 @@ import re
 import pytest
 
 import erviz
-from erviz.association.results import record_rows
-from erviz.association.results.link_review import link_review
+from erviz.association.answers import record_rows
+from erviz.association.answers.link_review import link_review
 from erviz.plot.cell_edits import edits, pieces
 from erviz.plot.cell_tables import pair_table, rows_table
 from tests.households import CUSTOMERS, DONORS, MEMBERS, scenario_of

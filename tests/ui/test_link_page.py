@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import erviz
-from erviz.association.build.two_tables import read_pair
+from erviz.columns.two_tables import read_pair
 from erviz.ui.resolve.entity import RECORD_TABS
 from erviz.ui.whatif.panel import TABS
 from tests.households import DONORS, MEMBERS, scenario_of

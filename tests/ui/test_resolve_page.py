@@ -3,7 +3,7 @@ import threading
 import pytest
 
 import erviz
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.io.formats.scenario_file import scenario_bytes
 from erviz.ui.resolve.columns import SHAPES
 from erviz.ui.resolve.entity import TABS as ENTITY_TABS

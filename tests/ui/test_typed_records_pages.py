@@ -3,7 +3,7 @@
 import pytest
 
 import erviz
-from erviz.association.results.pair_scores import pair_scores
+from erviz.association.answers.pair_scores import pair_scores
 from erviz.examples import town
 from erviz.examples.puzzles import puzzle
 from erviz.examples.typed_records import cells_of, pasted_records

@@ -17,12 +17,12 @@ from erviz.association.evidence.vocabulary import (
     estimate_newcomers,
     number_spellings,
 )
-from erviz.association.labels import components
 from erviz.data import Advice, Mentions, Parameters, Progress
 from erviz.data.progress import part
 from erviz.text.names.nobody import nobody_note
 from erviz.text.names.parts import NameParts
 from erviz.text.normalise import clean
+from erviz.trees.labels import components
 
 
 def name_problem(

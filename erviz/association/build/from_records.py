@@ -12,16 +12,16 @@ from erviz.association.build.records import Records
 from erviz.association.build.references import References
 from erviz.association.evidence.cells import Cells
 from erviz.association.evidence.spellings import no_spellings
-from erviz.association.labels import (
+from erviz.data import Parameters
+from erviz.data.texts import arrow_text
+from erviz.parallel.threads import together
+from erviz.trees.labels import (
     components,
     distinct,
     distinct_pairs,
     first_of_each,
     lowest_members,
 )
-from erviz.data import Parameters
-from erviz.data.texts import arrow_text
-from erviz.parallel.threads import together
 
 MOST_ROWS = 60  # a larger core is one unit, or the pairs of its rows would fill the memory
 

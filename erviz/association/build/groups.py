@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from erviz.association.labels import components
 from erviz.data import limits
+from erviz.trees.labels import components
 
 # A spelling in this many groups, and this share of all, is a hub and connects no rows.
 HUB_GROUPS, HUB_SHARE = 20, 0.3

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow.compute as pc
 
-from erviz.association.evidence.kinds.kind import folded
-from erviz.association.labels import stable_order
+from erviz.columns.kinds.kind import folded
 from erviz.data.texts import arrow_text
+from erviz.trees.labels import stable_order
 
 
 class Traits(NamedTuple):

@@ -22,8 +22,8 @@ from erviz.association.evidence.spellings import (
 )
 from erviz.association.evidence.subsets import subset
 from erviz.association.kernel import RULED_OUT
-from erviz.association.labels import components, lowest_members
 from erviz.data import Parameters
+from erviz.trees.labels import components, lowest_members
 
 # How a spelling that is several aliases behaves.
 WHOLE, SHARED, REPEATED = range(3)

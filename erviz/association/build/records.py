@@ -11,9 +11,9 @@ import pyarrow.compute as pc
 from erviz.association.build.groups import check_group_sizes, row_pairs
 from erviz.association.build.preference import Traits, traits_of
 from erviz.association.evidence.comparison import Comparison, candidates, compare
-from erviz.association.evidence.expectations import half_named
-from erviz.association.evidence.field import Field, numbered_together, sharpest_first
 from erviz.association.evidence.near_copies import near_copies, prevailing_rows
+from erviz.columns.expectations import half_named
+from erviz.columns.field import Field, numbered_together, sharpest_first
 from erviz.data import Mentions, Progress
 from erviz.data.progress import part
 from erviz.parallel.tasks import anywhere

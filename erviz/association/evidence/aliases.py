@@ -13,7 +13,6 @@ import numpy as np
 
 from erviz.association.evidence.spellings import Aliases, no_aliases
 from erviz.association.evidence.vocabulary import count_variants
-from erviz.association.labels import components
 from erviz.data import Progress, limits, silent
 from erviz.data.progress import part
 from erviz.text.candidates import candidate_pairs
@@ -22,6 +21,7 @@ from erviz.text.transducer.model_text import folded_text
 from erviz.text.transducer.name_model import NameModel
 from erviz.text.trigrams import nearest, trigram_vectors
 from erviz.trees.em import learning_prior
+from erviz.trees.labels import components
 from erviz.trees.linkage import MARGIN, Linkage
 from erviz.trees.mutations import ITERATIONS, learn_mutations
 from erviz.trees.weights import strengths

@@ -6,9 +6,9 @@ Entities are counted, never rows, so a value that one entity repeats stays rare.
 import numpy as np
 
 from erviz.association.evidence.comparison import Comparison
-from erviz.association.evidence.field import Field
-from erviz.association.labels import distinct
+from erviz.columns.field import Field
 from erviz.kernels.compiler import cached
+from erviz.trees.labels import distinct
 
 BELIEF = 5.0  # the kind's rarity weighs as much as this many values of the file
 OUTSIDERS = 20  # entities with other values, without which all is common in a very short table

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csc_array, csr_array, hstack
 
-from erviz.association.evidence.field import Field, numbered_together, sharpest_first
-from erviz.association.labels import distinct
+from erviz.columns.field import Field, numbered_together, sharpest_first
 from erviz.data import Progress
 from erviz.parallel.threads import each, spans
 from erviz.text.vectors import PIECE, incidence, nearest, pieces, tf_idf
+from erviz.trees.labels import distinct
 
 EVERY_PAIR = 150  # with no more rows than this, or values, all their pairs are compared
 NEAREST = 10

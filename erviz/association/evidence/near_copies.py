@@ -9,10 +9,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from erviz.association.evidence.comparison import Comparison
-from erviz.association.evidence.field import Field
-from erviz.association.labels import components
+from erviz.columns.field import Field
 from erviz.data import Columns
 from erviz.parallel.threads import each, spans
+from erviz.trees.labels import components
 
 FEWEST_EQUAL = 3  # fields, in which near copies agree
 LONG = 5  # the originality of a text of four words is more

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from erviz.association.evidence.cells import Cells
-from erviz.association.labels import adjacency
+from erviz.trees.labels import adjacency
 
 MOST_ROWS = 500  # an item of twice as many is thinned to about so many
 

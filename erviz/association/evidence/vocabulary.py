@@ -13,11 +13,11 @@ from erviz.association.evidence.spellings import (
     log_pair_ratios,
     no_aliases,
 )
-from erviz.association.labels import components
 from erviz.text import lexicon
 from erviz.text.names.blocking import ALL_PAIRS, alike_pairs
 from erviz.text.names.parts import MARKS, SLOTS, NameParts
 from erviz.text.names.word_variants import organisation_chance, personal_chance
+from erviz.trees.labels import components
 
 SMALLEST_FILE = 1000  # a smaller file is treated as part of one with this many spellings
 LEXICON_WEIGHT = 3000  # the number of words in a file at which the built-in shares count half

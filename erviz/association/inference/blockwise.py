@@ -20,13 +20,13 @@ from erviz.association.inference.sampler import (
     steps_a_sweep,
 )
 from erviz.association.inference.small_blocks import MOST_NODES, enumerate_blocks
-from erviz.association.labels import components, distinct, distinct_pairs, lowest_members
 from erviz.association.model.subproblem import focus
 from erviz.data import Progress, silent
 from erviz.data.progress import part
 from erviz.data.texts import arrow_text, caseless
 from erviz.parallel.tasks import anywhere, has_cluster
 from erviz.parallel.threads import n_threads
+from erviz.trees.labels import components, distinct, distinct_pairs, lowest_members
 
 BATCH = 2000  # units
 ROW_SWEEPS = 2e5  # a block's sweeps, times the rows of the file

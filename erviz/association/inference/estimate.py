@@ -12,8 +12,8 @@ from erviz.association.build.problem import REPEATED, Problem
 from erviz.association.inference.enumeration import Enumeration
 from erviz.association.inference.point_estimate import best_draw, least_loss
 from erviz.association.inference.sampler import Samples
-from erviz.association.labels import distinct, lowest_members
 from erviz.association.model.subproblem import Subproblem
+from erviz.trees.labels import distinct, lowest_members
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,7 @@ import numpy as np
 
 from erviz.association.build.problem import Outline
 from erviz.association.inference.search import Search
-from erviz.association.labels import components, lowest_members
+from erviz.trees.labels import components, lowest_members
 
 SURE = 8.0  # log odds: a doubt smaller than 1 in 3,000 is not followed up
 # Each move in a large cluster costs as much as it has rows, so only its loosest rows are moved.

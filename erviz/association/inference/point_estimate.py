@@ -8,7 +8,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from erviz.association.labels import components, lowest_members
+from erviz.trees.labels import components, lowest_members
 
 MOST_DRAWS = 200
 Neighbours = dict[int, dict[int, float]]

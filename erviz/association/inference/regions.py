@@ -5,8 +5,8 @@ import pandas as pd
 
 from erviz.association.build.problem import Problem
 from erviz.association.inference.estimate import Estimate
-from erviz.association.labels import components
 from erviz.association.model.constraints import Constraints
+from erviz.trees.labels import components
 
 NEIGHBOURS = 60  # the most units taken along in each step outwards
 STRONG = 0.25

@@ -13,11 +13,11 @@ from scipy.sparse import csr_array
 from erviz.association.inference.enumeration import bell
 from erviz.association.inference.sampler import CHAINS, Samples, steps_by_node
 from erviz.association.inference.visit import KNOT, Found, Visit, visit
-from erviz.association.labels import lowest_members
 from erviz.association.model.subproblem import Subproblem
 from erviz.association.model.tiles import Tile, knots, tiles
 from erviz.data import Progress, silent
 from erviz.parallel.tasks import anywhere
+from erviz.trees.labels import lowest_members
 
 WARM_ROUNDS, CHAIN_ROUNDS = 2, 2  # that are not counted, and that each chain then makes
 ROUND_STEPS = 1.8e6  # or twice the least; what the least leaves goes to the knots in doubt

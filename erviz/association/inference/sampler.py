@@ -10,11 +10,11 @@ from scipy.sparse import csc_array, triu
 from erviz.association.inference.chain import singletons
 from erviz.association.inference.moves import Proposals, run_sweeps
 from erviz.association.kernel import kernel
-from erviz.association.labels import adjacency
 from erviz.association.model.subproblem import Subproblem
 from erviz.data import Progress, silent
 from erviz.data.parameters import RANGES
 from erviz.parallel.threads import each, n_threads
+from erviz.trees.labels import adjacency
 
 CHAINS = 4
 TOLERANCE = 0.002  # on the largest standard error of a pair probability

@@ -24,8 +24,8 @@ from erviz.association.evidence.cells import (
 )
 from erviz.association.inference.shards import divided, likeliest_first, shard_rows
 from erviz.association.kernel import by_reference, inner, kernel
-from erviz.association.labels import adjacency, lowest_members
 from erviz.parallel.threads import each, together
+from erviz.trees.labels import adjacency, lowest_members
 
 MOST_MEMBERS = 200  # of a larger cluster, only so many and the row's own candidates are looked at
 GIANT, DWARFED = 1000, 20  # a cluster of so many rows takes in one so much smaller row by row

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from erviz.association.labels import components, stable_order
+from erviz.trees.labels import components, stable_order
 
 SHARD_ROWS, MOST_SHARDS = 6000, 16  # neither depends on the number of workers
 NEVER_CUT = 4.0  # log odds of a pair

@@ -9,8 +9,8 @@ import numpy as np
 from erviz.association.inference.chain import Chain, begin, detach, gain, load, merge, singletons
 from erviz.association.inference.moves import Proposals, sweep_nodes
 from erviz.association.kernel import by_reference, inner, kernel, record_type
-from erviz.association.labels import adjacency
 from erviz.association.model.subproblem import Subproblem
+from erviz.trees.labels import adjacency
 
 NEGLIGIBLE = 1e-12
 KNOT = record_type(

@@ -3,8 +3,8 @@
 import numpy as np
 
 from erviz.association.build.records import Records
-from erviz.association.evidence.expectations import is_name
 from erviz.association.learning.weighing import Weights
+from erviz.columns.expectations import is_name
 from erviz.data import Advice, Parameters
 from erviz.data.learnt import Learnt
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from erviz.association.evidence.field import Field
-from erviz.association.labels import first_of_each, stable_order
+from erviz.columns.field import Field
 from erviz.data.learnt import Learnt
 from erviz.parallel.threads import each
+from erviz.trees.labels import first_of_each, stable_order
 
 LEAST_WEIGHT = 0.1
 COMMON = 0.1  # of the entities must show a dependence for it to count by half

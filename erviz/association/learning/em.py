@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from erviz.association.build.records import Records
-from erviz.association.evidence.expectations import is_title
 from erviz.association.inference.search import Search
-from erviz.association.labels import distinct
 from erviz.association.learning.dependence import with_dependence
 from erviz.association.learning.rates import FAINT_KIN, first_model, relearnt
 from erviz.association.learning.sample import worth_of_rows
 from erviz.association.learning.weighing import Weights, weigh
+from erviz.columns.expectations import is_title
 from erviz.data import Progress
 from erviz.data.learnt import FieldRates, Learnt
+from erviz.trees.labels import distinct
 
 MOST_ROUNDS, FEWEST_ROUNDS = 20, 3
 ROW_ROUNDS = 300_000  # a long table teaches more in each round, and gets fewer

@@ -11,11 +11,11 @@ import numpy as np
 
 from erviz.association.build.records import Records
 from erviz.association.evidence.comparison import Comparison
-from erviz.association.evidence.field import Field
-from erviz.association.evidence.kinds.category import PLACE
-from erviz.association.evidence.recognition import header_words
 from erviz.association.inference.search import Search
 from erviz.association.learning.weighing import Weights, weigh
+from erviz.columns.field import Field
+from erviz.columns.kinds.category import PLACE
+from erviz.columns.recognition import header_words
 from erviz.data.learnt import Learnt
 
 UNLISTED = 0.1  # a name that the lexicon lacks is this much rarer than is usual

@@ -11,8 +11,6 @@ from erviz.association.build.from_positions import position_problem
 from erviz.association.build.from_records import record_problem
 from erviz.association.build.problem import Outline
 from erviz.association.build.records import Records, compared_records
-from erviz.association.evidence.making import CO_MENTIONS
-from erviz.association.evidence.reading import TableReading, read_columns
 from erviz.association.inference.outline import outlined
 from erviz.association.inference.solver import Build, Built
 from erviz.association.learning.cautions import cautions
@@ -20,6 +18,8 @@ from erviz.association.learning.em import NO_ANSWERS, KnownPairs, learn, settle
 from erviz.association.learning.few_rows import weigh_few
 from erviz.association.learning.weighing import Weights
 from erviz.association.model.constraints import Constraints
+from erviz.columns.making import CO_MENTIONS
+from erviz.columns.reading import TableReading, read_columns
 from erviz.data import Progress, Scenario, limits, silent
 from erviz.data.learnt import Learnt
 from erviz.data.numbered import is_numbered

@@ -4,7 +4,9 @@ import numpy as np
 
 from erviz.association.build.records import Records
 from erviz.association.evidence.cells import entry
-from erviz.association.evidence.expectations import (
+from erviz.association.learning.prior import first_shapes, shapes_of
+from erviz.association.learning.weighing import PAIRS_A_TASK, Weights
+from erviz.columns.expectations import (
     BELIEF,
     close_levels,
     learnt_of_kin,
@@ -12,12 +14,10 @@ from erviz.association.evidence.expectations import (
     start_of_kin,
     start_rates,
 )
-from erviz.association.labels import first_of_each, stable_order
-from erviz.association.learning.prior import first_shapes, shapes_of
-from erviz.association.learning.weighing import PAIRS_A_TASK, Weights
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.kernels.compiler import cached
 from erviz.parallel.threads import each, spans
+from erviz.trees.labels import first_of_each, stable_order
 
 FEW_KIN = 15  # pairs that are always allowed for, since a short table cannot rule them out
 KIN_AT_FIRST = 0.15  # pairs for each row

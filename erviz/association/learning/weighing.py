@@ -9,13 +9,13 @@ from erviz.association.build.records import Records
 from erviz.association.evidence.cells import BARRED, PLAINLY_ONE, Cells, entry
 from erviz.association.evidence.chance import chances
 from erviz.association.evidence.comparison import Comparison
-from erviz.association.evidence.expectations import close_levels
-from erviz.association.evidence.field import Field
-from erviz.association.labels import adjacency
 from erviz.association.learning.prior import prior_tables, variety
+from erviz.columns.expectations import close_levels
+from erviz.columns.field import Field
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.kernels.compiler import cached
 from erviz.parallel.threads import each, spans
+from erviz.trees.labels import adjacency
 
 MOST_POWER = 1.8
 PLAIN = 6.0  # log odds past which a pair is plainly one entity

@@ -8,8 +8,8 @@ import numpy as np
 
 from erviz.association.build.problem import Problem
 from erviz.association.build.references import References
-from erviz.association.labels import components
 from erviz.data import Assumption, InputError, naming
+from erviz.trees.labels import components
 
 
 class Conflict(InputError):

@@ -8,7 +8,6 @@ import numpy as np
 
 from erviz.association.build.problem import Problem
 from erviz.association.kernel import by_reference, inner, kernel
-from erviz.association.labels import adjacency, distinct, lowest_members
 from erviz.association.model.factor import Factor, Scratch, factor_of, log_factor, scratch
 from erviz.association.model.network import (
     CORRECTED,
@@ -19,6 +18,7 @@ from erviz.association.model.network import (
     network_term,
     tabulated,
 )
+from erviz.trees.labels import adjacency, distinct, lowest_members
 
 
 class Graph(NamedTuple):

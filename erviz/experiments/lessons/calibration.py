@@ -8,7 +8,7 @@ from itertools import count, islice, repeat
 import numpy as np
 import pandas as pd
 
-from erviz.association.results.resolving import resolve
+from erviz.association.answers.resolving import resolve
 from erviz.data import Progress, Scenario, silent
 from erviz.experiments.calibration import pair_claims, share_error
 from erviz.experiments.setting import Setting

@@ -6,9 +6,9 @@ from itertools import count
 
 import numpy as np
 
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.resolving import resolve
 from erviz.association.inference.enumeration import bell
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.resolving import resolve
 from erviz.data import Partition, Progress, Scenario, silent
 
 LISTED_A_SECOND = 10**9

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from erviz.association.results.resolving import resolve
+from erviz.association.answers.resolving import resolve
 from erviz.data import Parameters, Progress, Scenario, Transaction, silent
 
 CROWD = "CDEFGHI"  # the last keeps to Q, who would otherwise have no transaction

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 import plotly.graph_objects as go
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Partition
 from erviz.dendrogram.result import Dendrogram
 from erviz.plot import plane, style

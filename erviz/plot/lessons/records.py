@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Partition
 from erviz.examples.typed_records import GROUP, cells_of
 from erviz.plot import plane, style

@@ -13,7 +13,7 @@ from erviz.ui.core import kept
 from erviz.ui.core.state import Workspace
 
 if TYPE_CHECKING:
-    from erviz.association.results.posterior import Posterior
+    from erviz.association.answers.posterior import Posterior
 
 KEY = "canvas"
 SCRIPTS = (

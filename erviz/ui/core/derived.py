@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary, ref
 import pandas as pd
 from cachetools import LRUCache
 
-from erviz.association.results import review, user_rows
-from erviz.association.results.neighbourhood import Neighbourhood
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers import review, user_rows
+from erviz.association.answers.neighbourhood import Neighbourhood
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Progress
 from erviz.ui.core import jobs, kept
 

@@ -14,7 +14,7 @@ from erviz.ui.core import jobs, kept
 from erviz.ui.core.text import counted
 
 if TYPE_CHECKING:
-    from erviz.association.results.posterior import Posterior
+    from erviz.association.answers.posterior import Posterior
 
 UNDO_STEPS = 200
 # Posteriors are weighed by their aliases: there is room for eight small ones, or four large ones.

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.ui.core import derived, kept
 from erviz.ui.core.state import Workspace
 

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 from streamlit import column_config
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Partition, Progress, Scenario
 from erviz.dendrogram.result import Dendrogram
 from erviz.evaluation.metrics import score

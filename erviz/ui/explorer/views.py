@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 from streamlit import column_config
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Partition, limits
 from erviz.data.parameters import RANGES
 from erviz.evaluation.metrics import score

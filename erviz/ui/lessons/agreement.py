@@ -1,7 +1,7 @@
 """Lesson 8: what is an agreement worth?"""
 
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.resolving import resolve
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.resolving import resolve
 from erviz.data import Progress, silent
 from erviz.experiments.lessons.records import CITY, SURNAMES, namesakes
 from erviz.plot.lessons.records import agreements, times

@@ -1,8 +1,8 @@
 """Lesson 9: why pairs are not enough."""
 
-from erviz.association.results.pair_scores import pair_scores
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.resolving import resolve
+from erviz.association.answers.pair_scores import pair_scores
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.resolving import resolve
 from erviz.data import Partition, Progress, silent
 from erviz.dendrogram.threshold import thresholded
 from erviz.experiments.lessons.records import chain

@@ -1,7 +1,7 @@
 """The paper's example, which two lessons use."""
 
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.resolving import resolve
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.resolving import resolve
 from erviz.examples.scenarios import example
 from erviz.ui.lessons.lesson import shared
 

@@ -1,8 +1,8 @@
 """Lesson 10: linking two lists."""
 
-from erviz.association.results.pair_scores import pair_scores
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.resolving import resolve
+from erviz.association.answers.pair_scores import pair_scores
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.resolving import resolve
 from erviz.data import Progress, silent
 from erviz.experiments.lessons.records import RIVALS, two_lists
 from erviz.plot.lessons import records as plot

@@ -4,15 +4,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from erviz.association.results import links
-from erviz.association.results.link_review import (
+from erviz.association.answers import links
+from erviz.association.answers.link_review import (
     DOUBTFUL,
     MATCHED,
     UNMATCHED,
     LinkReview,
     link_review,
 )
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.plot import matches, wording
 from erviz.plot.cell_edits import clipped
 from erviz.ui.core import charts, derived

@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from erviz.association.build.two_tables import paired_tables
+from erviz.columns.two_tables import paired_tables
 from erviz.data import InputError, Mentions, Scenario
 from erviz.data.mentions import Link
 from erviz.io.tables.table import Table

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from erviz.association.results.links import own_columns
+from erviz.association.answers.links import own_columns
 from erviz.data import Mentions, cell_types
 from erviz.io.source import File
 from erviz.io.tables.table import Table

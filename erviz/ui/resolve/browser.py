@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import streamlit as st
 
-from erviz.association.results.review import closest_call
+from erviz.association.answers.review import closest_call
 from erviz.ui.core.state import Workspace
 from erviz.ui.resolve import entity_list
 from erviz.ui.resolve.entity import entity

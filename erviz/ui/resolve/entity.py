@@ -5,11 +5,11 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from erviz.association.results import user_rows
-from erviz.association.results.link_review import is_link
-from erviz.association.results.neighbourhood import Neighbourhood
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.record_rows import has_columns
+from erviz.association.answers import user_rows
+from erviz.association.answers.link_review import is_link
+from erviz.association.answers.neighbourhood import Neighbourhood
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.record_rows import has_columns
 from erviz.data.carry_over import carry_over
 from erviz.phylogeny.fitting import fit_phylogeny
 from erviz.plot import style, wording

@@ -7,9 +7,9 @@ from weakref import WeakKeyDictionary
 import pandas as pd
 import streamlit as st
 
-from erviz.association.results import review, user_rows
-from erviz.association.results.neighbourhood import Neighbourhood
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers import review, user_rows
+from erviz.association.answers.neighbourhood import Neighbourhood
+from erviz.association.answers.posterior import Posterior
 from erviz.plot import wording
 from erviz.ui.core import derived, kept
 from erviz.ui.core.bound import bound

@@ -1,6 +1,6 @@
 """The built-in tables that the pages for files open on."""
 
-from erviz.association.build.two_tables import paired_tables
+from erviz.columns.two_tables import paired_tables
 from erviz.data import Scenario
 from erviz.examples import records
 from erviz.examples.mentions import authors

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import pandas as pd
 import streamlit as st
 
-from erviz.association.results import review
-from erviz.association.results.link_review import is_link
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.record_rows import has_columns
+from erviz.association.answers import review
+from erviz.association.answers.link_review import is_link
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.record_rows import has_columns
 from erviz.data.errors import option_of
 from erviz.data.parameters import RANGES
 from erviz.plot import wording

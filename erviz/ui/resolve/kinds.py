@@ -7,9 +7,9 @@ from typing import Any
 
 import streamlit as st
 
-from erviz.association.evidence.kinds import KINDS
-from erviz.association.evidence.reading import read_columns
-from erviz.association.evidence.recognition import Column
+from erviz.columns.kinds import KINDS
+from erviz.columns.reading import read_columns
+from erviz.columns.recognition import Column
 from erviz.data import Columns, Mentions
 from erviz.io.columns import with_evidence
 from erviz.io.tables.table import Table

@@ -4,7 +4,6 @@ import pandas as pd
 import streamlit as st
 
 import erviz
-from erviz.association.results.stable_ids import CHANGES
 from erviz.io.source import File
 from erviz.ui.core import derived, error_display, uploads
 from erviz.ui.core.state import Workspace
@@ -12,6 +11,7 @@ from erviz.ui.core.text import counted
 from erviz.ui.resolve import steps
 from erviz.ui.resolve.entity_list import open_entity
 from erviz.ui.resolve.result import Result
+from erviz.upkeep.stable_ids import CHANGES
 
 MOST_LISTED = 1_000
 MEANINGS = {

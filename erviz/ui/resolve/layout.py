@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.ui.core import shell
 from erviz.ui.core.state import Workspace
 from erviz.ui.resolve import header, last_time, learning, result, scoring, steps

@@ -3,7 +3,7 @@
 import streamlit as st
 
 import erviz
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.plot.learnt_columns import column_agreement, column_weights
 from erviz.ui.core import charts
 from erviz.ui.core.state import Workspace

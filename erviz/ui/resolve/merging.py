@@ -6,9 +6,9 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from erviz.association.results.picked_values import MergedRecord, Pick, merged_record, with_picks
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.record_rows import Aligned, Shown
+from erviz.association.answers.picked_values import MergedRecord, Pick, merged_record, with_picks
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.record_rows import Aligned, Shown
 from erviz.plot import wording
 from erviz.plot.cell_edits import clipped
 from erviz.ui.core import derived, error_display, kept

@@ -2,9 +2,9 @@
 
 import streamlit as st
 
-from erviz.association.results import record_rows
-from erviz.association.results.neighbourhood import Neighbourhood
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers import record_rows
+from erviz.association.answers.neighbourhood import Neighbourhood
+from erviz.association.answers.posterior import Posterior
 from erviz.plot.cell_tables import MOST_COLUMNS, rows_table
 from erviz.plot.copies import copy_tree
 from erviz.ui.core import charts, derived, kept

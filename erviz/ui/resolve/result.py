@@ -5,7 +5,7 @@ from typing import NamedTuple
 import pandas as pd
 import streamlit as st
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.ui.core import derived, error_display, kept, state
 from erviz.ui.core.state import Workspace
 from erviz.ui.resolve.controls import CONTROLS

@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 import erviz
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.data import InputError, Progress, Scenario
 from erviz.io.review_sheet import review_sheet_bytes
 from erviz.io.source import File, Notify

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.record_rows import has_columns
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.record_rows import has_columns
 from erviz.evaluation import truth
 from erviz.evaluation.metrics import calibration_error
 from erviz.plot.reliability import reliability

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.data import InputError, Progress, Scenario
 from erviz.io.source import Notify
 from erviz.plot import wording

@@ -5,7 +5,7 @@ from typing import Any
 
 import streamlit as st
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Assumption, naming
 from erviz.plot import wording
 from erviz.ui.core import derived

@@ -5,9 +5,9 @@ from weakref import ref
 
 import streamlit as st
 
-from erviz.association.results.changes import Changes
-from erviz.association.results.credit import credited
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.changes import Changes
+from erviz.association.answers.credit import credited
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Scenario
 from erviz.data.edits import EDITED
 from erviz.plot import difference, wording

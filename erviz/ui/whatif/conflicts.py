@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import streamlit as st
 
+from erviz.association.answers.posterior import Posterior
 from erviz.association.model.constraints import Conflict
-from erviz.association.results.posterior import Posterior
 from erviz.data import Assumption, naming
 from erviz.ui.core import kept
 from erviz.ui.core.state import Workspace

@@ -4,8 +4,8 @@ from math import isfinite
 
 import streamlit as st
 
-from erviz.association.results import review
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers import review
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Partition
 from erviz.plot import style
 from erviz.plot.explanation import waterfall

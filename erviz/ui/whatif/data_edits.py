@@ -5,7 +5,7 @@ from functools import partial
 
 import streamlit as st
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.data import edits
 from erviz.ui.core import derived, error_display
 from erviz.ui.core.bound import bound

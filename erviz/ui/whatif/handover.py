@@ -7,7 +7,7 @@ from typing import NamedTuple
 import streamlit as st
 
 import erviz
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Progress, Scenario
 from erviz.data.carry_over import carry_over, reassigned_ids
 from erviz.data.naming import named

@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 import streamlit as st
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Assumption
 from erviz.data.naming import record_place
 from erviz.ui.core import derived, kept

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.record_rows import has_columns
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.record_rows import has_columns
 from erviz.plot import style
 from erviz.ui.core import derived, error_display, kept
 from erviz.ui.core.state import Workspace

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import streamlit as st
 
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.posterior import Posterior
 from erviz.plot import wording
 from erviz.ui.core import derived, error_display
 from erviz.ui.core.bound import bound

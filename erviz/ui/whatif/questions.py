@@ -6,11 +6,11 @@ import pandas as pd
 import streamlit as st
 from streamlit import column_config
 
-from erviz.association.results import user_rows
-from erviz.association.results.membership import mentions_of
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.questions import Shift
-from erviz.association.results.record_rows import has_columns
+from erviz.association.answers import user_rows
+from erviz.association.answers.membership import mentions_of
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.questions import Shift
+from erviz.association.answers.record_rows import has_columns
 from erviz.plot import style
 from erviz.ui.core import derived, kept
 from erviz.ui.core.state import Workspace

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from erviz.association.results import review
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers import review
+from erviz.association.answers.posterior import Posterior
 from erviz.plot import explanation, style, wording
 from erviz.ui.core import charts, derived
 from erviz.ui.core.state import Workspace

@@ -5,8 +5,8 @@ from math import isfinite
 import pandas as pd
 import streamlit as st
 
-from erviz.association.results.explanation import Explanation
-from erviz.association.results.posterior import Posterior
+from erviz.association.answers.explanation import Explanation
+from erviz.association.answers.posterior import Posterior
 from erviz.plot import style, wording
 from erviz.plot.cell_tables import pair_table
 from erviz.plot.explanation import waterfall

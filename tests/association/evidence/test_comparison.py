@@ -3,8 +3,8 @@
 import numpy as np
 
 from erviz.association.evidence.comparison import candidates
-from erviz.association.evidence.field import Field
-from erviz.association.evidence.kinds import KINDS
+from erviz.columns.field import Field
+from erviz.columns.kinds import KINDS
 from erviz.data import silent
 
 COPIES = 100

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import erviz
-from erviz.association.results.review import overview
+from erviz.association.answers.review import overview
 from erviz.io.formats.scenario_file import scenario_bytes
 from erviz.io.source import File
 from erviz.text import lexicon

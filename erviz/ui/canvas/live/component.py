@@ -6,8 +6,8 @@ from typing import Any
 
 import streamlit as st
 
-from erviz.association.results.posterior import Posterior
-from erviz.association.results.standing_weights import standing_weights
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.standing_weights import standing_weights
 from erviz.plot import style
 from erviz.ui.canvas.sources import source
 from erviz.ui.core import derived

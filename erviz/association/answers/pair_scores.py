@@ -1,0 +1,24 @@
+"""What the model of records makes of each pair when it sees no third row."""
+
+import numpy as np
+import pandas as pd
+
+from erviz.association.answers.posterior import Posterior
+from erviz.data import limits
+
+
+def pair_scores(posterior: Posterior) -> pd.DataFrame:
+    """Fellegi and Sunter's match probability under the posterior's rates, by record id.
+
+    It is the pair's odds of being one entity against two, with every other row left alone. A pair
+    that was never a candidate scores 0, and a row with no evidence is left out.
+    """
+    fitted = posterior._records
+    records, weights = fitted.records, fitted.weights
+    cure = "Use part of the data."
+    limits.enforce(len(records), limits.SQUARE_ALIASES, "rows in a square table", cure)
+    scores = np.eye(len(records))
+    a, b = weights.pairs.T
+    scores[a, b] = scores[b, a] = np.exp(-np.logaddexp(0, -weights.odds))
+    ids = records.mentions.record_ids[records.order]
+    return pd.DataFrame(scores, index=ids, columns=ids)

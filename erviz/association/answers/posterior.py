@@ -1,0 +1,441 @@
+"""The result of `resolve`: every question that can be put to a posterior."""
+
+import os
+import warnings
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from erviz.association.answers import columns, diagnostics, links, tables, top_groupings
+from erviz.association.answers.block_product import BlockProduct
+from erviz.association.answers.changes import Changes, changes
+from erviz.association.answers.explanation import (
+    Explanation,
+    explain_contrast,
+    explain_pair,
+    explain_records,
+)
+from erviz.association.answers.neighbourhood import Neighbourhood, neighbourhood
+from erviz.association.answers.question_batch import question_batch
+from erviz.association.answers.questions import questions
+from erviz.association.answers.sensitivity import sensitivity
+from erviz.association.inference.solver import Solution, Solver
+from erviz.association.learning.fitting import Fitted
+from erviz.columns.reading import TableReading
+from erviz.data import (
+    Advice,
+    Assumption,
+    InputError,
+    Parameters,
+    Partition,
+    Progress,
+    Scenario,
+    limits,
+    silent,
+)
+from erviz.data.cluster_ids import ClusterIds
+from erviz.io.output import check_target, write_bytes
+from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet, review_sheet_bytes
+from erviz.io.targets import check_holds_no_answers
+from erviz.parallel.threads import on_threads
+from erviz.upkeep.merging import Merged, merge, mergeable
+from erviz.upkeep.stable_ids import StableIds
+
+Pairs = Iterable[tuple[str, str]]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Posterior:
+    """The probability of every grouping of a scenario's aliases, exact or estimated.
+
+    Wherever a method takes an alias, a spelling or a record id will do as well.
+    """
+
+    scenario: Scenario  # with the parameters and assumptions that were asked for
+    _solver: Solver = field(repr=False)
+    _solution: Solution = field(repr=False)
+    _reading: TableReading | None = field(default=None, repr=False)
+    _fitted: Fitted | None = field(default=None, repr=False)
+
+    def __repr__(self) -> str:
+        return f"<Posterior of {len(self.aliases):,} aliases, {self.method}>"
+
+    @property
+    def aliases(self) -> tuple[str, ...]:
+        """The scenario's aliases. A spelling that may be several entities gives its record ids."""
+        return self._solution.references.aliases
+
+    @cached_property
+    def distinct(self) -> tuple[str, ...]:
+        """One alias for each set that is one by construction, such as a name in two cases."""
+        return tuple(self._solution.references.leaders)
+
+    @property
+    def parameters(self) -> Parameters:
+        """The parameters used, with those that erviz chose filled in."""
+        return self._solution.problem.parameters
+
+    @property
+    def network(self) -> str:
+        """The network term used."""
+        return str(self.parameters.network)
+
+    @property
+    def exact(self) -> bool:
+        """True if every grouping was visited, and False if the numbers are estimates."""
+        return self._solution.exact
+
+    @property
+    def method(self) -> str:
+        """Either "exact" or "sampled"."""
+        return "exact" if self.exact else "sampled"
+
+    @property
+    def n_compatible(self) -> int | None:
+        """How many groupings have no transaction inside a cluster. None when sampled."""
+        return self._associations.n_compatible()
+
+    @property
+    def entropy_bits(self) -> float | None:
+        """The posterior's entropy. None when sampled."""
+        return self._associations.entropy_bits()
+
+    @property
+    def collision(self) -> float:
+        """Σ P²: the probability that a grouping drawn from the posterior is the true one."""
+        return self._associations.collision()
+
+    @property
+    def n_samples(self) -> int:
+        """How many groupings were drawn. 0 when exact."""
+        return 0 if self.exact else len(self._solution.estimate.draws)
+
+    @property
+    def standard_error(self) -> float:
+        """The largest standard error of any pair probability."""
+        return float(self._solution.estimate.error.max(initial=0))
+
+    @property
+    def disagreement(self) -> float:
+        """How far apart the chains' estimates are, on average over the doubtful pairs."""
+        return diagnostics.disagreement(self._solution.estimate)
+
+    @cached_property
+    def idle(self) -> tuple[str, ...]:
+        """Aliases with no transaction, which the paper's network terms keep alone."""
+        solution = self._solution
+        return tuple(solution.references.leaders[solution.problem.idle(solution.estimate.ties)])
+
+    @cached_property
+    def warnings(self) -> tuple[str, ...]:
+        """What the user should know before relying on this result."""
+        named = {name: None for x in self._solution.constraints.pairs for name in (x.a, x.b)}
+        ambiguous = filter(None, map(self._solution.references.ambiguity, named))
+        found = diagnostics.warnings(self._solution, self.idle)
+        return (*self._solver.warnings, *ambiguous, *found)
+
+    def columns(self) -> pd.DataFrame:
+        """Each column's `header` and `kind`, whether it was `used`, and a `note` that says why."""
+        return columns.column_table(self._reading.columns if self._reading else ())
+
+    def learnt(self) -> pd.DataFrame:
+        """What was learnt of each `column` of evidence. Empty for positions or names alone.
+
+        `filled` is the share of rows that have a value. Within an entity, a cell repeats another
+        with the chance `agrees`, or is an `altered` copy, most often as `how` says. `if_same` and
+        `if_different` are the log odds that agreeing in a typical value, and differing, are worth.
+        A column that `follows` another counts for less.
+        """
+        return columns.learnt_table(self._fitted)
+
+    def compare(self, a: str, b: str) -> pd.DataFrame:
+        """Two records' cells `a` and `b` in each `column`, their `relation` and its `log_odds`."""
+        return columns.compared(self._records, self._row(a), self._row(b))
+
+    def copies(self, alias: str, column: str) -> pd.DataFrame:
+        """Which of an entity's cells was copied from which, in one column.
+
+        Each distinct `cell` has its number of `rows`, its likeliest `parent` (blank if it is new),
+        their `relation`, and that parent's `probability`.
+        """
+        grouping, cells = self._solution.estimate.grouping, self._solution.problem.cells
+        inside = grouping == grouping[self._unit(alias)]
+        return columns.copies(
+            self._records, cells.item_rows[inside.repeat(np.diff(cells.item_start))], column
+        )
+
+    def label(self, alias: str) -> str:
+        """An alias for display: its spelling, with its record id where that is needed."""
+        references = self._solution.references
+        return references.label(references.unit(alias))
+
+    def knows(self, name: str) -> bool:
+        """Whether this is one of the aliases, spellings or record ids."""
+        return len(self._solution.references.find(name)) > 0
+
+    def top(self, k: int = 10) -> list[tuple[Partition, float]]:
+        """The k most probable groupings. When sampled, those drawn most often."""
+        return self._associations.top(k)
+
+    def best(self) -> Partition:
+        """The most probable grouping. On a large file, `grouping` is the one to use."""
+        return self._best
+
+    def grouping(self) -> Partition:
+        """The grouping that gets the fewest pairs of rows wrong, in expectation."""
+        return self._grouping
+
+    def probability(self, partition: Partition) -> float:
+        """The probability of one grouping of all the aliases."""
+        return self._associations.probability(partition)
+
+    def standing(self, partition: Partition) -> tuple[int | None, float]:
+        """A grouping's rank from 1, and the mass of those above it. No rank if it has no mass."""
+        return self._associations.standing(partition)
+
+    def walk(self, k: int) -> list[Partition]:
+        """The first k groupings that one chain visited. Empty when exact."""
+        return [self._associations.drawn(row) for row in range(min(k, self.n_samples))]
+
+    def entity_counts(self) -> pd.Series:
+        """The probability of each number of entities."""
+        return self._associations.entity_counts()
+
+    def pair(self, a: str, b: str) -> float:
+        """The probability that two aliases are one entity."""
+        return float(self._solution.estimate.matrix[self._unit(a), self._unit(b)])
+
+    def pairs(self, aliases: Sequence[str] | None = None) -> pd.DataFrame:
+        """Pair probabilities as a square table, for all aliases or for some."""
+        aliases, units = self._square(aliases)
+        values = self._solution.estimate.matrix[units][:, units].toarray()
+        return pd.DataFrame(values, index=aliases, columns=aliases)
+
+    def impossible(self, aliases: Sequence[str] | None = None) -> pd.DataFrame:
+        """As `pairs`, but True where a transaction, group, suffix or assumption forbids it."""
+        aliases, units = self._square(aliases)
+        values = self._solution.problem.forbidden(self._solution.estimate.ties, units)
+        return pd.DataFrame(values, index=aliases, columns=aliases)
+
+    def pair_table(self, every_spelling: bool = False) -> pd.DataFrame:
+        """`a`, `b`, `probability` and standard `error` of the pairs with 0.001 or more.
+
+        It covers `distinct`, or with `every_spelling` all of `aliases`.
+        """
+        return tables.pair_table(self._solution, every_spelling)
+
+    def table(self) -> pd.DataFrame:
+        """The user's rows with `cluster`, `canonical` and `confidence`.
+
+        After an earlier result, `cluster` keeps its ids, and `highest_id` is the last ever given.
+        """
+        highest = self._ids.highest if self._ids else None
+        return tables.result_table(
+            self.scenario, self._solution, self._units, self._clusters, highest
+        )
+
+    def id_changes(self) -> pd.DataFrame:
+        """The `change`, `cluster` and `previous` id of whatever differs from the earlier result.
+
+        A fresh id is "new" or "split", a lost one "merged" or "gone", and a kept one whose rows
+        changed "grew", "shrank" or "changed".
+        """
+        if self._ids is None:
+            raise InputError(Advice("Changes need an earlier result. Name one.", "previous"))
+        return self._ids.changes()
+
+    def session(self) -> Scenario:
+        """The scenario to save: with this result's ids, so that the next result keeps them."""
+        highest = self._ids.highest if self._ids else None
+        return self.scenario.replace(ids=ClusterIds(self._clusters, highest=highest))
+
+    def merged(self, latest: str | None = None, progress: Progress = silent) -> pd.DataFrame:
+        """One row an entity: `cluster`, `rows`, each column's most probable value, and `conflicts`.
+
+        A value is the one that the others were copied from, as some row wrote it, and never a
+        placeholder. `conflicts` lists the headers in which the rows really disagree. There the
+        most rows win, or with `latest` the row with the latest date in that column.
+        """
+        return self._merge(latest, progress).table()
+
+    def merged_sources(self, latest: str | None = None) -> pd.DataFrame:
+        """For each cluster and header, the record id of the row whose cell `merged` took."""
+        return self._merge(latest, silent).record_ids()
+
+    def review_sheet(self, k: int = 50) -> pd.DataFrame:
+        """Up to k questions that do not repeat each other, for a colleague to answer.
+
+        Each has the record ids `a` and `b`, their `probability`, an empty `answer` and `note`, and
+        the two rows' cells. `resolve` takes the sheet back as its `answers`.
+        """
+        return review_sheet(self.scenario, question_batch(self._solution, self._fitted, k))
+
+    def write_review_sheet(self, path: str | os.PathLike[str], k: int = 50) -> None:
+        """Save `review_sheet` as CSV, or as xlsx with differing cells marked and a drop-down."""
+        check_target(path, SHEET_SUFFIXES)
+        check_holds_no_answers(path)
+        write_bytes(review_sheet_bytes(self.review_sheet(k), path), path)
+
+    def links(self) -> pd.DataFrame:
+        """Two linked tables side by side, as `left_<header>` and `right_<header>`.
+
+        There is a row for each left and right row of one `cluster`, with their `probability`, and
+        one for each row with no partner, with the probability of having none.
+        """
+        table, highest = (
+            links.link_table(self._solution, self._clusters),
+            self._ids and self._ids.highest,
+        )
+        return table if highest is None else table.assign(highest_id=highest)
+
+    def pairing(self) -> pd.DataFrame:
+        """The headers of two linked tables, `left` and `right`, that were taken to say the same."""
+        return links.pairing_table(self.scenario.mentions)
+
+    def entities(self) -> pd.DataFrame:
+        """One row an entity, the most doubtful first.
+
+        The columns are `cluster`, `canonical`, `alias` (one of its aliases), `rows`, `spellings`,
+        `confidence` (the lowest of its rows') and `doubt`, which is 1 − confidence or, if that is
+        larger, the probability of its best match outside.
+        """
+        table = tables.entity_table(self._solution, self._units)
+        return table.assign(cluster=self._ids.id_of[table["cluster"]]) if self._ids else table
+
+    def neighbourhood(self, *aliases: str) -> Neighbourhood:
+        """The entities of these aliases, with their rivals and partners."""
+        units = self._solution.references.unit_array(aliases)
+        return neighbourhood(self.scenario, self._solution, units)
+
+    def given(self, same: Pairs = (), different: Pairs = ()) -> "Posterior":
+        """The posterior with more pairs assumed the same or different."""
+        return self.assuming([*self.scenario.assumptions, *assumed(same, different)])
+
+    def assuming(
+        self, assumptions: Iterable[Assumption], progress: Progress = silent
+    ) -> "Posterior":
+        """The posterior with these assumptions in place of the present ones.
+
+        Raises
+        ------
+        InputError
+            If they contradict each other or the data. The message names those in conflict.
+        """
+        scenario = self.scenario.replace(assumptions=tuple(assumptions))
+        with on_threads(None):
+            solution = self._solver.solve(scenario.assumptions, progress)
+        return replace(self, scenario=scenario, _solution=solution)
+
+    def explain(self, a: str, b: str) -> Explanation:
+        """Why two aliases are, or are not, one entity."""
+        if self._fitted:
+            return explain_records(self._solution, self._fitted, self._unit(a), self._unit(b))
+        return explain_pair(self._solution, self._unit(a), self._unit(b))
+
+    def contrast(self, first: Partition, second: Partition) -> Explanation:
+        """Why one grouping beats another. They may cover just some aliases, as a neighbourhood's
+        do; the others then stay as reported."""
+        return explain_contrast(self._solution, first, second)
+
+    def sensitivity(self, a: str, b: str, progress: Progress = silent) -> pd.DataFrame:
+        """A pair's `probability` for each plausible `value` of each `parameter`.
+
+        `present` marks the value in use, and `flips` those that put the pair on the other side of
+        ½. `conditional` is as in `explain`.
+        """
+        unit = self._solution.references.unit
+        return sensitivity(self._solution, unit(a), unit(b), progress)
+
+    def questions(self, k: int = 10) -> pd.DataFrame:
+        """The k pairs most worth checking, with the `information` that an answer would give.
+
+        `information` is in bits, added over all pairs of rows. `if_same` and `if_different` list
+        the other pairs that each answer would move most, as (a, b, before, after).
+        """
+        return questions(self._solution, k)
+
+    def changes(self, baseline: "Posterior") -> Changes:
+        """The pairs that moved, and the entities that merged or split, since a baseline."""
+        return changes(baseline._solution, self._solution)
+
+    @cached_property
+    def _associations(self) -> top_groupings.Associations:
+        if self._solution.in_blocks:
+            return BlockProduct(self._solution)
+        kind = top_groupings.Enumerated if self.exact else top_groupings.Sampled
+        return kind(self._solution)
+
+    @cached_property
+    def _best(self) -> Partition:
+        return self.top(1)[0][0]
+
+    @cached_property
+    def _grouping(self) -> Partition:
+        return self._solution.references.partition(self._solution.estimate.grouping)
+
+    @cached_property
+    def _units(self) -> pd.DataFrame:
+        return tables.unit_results(self._solution)
+
+    @cached_property
+    def _clusters(self) -> np.ndarray:
+        """Each row's cluster, as `table` numbers it."""
+        return (
+            self._ids.clusters if self._ids else tables.cluster_numbers(self._solution, self._units)
+        )
+
+    @cached_property
+    def _ids(self) -> StableIds | None:
+        earlier, mentions = self.scenario.ids, self.scenario.mentions
+        if earlier is None:
+            return None
+        names = np.array(self.scenario.aliases, object) if mentions is None else mentions.record_ids
+        return StableIds(tables.cluster_numbers(self._solution, self._units), earlier, names)
+
+    @cached_property
+    def _merges(self) -> dict[str | None, Merged]:
+        return {}
+
+    def _merge(self, latest: str | None, progress: Progress) -> Merged:
+        if latest not in self._merges:
+            mentions = mergeable(self.scenario, latest)
+            assert self._reading is not None
+            self._merges[latest] = merge(
+                mentions, self._clusters, self._reading, self.scenario.learnt, latest, progress
+            )
+        return self._merges[latest]
+
+    @property
+    def _records(self) -> Fitted:
+        if self._fitted is None:
+            raise InputError("Only a table with columns beside its names has cells to compare.")
+        return self._fitted
+
+    def _unit(self, name: str) -> int:
+        references = self._solution.references
+        unit = references.unit(name)
+        if ambiguity := references.ambiguity(name):
+            warnings.warn(ambiguity, stacklevel=3)
+        return unit
+
+    def _row(self, name: str) -> int:
+        """The fitted row that a record id means, or the first of an alias's."""
+        records, cells = self._records.records, self._solution.problem.cells
+        unit = self._unit(name)
+        rows = cells.item_rows[cells.item_start[unit] : cells.item_start[unit + 1]]
+        return int(rows[np.argmax(records.mentions.record_ids[records.order[rows]] == name)])
+
+    def _square(self, aliases: Sequence[str] | None) -> tuple[list[str], np.ndarray]:
+        listed = list(self.aliases if aliases is None else aliases)
+        cure = "Name some of the aliases, or use pair_table()."
+        limits.enforce(len(listed), limits.SQUARE_ALIASES, "aliases in a square table", cure)
+        return listed, self._solution.references.unit_array(listed)
+
+
+def assumed(same: Pairs, different: Pairs) -> list[Assumption]:
+    """Assumptions from two lists of pairs."""
+    kinds = {"same": same, "different": different}
+    return [Assumption(kind, str(a), str(b)) for kind, pairs in kinds.items() for a, b in pairs]

@@ -1,0 +1,154 @@
+"""From a scenario to its posterior."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from erviz.association.answers.posterior import Pairs, Posterior, assumed
+from erviz.association.inference.solver import Solver
+from erviz.association.learning.fitting import prepare
+from erviz.association.model.constraints import Conflict
+from erviz.data import Progress, Scenario, silent
+from erviz.data.progress import part
+from erviz.io.answers import Answers, read_answers
+from erviz.io.previous import Previous, following
+from erviz.io.source import Notify, warn
+from erviz.io.tables.reader import TableSource
+from erviz.parallel.tasks import on_workers
+
+
+def resolve(
+    scenario: Scenario,
+    *,
+    sigma: float | None = None,
+    concentration: float | None = None,
+    discount: float | None = None,
+    mean_degree: float | None = None,
+    prior: str | None = None,
+    network: str | None = None,
+    objects: int | None = None,
+    edge_probability: float | None = None,
+    rate: float | None = None,
+    newcomers: float | None = None,
+    namesakes: bool | None = None,
+    population: float | None = None,
+    method: str | None = None,
+    effort: float | None = None,
+    seed: int | None = None,
+    same: Pairs = (),
+    different: Pairs = (),
+    progress: Progress = silent,
+    relearn: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    previous: Previous | None = None,
+    answers: TableSource | Sequence[TableSource] | None = None,
+    notify: Notify = warn,
+) -> Posterior:
+    """Weigh the ways of grouping aliases into entities.
+
+    Follows Ferry, Lo and Seaquist, with positions, names or every column of a table as the
+    evidence. Two aliases that share a transaction or a group are never grouped. A parameter
+    left as None takes the scenario's value.
+
+    Parameters
+    ----------
+    sigma
+        σ in Eq. (14): how far an alias strays from its object.
+    concentration
+        θ in Eq. (4). Larger means more aliases for each object.
+    discount
+        Above 0, aliases follow a Pitman–Yor process in place of the paper's Dirichlet process.
+    mean_degree
+        δ in Eq. (11): how many partners an object is expected to have.
+    prior
+        Where objects lie: "gaussian", Eq. (14), or "uniform", Eq. (15).
+    network
+        "paper", Eq. (13); "exact", Eq. (10); "known", Eq. (9); "degree-corrected", under which a
+        shared hub says little; or "none". Positions default to the first, names to the fourth.
+    objects, edge_probability, rate
+        n, p and λ, which "known" needs.
+    newcomers
+        α of the degree-corrected term: how readily an alias is taken for a new entity.
+    namesakes
+        Let one spelling be several people, told apart by whom they appear with.
+    population
+        How many people the namesakes were drawn from. By default it is estimated.
+    method
+        "exact" enumerates, "sampled" runs four chains, and "auto" enumerates where it can.
+    effort
+        Multiplies the length of a sampled run.
+    same, different
+        Pairs of aliases, spellings or record ids, assumed on top of the scenario's assumptions.
+    progress
+        Called with the share done and the stage's name. Raise from it to cancel.
+    relearn
+        Learn the columns' rates again, with the assumptions as known answers. Otherwise the
+        scenario's saved rates are used, if it has any, and assumptions only condition them.
+    workers, scheduler
+        How many of this machine's cores share the work on a table, by default all; and the
+        address of a Dask scheduler, whose workers then compare the columns and solve the blocks.
+        The result is the same.
+    previous
+        An earlier result table, whose ids `cluster` then keeps; see `Posterior.id_changes`.
+        A saved session also brings its assumptions, parameters and learnt rates.
+    answers
+        One or more filled review sheets. They become assumptions, and the rates are learnt again.
+    notify
+        Called with a sentence for whatever `previous` no longer matches. The default is a warning.
+
+    Raises
+    ------
+    InputError
+        If a parameter is out of range, or the assumptions conflict.
+
+    Examples
+    --------
+    >>> import erviz
+    >>> resolve(erviz.example()).best().clusters
+    (('1',), ('2', '9'), ('3',), ('4', '5'), ('6', '7', '8'))
+    """
+    if previous is not None:
+        scenario = following(scenario, previous, lambda saved: resolve(saved).session(), notify)
+    parameters = scenario.parameters.updated(
+        sigma=sigma,
+        concentration=concentration,
+        discount=discount,
+        mean_degree=mean_degree,
+        prior=prior,
+        network=network,
+        objects=objects,
+        edge_probability=edge_probability,
+        rate=rate,
+        newcomers=newcomers,
+        namesakes=namesakes,
+        population=population,
+        method=method,
+        effort=effort,
+        seed=seed,
+    )
+    sheets = answers if isinstance(answers, list | tuple) else [answers] * (answers is not None)
+    answered = read_answers(sheets, scenario)
+    answered.check()
+    assumptions = (*scenario.assumptions, *assumed(same, different))
+    assumptions += tuple(x for x in answered.places if x not in assumptions)
+    relearn = relearn or bool(answered.places)
+    scenario = scenario.replace(parameters=parameters, assumptions=assumptions)
+    with on_workers(workers, scheduler), _naming_rows(answered):
+        build, reading, fitted = prepare(scenario, relearn, part(progress, 0, 0.6))
+        start, built = (0.6, 0.65) if fitted else (0.0, 0.3 if reading else 0.0)
+        solver = Solver(build, part(progress, start, built))
+        solution = solver.solve(assumptions, part(progress, built, 1))
+    if fitted:
+        scenario = scenario.replace(learnt=fitted.learnt)
+    return Posterior(scenario, solver, solution, reading, fitted)
+
+
+@contextmanager
+def _naming_rows(answers: Answers) -> Iterator[None]:
+    """Say which rows of a review sheet are behind a conflict."""
+    try:
+        yield
+    except Conflict as conflict:
+        if places := answers.where(conflict.assumptions):
+            raise Conflict(f"{places}: {conflict}", conflict.assumptions) from None
+        raise

@@ -1,0 +1,1 @@
+"""What a table says: the kinds of column, how they are read, and which belong together."""

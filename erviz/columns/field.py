@@ -1,0 +1,120 @@
+"""One term of the posterior: a column, a part of one, or several that make one value."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+import pandas as pd
+
+from erviz.columns.kinds.kind import Kind
+from erviz.columns.placeholders import saying_something
+from erviz.data.texts import arrow_text, ranked
+
+Reader = Callable[[list[str]], Sequence[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Field:
+    """The values that a kind read from the user's cells."""
+
+    name: str  # for display, and distinct within a table
+    headers: tuple[str, ...]
+    kind: Kind
+    values: np.ndarray  # distinct, the commonest first
+    codes: np.ndarray  # (n_rows,) a place in `values`, or −1 for a blank
+    new: float  # the chance that a cell is no copy, before the file has been read
+    kin_share: float = 1.0  # the most often that kin, who are different entities, agree in it
+    least_close: float = 0.0  # what "one entity" means: at least so many cells are close copies
+
+    @classmethod
+    def of(
+        cls,
+        name: str,
+        headers: Sequence[str],
+        kind: Kind,
+        cells: np.ndarray,
+        rows: np.ndarray | slice = slice(None),
+    ) -> "Field":
+        """The field of cells that have been read already. Its rows are `cells[rows]`."""
+        codes, distinct = ranked(arrow_text(cells))
+        codes = codes[rows]
+        counts = np.bincount(codes, minlength=len(distinct))
+        counts[:1] *= distinct[:1].to_pylist() != [""]
+        kept = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
+        place = np.full(len(distinct), -1, np.int32)
+        place[kept] = np.arange(len(kept))
+        values = distinct.take(kept).to_numpy(zero_copy_only=False)
+        return cls(name, tuple(headers), kind, values, place[codes], kind.new)
+
+    @property
+    def cells(self) -> np.ndarray:
+        """Each row's value, and "" for a blank."""
+        cells, filled = np.full(len(self.codes), "", object), self.codes >= 0
+        cells[filled] = self.values[self.codes[filled]]
+        return cells
+
+    @cached_property
+    def start_shares(self) -> np.ndarray:
+        """See `Kind.start_shares`."""
+        rows = np.bincount(self.codes[self.codes >= 0], minlength=len(self.values))
+        return self.kind.start_shares(self.values, rows)
+
+    @cached_property
+    def known_shares(self) -> np.ndarray:
+        """See `Kind.known_shares`."""
+        return self.kind.known_shares(self.values).astype(np.float32)
+
+    @property
+    def least_strangers(self) -> float:
+        """How many to expect with a value, however short the table, which may have been picked."""
+        return 0.05 * self.kind.describes
+
+    @cached_property
+    def originality(self) -> np.ndarray:
+        """See `Kind.originality`."""
+        return self.kind.originality(self.values).astype(np.float32)
+
+    def levels(self, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+        """The level of each pair of codes, none of them blank."""
+        levels, two = np.zeros(len(u), np.int8), u != v
+        if two.any():
+            levels[two] = self.kind.compare(self.values, u[two], v[two])
+        return levels
+
+    def holding(self, cells: np.ndarray) -> "Field":
+        """The same field with other cells."""
+        other = Field.of(self.name, self.headers, self.kind, cells)
+        return replace(self, values=other.values, codes=other.codes)
+
+    def rows(self, rows: np.ndarray | slice) -> "Field":
+        """The field for these rows, in this order."""
+        return replace(self, codes=self.codes[rows])
+
+
+def sharpest_first(fields: Sequence[Field]) -> list[Field]:
+    """By their numbers of values, so that the order of the user's columns has no say."""
+    return sorted(fields, key=lambda field: (-len(field.values), field.name.casefold()))
+
+
+def numbered_together(fields: Sequence[Field]) -> np.ndarray:
+    """(n_rows, n_fields) the codes, when each field's values follow those of the one before."""
+    offsets = accumulate((len(field.values) for field in fields), initial=0)
+    shifted = zip(fields, offsets, strict=False)
+    return np.column_stack([np.where(f.codes < 0, -1, f.codes + k) for f, k in shifted])
+
+
+def read_distinct(cells: np.ndarray | pd.Series, read: Reader) -> np.ndarray:
+    """Apply a reader once to each distinct cell that says something."""
+    values, rows = distinct_readings(cells, read)
+    return values[rows]
+
+
+def distinct_readings(cells: np.ndarray | pd.Series, read: Reader) -> tuple[np.ndarray, np.ndarray]:
+    """What `read_distinct` makes of each distinct cell, and each row's place among those."""
+    encoded = arrow_text(cells).dictionary_encode()
+    said = saying_something(encoded.dictionary)
+    values = np.full(len(said), "", object)
+    values[said] = read(encoded.dictionary.filter(said).to_numpy(zero_copy_only=False).tolist())
+    return values, encoded.indices.to_numpy()

@@ -1,0 +1,22 @@
+"""Free text in the form that is compared."""
+
+import hashlib
+import re
+
+from erviz.columns.kinds.kind import folded
+from erviz.text.normalise import repair
+
+# No language is written mostly in these, but any other script looks so when read as Latin-1.
+_MISREAD = re.compile("[\x80-\xffœšžƒˆ]")
+_LETTERS = str.maketrans("0123456789", "ghijklmnop")
+
+
+def legible(cell: str) -> str:
+    """Folded text. Text that was decoded wrongly beyond repair is like nothing but itself."""
+    if not cell.isascii() or "&" in cell or "<" in cell:
+        cell = repair(cell)
+        if len(cell) > 8 and 2 * len(_MISREAD.findall(cell)) > len(cell) - cell.count(" "):
+            return (
+                hashlib.blake2s(cell.encode(errors="replace")).hexdigest()[:16].translate(_LETTERS)
+            )
+    return folded(cell)

@@ -1,0 +1,56 @@
+"""Amounts and measurements."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from erviz.columns.kinds.kind import Kind, Level, first_true, share, words
+from erviz.data.numbers import readings
+
+_UNIT = re.compile(r"^(?:[A-Z]{3}|[^\w\s.,+-])\s*|\s*(?:[A-Za-z]{1,3}|[^\w\s])$")
+_NEARNESS = (0.002, 0.01, 0.04, 0.12)
+
+
+class Number(Kind):
+    """Two numbers are near when few of the column's others lie between them."""
+
+    name = "number"
+    headers = words("amount price total value cost weight height age length salary betrag preis")
+    levels = (
+        Level("the same", 0.70, close=True),
+        Level("all but equal", 0.08, close=True),
+        Level("very near", 0.08),
+        Level("near", 0.08),
+        Level("fairly near", 0.06),
+    )
+    rarity = 1e-3
+    floor = 1.0
+    placeholders = True
+
+    def fits(self, cells: Sequence[str]) -> float:
+        return share(_readings, cells)
+
+    def shows(self, cells: Sequence[str]) -> bool:
+        return self.fits(cells) > 0.9
+
+    def read(self, cells: Sequence[str]) -> list[str]:
+        found = [_readings(cell) for cell in cells]
+        marks = Counter(mark for values in found for mark in values)
+        point = "," if marks[","] > marks["."] else "."
+        return [repr(x.get(point, max(x.values())) + 0.0) if x else "" for x in found]
+
+    def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+        numbers = values.astype(float)
+        rank = np.argsort(np.argsort(numbers))
+        between = np.abs(rank[u] - rank[v]) / len(values)
+        # A short column has too few numbers for their ranks to say much.
+        ratio = np.abs(numbers[u] - numbers[v]) / (np.abs(numbers[u]) + np.abs(numbers[v]))
+        gap = between if len(values) >= 50 else np.minimum(between, ratio)
+        return first_true(gap <= most for most in _NEARNESS)
+
+
+def _readings(cell: str) -> dict[str, float]:
+    found = readings(_UNIT.sub("", cell)) if len(cell) < 40 else {}
+    return {mark: value for mark, value in found.items() if abs(value) < 1e300}

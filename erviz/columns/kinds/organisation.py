@@ -1,0 +1,43 @@
+"""The name of a firm, a school or a shop."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from erviz.columns.kinds.kind import share, words
+from erviz.columns.kinds.text import Text
+from erviz.text.names.nobody import names_nobody
+from erviz.text.names.organisations import is_organisation, without_legal_form
+
+
+class Organisation(Text):
+    """Text without its legal form, with shortened words written out, and with acronyms."""
+
+    name = "organisation"
+    headers = words(
+        "company organisation organization org firm business employer supplier vendor institution "
+        "affiliation assignee applicant agency manufacturer publisher firma unternehmen societe "
+        "entreprise empresa azienda bedrijf"
+    )
+    describes = True
+
+    def fits(self, cells: Sequence[str]) -> float:
+        return share(lambda cell: any(map(str.isalpha, cell)), cells)
+
+    def shows(self, cells: Sequence[str]) -> bool:
+        return share(_is_marked, cells) > 0.4
+
+    def read(self, cells: Sequence[str]) -> list[str]:
+        return ["" if names_nobody(cell) else without_legal_form(cell[:500]) for cell in cells]
+
+    def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+        levels = super().compare(values, u, v)
+        place = {value: k for k, value in enumerate(values) if len(value) > 2}
+        short = np.array([place.get("".join(w[0] for w in x.split()), -1) for x in values])
+        part = [level.words for level in self.levels].index("one a part of the other")
+        return np.where((short[u] == v) | (short[v] == u), np.minimum(levels, part), levels)
+
+
+def _is_marked(cell: str) -> bool:
+    is_brief = 0 < cell.count(" ") < 8 and not any(map(str.isdigit, cell))
+    return is_brief and is_organisation(cell)

@@ -1,0 +1,164 @@
+"""One row for each entity, with the most probable value of each column."""
+
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+import pandas as pd
+
+from erviz.columns.field import read_distinct
+from erviz.columns.kinds import KINDS
+from erviz.columns.reading import TableReading
+from erviz.columns.recognition import BOOKKEEPING, header_words
+from erviz.data import InputError, Mentions, Progress, Scenario, cell_types, silent
+from erviz.data.learnt import Learnt
+from erviz.data.mentions import earlier_results
+from erviz.data.result_table import result_prefix
+from erviz.io.tables.table import Table
+from erviz.upkeep.originals import Values, neatness, originals
+
+SEPARATOR = "; "
+
+
+@dataclass(frozen=True, eq=False)
+class Merged:
+    """Where each entity's cells come from. The frames are indexed by cluster."""
+
+    mentions: Mentions
+    rows: pd.Series  # how many each entity has
+    sources: pd.DataFrame  # for each header, a place in the user's table, or −1 for a blank
+    conflicts: pd.DataFrame  # for each header, whether the rows really disagree
+
+    def table(self) -> pd.DataFrame:
+        """`cluster`, `rows`, the user's columns and `conflicts`."""
+        written = self.mentions.table
+        cells = {
+            h: written[h].array.take(at.to_numpy(), allow_fill=True, fill_value="")
+            for h, at in self.sources.items()
+        }
+        listed = pd.Series("", self.rows.index, "str")
+        for header, marked in self.conflicts.items():
+            listed = listed.mask(marked, listed + SEPARATOR + header)
+        prefix = result_prefix(cells, ["cluster", "rows", "conflicts"])
+        columns = {
+            prefix + "cluster": self.rows.index,
+            prefix + "rows": self.rows.array,
+            **cells,
+            prefix + "conflicts": listed.str.removeprefix(SEPARATOR).array,
+        }
+        return cell_types.typed_like(pd.DataFrame(columns), written)
+
+    def record_ids(self) -> pd.DataFrame:
+        """`sources` as record ids, and "" for a blank."""
+        ids = np.append(self.mentions.record_ids, "")[self.sources.to_numpy()]
+        return pd.DataFrame(ids, self.sources.index, self.sources.columns, "str")
+
+
+def mergeable(scenario: Scenario, latest: str | None) -> Mentions:
+    """The scenario's rows, if they are records that can be merged by this column of dates."""
+    mentions = scenario.mentions
+    if mentions is None or mentions.columns.ends:
+        raise InputError(
+            "Only a table with one record a row can be merged, and this is one of transactions. "
+            "Use the result table's `canonical` instead."
+        )
+    if latest:
+        _dated(mentions, latest)
+    return mentions
+
+
+def merge(
+    mentions: Mentions,
+    clusters: np.ndarray,
+    reading: TableReading,
+    learnt: Learnt | None,
+    latest: str | None = None,
+    progress: Progress = silent,
+) -> Merged:
+    """Choose each entity's cells. See `Posterior.merged`."""
+    roles, table = mentions.columns, mentions.table
+    numbers, clusters = np.unique(clusters, return_inverse=True)
+    dated = _dated(mentions, latest) if latest else None
+    days = _days(mentions, dated) if dated else np.zeros(len(table))
+    headers = [h for h in mentions.written_headers if h not in earlier_results(table.columns)]
+    of_the_row = [h for h in headers if h in (roles.record, roles.file, roles.group, roles.count)]
+    fields = {field.name: field for field in reading.fields}
+    rates = {field.name: field.copies for field in learnt.fields} if learnt else {}
+    cells = {h: table[h].str.strip().to_numpy(object) for h in headers if h not in of_the_row}
+    steps = count()
+
+    def report() -> None:  # each column is read, traced to its originals, and chosen from
+        progress(next(steps) / (3 * len(cells)), "Merging each entity's rows")
+
+    columns = {}
+    for column in (column for column in reading.columns if column.header in cells):
+        report()
+        h = column.header
+        columns[h] = Values.of(column, cells[h], fields.get(h), rates.get(h, ()))
+    context = [values for values in columns.values() if values.column.used]
+    found = {}
+    for header, values in columns.items():
+        report()
+        found[header] = originals(values, clusters, context)
+
+    # Where the columns leave a choice they all follow one row, so that an address stays whole.
+    support = {h: _sharing(clusters, codes, mentions.counts) for h, codes in found.items()}
+    typical = sum(support[values.column.header] for values in context) + np.zeros(len(table))
+    standing = np.argsort(np.lexsort([-mentions.id_ranks, typical, days]))
+    first = _best(clusters, standing)
+    sources, conflicts = dict.fromkeys(of_the_row, first), {}
+    for header, original in found.items():
+        report()
+        chosen = original[_best(clusters, standing, support[header], days, original >= 0)][clusters]
+        fit = (original == chosen) & (columns[header].codes == chosen) & (chosen >= 0)
+        spelling = pd.factorize(table[header])[0]
+        merit = neatness(cells[header]) + np.log(_sharing(clusters, spelling, mentions.counts))
+        best = _best(
+            clusters, standing, merit - 0.1 * (table[header] != cells[header]).to_numpy(), fit
+        )
+        sources[header] = np.where(fit[best], best, -1)
+        is_remarked = header not in (dated, roles.entity) and (
+            columns[header].column.used or header_words(header).isdisjoint(BOOKKEEPING)
+        )
+        other = (original >= 0) & (original != chosen) & is_remarked
+        conflicts[header] = np.bincount(clusters, other) > 0
+    rows = pd.Series(np.bincount(clusters), pd.Index(numbers, name="cluster"))
+    return Merged(
+        mentions,
+        rows,
+        pd.DataFrame(sources, rows.index)[headers],
+        pd.DataFrame(conflicts, rows.index),
+    )
+
+
+def _dated(mentions: Mentions, header: str) -> str:
+    """The header that a user means by `latest`, if it holds dates."""
+    table = Table("The table", mentions.table, np.zeros(0))
+    header = table.column(header)
+    cells = [cell for cell in table.frame[header].drop_duplicates().head(1000).str.strip() if cell]
+    if KINDS["date"].fits(cells) < 0.5:
+        raise InputError(f"The column {header!r} holds no dates. Name one that dates each row.")
+    return header
+
+
+def _days(mentions: Mentions, header: str) -> np.ndarray:
+    """A number that rises with each row's date and time. A row with no date is the oldest."""
+    cells = mentions.table[header].str.strip()
+    dates = read_distinct(cells.to_numpy(object), KINDS["date"].read)
+    days = pd.factorize(pd.Series(dates, dtype="str").str.replace("?", "0"), sort=True)[0]
+    clock = cells.str.extract(r"(\d\d?):(\d\d)(?::(\d\d))?[.\d]* ?([AaPp])?")
+    hours, minutes, seconds = (clock[k].astype(float).fillna(0) for k in range(3))
+    hours = hours.mask(clock[3].notna(), hours % 12 + 12 * clock[3].isin(["p", "P"]))
+    return days + ((hours * 60 + minutes) * 60 + seconds).to_numpy() / 1e6
+
+
+def _sharing(clusters: np.ndarray, codes: np.ndarray, counts: np.ndarray) -> np.ndarray:
+    """How often each row's cluster has its code. A blank has none."""
+    keys = pd.factorize(clusters * (codes.max() + 2) + codes + 1)[0]
+    return np.bincount(keys, counts)[keys] * (codes >= 0)
+
+
+def _best(clusters: np.ndarray, *merits: np.ndarray) -> np.ndarray:
+    """The best row of each cluster. The last of the merits counts most."""
+    order = np.lexsort([*merits, clusters])
+    return order[np.diff(clusters[order], append=-1) != 0]
