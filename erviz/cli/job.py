@@ -12,9 +12,9 @@ from erviz.cli.resolve_options import Inference, Outputs, Review, WhatIf, pairs
 from erviz.data import Advice, Assumption, InputError, Parameters, Progress, Scenario
 from erviz.data.assumption import KINDS
 from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
-from erviz.io.previous import Previous, continuing, opened
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet_bytes
 from erviz.io.targets import check_fits, check_holds_no_answers, check_inputs_survive
+from erviz.upkeep.previous import Previous, continuing, opened
 
 if TYPE_CHECKING:
     from erviz.association.answers.posterior import Posterior

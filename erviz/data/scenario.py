@@ -17,6 +17,7 @@ from erviz.data.learnt import Learnt
 from erviz.data.mentions import Mentions
 from erviz.data.parameters import Parameters
 from erviz.data.partition import Partition
+from erviz.data.pick import Pick
 from erviz.data.world import World
 
 LARGEST_COORDINATE = 1e15
@@ -56,10 +57,13 @@ class Scenario:
     uploaded: bool = False  # read from a user's table, so it never goes into a link
     learnt: Learnt | None = None  # the rates of a table's columns, once they have been learnt
     ids: ClusterIds | None = None  # those that its rows have had, and that a result keeps
+    picks: tuple[Pick, ...] = ()  # for merged records; of two for one cell, the later counts
+    latest: str | None = None  # the column of dates by which the latest row wins a disagreement
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "aliases", tuple(self.aliases))
         object.__setattr__(self, "assumptions", tuple(self.assumptions))
+        object.__setattr__(self, "picks", tuple(self.picks))
         if self.mentions is None:
             self._check_aliases()
             object.__setattr__(self, "positions", self._checked_positions())

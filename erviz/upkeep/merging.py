@@ -1,6 +1,7 @@
 """One row for each entity, with the most probable value of each column."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from itertools import count
 
 import numpy as np
@@ -13,6 +14,7 @@ from erviz.columns.recognition import BOOKKEEPING, header_words
 from erviz.data import InputError, Mentions, Progress, Scenario, cell_types, silent
 from erviz.data.learnt import Learnt
 from erviz.data.mentions import earlier_results
+from erviz.data.pick import Pick
 from erviz.data.result_table import result_prefix
 from erviz.io.tables.table import Table
 from erviz.upkeep.originals import Values, neatness, originals
@@ -28,6 +30,19 @@ class Merged:
     rows: pd.Series  # how many each entity has
     sources: pd.DataFrame  # for each header, a place in the user's table, or −1 for a blank
     conflicts: pd.DataFrame  # for each header, whether the rows really disagree
+    picked: frozenset[tuple[int, str]] = frozenset()  # the clusters and headers that were overruled
+
+    def with_picks(self, picks: Sequence[Pick], clusters: np.ndarray) -> "Merged":
+        """These records with a person's choices. `clusters` has each row's."""
+        if not picks:
+            return self
+        places = pd.Index(self.mentions.record_ids).get_indexer([pick.record for pick in picks])
+        sources, picked = self.sources.copy(), set()
+        for pick, place in zip(picks, places, strict=True):
+            if place >= 0 and pick.header in sources:
+                sources.loc[clusters[place], pick.header] = place
+                picked.add((int(clusters[place]), pick.header))
+        return replace(self, sources=sources, picked=frozenset(picked))
 
     def table(self) -> pd.DataFrame:
         """`cluster`, `rows`, the user's columns and `conflicts`."""

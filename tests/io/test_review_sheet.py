@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 import erviz
-from erviz.io.answers import read_answers
 from erviz.io.review_sheet import review_sheet, review_sheet_bytes
 from erviz.io.source import File
+from erviz.upkeep.answers import read_answers
 
 ROWS = pd.DataFrame(
     [

@@ -86,7 +86,7 @@ def test_learning_again_changes_the_rates_which_a_session_then_holds(analyst):
     assert None is not before != saved.learnt
 
 
-def test_a_picked_value_and_the_latest_row_reach_the_merged_export(analyst):
+def test_a_picked_value_and_the_latest_row_are_exported_saved_and_undone(analyst):
     def street():
         return exported(analyst, "export-merged-csv").set_index("name")["street"]["Odile Varnholt"]
 
@@ -96,7 +96,10 @@ def test_a_picked_value_and_the_latest_row_reach_the_merged_export(analyst):
     assert street() == "90 Quay Street"
     assert "c01 · <em>your pick" in analyst.set("picked-value", "c01").tables()
     assert street() == "12 Elm Road"
-    analyst.set("picked-value", "")
+    saved = erviz.read_scenario(io.BytesIO(analyst.download("resolve-save")))
+    assert saved.latest == "updated"
+    assert "12 Elm Road" in set(erviz.resolve(saved).merged()["street"])
+    analyst.press("resolve-undo")
     assert street() == "90 Quay Street"
 
 

@@ -8,9 +8,9 @@ from erviz.columns.two_tables import Pairing, read_pair
 from erviz.data import Progress, silent
 from erviz.data.progress import part
 from erviz.io.columns import Kinds
-from erviz.io.previous import Previous
 from erviz.io.source import Notify, warn
 from erviz.io.tables.reader import TableSource
+from erviz.upkeep.previous import Previous
 
 
 def link(

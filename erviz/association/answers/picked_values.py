@@ -1,22 +1,10 @@
-"""Merged records in which a person has overruled some cells."""
+"""One entity's merged record, with the cells that a person has picked."""
 
-from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
-import pandas as pd
-
 from erviz.association.answers.posterior import Posterior
-from erviz.association.answers.record_rows import row_clusters
-from erviz.data import Progress, silent
+from erviz.data import Progress, Scenario, silent
 from erviz.upkeep.merging import Merged
-
-
-class Pick(NamedTuple):
-    """A row whose cell is to be its entity's. It follows the row if the entities change."""
-
-    record: str
-    header: str
 
 
 class MergedRecord(NamedTuple):
@@ -28,34 +16,18 @@ class MergedRecord(NamedTuple):
     picked: frozenset[str]  # the headers whose value a person chose
 
 
-def with_picks(
-    posterior: Posterior, latest: str | None, picks: Sequence[Pick], progress: Progress = silent
-) -> tuple[Merged, dict[tuple[int, str], Pick]]:
-    """The merged records, and the pick in force for each cluster and header.
-
-    Of two picks for one cell the later counts. One whose row or column has gone is passed over.
-    """
-    merged = posterior._merge(latest, progress)
-    if not picks:
-        return merged, {}
-    places = pd.Index(merged.mentions.record_ids).get_indexer([pick.record for pick in picks])
-    sources, clusters, in_force = merged.sources.copy(), row_clusters(posterior), {}
-    for pick, place in zip(picks, places, strict=True):
-        if place >= 0 and pick.header in sources:
-            sources.loc[clusters[place], pick.header] = place
-            in_force[int(clusters[place]), pick.header] = pick
-    return replace(merged, sources=sources), in_force
+def with_picks(posterior: Posterior, choices: Scenario, progress: Progress = silent) -> Merged:
+    """The merged records under the `picks` and `latest` of a scenario that has this posterior."""
+    return posterior._chosen(choices, None, progress)
 
 
-def merged_record(
-    merged: Merged, in_force: dict[tuple[int, str], Pick], cluster: int
-) -> MergedRecord:
-    """One cluster's line of what `with_picks` gave."""
+def merged_record(merged: Merged, cluster: int) -> MergedRecord:
+    """One cluster's line of the merged records."""
     table, ids = merged.mentions.table, merged.mentions.record_ids
     places, conflicts = merged.sources.loc[cluster], merged.conflicts.loc[cluster]
     return MergedRecord(
         {header: table[header].iloc[at] if at >= 0 else "" for header, at in places.items()},
         {header: ids[at] if at >= 0 else "" for header, at in places.items()},
         frozenset(conflicts.index[conflicts.to_numpy(bool)]),
-        frozenset(header for number, header in in_force if number == cluster),
+        frozenset(header for number, header in merged.picked if number == cluster),
     )

@@ -257,13 +257,14 @@ class Posterior:
 
         A value is the one that the others were copied from, as some row wrote it, and never a
         placeholder. `conflicts` lists the headers in which the rows really disagree. There the
-        most rows win, or with `latest` the row with the latest date in that column.
+        most rows win, or with `latest` the row with the latest date in that column. A session's
+        picked values, and its choice of `latest`, apply.
         """
-        return self._merge(latest, progress).table()
+        return self._chosen(self.scenario, latest, progress).table()
 
     def merged_sources(self, latest: str | None = None) -> pd.DataFrame:
         """For each cluster and header, the record id of the row whose cell `merged` took."""
-        return self._merge(latest, silent).record_ids()
+        return self._chosen(self.scenario, latest, silent).record_ids()
 
     def review_sheet(self, k: int = 50) -> pd.DataFrame:
         """Up to k questions that do not repeat each other, for a colleague to answer.
@@ -398,6 +399,11 @@ class Posterior:
     @cached_property
     def _merges(self) -> dict[str | None, Merged]:
         return {}
+
+    def _chosen(self, choices: Scenario, latest: str | None, progress: Progress) -> Merged:
+        """The merged records under the picks of a scenario that has this posterior."""
+        merged = self._merge(latest or choices.latest, progress)
+        return merged.with_picks(choices.picks, self._clusters)
 
     def _merge(self, latest: str | None, progress: Progress) -> Merged:
         if latest not in self._merges:

@@ -9,11 +9,11 @@ from erviz.association.learning.fitting import prepare
 from erviz.association.model.constraints import Conflict
 from erviz.data import Progress, Scenario, silent
 from erviz.data.progress import part
-from erviz.io.answers import Answers, read_answers
-from erviz.io.previous import Previous, following
 from erviz.io.source import Notify, warn
 from erviz.io.tables.reader import TableSource
 from erviz.parallel.tasks import on_workers
+from erviz.upkeep.answers import Answers, read_answers
+from erviz.upkeep.previous import Previous, following
 
 
 def resolve(

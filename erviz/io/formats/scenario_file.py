@@ -24,6 +24,7 @@ from erviz.data import (
 from erviz.data.cluster_ids import LARGEST_ID, NO_ID, ClusterIds
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.data.mentions import Link
+from erviz.data.pick import Pick
 from erviz.io.formats.json_file import json_bytes, read_json, validated
 from erviz.io.mentions import build_mentions
 from erviz.io.output import write_bytes
@@ -31,7 +32,7 @@ from erviz.io.source import FileSource, load
 from erviz.io.tables.table import Table
 from erviz.io.tables.tidying import check_size
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 Item = TypeVar("Item")
 Items = Annotated[list[Item], Field(fail_fast=True)]
@@ -65,6 +66,11 @@ class _Assumption(_Part):
     b: str
     note: str = ""
     active: bool = True
+
+
+class _Pick(_Part):
+    record: str
+    header: str
 
 
 class _Link(_Part):
@@ -139,6 +145,8 @@ class _Document(_Part):
     uploaded: bool = False
     parameters: dict[str, Any] = {}
     assumptions: Items[_Assumption] = []
+    picks: Items[_Pick] = []
+    latest: str | None = None
     aliases: Items[_Alias] | None = None
     transactions: Items[_Transaction] = []
     alias_table: Items[_Column] | None = None
@@ -182,6 +190,10 @@ def scenario_document(scenario: Scenario) -> dict[str, Any]:
         "parameters": asdict(scenario.parameters),
         "assumptions": [asdict(assumption) for assumption in scenario.assumptions],
     }
+    if scenario.picks:
+        document["picks"] = [asdict(pick) for pick in scenario.picks]
+    if scenario.latest:
+        document["latest"] = scenario.latest
     if scenario.mentions is None:
         positions = zip(scenario.aliases, scenario.positions.tolist(), strict=True)
         document["aliases"] = [{"alias": alias, "position": at} for alias, at in positions]
@@ -236,6 +248,8 @@ def _scenario(document: _Document) -> Scenario:
     session: dict[str, Any] = {
         "parameters": Parameters(**parameters),
         "assumptions": [Assumption(**dict(entry)) for entry in document.assumptions],
+        "picks": [Pick(**dict(entry)) for entry in document.picks],
+        "latest": document.latest,
         "title": document.title,
         "notes": document.notes,
         "uploaded": document.uploaded,

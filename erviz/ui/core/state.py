@@ -110,10 +110,11 @@ class Workspace:
         scenario = self.scenario
         if not (scenario.uploaded or self.unsaved):
             return None
-        assumed = counted(len(scenario.assumptions), "assumption")
+        numbers = {"assumption": len(scenario.assumptions), "picked value": len(scenario.picks)}
+        decided = " and ".join(counted(n, noun) for noun, n in numbers.items() if n)
         title = f"“{scenario.title}”" if scenario.title else "your scenario"
         work = title if scenario.uploaded else f"your changes to {title}"
-        return f"{work}, with {assumed}" if scenario.assumptions else work
+        return f"{work}, with {decided}" if decided else work
 
     def mark_saved(self, scenario: Scenario | None = None) -> None:
         """Note that the visitor has a file of this scenario, or else of the present one."""

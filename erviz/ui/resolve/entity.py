@@ -10,7 +10,6 @@ from erviz.association.answers.link_review import is_link
 from erviz.association.answers.neighbourhood import Neighbourhood
 from erviz.association.answers.posterior import Posterior
 from erviz.association.answers.record_rows import has_columns
-from erviz.data.carry_over import carry_over
 from erviz.phylogeny.fitting import fit_phylogeny
 from erviz.plot import style, wording
 from erviz.plot.alignment import describe, edit_alignment
@@ -21,6 +20,7 @@ from erviz.ui.core.text import counted, literal
 from erviz.ui.explorer import views
 from erviz.ui.resolve import record_views
 from erviz.ui.resolve.entity_list import open_entity
+from erviz.upkeep.carry_over import carry_over
 
 TABS = ["Neighbourhood", "Groupings", "Spellings", "Rows"]
 RECORD_TABS = ["Rows", "Copies", "Groupings"]

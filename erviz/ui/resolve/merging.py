@@ -6,9 +6,10 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from erviz.association.answers.picked_values import MergedRecord, Pick, merged_record, with_picks
+from erviz.association.answers.picked_values import MergedRecord, merged_record, with_picks
 from erviz.association.answers.posterior import Posterior
 from erviz.association.answers.record_rows import Aligned, Shown
+from erviz.data.pick import Pick
 from erviz.plot import wording
 from erviz.plot.cell_edits import clipped
 from erviz.ui.core import derived, error_display, kept
@@ -22,22 +23,22 @@ LIKELIEST = "The most probable value"
 
 def record(space: Workspace, posterior: Posterior, cluster: int) -> MergedRecord | None:
     """A cluster's merged record. None while the table is being merged."""
-    latest, picks = _choices(space, posterior)
+    choices = space.scenario
     with error_display.shown():
         found = derived.worked_out(
             posterior,
-            ("merged", latest, picks),
-            partial(with_picks, posterior, latest, picks),
+            ("merged", choices.latest, choices.picks),
+            partial(with_picks, posterior, choices),
             label="Merging each entity's rows",
         )
-        return found and merged_record(*found, cluster)
+        return found and merged_record(found, cluster)
     return None
 
 
 def merged_table(space: Workspace, posterior: Posterior) -> Callable[[], pd.DataFrame]:
     """What makes the table of merged records, with the visitor's present choices."""
-    latest, picks = _choices(space, posterior)
-    return lambda: with_picks(posterior, latest, picks)[0].table()
+    choices = space.scenario
+    return lambda: with_picks(posterior, choices).table()
 
 
 def picker(space: Workspace, posterior: Posterior, found: Aligned, merged: MergedRecord) -> None:
@@ -47,7 +48,8 @@ def picker(space: Workspace, posterior: Posterior, found: Aligned, merged: Merge
         with st.popover("Pick another value", key="pick-value", disabled=not open_to_choice):
             if open_to_choice:
                 _pick(space, found, merged, open_to_choice)
-        if dates := _dates(posterior):
+        latest = space.scenario.latest
+        if dates := dict.fromkeys([*_dates(posterior), *filter(None, [latest])]):
             st.selectbox(
                 "Where rows disagree",
                 ["", *dates],
@@ -58,8 +60,8 @@ def picker(space: Workspace, posterior: Posterior, found: Aligned, merged: Merge
                 width=230,
                 **bound(
                     "merge-latest",
-                    _choices(space, posterior)[0] or "",
-                    partial(space.view.__setitem__, "latest"),
+                    latest or "",
+                    lambda header: space.edit(latest=header or None),
                 ),
             )
 
@@ -75,12 +77,12 @@ def _pick(
 
     def choose(record: str) -> None:
         rivals = {Pick(row, h) for row in (*own["id"], *picked) for h in column.headers}
-        picks = [pick for pick in space.view.get("picks", ()) if pick not in rivals]
+        picks = [pick for pick in space.scenario.picks if pick not in rivals]
         if record:
             row = found.table.loc[own.index[own["id"] == record][0]]
             side = next(side for side in column.sides if any(row[h].strip() for h in side))
             picks += [Pick(record, header) for header in side]
-        space.view["picks"] = tuple(picks)
+        space.edit(picks=picks)
 
     texts = {ids[0]: text for text, ids in values.items()}
     now = next((ids[0] for ids in values.values() if picked & {*ids}), "")
@@ -95,7 +97,6 @@ def _pick(
         label_visibility="collapsed",
         **bound("picked-value", now, choose),
     )
-    st.caption("Picks go into the export of merged records. A saved session does not hold them.")
 
 
 def _values(found: Aligned, column: Shown) -> dict[str, list[str]]:
@@ -110,8 +111,3 @@ def _values(found: Aligned, column: Shown) -> dict[str, list[str]]:
 def _dates(posterior: Posterior) -> list[str]:
     """The columns of dates that are no evidence, and so may say when a row was written."""
     return posterior.columns().query("kind == 'date' and not used")["header"].tolist()
-
-
-def _choices(space: Workspace, posterior: Posterior) -> tuple[str | None, tuple[Pick, ...]]:
-    latest = space.view.get("latest")
-    return latest if latest in _dates(posterior) else None, space.view.get("picks", ())

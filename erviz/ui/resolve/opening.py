@@ -21,7 +21,6 @@ from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
 from erviz.ui.whatif import handover
 
-LASTING = ("picks", "latest")  # of the view, what goes on to a newer export
 OTHER_PAGES = {
     "associations": ("has positions, not names. The other pages show those.", "Associations"),
     "resolve": ("is about one table, and not a link between two.", "Resolve a file"),
@@ -183,12 +182,10 @@ class Opening:
         if (found := jobs.run(slot, (request, carry), work, label="Reading the rows")) is None:
             return False
         scenario, carried = found
-        lasting = {name: space.view[name] for name in LASTING if name in space.view}
         if not is_reread:
             space.open(scenario)
         if carried:
             handover.take(space, carried, amend=not is_reread)
-            space.view |= lasting
         self.close()
         return True
 

@@ -9,10 +9,8 @@ import streamlit as st
 import erviz
 from erviz.association.answers.posterior import Posterior
 from erviz.data import Progress, Scenario
-from erviz.data.carry_over import carry_over, reassigned_ids
 from erviz.data.naming import named
 from erviz.io.formats.scenario_file import read_scenario_file, scenario_bytes
-from erviz.io.previous import continuing
 from erviz.plot import wording
 from erviz.plot.report import html_report
 from erviz.ui.core import downloads, error_display, uploads
@@ -20,6 +18,8 @@ from erviz.ui.core.bound import bound
 from erviz.ui.core.downloads import Download
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
+from erviz.upkeep.carry_over import carry_over, reassigned_ids
+from erviz.upkeep.previous import continuing
 
 MOST_UNMATCHED = 10
 

@@ -15,10 +15,10 @@ from erviz.io.source import File
 
 SAMPLE = Path(__file__).with_name("scenario_v1.json")
 TEXT = SAMPLE.read_text("utf-8")
-NEWEST = TEXT.replace('"format_version": 1', '"format_version": 2')
+NEWEST = TEXT.replace('"format_version": 1', '"format_version": 3')
 
 
-def test_version_1_is_read_and_differs_from_version_2_only_in_its_number():
+def test_version_1_is_read_and_differs_from_the_newest_only_in_its_number():
     scenario = read_scenario(SAMPLE)
     assert scenario.positions[2].tolist() == [0.1 + 0.2, -1.5]
     assert scenario.assumptions == (Assumption("same", "007", "Zoë", "One address", False),)
@@ -43,7 +43,7 @@ def test_a_scenario_file_survives_an_editor(encoding):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"format_version": 1', '"format_version": 3', "Install a newer erviz"),
+        ('"format_version": 1', '"format_version": 4', "Install a newer erviz"),
         ('"format_version": 1,', "", "is not a scenario file"),
         ('"count": 2},', '"count": 2}', "line 17, column 5"),
         ('"count": 2', '"count": "two"', "transactions, item 1, count"),

@@ -29,6 +29,8 @@ def carry_over(saved: Scenario, newer: Scenario) -> tuple[Scenario, tuple[Assump
     scenario = newer.replace(
         parameters=saved.parameters,
         assumptions=tuple(dict.fromkeys([*newer.assumptions, *carried])),
+        picks=(*saved.picks, *newer.picks),
+        latest=newer.latest or saved.latest,
         title=newer.title or saved.title,
         notes=newer.notes or saved.notes,
     )

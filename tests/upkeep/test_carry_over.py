@@ -1,7 +1,7 @@
 import pytest
 
 import erviz
-from erviz.data.carry_over import carry_over
+from erviz.upkeep.carry_over import carry_over
 from tests.minutes import NAMESAKES, scenario_of
 
 PEOPLE = """record_id,name,town,born,phone

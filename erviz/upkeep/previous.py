@@ -8,12 +8,12 @@ from typing import TypeAlias
 import pandas as pd
 
 from erviz.data import InputError, Scenario
-from erviz.data.carry_over import carry_over
 from erviz.data.cluster_ids import NO_ID, ClusterIds
 from erviz.data.earlier_result import EarlierResult
 from erviz.io.results import read_earlier_result
 from erviz.io.source import Notify, load
 from erviz.io.tables.reader import TableSource
+from erviz.upkeep.carry_over import carry_over
 
 Previous: TypeAlias = TableSource | Scenario
 MOST_GROWTH = 1.5  # a table that has grown or shrunk by more than this has its rates learnt again
