@@ -187,9 +187,7 @@ def _columns(posterior: Posterior) -> str:
 
 
 def _follows_another(posterior: Posterior) -> bool:
-    """A session that is only opened again does not."""
-    ids = posterior.scenario.ids and posterior.session().ids
-    return ids is not None and ids.highest is not None
+    return bool(posterior.scenario.ids and posterior.scenario.ids.last_time)
 
 
 def _id_changes(posterior: Posterior) -> dict[str, int]:

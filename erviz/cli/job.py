@@ -10,11 +10,10 @@ from typing import TYPE_CHECKING, Any
 from erviz.cli.console import progress_bar, warn
 from erviz.cli.resolve_options import Inference, Outputs, Review, WhatIf, pairs
 from erviz.data import Advice, Assumption, InputError, Parameters, Progress, Scenario
-from erviz.data.assumption import KINDS
 from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet_bytes
 from erviz.io.targets import check_fits, check_holds_no_answers, check_inputs_survive
-from erviz.upkeep.previous import Previous, continuing, opened
+from erviz.upkeep.previous import Previous, announced, continuing, opened
 
 if TYPE_CHECKING:
     from erviz.association.answers.posterior import Posterior
@@ -79,6 +78,8 @@ class ResolveJob:
             posterior = resolve(
                 scenario,
                 **vars(self.settings),
+                same=pairs(self.what_if.same),
+                different=pairs(self.what_if.different),
                 previous=self.previous,
                 answers=self.review.answers,
                 notify=warn,
@@ -99,6 +100,7 @@ class ResolveJob:
             warn(warning)
 
     def _prepared(self, scenario: Scenario) -> Scenario:
+        from erviz.association.answers.resolving import judging
         from erviz.upkeep.merging import mergeable
 
         review, what_if = self.review, self.what_if
@@ -112,11 +114,13 @@ class ResolveJob:
         if review.entities:
             mergeable(scenario, review.latest)
         if what_if.assumptions and self.session:
-            scenario = continuing(scenario, self.session, warn)
+            scenario = announced(continuing(scenario, self.session, judging), warn)
         if review.changes and not (review.previous or scenario.ids):
             raise InputError(Advice("--changes needs an earlier result. Name one.", "previous"))
         assumed = [
-            Assumption(kind, *ends) for kind in KINDS for ends in pairs(getattr(what_if, kind))
+            Assumption(kind, *ends)
+            for kind in ("linked", "unlinked")
+            for ends in pairs(getattr(what_if, kind))
         ]
         return scenario.replace(assumptions=dict.fromkeys([*scenario.assumptions, *assumed]))
 

@@ -46,9 +46,19 @@ def read_earlier_result(source: TableSource, link: Link | None = None) -> Earlie
             f"{table.name} has no column 'cluster'. {table.listing()} "
             "Give a table that erviz wrote as the earlier result."
         )
+    prefix = "erviz" * key(headers[0]).count("erviz")
+    if (
+        table.find(prefix + "rows")
+        and table.find(prefix + "conflicts")
+        and not table.find(prefix + "confidence")
+    ):
+        raise InputError(
+            f"{table.name} holds merged records, one for each entity, so the earlier rows cannot "
+            "be found in it. Give the table of your own rows with their clusters, or a saved session."
+        )
     clusters = np.concatenate([_ids(table, header) for header in headers])
     highest = int(clusters.max())
-    if header := table.find("erviz" * key(headers[0]).count("erviz") + "highestid"):
+    if header := table.find(prefix + "highestid"):
         highest = max(highest, int(_ids(table, header).max()))
     own = [header for header in table.frame if not _RESULT.fullmatch(key(header))]
     rows = table.frame[own]

@@ -1,8 +1,8 @@
 """A review sheet that comes back filled in, however a spreadsheet has saved it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -10,16 +10,25 @@ import numpy as np
 import pandas as pd
 
 from erviz.data import Assumption, InputError, Scenario
+from erviz.data.naming import claim
 from erviz.io.review_sheet import asked_rows
+from erviz.io.source import Notify, warn
 from erviz.io.tables.headers import key
 from erviz.io.tables.reader import TableSource, read_table
 from erviz.io.tables.table import Table
+from erviz.upkeep.carry_over import Renamed, carried_assumption, formerly
+from erviz.upkeep.exports import loosely
+from erviz.upkeep.finding import Judge, find_rows, rows_of
+from erviz.upkeep.meanings import meanings
 
 _KINDS = {"yes": "same", "same": "same", "no": "different", "different": "different"}
 _TICKS = {"true": "same", "1": "same", "false": "different", "0": "different"}
 _NEEDED = ("a", "b", "answer")
-# What a spreadsheet makes of an id that it takes for a long number, a time or a date.
-_RETYPED = re.compile(r"[\d.,]+e\+?\d+|\d{16,}|\d+[:/.-][\d:/. apm-]+|\d+-\w{3}|\w{3}-\d+", re.I)
+_DOUBTS = re.compile(
+    r"[?\-–—.]*|.*\?|(not |un)(sure|certain|clear|known)|(do not|don.?t|cannot|can.?t) (know|tell|say)"
+    r"|no (idea|clue)|maybe|perhaps|skip(ped)?|n/?a|idk|dunno"
+)
+_RECORD = "\0record"  # no header of a user's
 _MOST_NAMED = 10
 
 
@@ -37,9 +46,10 @@ class Answers:
         """Each "no" that cannot hold, followed by the fewest "yes" that join its two rows."""
         import networkx as nx
 
-        same = nx.Graph((x.a, x.b, {"answer": x}) for x in self.places if x.kind == "same")
+        active = [x for x in self.places if x.active]
+        same = nx.Graph((x.a, x.b, {"answer": x}) for x in active if x.kind == "same")
         group = {row: k for k, rows in enumerate(nx.connected_components(same)) for row in rows}
-        for x in self.places:
+        for x in active:
             if x.kind == "different" and x.a in group and group[x.a] == group.get(x.b):
                 steps = pairwise(nx.shortest_path(same, x.a, x.b))
                 yield [x, *(same.edges[step]["answer"] for step in steps)]
@@ -57,28 +67,67 @@ class Answers:
             cure = "Correct or clear one answer of each contradiction."
             raise InputError(" ".join([*found[:_MOST_NAMED], *more, cure]))
 
+    def replacing(self, scenario: Scenario, notify: Notify) -> Scenario:
+        """The scenario less its earlier answers to these questions, where they are now others."""
+        if not (self.places and scenario.assumptions):
+            return scenario
+        names = {name for x in (*self.places, *scenario.assumptions) for name in (x.a, x.b)}
+        rows = meanings(scenario.mentions, names) if scenario.mentions else {}
 
-def read_answers(sheets: Sequence[TableSource], scenario: Scenario) -> Answers:
-    """The answers in review sheets about this scenario. A blank answer is skipped.
+        def question(x: Assumption) -> frozenset[object]:
+            return frozenset(tuple(rows[name]) if name in rows else name for name in (x.a, x.b))
+
+        answers = {question(x): x for x in self.places}
+        kept, reversed_ = [], 0
+        for x in scenario.assumptions:
+            answer = answers.get(question(x)) if x.kind in _KINDS else None
+            if answer is None or x in self.places:
+                kept.append(x)
+            else:
+                reversed_ += x.active and x.kind != answer.kind
+        if reversed_:
+            notify(f"Earlier answers that the sheet replaces: {reversed_:,}.")
+        return scenario.replace(assumptions=kept)
+
+
+def read_answers(
+    sheets: Sequence[TableSource],
+    scenario: Scenario,
+    notify: Notify = warn,
+    judge: Judge | None = None,
+) -> Answers:
+    """The answers in review sheets about this scenario, or about an earlier export of its rows.
+
+    A blank answer is skipped, and so is a doubt such as "not sure". One whose row is not found
+    again is switched off.
 
     Raises
     ------
     InputError
-        If an answer is neither yes nor no, or is about a row that the scenario lacks.
+        If an answer cannot be understood, or has an unknown id and no cells to go by.
     """
     places: dict[Assumption, list[str]] = {}
-    records = _Records(scenario)
     for source in sheets:
         sheet = read_table(source, expected=_NEEDED, may_be_empty=True)
         a, b, answer = (_column(sheet, name) for name in _NEEDED)
         note = sheet.find("note")
         notes = sheet.cells(note) if note else [""] * len(sheet.frame)
-        for row, text in enumerate(sheet.cells(answer)):
-            if text:
-                kind = _kind(text, sheet.place(row))
-                ends = (records.meant(sheet, row, side) for side in (a, b))
-                assumption = Assumption(kind, next(ends), next(ends), notes[row])
+        kinds = {
+            k: _kind(text, sheet.place(k)) for k, text in enumerate(sheet.cells(answer)) if text
+        }
+        if doubts := sum(kind is None for kind in kinds.values()):
+            notify(f"{sheet.name}: answers skipped as not sure: {doubts:,}.")
+        if doubts == len(kinds):
+            continue
+        records = _Records(sheet, (a, b), scenario, judge)
+        for row, kind in kinds.items():
+            if kind:
+                ends = records.meant(row, 0), records.meant(row, 1)
+                assumption = carried_assumption(Assumption(kind, "", "", notes[row]), *ends)
                 places.setdefault(assumption, []).append(sheet.place(row))
+                if not assumption.active:
+                    words = claim(scenario.mentions, assumption)
+                    notify(f"{sheet.place(row)} no longer matches a row, so switched off: {words}.")
     return Answers(places)
 
 
@@ -91,65 +140,71 @@ def _column(sheet: Table, name: str) -> str:
     return header
 
 
-def _kind(text: str, place: str) -> str:
+def _kind(text: str, place: str) -> str | None:
+    """None for a doubt."""
     written = text.casefold().strip("'.! ")
     if written in _TICKS:  # a check box, or a column of booleans
         return _TICKS[written]
+    if _DOUBTS.fullmatch(written[:100]):
+        return None
     for word, kind in _KINDS.items():
-        if written and word.startswith(written):
+        if word.startswith(written):
             return kind
     raise InputError(f"{place}: the answer is {text[:40]!r}. Write yes or no, or leave it blank.")
 
 
 class _Records:
-    """Finds the record that a sheet means, though a spreadsheet may have rewritten its id."""
+    """The records that a sheet asks about. Its ids may be stale, or rewritten by a spreadsheet."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self.scenario = scenario
+    def __init__(
+        self, sheet: Table, sides: Sequence[str], scenario: Scenario, judge: Judge | None
+    ) -> None:
+        self.sheet, self.scenario, self.roles = sheet, scenario, rows_of(scenario)[1]
+        now = asked_rows(scenario).rename_axis(_RECORD).reset_index()
+        self.ids = now[_RECORD]
+        asked = pd.concat([self._shown(side, now) for side in sides], ignore_index=True).fillna("")
+        self.asked, self.has_cells = asked, (asked.drop(columns=_RECORD) != "").any(axis=1)
+        described = asked[self.has_cells]
+        roles = replace(self.roles, record=_RECORD, group=None)  # a sheet lacks the group's others
+        found = find_rows(described.drop_duplicates(), now, roles, judge).surely
+        distinct = described.groupby(list(asked), sort=False).ngroup()
+        self.found = pd.Series(found[distinct], described.index)
 
-    @cached_property
-    def rows(self) -> pd.DataFrame:
-        return asked_rows(self.scenario)
+    def meant(self, row: int, side: int) -> Renamed:
+        """The present name of one of a question's two rows."""
+        place = row + side * len(self.sheet.frame)
+        written = self.asked[_RECORD][place]
+        if not self.has_cells[place]:
+            return Renamed(self._by_id(written, self.sheet.place(row)))
+        if self.found[place] >= 0:
+            return Renamed(self.ids[self.found[place]])
+        name = " ".join(self.asked[h][place] for h in self.roles.names if h in self.asked).strip()
+        return formerly(name, self.sheet.place(row) if written.startswith(name) else written)
 
-    @cached_property
-    def _loose_ids(self) -> pd.Index:
-        return pd.Index(_loosely(self.rows.index.to_series()))
+    def _shown(self, side: str, now: pd.DataFrame) -> pd.DataFrame:
+        """One side's ids and cells, under the present headers."""
+        frame = self.sheet.frame
+        own = {key(header): header for header in frame}
+        wanted = {header: key(f"{key(side)}_{header}") for header in now if header != _RECORD}
+        cells = {header: frame[own[name]] for header, name in wanted.items() if name in own}
+        return pd.DataFrame({_RECORD: frame[side].str.strip(), **cells})
 
-    def meant(self, sheet: Table, row: int, side: str) -> str:
-        written = sheet.frame[side].iloc[row].strip()
-        loose = _loosely(pd.Series([written], dtype="str")).iloc[0]
-        found = self._loose_ids.get_indexer_for([loose])
-        found = found[found >= 0]
-        if len(found) == 1:
-            return str(self.rows.index[found[0]])
-        if len(found):  # such as 007 and 7
-            closeness = 2 * self._likeness(sheet, row, side, self.rows.iloc[found])
-            closeness += (self.rows.index[found] == written) / self.rows.shape[1]
-            return str(self.rows.index[found[closeness.argmax()]])
-        if written in self.scenario.aliases:
+    def _by_id(self, written: str, place: str) -> str:
+        if written in self._known:
             return written
-        if _RETYPED.fullmatch(written):
-            likeness = self._likeness(sheet, row, side, self.rows)
-            if likeness.max() > 0.5 and np.count_nonzero(likeness == likeness.max()) == 1:
-                return str(self.rows.index[likeness.argmax()])
+        found = np.flatnonzero(self._loose_ids == loosely(pd.Series([written])).iloc[0])
+        if len(found):
+            return self.ids[found[0]]
         raise InputError(
-            f"{sheet.place(row)}: no row has the record id {written[:60]!r}. "
+            f"{place}: no row has the record id {written[:60]!r}. "
             "Write the id as the data does, or clear the answer."
         )
 
-    def _likeness(self, sheet: Table, row: int, side: str, rivals: pd.DataFrame) -> np.ndarray:
-        """The share of the cells in the sheet that each rival has too."""
-        shown = dict(zip(map(key, sheet.frame), _loosely(sheet.frame.iloc[row]), strict=True))
-        agreeing = [
-            (_loosely(cells) == shown[name]).to_numpy()
-            for header, cells in rivals.items()
-            if (name := key(f"{key(side)}_{header}")) in shown
-        ]
-        return np.mean(agreeing, axis=0) if agreeing else np.zeros(len(rivals))
+    @cached_property
+    def _known(self) -> Container[str]:
+        mentions = self.scenario.mentions
+        return meanings(mentions, self.asked[_RECORD]) if mentions else self.scenario.aliases
 
-
-def _loosely(cells: pd.Series) -> pd.Series:
-    """Text less what a spreadsheet adds or drops: an apostrophe, a sign and outer zeros."""
-    cells = cells.astype("str").str.strip().str.lstrip("'").str.casefold()
-    cells = cells.str.replace(r"^\+?0*(\d+)([.,]0+)?$", r"\1", regex=True)
-    return cells.str.replace(r"^(\d+[.,]\d*?)0+$", r"\1", regex=True)
+    @cached_property
+    def _loose_ids(self) -> pd.Series:
+        return loosely(self.ids)

@@ -1,108 +1,114 @@
-"""Taking a saved session's work to a newer export of its data."""
+"""Taking a saved session's decisions to a newer export of its data."""
 
 from dataclasses import replace
+from typing import NamedTuple
 
-import pandas as pd
+import numpy as np
 
-from erviz.data.assumption import Assumption
-from erviz.data.mentions import Mentions
-from erviz.data.naming import record_place
-from erviz.data.scenario import Scenario
+from erviz.data import Assumption, Mentions, Scenario
+from erviz.data.naming import claim, named
+from erviz.upkeep.finding import NOWHERE, Found, find_rows, rows_of
+from erviz.upkeep.meanings import meanings
 
 
-def carry_over(saved: Scenario, newer: Scenario) -> tuple[Scenario, tuple[Assumption, ...]]:
-    """`newer` with the parameters, assumptions and notes of `saved`, and what no longer matches.
+class Carried(NamedTuple):
+    """A scenario that has taken over earlier work."""
 
-    An assumption is kept, switched off, if it names something which `newer` lacks, or a record id
-    which holds another row there.
+    scenario: Scenario
+    lost: dict[object, str]  # each decision that was switched off, as it now stands and in words
+
+
+class Renamed(NamedTuple):
+    """What a name in a decision becomes. One that is not found can match no row."""
+
+    name: str
+    is_found: bool = True
+
+
+def carry_over(saved: Scenario, newer: Scenario, found: Found | None = None) -> Carried:
+    """`newer` with the parameters, assumptions, picked values and notes of `saved`.
+
+    A decision whose row is not surely found is kept, switched off, under the name that the row had.
     """
-    saved = _by_row(saved, newer)
-    missing = _assumed_names(saved) - set(newer.aliases)
-    if missing and newer.mentions is not None:
-        spellings = {alias.casefold() for alias in newer.aliases}
-        missing = {name for name in missing if name.casefold() not in spellings}
-        missing -= set(newer.mentions.record_ids)
-        missing -= set(newer.mentions.name_ids) if missing else set()
-    missing |= reassigned_ids(saved, newer)
-    unmatched = tuple(x for x in saved.assumptions if {x.a, x.b} & missing)
-    carried = [replace(x, active=False) if x in unmatched else x for x in saved.assumptions]
+    found = found or find_rows(rows_of(saved)[0], *rows_of(newer))
+    names = {name for x in saved.assumptions for name in (x.a, x.b)}
+    now = renamed(saved, newer, found, names | {pick.record for pick in saved.picks})
+    assumptions, picks, lost = [], [], dict[object, str]()
+    for x in saved.assumptions:
+        assumptions.append(carried_assumption(x, now[x.a], now[x.b]))
+        if x.active and not assumptions[-1].active:
+            lost[assumptions[-1]] = claim(saved.mentions, x)
+    for pick in saved.picks:
+        picks.append(replace(pick, record=now[pick.record].name))
+        if picks[-1] != pick and not now[pick.record].is_found:
+            lost[picks[-1]] = (
+                f"{pick.header!r} is taken from {named(saved.mentions, pick.record)!r}"
+            )
+    latest = newer.latest or saved.latest
     scenario = newer.replace(
         parameters=saved.parameters,
-        assumptions=tuple(dict.fromkeys([*newer.assumptions, *carried])),
-        picks=(*saved.picks, *newer.picks),
-        latest=newer.latest or saved.latest,
+        assumptions=tuple(dict.fromkeys([*newer.assumptions, *assumptions])),
+        picks=tuple(dict.fromkeys([*picks, *newer.picks])),
+        latest=latest if latest in rows_of(newer)[0] else None,
         title=newer.title or saved.title,
         notes=newer.notes or saved.notes,
     )
-    return scenario, unmatched
+    return Carried(scenario, lost)
 
 
-def reassigned_ids(saved: Scenario, newer: Scenario) -> set[str]:
-    """The record ids in the assumptions of `saved` that hold other rows in `newer`."""
+def carried_assumption(assumption: Assumption, a: Renamed, b: Renamed) -> Assumption:
+    """The assumption under its rows' present names, and switched off unless both were found."""
+    is_active = assumption.active and a.is_found and b.is_found
+    return replace(assumption, a=a.name, b=b.name, active=is_active)
+
+
+def formerly(name: str, record: str) -> Renamed:
+    """A row that was not found. Its id may be a stranger's by now, so it is not left as it was."""
+    return Renamed(f"{name} (formerly {record})".lstrip(), False)
+
+
+def renamed(saved: Scenario, newer: Scenario, found: Found, names: set[str]) -> dict[str, Renamed]:
+    """What each of the spellings, record ids and aliases of `saved` is called in `newer`."""
     old, new = saved.mentions, newer.mentions
-    if old is None or new is None or old is new:
-        return set()
-    found = set()
-    for name in _assumed_names(saved):
-        was, now = record_place(old, name), record_place(new, name)
-        if was is None or now is None:
+    known = meanings(new, names) if new else dict.fromkeys(newer.aliases, np.zeros(0, int))
+    result = {name: Renamed(name, name in known) for name in names}
+    if old is None or new is None:
+        return result
+    places = mention_places(found.surely, old, new)
+    # With names alone a spelling is an entity. Among records it only points at certain rows.
+    is_entity = len(new.columns.evidence) <= len(new.columns.name)
+    for name, rows in meanings(old, names).items():
+        is_id, bearers = name in old.record_ids[rows], known.get(name, rows[:0])
+        meant = rows if is_entity else _of_the_largest_entity(saved, rows)
+        is_as_clear = len(meant) == len(rows) or saved.ids is None or old.table.equals(new.table)
+        is_unmoved = is_as_clear and set(bearers) == set(places[rows])
+        if len(bearers) and not is_id and (is_entity or is_unmoved):
             continue
-        if not (_same_group(old, was, new, now) and _same_cells(old, was, new, now)):
-            found.add(name)
-    return found
+        if len(again := places[meant][places[meant] != NOWHERE]):
+            result[name] = Renamed(new.record_ids[again[0]])
+        elif is_id or not is_entity:
+            result[name] = formerly(old.names[rows[0]], _written_id(old, rows[0]))
+    return result
 
 
-def _by_row(saved: Scenario, newer: Scenario) -> Scenario:
-    """Among records, a spelling that meant one row goes on meaning it, whoever bears it now."""
-    old, new = saved.mentions, newer.mentions
-    if old is None or new is None or not (saved.learnt and new.columns.evidence):
-        return saved
-    ids = {}
-    for name in _assumed_names(saved):
-        rows = old.record_ids[old.names == name]
-        now = new.record_ids[new.names == name].tolist()
-        if len(rows) == 1 and now != [rows[0]] and (new.record_ids == rows[0]).any():
-            ids[name] = rows[0]
-    renamed = [replace(x, a=ids.get(x.a, x.a), b=ids.get(x.b, x.b)) for x in saved.assumptions]
-    return saved.replace(assumptions=renamed)
+def mention_places(rows: np.ndarray, old: Mentions, new: Mentions) -> np.ndarray:
+    """From the present row of each earlier row to the present mention of each earlier mention."""
+    sides = len(old) // len(old.table)
+    if sides != len(new) // len(new.table):
+        return np.full(len(old), NOWHERE)
+    return np.where(rows < 0, NOWHERE, rows + len(new.table) * np.arange(sides)[:, None]).ravel()
 
 
-def _assumed_names(scenario: Scenario) -> set[str]:
-    return {name for x in scenario.assumptions for name in (x.a, x.b)}
+def _of_the_largest_entity(saved: Scenario, rows: np.ndarray) -> np.ndarray:
+    """Those of a spelling's rows that it means. None of them, if that cannot be told."""
+    if saved.ids is None or len(rows) == 1:
+        return rows if len(rows) == 1 else rows[:0]
+    clusters = saved.ids.clusters
+    sizes = np.array([np.count_nonzero(clusters == k) for k in clusters[rows]])
+    meant = rows[sizes == sizes.max()]
+    return meant if len(set(clusters[meant])) == 1 else rows[:0]
 
 
-def _same_group(old: Mentions, was: int, new: Mentions, now: int) -> bool:
-    """Groups may be renumbered too, so the other names in them count for more than their ids."""
-    before, after = _co_mentions(old, was), _co_mentions(new, now)
-    if before and after:
-        return not before.isdisjoint(after)
-    if old.columns.group is None or new.columns.group is None:
-        return True
-    return _row(old, was)[old.columns.group] == _row(new, now)[new.columns.group]
-
-
-def _co_mentions(mentions: Mentions, place: int) -> set[str]:
-    group = mentions.groups[place]
-    names = set(mentions.names[mentions.groups == group]) if group >= 0 else set()
-    return names - {"", mentions.names[place]}
-
-
-def _same_cells(old: Mentions, was: int, new: Mentions, now: int) -> bool:
-    """Whether the row is as it was, or was edited: most cells stayed, and it is nowhere else."""
-    apart = {old.columns.record, old.columns.group, old.columns.entity, old.columns.file}
-    headers = [header for header in old.table if header in new.table and header not in apart]
-    before, after = _row(old, was)[headers], _row(new, now)[headers]
-    if before.equals(after):
-        return bool(headers) or old.names[was] == new.names[now]
-    if _holds(new, before) or _holds(old, after):
-        return False
-    filled = (before != "") & (after != "")
-    return bool((before == after)[filled].mean() > 0.5)
-
-
-def _row(mentions: Mentions, place: int) -> pd.Series:
-    return mentions.table.iloc[mentions.rows[place]]
-
-
-def _holds(mentions: Mentions, cells: pd.Series) -> bool:
-    return bool(mentions.table[cells.index].eq(cells).all(axis=1).any())
+def _written_id(mentions: Mentions, place: int) -> str:
+    row, header = mentions.rows[place], mentions.columns.record
+    return (header and mentions.table[header].iloc[row].strip()) or f"row {row + 1}"

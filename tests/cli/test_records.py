@@ -69,7 +69,8 @@ def test_ids_last_from_month_to_month_and_a_gone_one_is_never_given_again(run, e
     staying[~newcomers[staying.index]][::-1].to_csv("june-export.csv", index=False)
     run(f"resolve june-export.csv --previous {earlier} -o june.csv --changes changes.csv")
     assert ids("june.csv").equals(may[ids("june.csv").index])
-    assert read("changes.csv").to_numpy().tolist() == [["gone", "", str(may.max())]]
+    name = read("may.csv").set_index("cluster")["canonical"][[str(may.max())]].iloc[0]
+    assert read("changes.csv").to_numpy().tolist() == [["gone", "", str(may.max()), name]]
     assert set(read("june.csv")["highest_id"]) == {str(may.max())}
 
     staying.to_csv("export.csv", index=False)
@@ -152,7 +153,7 @@ def test_two_lists_are_linked_and_keep_their_ids(run):
     members[members["record_id"] != alone["left_record_id"]].to_csv("fewer.csv", index=False)
     flags = "--previous links.csv --changes c.csv --entities e.csv --review-sheet s.csv -o next.csv"
     run(f"link fewer.csv donors.csv --one-to-one {flags}")
-    assert ["gone", "", alone["cluster"]] in read("c.csv").to_numpy().tolist()
+    assert ["gone", "", alone["cluster"]] in read("c.csv").iloc[:, :3].to_numpy().tolist()
     sure = matched[matched["probability"].astype(float) > 0.99][["right_record_id", "cluster"]]
     assert len(sure.merge(read("next.csv"))) == len(sure) > 20
     assert set(read("e.csv")["cluster"]) == set(read("next.csv")["cluster"])

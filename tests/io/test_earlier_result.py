@@ -7,6 +7,7 @@ import erviz
 from erviz.data import Columns, Mentions, Scenario
 from erviz.io.output import table_bytes
 from erviz.io.results import read_earlier_result
+from erviz.upkeep.previous import following
 
 
 def frame(text):
@@ -17,19 +18,22 @@ def ids(earlier, present):
     table = frame(present)
     columns = Columns(("name",), record="record_id" if "record_id" in table else None)
     scenario = Scenario.from_mentions(Mentions(table, columns))
-    found = read_earlier_result(frame(earlier) if isinstance(earlier, str) else earlier)
-    found = found.ids_for(scenario)
-    return found.clusters.tolist(), found.departed, found.highest
+    return kept(frame(earlier) if isinstance(earlier, str) else earlier, scenario)
 
 
-def test_a_row_is_found_by_its_record_id_though_its_cells_changed():
+def kept(earlier, scenario):
+    found = following(scenario, earlier, lambda _: None, str).ids
+    return found.clusters.tolist(), tuple(dict(found.last_time.departed)), found.highest
+
+
+def test_an_id_is_trusted_only_where_the_rows_under_it_are_alike():
     earlier = "Record_ID,name,cluster / 1,Ann,5 / 2,Bo,6 / 3,Cy,7"
-    assert ids(earlier, "record_id,name / 2,Ann / 9,Di / 1,Anne") == ([6, -1, 5], (7,), 7)
+    assert ids(earlier, "record_id,name / 2,Ed / 3,Cy / 1,Anne") == ([-1, 7, 5], (6,), 7)
 
 
 def test_without_ids_a_row_is_found_by_the_cells_that_both_tables_have():
     earlier = "file,name,town,cluster / may.csv,Ann,Ely,1 / may.csv,Ann,Rye,2 / may.csv,Ann,Rye,3"
-    present = "town,new,name,file / Rye,x,Ann,june.csv / Ely,y,Ann,june.csv / Ely,z,Ann,june.csv"
+    present = "town,new,name,file / Rye,x,Ann,june.csv / Ely,y,Ann,june.csv / Ely,z,Bo,june.csv"
     assert ids(earlier, present) == ([2, 1, -1], (3,), 3)
 
 
@@ -57,8 +61,7 @@ def test_the_latest_run_and_its_highest_id_are_read():
 def test_named_transactions_have_an_id_at_each_end():
     earlier = frame("source,target,source_cluster,target_cluster / Ann,Bo,1,2 / Bo,Cy,2,3")
     scenario = erviz.read_scenario(frame("source,target / Bo,Cy / Di,Bo"))
-    found = read_earlier_result(earlier).ids_for(scenario)
-    assert (found.clusters.tolist(), found.departed) == ([2, -1, 3, -1], (1, 2))
+    assert kept(earlier, scenario)[:2] == ([2, -1, 3, -1], (1, 2))
 
 
 @pytest.mark.parametrize(
@@ -66,6 +69,7 @@ def test_named_transactions_have_an_id_at_each_end():
     [
         ("name,town / Ann,Ely", "no column 'cluster'"),
         ("name,cluster / Ann,1 / Bo,north", "row 2: 'cluster' is 'north'"),
+        ("cluster,rows,name,conflicts / 1,2,Ann,", "holds merged records"),
         ("title,cluster / Emma,1", "other columns"),
     ],
 )

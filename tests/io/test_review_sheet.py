@@ -67,9 +67,14 @@ def test_an_answer_is_read_in_any_case_or_by_its_first_letter(kind, words):
 
 
 @pytest.mark.parametrize("word", ["not sure", "skip", "don't know", "?", "."])
-def test_a_doubt_is_not_taken_for_an_answer(word):
+def test_a_doubt_is_skipped_and_counted(word):
+    with pytest.warns(UserWarning, match=r"sheet1\.csv: answers skipped as not sure: 1"):
+        assert said(answers(f"a,b,answer\n7,007,{word}\n7,42,n")) == [("different", "7", "0042")]
+
+
+def test_any_other_word_is_refused():
     with pytest.raises(erviz.InputError, match=r"sheet1\.csv, line 2: the answer is"):
-        answers(f"a,b,answer\n7,007,{word}")
+        answers("a,b,answer\n7,007,twins")
 
 
 @pytest.mark.parametrize(
@@ -89,7 +94,7 @@ def test_an_id_that_a_spreadsheet_rewrote_still_finds_its_row(record, saved):
 
 def test_an_unknown_row_is_named():
     with pytest.raises(erviz.InputError, match="line 3: no row has the record id 'r9'"):
-        answers("a,a_name,b,answer\n7,,42,n\nr9,Ann Oake,7,y")
+        answers("a,a_name,b,answer\n7,,42,n\nr9,,7,y")
 
 
 def test_contradictions_are_named_by_their_rows_across_sheets():

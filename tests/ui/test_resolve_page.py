@@ -143,12 +143,14 @@ def test_a_picture_is_called_a_picture(analyst):
     assert "is a picture" in analyst.upload("scan.png", b"\x89PNG\r\n\x1a\n\0\0").said("error")
 
 
-def test_renumbered_record_ids_are_a_warning_and_merge_nobody():
+def test_an_assumption_follows_a_renumbered_row_and_is_listed_once_that_has_gone():
     analyst = Analyst(namesakes("same"))
     renumbered = NAMESAKES.replace("r1,", "r0,").replace("r5,", "r1,")
     analyst.upload("newer.csv", renumbered).press("confirm-columns")
-    assert "now hold other rows" in analyst.said("warning")
-    assert "Wei Li (r1) and Wei Li (r3) are the same" in analyst.said("warning")
+    assert analyst.assumed == [("same", {"r0", "r3"})]
+    analyst.upload("newest.csv", renumbered.replace("r0,g1,Wei Li", "r0,g1,Zed Orr"))
+    said = analyst.press("confirm-columns").said("warning")
+    assert "'Wei Li (r0)' and 'Wei Li (r3)' are the same" in said
     assert analyst.assumed == []
 
 

@@ -56,7 +56,7 @@ def test_an_assumption_keeps_its_note_can_be_switched_off_and_is_undone():
     [kept] = analyst.space.scenario.assumptions
     assert (kept.note, kept.active) == ("Her badge", False)
     assert f"No longer assumed that {INITIAL} and {JULIA} are the same" in analyst.said()
-    assert not analyst.press("assumption-remove-0").space.scenario.assumptions
+    assert not analyst.press("Remove").space.scenario.assumptions
     assert analyst.press("whatif-undo").press("whatif-undo").assumed == [("same", {INITIAL, JULIA})]
 
 

@@ -16,16 +16,16 @@ def swapped(text, one, other):
 
 
 @pytest.mark.parametrize(
-    ("old", "new", "holds"),
+    ("old", "new", "ends"),
     [
-        (NAMESAKES, NAMESAKES + "r7,g1,Zed Orr\n", True),
-        (NAMESAKES, swapped(NAMESAKES, "g1", "g3"), True),
-        (PEOPLE, PEOPLE.replace("York", "Hull"), True),
-        (NAMESAKES, swapped(NAMESAKES, "r1", "r5"), False),
-        (NAMESAKES, swapped(swapped(NAMESAKES, "r1", "r5"), "g1", "g3"), False),
-        (NAMESAKES, swapped(NAMESAKES, "r1", "r2"), False),
-        (PEOPLE, swapped(PEOPLE, "r1", "r5"), False),
-        (PEOPLE, PEOPLE.replace("York,1980,222", "Hull,1955,999"), False),
+        (NAMESAKES, NAMESAKES + "r7,g1,Zed Orr\n", ("r1", "r3")),
+        (NAMESAKES, swapped(NAMESAKES, "g1", "g3"), ("r1", "r3")),
+        (PEOPLE, PEOPLE.replace("York", "Hull"), ("r1", "r3")),
+        (NAMESAKES, swapped(NAMESAKES, "r1", "r5"), ("r5", "r3")),
+        (NAMESAKES, swapped(swapped(NAMESAKES, "r1", "r5"), "g1", "g3"), ("r5", "r3")),
+        (NAMESAKES, swapped(NAMESAKES, "r1", "r2"), ("r2", "r3")),
+        (PEOPLE, swapped(PEOPLE, "r1", "r5"), ("r5", "r3")),
+        (PEOPLE, PEOPLE.replace("York,1980,222", "Hull,1955,999"), ("r1", "Wei Li (formerly r3)")),
     ],
     ids=[
         "more rows",
@@ -38,7 +38,9 @@ def swapped(text, one, other):
         "an id used again",
     ],
 )
-def test_an_assumption_holds_only_while_its_ids_hold_the_same_rows(old, new, holds):
+def test_an_assumption_follows_its_rows_and_never_their_ids(old, new, ends):
     saved = scenario_of(old, assumptions=[erviz.Assumption("same", "r1", "r3")])
-    carried, unmatched = carry_over(saved, scenario_of(new))
-    assert (carried.assumptions[0].active, not unmatched) == (holds, holds)
+    carried, lost = carry_over(saved, scenario_of(new))
+    [assumption] = carried.assumptions
+    assert (assumption.a, assumption.b) == ends
+    assert assumption.active == (not lost) == ("formerly" not in ends[1])

@@ -4,20 +4,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from erviz.data.cluster_ids import NO_ID, ClusterIds
+from erviz.data.cluster_ids import NO_ID, ClusterIds, LastTime
 from erviz.upkeep.stable_ids import StableIds
 
 _ = NO_ID
+NAMES = pd.Series({1: "Bo", 2: "Cy"})
 
 
 def renumbered(numbers, had, departed=(), highest=9, records=None):
     records = records or [f"r{k + 1}" for k in range(len(numbers))]
-    earlier = ClusterIds(np.array(had), tuple(departed), highest)
+    last_time = LastTime(np.array(had), tuple((id_, "Ann") for id_ in departed))
+    earlier = ClusterIds(np.array(had), highest, last_time)
     return StableIds(np.array(numbers), earlier, np.array(records, object))
 
 
 def listed(ids):
-    return [tuple(None if pd.isna(x) else x for x in row) for row in ids.changes().to_numpy()]
+    rows = ids.changes(NAMES).drop(columns="canonical").to_numpy()
+    return [tuple(None if pd.isna(x) else x for x in row) for row in rows]
 
 
 @pytest.mark.parametrize(
@@ -45,10 +48,11 @@ def test_a_tied_split_goes_to_the_first_record_id_not_the_first_row():
 def test_departed_rows_leave_an_id_gone_shrunk_or_changed():
     ids = renumbered([1, 2, 2], [1, 2, _], departed=[1, 2, 8])
     assert listed(ids) == [("gone", None, 8), ("shrank", 1, 1), ("changed", 2, 2)]
+    assert ids.changes(NAMES)["canonical"].tolist() == ["Ann", "Bo", "Cy"]
     assert ids.highest == 9
 
 
-def test_a_first_result_has_a_highest_id_only_once_its_clusters_change():
+def test_a_first_result_has_a_highest_id_only_once_it_has_lost_that():
     assert renumbered([1, 2], [1, 2], highest=None).highest is None
     assert renumbered([1, 1], [1, 2], highest=None).highest == 2
 
@@ -64,6 +68,6 @@ def test_ids_are_distinct_never_reused_and_free_of_row_order(rows):
     assert renumbered(numbers[::-1], had[::-1], records=records[::-1]).clusters.tolist()[::-1] == (
         clusters
     )
-    changes = ids.changes()
+    changes = ids.changes(NAMES)
     assert set(had) - set(clusters) - {_} == set(changes["previous"][changes["change"] == "merged"])
     assert set(clusters) - set(had) <= set(changes["cluster"].dropna())

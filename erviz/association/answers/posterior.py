@@ -36,7 +36,7 @@ from erviz.data import (
     limits,
     silent,
 )
-from erviz.data.cluster_ids import ClusterIds
+from erviz.data.cluster_ids import NO_ID, ClusterIds
 from erviz.io.output import check_target, write_bytes
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet, review_sheet_bytes
 from erviz.io.targets import check_holds_no_answers
@@ -238,19 +238,21 @@ class Posterior:
         )
 
     def id_changes(self) -> pd.DataFrame:
-        """The `change`, `cluster` and `previous` id of whatever differs from the earlier result.
+        """The `change`, `cluster`, `previous` id and `canonical` of whatever differs from last time.
 
         A fresh id is "new" or "split", a lost one "merged" or "gone", and a kept one whose rows
         changed "grew", "shrank" or "changed".
         """
-        if self._ids is None:
+        if self._ids is None or self.scenario.ids is None:
             raise InputError(Advice("Changes need an earlier result. Name one.", "previous"))
-        return self._ids.changes()
+        names = self._units.drop_duplicates("cluster").set_index("cluster")["canonical"]
+        return self._ids.changes(names.set_axis(self._ids.id_of[names.index]))
 
     def session(self) -> Scenario:
         """The scenario to save: with this result's ids, so that the next result keeps them."""
         highest = self._ids.highest if self._ids else None
-        return self.scenario.replace(ids=ClusterIds(self._clusters, highest=highest))
+        last_time = self.scenario.ids and self.scenario.ids.last_time
+        return self.scenario.replace(ids=ClusterIds(self._clusters, highest, last_time))
 
     def merged(self, latest: str | None = None, progress: Progress = silent) -> pd.DataFrame:
         """One row an entity: `cluster`, `rows`, each column's most probable value, and `conflicts`.
@@ -391,10 +393,19 @@ class Posterior:
     @cached_property
     def _ids(self) -> StableIds | None:
         earlier, mentions = self.scenario.ids, self.scenario.mentions
-        if earlier is None:
+        is_answered = mentions is not None and bool(self._solution.constraints.pairs)
+        if earlier is None and not is_answered:
             return None
+        numbers, solver = tables.cluster_numbers(self._solution, self._units), self._solver
+
+        def unassumed() -> np.ndarray:
+            with on_threads(None):
+                plain = solver.solve((), silent)
+            return tables.cluster_numbers(plain, tables.unit_results(plain))
+
         names = np.array(self.scenario.aliases, object) if mentions is None else mentions.record_ids
-        return StableIds(tables.cluster_numbers(self._solution, self._units), earlier, names)
+        earlier = earlier or ClusterIds(np.full(len(numbers), NO_ID))
+        return StableIds(numbers, earlier, names, unassumed if is_answered else None)
 
     @cached_property
     def _merges(self) -> dict[str | None, Merged]:

@@ -3,17 +3,20 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from erviz.association.answers.judging import judge
 from erviz.association.answers.posterior import Pairs, Posterior, assumed
 from erviz.association.inference.solver import Solver
 from erviz.association.learning.fitting import prepare
 from erviz.association.model.constraints import Conflict
 from erviz.data import Progress, Scenario, silent
+from erviz.data.cluster_ids import NO_ID
 from erviz.data.progress import part
 from erviz.io.source import Notify, warn
 from erviz.io.tables.reader import TableSource
 from erviz.parallel.tasks import on_workers
 from erviz.upkeep.answers import Answers, read_answers
-from erviz.upkeep.previous import Previous, following
+from erviz.upkeep.finding import Judge
+from erviz.upkeep.previous import Previous, following, opened
 
 
 def resolve(
@@ -92,9 +95,10 @@ def resolve(
         An earlier result table, whose ids `cluster` then keeps; see `Posterior.id_changes`.
         A saved session also brings its assumptions, parameters and learnt rates.
     answers
-        One or more filled review sheets. They become assumptions, and the rates are learnt again.
+        One or more filled review sheets. They become assumptions, in place of the scenario's about
+        the same pairs, and the rates are learnt again.
     notify
-        Called with a sentence for whatever `previous` no longer matches. The default is a warning.
+        Called with a sentence for whatever no longer matches, or is skipped. The default warns.
 
     Raises
     ------
@@ -108,7 +112,10 @@ def resolve(
     (('1',), ('2', '9'), ('3',), ('4', '5'), ('6', '7', '8'))
     """
     if previous is not None:
-        scenario = following(scenario, previous, lambda saved: resolve(saved).session(), notify)
+        previous = opened(previous)
+        if isinstance(previous, Scenario) and previous.ids is None:
+            previous = resolve(previous).session()
+        scenario = following(scenario, previous, judging, notify)
     parameters = scenario.parameters.updated(
         sigma=sigma,
         concentration=concentration,
@@ -127,20 +134,43 @@ def resolve(
         seed=seed,
     )
     sheets = answers if isinstance(answers, list | tuple) else [answers] * (answers is not None)
-    answered = read_answers(sheets, scenario)
+    answered = read_answers(sheets, scenario, notify, judging(scenario))
     answered.check()
-    assumptions = (*scenario.assumptions, *assumed(same, different))
+    scenario = answered.replacing(scenario, notify).replace(parameters=parameters)
+    assumptions = scenario.assumptions
+    assumptions += tuple(x for x in assumed(same, different) if x not in assumptions)
+    if answered.places and _lacks_ids(scenario):  # learning again would renumber every entity
+        first = scenario.replace(assumptions=assumptions)
+        with on_workers(workers, scheduler):
+            scenario = _resolved(first, False, part(progress, 0, 0.4)).session()
+        progress = part(progress, 0.4, 1)
     assumptions += tuple(x for x in answered.places if x not in assumptions)
     relearn = relearn or bool(answered.places)
-    scenario = scenario.replace(parameters=parameters, assumptions=assumptions)
     with on_workers(workers, scheduler), _naming_rows(answered):
-        build, reading, fitted = prepare(scenario, relearn, part(progress, 0, 0.6))
-        start, built = (0.6, 0.65) if fitted else (0.0, 0.3 if reading else 0.0)
-        solver = Solver(build, part(progress, start, built))
-        solution = solver.solve(assumptions, part(progress, built, 1))
+        return _resolved(scenario.replace(assumptions=assumptions), relearn, progress)
+
+
+def _resolved(scenario: Scenario, relearn: bool, progress: Progress) -> Posterior:
+    build, reading, fitted = prepare(scenario, relearn, part(progress, 0, 0.6))
+    start, built = (0.6, 0.65) if fitted else (0.0, 0.3 if reading else 0.0)
+    solver = Solver(build, part(progress, start, built))
+    solution = solver.solve(scenario.assumptions, part(progress, built, 1))
     if fitted:
         scenario = scenario.replace(learnt=fitted.learnt)
     return Posterior(scenario, solver, solution, reading, fitted)
+
+
+def judging(scenario: Scenario) -> Judge | None:
+    """The model's part in finding earlier rows among this scenario's."""
+    return judge(resolve, scenario)
+
+
+def _lacks_ids(scenario: Scenario) -> bool:
+    """Whether these are records, of which some have not been given an id yet."""
+    columns = scenario.mentions and scenario.mentions.columns
+    if not columns or len(columns.evidence) <= len(columns.name):
+        return False
+    return scenario.ids is None or bool((scenario.ids.clusters == NO_ID).any())
 
 
 @contextmanager

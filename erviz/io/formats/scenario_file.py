@@ -21,7 +21,7 @@ from erviz.data import (
     cell_types,
     limits,
 )
-from erviz.data.cluster_ids import LARGEST_ID, NO_ID, ClusterIds
+from erviz.data.cluster_ids import LARGEST_ID, NO_ID, ClusterIds, LastTime
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.data.mentions import Link
 from erviz.data.pick import Pick
@@ -121,10 +121,16 @@ class _Learnt(_Part):
 Id = Annotated[int, Field(ge=NO_ID, le=2 * LARGEST_ID)]
 
 
+class _LastTime(_Part):
+    clusters: Items[Id]
+    departed: Items[tuple[Id, str]] = []
+
+
 class _Ids(_Part):
     clusters: Items[Id]
-    departed: Items[Id] = []
+    departed: Items[Id] = []  # in version 2, which has no `last_time`
     highest: Id | None = None
+    last_time: _LastTime | None = None
 
 
 class _Column(_Part):
@@ -212,7 +218,7 @@ def scenario_document(scenario: Scenario) -> dict[str, Any]:
     if scenario.learnt is not None:
         document["learnt"] = asdict(scenario.learnt)
     if scenario.ids is not None:
-        document["ids"] = vars(scenario.ids) | {"clusters": scenario.ids.clusters.tolist()}
+        document["ids"] = _ids(scenario.ids)
     if scenario.truth is not None and not (scenario.mentions and scenario.mentions.columns.entity):
         document["truth"] = scenario.truth.clusters
     if scenario.world is not None:
@@ -234,6 +240,13 @@ def read_scenario_file(source: FileSource, encoding: str | None = None) -> Scena
 def _columns(table: pd.DataFrame) -> list[dict[str, Any]]:
     text = table.astype("str").fillna("")
     return [{"header": header, "cells": cells.tolist()} for header, cells in text.items()]
+
+
+def _ids(ids: ClusterIds) -> dict[str, Any]:
+    document: dict[str, Any] = {"clusters": ids.clusters.tolist(), "highest": ids.highest}
+    if last := ids.last_time:
+        document["last_time"] = {"clusters": last.clusters.tolist(), "departed": last.departed}
+    return document
 
 
 def _scenario(document: _Document) -> Scenario:
@@ -280,10 +293,19 @@ def _scenario(document: _Document) -> Scenario:
 def _with_ids(scenario: Scenario, saved: _Ids | None) -> Scenario:
     if saved is None:
         return scenario
-    if len(saved.clusters) != len(scenario.mentions or scenario.aliases):
+    last = saved.last_time
+    if last is None and saved.departed:
+        last = _LastTime(clusters=saved.clusters, departed=[(x, "") for x in saved.departed])
+    if {len(saved.clusters), len((last or saved).clusters)} != {
+        len(scenario.mentions or scenario.aliases)
+    }:
         raise InputError("The ids do not match the rows. Remove 'ids' to number the clusters anew.")
-    clusters = np.array(saved.clusters, np.int64)
-    return scenario.replace(ids=ClusterIds(clusters, tuple(saved.departed), saved.highest))
+    ids = ClusterIds(np.array(saved.clusters, np.int64), saved.highest)
+    if last:
+        highest = max([ids.last, *last.clusters, *dict(last.departed)])
+        last_time = LastTime(np.array(last.clusters, np.int64), tuple(last.departed))
+        ids = replace(ids, highest=highest, last_time=last_time)
+    return scenario.replace(ids=ids)
 
 
 def _frame(columns: list[_Column]) -> pd.DataFrame:

@@ -1,7 +1,5 @@
 """One entity, opened: its network, heatmap, groupings, spellings and rows."""
 
-from dataclasses import replace
-
 import pandas as pd
 import streamlit as st
 
@@ -77,8 +75,7 @@ def _send(space: Workspace, near: Neighbourhood, pair: tuple[str, str] | None) -
         "of the file, its probabilities will differ somewhat.",
     )
     if page:
-        scenario, unmatched = carry_over(space.scenario, near.scenario)
-        outside = {replace(x, active=False) for x in unmatched}
+        scenario, outside = carry_over(space.scenario, near.scenario)
         kept = [x for x in scenario.assumptions if x not in outside]
         scenario = near.scenario.replace(assumptions=kept)
         inside = pair is not None and set(pair) <= set(scenario.aliases)

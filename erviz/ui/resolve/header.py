@@ -68,7 +68,7 @@ def _downloads(space: Workspace, posterior: Posterior) -> None:
     if mentions is not None and not mentions.columns.ends:
         st.markdown("**Merged records:** one row an entity, with each column's likeliest value.")
         _formats(f"{stem}-merged", merging.merged_table(space, posterior), "merged")
-    if posterior.scenario.ids is not None:
+    if posterior.scenario.ids and posterior.scenario.ids.last_time:
         st.markdown("**Changes:** the ids that are new, merged, split or gone since last time.")
         _formats(f"{stem}-changes", posterior.id_changes, "changes")
     handover.report_button(space, key="export-report")

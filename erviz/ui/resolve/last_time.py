@@ -49,12 +49,12 @@ def earlier_result_uploader(space: Workspace) -> None:
 def changes(space: Workspace, shown: Result) -> None:
     """What is new, merged, split and gone, if the result follows an earlier one."""
     posterior = shown.posterior
-    if (ids := posterior.scenario.ids) is None:
+    if not (posterior.scenario.ids and posterior.scenario.ids.last_time):
         return
     table = derived.worked_out(
         posterior, ("id changes",), lambda _: _named(shown), label="Comparing with last time"
     )
-    if table is None or (table.empty and ids.highest is None):
+    if table is None:
         return
     counts = table.drop_duplicates(["change", "counted"])["change"].value_counts()
     with st.container(border=True, key="last-time"):
@@ -72,9 +72,9 @@ def changes(space: Workspace, shown: Result) -> None:
 
 def _named(shown: Result) -> pd.DataFrame:
     table, entities = shown.posterior.id_changes(), shown.entities.set_index("cluster")
-    named = {name: table["cluster"].map(entities[name]) for name in ("canonical", "alias")}
+    aliases = table["cluster"].map(entities["alias"])
     is_lost = table["change"].isin(["merged", "gone"])
-    return table.assign(**named, counted=table["previous"].where(is_lost, table["cluster"]))
+    return table.assign(alias=aliases, counted=table["previous"].where(is_lost, table["cluster"]))
 
 
 def _listed(space: Workspace, table: pd.DataFrame) -> None:

@@ -171,9 +171,9 @@ class Opening:
 
         def work(progress: Progress) -> tuple[Scenario, handover.Carried | None]:
             scenario = build(progress)
-            if is_reread:  # other columns have other rates, and the ids are still last time's
+            if is_reread:  # other columns have other rates, but the entities keep their ids
                 scenario = scenario.replace(title=present.title, uploaded=present.uploaded)
-                found = handover.carried(known.scenario if known else present, scenario)
+                found = handover.carried(handover.session(present, known), scenario)
                 return scenario, found._replace(scenario=found.scenario.replace(learnt=None))
             if not carry:
                 return scenario, None

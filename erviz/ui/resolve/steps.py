@@ -13,6 +13,7 @@ from erviz.ui.core import error_display, jobs
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import literal, message
 from erviz.ui.resolve.controls import CONTROLS
+from erviz.ui.whatif import handover
 
 Work = Callable[[Scenario, Progress, Notify], Posterior]
 MOST_NOTES = 10
@@ -48,10 +49,11 @@ def carry_out(space: Workspace) -> None:
 
 def _work_on(space: Workspace, step: _Step) -> None:
     scenario, slot = space.scenario, f"{space.name}-step"
+    known = space.known_posterior()
 
     def work(progress: Progress) -> tuple[Posterior, list[str]]:
         notes: list[str] = []
-        return step.work(scenario, progress, notes.append), notes
+        return step.work(handover.session(scenario, known), progress, notes.append), notes
 
     def end() -> None:
         del space.view["step"]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from typing import Any
+from zlib import crc32
 
 import streamlit as st
 
@@ -98,9 +99,9 @@ def _entry(
             st.button(
                 "Remove",
                 type="tertiary",
-                key=f"assumption-remove-{index}",
+                key=f"assumption-remove-{index}-{crc32(repr(assumption).encode())}",
                 on_click=_remove,
-                args=(space, index),
+                args=(space, assumption),
             )
 
 
@@ -113,5 +114,7 @@ def _change(space: Workspace, index: int, **changes: Any) -> None:
         space.edit(assumptions=assumptions)
 
 
-def _remove(space: Workspace, index: int) -> None:
-    space.edit(assumptions=[x for k, x in enumerate(space.scenario.assumptions) if k != index])
+def _remove(space: Workspace, assumption: Assumption) -> None:
+    """By what it says and not by its place, which another has taken by a second click."""
+    if assumption in space.scenario.assumptions:
+        space.edit(assumptions=[x for x in space.scenario.assumptions if x != assumption])

@@ -1,15 +1,14 @@
 """Notes, Save, the report, and a saved session's assumptions applied to this data."""
 
 import re
-from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
 
 import erviz
 from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.resolving import judging
 from erviz.data import Progress, Scenario
-from erviz.data.naming import named
 from erviz.io.formats.scenario_file import read_scenario_file, scenario_bytes
 from erviz.plot import wording
 from erviz.plot.report import html_report
@@ -18,7 +17,6 @@ from erviz.ui.core.bound import bound
 from erviz.ui.core.downloads import Download
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
-from erviz.upkeep.carry_over import carry_over, reassigned_ids
 from erviz.upkeep.previous import continuing
 
 MOST_UNMATCHED = 10
@@ -113,21 +111,16 @@ def take(space: Workspace, work: Carried, *, amend: bool = False) -> None:
 
 def carried(saved: Scenario, newer: Scenario) -> Carried:
     """`saved`'s work carried over to newer data, with its ids and rates where those apply."""
-    reassigned, (_, unmatched) = reassigned_ids(saved, newer), carry_over(saved, newer)
-    scenario = continuing(newer, saved, notify=lambda _: None)  # it is all listed below
-    assumed = counted(len(saved.assumptions) - len(unmatched), "assumption")
-    ids = "the ids, " * (scenario.ids is not newer.ids)
-    faults = {
-        "The record ids of these now hold other rows, so they are switched off": True,
-        "These no longer match a row, and are switched off": False,
+    scenario, lost = continuing(newer, saved, judging)
+    kept = {
+        "assumption": len(saved.assumptions) - sum(x in lost for x in scenario.assumptions),
+        "picked value": len(saved.picks) - sum(x in lost for x in scenario.picks),
     }
-    lines = []
-    for fault, moved in faults.items():
-        found = [x for x in unmatched if bool({x.a, x.b} & reassigned) == moved]
-        claims = [wording.claim(x, partial(named, saved.mentions)) for x in found]
-        if listed := [f"- {literal(claim)}" for claim in wording.first(claims, MOST_UNMATCHED)]:
-            lines += [f"\n{fault}:", *listed]
-    return Carried(scenario, f"Carried over {ids}the settings and {assumed}.", lines)
+    decided = [counted(n, noun) for noun, n in kept.items() if n or noun == "assumption"]
+    *first, last = ["the ids"] * (scenario.ids is not newer.ids) + ["the settings", *decided]
+    lines = [f"- {literal(words)}" for words in wording.first(list(lost.values()), MOST_UNMATCHED)]
+    heading = ["\nThese no longer match a row, and are switched off:"] * bool(lines)
+    return Carried(scenario, f"Carried over {', '.join(first)} and {last}.", heading + lines)
 
 
 def carried_notice(space: Workspace) -> None:

@@ -44,6 +44,12 @@ function onReconnection(greet) {
     .observe(app, {attributeFilter: ["data-test-connection-state"]})
 }
 
+// After the first click of two, the next assumption's Remove has moved under the pointer.
+function ignoreSecondClickOnRemove() {
+  const isRemove = event => event.target.closest?.("[class*=st-key-assumption-remove]")
+  addEventListener("click", event => event.detail > 1 && isRemove(event) && event.stopPropagation(), true)
+}
+
 function begin(steps) {
   const arrival = performance.getEntriesByType("navigation")[0]?.type
   const earlier = stored()
@@ -63,6 +69,7 @@ function begin(steps) {
   addEventListener("pageshow", () => tab.update({open: true}))
   addEventListener("pagehide", () => tab.update({open: false}))
   keepEditsOutOfHistory(steps)
+  ignoreSecondClickOnRemove()
   onReconnection(tab.greet)
   NARROW.addEventListener("change", tab.greet)
   return tab
