@@ -54,7 +54,7 @@ def read_earlier_result(source: TableSource, link: Link | None = None) -> Earlie
     ):
         raise InputError(
             f"{table.name} holds merged records, one for each entity, so the earlier rows cannot "
-            "be found in it. Give the table of your own rows with their clusters, or a saved session."
+            "be found in it. Give the export of your own rows with their clusters, or a session."
         )
     clusters = np.concatenate([_ids(table, header) for header in headers])
     highest = int(clusters.max())

@@ -25,8 +25,8 @@ _KINDS = {"yes": "same", "same": "same", "no": "different", "different": "differ
 _TICKS = {"true": "same", "1": "same", "false": "different", "0": "different"}
 _NEEDED = ("a", "b", "answer")
 _DOUBTS = re.compile(
-    r"[?\-–—.]*|.*\?|(not |un)(sure|certain|clear|known)|(do not|don.?t|cannot|can.?t) (know|tell|say)"
-    r"|no (idea|clue)|maybe|perhaps|skip(ped)?|n/?a|idk|dunno"
+    r"[?\-–—.]*|.*\?|(not |un)(sure|certain|clear|known)|no (idea|clue)|maybe|perhaps"
+    r"|(do not|don.?t|cannot|can.?t) (know|tell|say)|skip(ped)?|n/?a|idk|dunno"
 )
 _RECORD = "\0record"  # no header of a user's
 _MOST_NAMED = 10

@@ -116,10 +116,13 @@ class _Search:
         for header in self.ids:
             old, new = self._sharing(header)
             agreeing, differing = self._tally(old, new, [h for h in self.ids if h != header])
-            is_named = np.array(list(map(self._names_are_alike, old, new)), bool)
-            others = [h for h in self.described if h not in self.exports.names]
-            is_renamed = (differing == 0) & (agreeing > 1) & self._is_clear(others, new)
-            is_alike = is_renamed | (is_named & (differing <= np.maximum(2, agreeing + 1)))
+            likeness = np.fromiter(map(self._likeness_of_names, old, new), float)
+            shared = (*self.exports.names, self.exports.roles.group, COMPANY)
+            own = [h for h in self.described if h not in shared]
+            is_renamed = (
+                (likeness > 0) & (differing == 0) & (agreeing > 1) & self._is_clear(own, new)
+            )
+            is_alike = is_renamed | ((likeness == 1) & (differing <= np.maximum(2, agreeing + 1)))
             self._take_best(old[is_alike], new[is_alike])
 
     def by_most_cells(self) -> None:
@@ -233,8 +236,8 @@ class _Search:
             differing += self.exports.differ(header, old, new)
         return agreeing, differing
 
-    def _names_are_alike(self, old: int, new: int) -> bool:
-        """Whether each word of the shorter name is in the other, but for a slip or its ending."""
+    def _likeness_of_names(self, old: int, new: int) -> float:
+        """The share of the shorter name's words that the other has, but for a slip or an ending."""
         exports = self.exports
         texts = (
             " ".join(exports.values[h][exports.codes[h][place]][:200] for h in exports.names)
@@ -243,7 +246,8 @@ class _Search:
         few, many = sorted(
             (text.replace(",", " ").replace(".", " ").split() for text in texts), key=len
         )
-        return all(any(_is_near(word, other) for other in many) for word in few)
+        found = [any(_is_near(word, other) for other in many) for word in few]
+        return sum(found) / len(found) if found else 1.0
 
 
 def _is_near(a: str, b: str) -> bool:

@@ -105,7 +105,7 @@ def test_assumptions_carry_over_to_a_newer_export(command, folder):
     finished = command("resolve", "newer.csv", "--assumptions", "saved.json", "--json")
     assert all("Marsh, O." not in (pair["a"], pair["b"]) for pair in printed(finished)["pairs"])
     [note] = [line for line in finished.err.splitlines() if "No longer" in line]
-    assert "'05' and '02' are the same" in note
+    assert "'Ines Quill (05)' and 'Bram Veld (02)' are the same" in note
 
 
 @pytest.mark.parametrize(

@@ -126,7 +126,7 @@ def test_saved_work_is_applied_with_a_list_of_what_no_longer_matches():
     known = [erviz.Assumption("same", INITIAL, JONAS), erviz.Assumption("different", JONAS, JULIA)]
     saved = scenario_bytes(scenario_of(assumptions=known))
     analyst = Analyst(scenario_of(MINUTES.replace(JULIA, "Zed Orr")))
-    assert f"{JONAS} and {JULIA} are different" in analyst.upload("s.json", saved, -1).said(
+    assert f"{JONAS!r} and {JULIA!r} are different" in analyst.upload("s.json", saved, -1).said(
         "warning"
     )
     assert analyst.assumed == [("same", {INITIAL, JONAS})]

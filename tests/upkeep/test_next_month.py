@@ -30,7 +30,9 @@ def test_ids_and_decisions_follow_the_people_through_any_changes(seed):
     before, now = two_months(400, seed, changes)
     old, new = read(before), read(now)
     gone = np.flatnonzero(~before.index.isin(now.index))
-    places = np.append(random.choice(len(before), 57, replace=False), gone[:3])
+    places = np.append(
+        random.choice(np.delete(np.arange(len(before)), gone), 57, replace=False), gone[:3]
+    )
     records = old.mentions.record_ids[places]
     pairs = zip(places.reshape(2, -1).T, records.reshape(2, -1).T, strict=True)
     assumed = [

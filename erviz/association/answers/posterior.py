@@ -238,7 +238,7 @@ class Posterior:
         )
 
     def id_changes(self) -> pd.DataFrame:
-        """The `change`, `cluster`, `previous` id and `canonical` of whatever differs from last time.
+        """The `change`, `cluster`, `previous` id and `canonical` of what differs from last time.
 
         A fresh id is "new" or "split", a lost one "merged" or "gone", and a kept one whose rows
         changed "grew", "shrank" or "changed".
