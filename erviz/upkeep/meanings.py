@@ -11,7 +11,7 @@ from erviz.text.normalise import fold
 
 def meanings(mentions: Mentions, names: Iterable[str]) -> dict[str, np.ndarray]:
     """The mentions that each spelling or record id means. A name that is unknown is left out."""
-    wanted, found = set(names), {}
+    wanted, found = set(names), dict[str, np.ndarray]()
     ways = (
         lambda: mentions.names,
         lambda: mentions.record_ids,

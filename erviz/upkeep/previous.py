@@ -37,9 +37,8 @@ def following(scenario: Scenario, previous: Previous, judging: Judging, notify: 
         _check_is_alike(earlier, scenario)
         scenario = with_rates(scenario, previous)
     else:
-        earlier = read_earlier_result(
-            previous, scenario.mentions and scenario.mentions.columns.link
-        )
+        link = scenario.mentions.columns.link if scenario.mentions else None
+        earlier = read_earlier_result(previous, link)
         _check_is_alike(earlier, scenario)
     found = find_rows(earlier.table, *rows_of(scenario), judging(scenario))
     if isinstance(previous, Scenario):

@@ -251,7 +251,7 @@ class Posterior:
     def session(self) -> Scenario:
         """The scenario to save: with this result's ids, so that the next result keeps them."""
         highest = self._ids.highest if self._ids else None
-        last_time = self.scenario.ids and self.scenario.ids.last_time
+        last_time = self.scenario.ids.last_time if self.scenario.ids else None
         return self.scenario.replace(ids=ClusterIds(self._clusters, highest, last_time))
 
     def merged(self, latest: str | None = None, progress: Progress = silent) -> pd.DataFrame:

@@ -31,7 +31,7 @@ def record(space: Workspace, posterior: Posterior, cluster: int) -> MergedRecord
             partial(with_picks, posterior, choices),
             label="Merging each entity's rows",
         )
-        return found and merged_record(found, cluster)
+        return merged_record(found, cluster) if found else None
     return None
 
 
