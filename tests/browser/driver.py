@@ -121,10 +121,10 @@ class Visitor:
         self.settle()
 
     def start_afresh(self):
-        """Leave the app and drop the tab's key, as a new tab would have none."""
+        """Leave the app and drop the tab's key and the kept decisions, as in a new browser."""
         self.page.evaluate("window.onbeforeunload = null")
         self.page.goto(f"{self.url}/_stcore/health")
-        self.page.evaluate("sessionStorage.clear()")
+        self.page.evaluate("sessionStorage.clear(); localStorage.clear()")
 
     def go_to(self, title):
         """Change pages by the navigation bar, which keeps the session."""

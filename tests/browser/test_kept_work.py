@@ -8,6 +8,7 @@ from erviz.examples.mentions import authors
 from tests.browser import driver
 from tests.browser.drawing import click_pair
 from tests.browser.test_resolve import resolve
+from tests.households import CUSTOMERS, scenario_of
 from tests.minutes import MINUTES
 
 
@@ -36,6 +37,31 @@ def test_an_upload_outlasts_a_reload_and_back_in_its_own_tab_until_forgotten(vis
     visitor.press("Forget it all")
     visitor.see("Invented customers")
     expect(visitor.keyed("lost-work")).to_have_count(0)
+    assert "erviz-decisions" not in visitor.page.evaluate("JSON.stringify(localStorage)")
+
+
+def test_decisions_outlast_a_closed_tab_and_a_double_click_removes_one(visitor, tmp_path):
+    assumed = [erviz.Assumption("different", "c01", other) for other in ("c04", "c07", "c09")]
+    erviz.write_scenario(scenario_of(assumptions=assumed), tmp_path / "work.json")
+    visitor.open("/resolve").upload("resolve-upload", tmp_path / "work.json")
+    visitor.see("Mogens", within="assumptions")
+    remove = visitor.keyed("assumptions").get_by_role("button", name="Remove")
+    remove.first.hover()
+    for count in (1, 2):  # so slow a double click that the next button is in its place
+        visitor.page.mouse.down(click_count=count)
+        visitor.page.mouse.up(click_count=count)
+        expect(remove).to_have_count(2)
+    visitor.page.wait_for_function("!JSON.stringify(localStorage).includes('c09')")
+    assert "Elm Road" not in visitor.page.evaluate("JSON.stringify(localStorage)")
+
+    visitor.page.evaluate("window.onbeforeunload = null")
+    visitor.page.goto(f"{visitor.url}/_stcore/health")
+    visitor.page.evaluate("sessionStorage.clear()")
+    resolve(visitor, tmp_path / "customers.csv", CUSTOMERS)
+    visitor.see("2 assumptions", within="earlier-work")
+    visitor.press("Restore it")
+    visitor.see("Marit Ostrander", within="assumptions")
+    expect(visitor.keyed("earlier-work")).to_have_count(0)
 
 
 def test_a_job_outlasts_a_reload_and_a_restart_names_what_it_lost(browser, tmp_path):

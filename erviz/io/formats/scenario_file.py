@@ -1,5 +1,6 @@
 """The scenario file: a whole session in versioned JSON."""
 
+import json
 import os
 from dataclasses import asdict, fields, replace
 from typing import Annotated, Any, TypeVar
@@ -28,7 +29,7 @@ from erviz.data.pick import Pick
 from erviz.io.formats.json_file import json_bytes, read_json, validated
 from erviz.io.mentions import build_mentions
 from erviz.io.output import write_bytes
-from erviz.io.source import FileSource, load
+from erviz.io.source import File, FileSource, load
 from erviz.io.tables.table import Table
 from erviz.io.tables.tidying import check_size
 
@@ -237,6 +238,41 @@ def read_scenario_file(source: FileSource, encoding: str | None = None) -> Scena
         raise InputError(f"{file.name}: {error}") from None
 
 
+def decisions_of(scenario: Scenario) -> dict[str, Any]:
+    """Those parts of a table's `scenario_document` that a person decided, and only if they did."""
+    document, blank = scenario_document(_without_data(scenario)), scenario_document(Scenario())
+    settings = ("title", "uploaded", "parameters")
+    return {k: part for k, part in document.items() if k not in settings and part != blank.get(k)}
+
+
+def decisions_text(scenario: Scenario) -> str:
+    """A table's scenario as JSON, less the table and all that was worked out from it."""
+    assert scenario.mentions is not None
+    document = scenario_document(_without_data(scenario))
+    return json.dumps(document | {"columns": asdict(scenario.mentions.columns)})
+
+
+def read_decisions(text: str, present: Scenario) -> Scenario:
+    """What `decisions_text` wrote, with the table that is `present`."""
+    assert present.mentions is not None
+    file = File("The kept work", text.encode())
+    values = read_json(file, "scenario file", FORMAT_VERSION, "utf-8")
+    roles = validated(_Columns, values.pop("columns", {}), file.name)
+    roles.files = list(present.mentions.columns.files)  # they may have been renamed
+    mentions = _with_roles(present.mentions.table, roles)
+    is_same, data = mentions.columns == present.mentions.columns, Scenario.from_mentions(mentions)
+    return _scenario(validated(_Document, values, file.name)).replace(
+        mentions=present.mentions if is_same else mentions,
+        aliases=data.aliases,
+        truth=data.truth,
+        learnt=present.learnt if is_same else None,
+    )
+
+
+def _without_data(scenario: Scenario) -> Scenario:
+    return scenario.replace(mentions=None, aliases=(), truth=None)
+
+
 def _columns(table: pd.DataFrame) -> list[dict[str, Any]]:
     text = table.astype("str").fillna("")
     return [{"header": header, "cells": cells.tolist()} for header, cells in text.items()]
@@ -320,8 +356,12 @@ def _frame(columns: list[_Column]) -> pd.DataFrame:
 def _mentions(saved: _Mentions) -> Mentions:
     frame = _frame(saved.table)
     frame.attrs = {cell_types.ATTRIBUTE: saved.cell_types} if saved.cell_types else {}
-    link = None if saved.columns.link is None else Link(**_frozen(saved.columns.link))
-    columns = replace(Columns(**_frozen(saved.columns)), link=link)
+    return _with_roles(frame, saved.columns)
+
+
+def _with_roles(frame: pd.DataFrame, roles: _Columns) -> Mentions:
+    link = None if roles.link is None else Link(**_frozen(roles.link))
+    columns = replace(Columns(**_frozen(roles)), link=link)
     stacked = {header for _, header in (*link.left, *link.right)} if link else set()
     if (link and len(columns.files) != 2) or not stacked <= set(frame.columns):
         raise InputError("The link does not match the table. Link the two tables again.")

@@ -61,7 +61,7 @@ def lost_work_notice() -> None:
             st.warning(
                 f"**Your work in this tab was lost:** {'; '.join(map(literal, lost))}. The server "
                 "was restarted, or could keep it no longer. Built-in examples stand in its place. "
-                "Open your file or a saved session to go on.",
+                "Open your file or a saved session to go on. This browser keeps decisions on tables.",
                 icon=":material/history:",
             )
             st.button("Dismiss", on_click=kept.drop, args=("lost-work",))
@@ -82,6 +82,7 @@ def forget_button(key: str) -> None:
         st.markdown(
             "The server keeps your work in memory, for this tab alone,  \n"
             f"and for at most {limits.KEPT_HOURS} hours after you leave.  \n"
+            "This browser keeps your decisions, and not your tables.  \n"
             "This drops every upload, assumption and setting now, for good."
         )
         st.button("Forget it all", type="primary", on_click=forget)

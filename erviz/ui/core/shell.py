@@ -5,7 +5,7 @@ from pathlib import Path
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
 
-from erviz.ui.core import connection, downloads, kept, sharing, state
+from erviz.ui.core import connection, decisions, downloads, kept, sharing, state
 
 STATIC = Path(__file__).parent / "static"
 CELL_STYLES = Path(__file__).parents[2] / "plot" / "templates" / "cells.css"  # the report's too
@@ -25,11 +25,15 @@ def run(page: StreamlitPage) -> None:
         connection.lost_work_notice()
         sharing.restore(greeting.followed_link)
         sharing.announce_work_set_aside()
+        if space := state.workspaces().get(page.url_path):
+            decisions.offer(space)
         downloads.deliver()
     sharing.publish()
     _report("before")  # the page may stop early
     page.run()
     _report("after")
+    for space in state.workspaces().values():
+        decisions.keep(space)
 
 
 def _report(moment: str) -> None:

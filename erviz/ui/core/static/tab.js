@@ -19,6 +19,17 @@ function store(record) {
   }
 }
 
+// Those that decisions.js has kept, of every file.
+function forgetDecisions() {
+  try {
+    for (const key of Object.keys(localStorage)) {
+      if (key.startsWith("erviz-decisions:")) localStorage.removeItem(key)
+    }
+  } catch {
+    // With storage barred, there are none.
+  }
+}
+
 function newKey() {
   return Array.from(crypto.getRandomValues(new Uint32Array(6)), n => n.toString(36)).join("-")
 }
@@ -85,6 +96,7 @@ export default function ({data, setStateValue}) {
     window.onbeforeunload = data.unsaved ? event => event.preventDefault() : null
   } else {
     window.ervizTab.update({key: newKey(), atStake: []})
+    forgetDecisions()
     window.onbeforeunload = null
     location.replace(location.pathname)
   }
