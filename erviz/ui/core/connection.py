@@ -61,7 +61,7 @@ def lost_work_notice() -> None:
             st.warning(
                 f"**Your work in this tab was lost:** {'; '.join(map(literal, lost))}. The server "
                 "was restarted, or could keep it no longer. Built-in examples stand in its place. "
-                "Open your file or a saved session to go on. This browser keeps decisions on tables.",
+                "Open your file or a session to go on. This browser keeps decisions on tables.",
                 icon=":material/history:",
             )
             st.button("Dismiss", on_click=kept.drop, args=("lost-work",))
