@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich import progress as bars
@@ -28,6 +30,17 @@ def printable(text: str) -> str:
 def warn(sentence: str) -> None:
     """Tell the user something without disturbing the results on standard output."""
     stderr.print(f"Note: {sentence}")
+
+
+def deliver(files: Mapping[Path, bytes], text: str) -> None:
+    """Write a command's files and print its findings, on standard error if a file is "-"."""
+    from erviz.io.output import write_bytes
+    from erviz.io.source import STANDARD_STREAM
+
+    is_piped = Path(STANDARD_STREAM) in files
+    for path in sorted(files, key=Path(STANDARD_STREAM).__eq__):  # a pipe may close early
+        write_bytes(files[path], path)
+    print(text, file=sys.stderr if is_piped else sys.stdout)
 
 
 def say_compiling() -> None:

@@ -1,18 +1,25 @@
 """What `erviz resolve` and `erviz link` do once they know how to read their files."""
 
 import json
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from erviz.cli.console import progress_bar, warn
+from erviz.cli.console import deliver, progress_bar, warn
 from erviz.cli.resolve_options import Inference, Outputs, Review, WhatIf, pairs
 from erviz.data import Advice, Assumption, InputError, Parameters, Progress, Scenario
-from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
+from erviz.io.in_place import check_inputs_survive
+from erviz.io.output import table_bytes
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet_bytes
-from erviz.io.targets import check_fits, check_holds_no_answers, check_inputs_survive
+from erviz.io.targets import (
+    MERGED_SUFFIXES,
+    TABLE_SUFFIXES,
+    check_fits,
+    check_holds_no_answers,
+    check_target,
+)
 from erviz.upkeep.previous import Previous, announced, continuing, opened
 
 if TYPE_CHECKING:
@@ -37,7 +44,8 @@ class ResolveJob:
         review, outputs = self.review, self.outputs
         tables = [outputs.output, review.changes, review.entities]
         targets = [
-            *((path, TABLE_SUFFIXES) for path in tables),
+            *((path, MERGED_SUFFIXES) for path in (outputs.output, review.entities)),
+            (review.changes, TABLE_SUFFIXES),
             (review.review_sheet, SHEET_SUFFIXES),
             (outputs.report, (".html", ".htm")),
             (outputs.save, (".json",)),
@@ -47,13 +55,13 @@ class ResolveJob:
                 check_target(path, suffixes)
         written = [*tables, review.review_sheet, outputs.report]
         kept = [*inputs, *(review.answers or ())]
-        check_inputs_survive(written, kept, (outputs.output, repeated), reading)
+        check_inputs_survive(written, kept, (outputs.output, repeated), reading, outputs.raw)
         check_inputs_survive(written[1:], [review.previous])  # the new result may replace the old
         given = [path for path in (*kept, review.previous) if path]
         check_inputs_survive([outputs.save], [p for p in given if p.suffix.lower() != ".json"])
         if review.review_sheet:
             check_holds_no_answers(review.review_sheet)
-        if review.latest and not review.entities:
+        if review.latest and not (review.entities or self._writes_citations):
             raise InputError(Advice("--latest is for merged rows. Name their file.", "entities"))
         places = ("workers", "scheduler")
         Parameters().updated(**{k: v for k, v in vars(self.settings).items() if k not in places})
@@ -93,11 +101,14 @@ class ResolveJob:
             progress(0, "Summing up")
             text = self._findings(posterior, before)
             files = dict(self._files(posterior, progress))
-        for path, data in files.items():
-            write_bytes(data, path)
-        print(text)
+        deliver(files, text)
         for warning in posterior.warnings:
             warn(warning)
+
+    @property
+    def _writes_citations(self) -> bool:
+        """RIS has no place for `cluster`, so as the result it holds one citation an entity."""
+        return bool(self.outputs.output and self.outputs.output.suffix.lower() == ".ris")
 
     def _prepared(self, scenario: Scenario) -> Scenario:
         from erviz.association.answers.resolving import judging
@@ -111,7 +122,7 @@ class ResolveJob:
             from erviz.io.formats.scenario_file import check_saveable
 
             check_saveable(rows, self.outputs.save)
-        if review.entities:
+        if review.entities or self._writes_citations:
             mergeable(scenario, review.latest)
         if what_if.assumptions and self.session:
             scenario = announced(continuing(scenario, self.session, judging), warn)
@@ -140,14 +151,13 @@ class ResolveJob:
 
     def _files(self, posterior: "Posterior", progress: Progress) -> Iterator[tuple[Path, bytes]]:
         review, outputs, mentions = self.review, self.outputs, posterior.scenario.mentions
-        tables = (
-            (
-                outputs.output,
-                posterior.links if mentions and mentions.columns.link else posterior.table,
-            ),
+        merged = cache(lambda: posterior.merged(review.latest, progress))
+        rows = posterior.links if mentions and mentions.columns.link else posterior.table
+        tables: list[tuple[Path | None, Callable[[], Any]]] = [
+            (outputs.output, merged if self._writes_citations else rows),
             (review.changes, posterior.id_changes),
-            (review.entities, lambda: posterior.merged(review.latest, progress)),
-        )
+            (review.entities, merged),
+        ]
         for path, table in tables:
             if path:
                 yield path, table_bytes(table(), path, outputs.raw, progress)

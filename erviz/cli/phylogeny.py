@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from erviz.cli import options
-from erviz.cli.console import printable, progress_bar, warn
+from erviz.cli.console import deliver, printable, progress_bar, warn
 from erviz.cli.options import OUTPUT, option
 
 if TYPE_CHECKING:
@@ -78,13 +78,14 @@ def phylogeny(
     raw: options.Raw = False,
 ) -> None:
     """Arrange names in family trees: which came from which, and by what edits."""
-    from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
-    from erviz.io.targets import check_inputs_survive
+    from erviz.io.in_place import check_inputs_survive
+    from erviz.io.output import table_bytes
+    from erviz.io.targets import TABLE_SUFFIXES, check_target
 
     for path, suffixes in ((output, TABLE_SUFFIXES + _NEWICK), (save, (".json",))):
         if path:
             check_target(path, suffixes)
-    check_inputs_survive([output], [file, train], (output, file), vars(reading))
+    check_inputs_survive([output], [file, train], (output, file), vars(reading), raw)
     check_inputs_survive([save], [p for p in (file, train) if p and p.suffix.lower() != ".json"])
     settings = {name: value for name in _FITTING if (value := context.params[name]) is not None}
     fitted = _trees(file, train, attach_to, settings, vars(reading), output)
@@ -101,9 +102,7 @@ def phylogeny(
     elif output:
         with progress_bar(kernels=False) as progress:
             files[output] = table_bytes(fitted.table(), output, raw, progress)
-    for path, data in files.items():
-        write_bytes(data, path)
-    print(text)
+    deliver(files, text)
     for warning in fitted.warnings:
         warn(warning)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from erviz.cli.console import progress_bar
+from erviz.cli.console import deliver, progress_bar
 from erviz.cli.options import option
 
 PEOPLE = "A table of invented people, instead of a scenario"
@@ -45,7 +45,7 @@ def simulate(
         return
 
     from erviz.association.model import simulator
-    from erviz.io.formats.scenario_file import write_scenario
+    from erviz.io.formats.scenario_file import scenario_bytes
 
     scenario = simulator.simulate(
         objects,
@@ -58,9 +58,9 @@ def simulate(
         discount=discount,
         graph=graph,
     )
-    write_scenario(scenario, output)
     transactions = sum(times for *_, times in scenario.transactions)
-    print(f"Saved {len(scenario.aliases):,} aliases and {transactions:,} transactions in {output}.")
+    said = f"Saved {len(scenario.aliases):,} aliases and {transactions:,} transactions in {output}."
+    deliver({output: scenario_bytes(scenario)}, said)
 
 
 def _refuse_unused(context: typer.Context, of_people: bool) -> None:
@@ -76,11 +76,12 @@ def _refuse_unused(context: typer.Context, of_people: bool) -> None:
 
 def _people(rows: int, seed: int, errors: float, duplicates: float, output: Path) -> None:
     from erviz.examples.people import simulate_records
-    from erviz.io.output import TABLE_SUFFIXES, check_target, write_table
+    from erviz.io.output import table_bytes
+    from erviz.io.targets import TABLE_SUFFIXES, check_target
 
     check_target(output, TABLE_SUFFIXES)
     with progress_bar(kernels=False) as progress:
         progress(0, "Inventing people")
         table = simulate_records(rows, seed=seed, errors=errors, duplicates=duplicates)
-        write_table(table, output, raw=True, progress=progress)
-    print(f"Saved {rows:,} rows about {table['entity'].nunique():,} people in {output}.")
+        files = {output: table_bytes(table, output, raw=True, progress=progress)}
+    deliver(files, f"Saved {rows:,} rows about {table['entity'].nunique():,} people in {output}.")

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from erviz.cli import options
-from erviz.cli.console import progress_bar, warn
+from erviz.cli.console import deliver, progress_bar, warn
 from erviz.cli.options import OUTPUT, option
 
 EXPERIMENTS = {
@@ -50,8 +50,9 @@ def slides(
     """Run the experiment under whose name this was called."""
     from erviz.data import InputError
     from erviz.experiments import slides as experiments
-    from erviz.io.output import TABLE_SUFFIXES, check_target, table_bytes, write_bytes
-    from erviz.io.targets import check_inputs_survive
+    from erviz.io.in_place import check_inputs_survive
+    from erviz.io.output import table_bytes
+    from erviz.io.targets import TABLE_SUFFIXES, check_target
     from erviz.plot.slides import CHARTS
     from erviz.plot.style import CONFIG
     from erviz.text.transducer.name_model import MODELS, check_kind
@@ -82,6 +83,5 @@ def slides(
     if chart:
         page = CHARTS[name](table).to_html(config=CONFIG, include_plotlyjs=True, div_id=name)
         files[chart] = page.encode()
-    for path, data in files.items():
-        write_bytes(data, path)
-    print(experiments.headline(name, table).to_string(index=False, float_format="{:.3f}".format))
+    headline = experiments.headline(name, table)
+    deliver(files, headline.to_string(index=False, float_format="{:.3f}".format))

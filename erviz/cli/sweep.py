@@ -5,7 +5,7 @@ from typing import Annotated, Any
 
 import typer
 
-from erviz.cli.console import progress_bar, stderr
+from erviz.cli.console import deliver, progress_bar, stderr
 from erviz.cli.options import option
 
 WORLD = "The worlds: a value, a list such as 0.1,0.5,1 or a range such as 0.1:1:10"
@@ -60,7 +60,8 @@ def sweep(
     from erviz.experiments.setting import LABELS, Setting
     from erviz.experiments.summaries import overview
     from erviz.experiments.sweep import Sweep, run_sweep
-    from erviz.io.output import TABLE_SUFFIXES, check_target, write_table
+    from erviz.io.output import table_bytes
+    from erviz.io.targets import TABLE_SUFFIXES, check_target
     from erviz.parallel.executors import executor_for
 
     given = {name: _parse(name, text) for name in LABELS if (text := context.params[name])}
@@ -81,9 +82,10 @@ def sweep(
             stderr.print("Stopping. Run the same command again to go on.")
             raise
     with progress_bar(kernels=False) as progress:
-        write_table(table, output, progress=progress)
+        files = {output: table_bytes(table, output, progress=progress)}
+    summary = overview(table, plan)
+    deliver(files, summary.to_string(index=False, na_rep="", float_format="{:.3g}".format))
     journal.path.unlink(missing_ok=True)
-    print(overview(table, plan).to_string(index=False, na_rep="", float_format="{:.3g}".format))
     stderr.print(f"Saved {len(table):,} rows, one for each scenario and method, in {output}.")
 
 

@@ -11,7 +11,7 @@ from erviz.columns.kinds import KINDS
 from erviz.columns.kinds.date import AGE, from_age, from_parts
 from erviz.columns.pairing import Pair, Side, pair_columns
 from erviz.columns.recognition import PERSONAL, header_words, recognise
-from erviz.data import Advice, Columns, InputError, Progress, Scenario, cell_types, silent
+from erviz.data import Advice, Columns, InputError, Progress, Scenario, silent
 from erviz.data.mentions import Link
 from erviz.io.columns import Kinds, as_headers, as_kinds, find_records
 from erviz.io.scenarios import scenario_from_table
@@ -165,8 +165,8 @@ class _Stack:
         }
         tables = []
         for table, headers, made in zip(self.tables, self.headers, self.made, strict=True):
-            frame = cell_types.renamed(table.frame, headers).assign(**made)
-            tables.append(replace(table, frame=frame))
+            frame = table.frame.rename(columns=headers).assign(**made)
+            tables.append(replace(table, frame=frame, originals=table.originals.renamed(headers)))
         table, file, files = stack(tables, [{h: h for h in x.frame.columns} for x in tables])
         left, right = (tuple(headers.items()) for headers in self.headers)
         columns = Columns(

@@ -2,13 +2,15 @@
 
 from erviz.data.errors import Advice, InputError
 
-FILE_BYTES = 1_000_000_000
+FILE_BYTES = 1_000_000_000  # also unpacked, and over a folder
 PARQUET_BYTES = 2_000_000_000  # unpacked
 ROWS = 5_000_000
 LINES = 15_000_000  # counting empty ones
 LINE_CHARACTERS = 1_000_000
 COLUMNS = 2_000
 CELLS = 100_000_000
+TEXT_CELLS = 300_000_000  # lines × the widest row, counting empty lines
+BIBTEX_CHARACTERS = 200_000_000
 WORKBOOK_BYTES = 200_000_000  # unpacked
 WORKBOOK_CELLS = 40_000_000  # counting empty ones
 UPLOAD_BYTES = 200_000_000  # the app holds every visitor's tables at once

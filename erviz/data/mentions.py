@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from erviz.data.numbers import whole_count
+from erviz.data.originals import Originals
 from erviz.data.texts import arrow_text, caseless, joined, ranked, ranks
 
 RESULT_HEADERS = {"cluster", "canonical", "confidence"}
@@ -63,6 +64,7 @@ class Mentions:
 
     table: pd.DataFrame  # all text, indexed from 0
     columns: Columns
+    originals: Originals = field(default_factory=Originals)
 
     def __len__(self) -> int:
         return len(self.rows)

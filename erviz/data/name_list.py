@@ -1,8 +1,10 @@
 """A bag of names, the input of a phylogeny."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import pandas as pd
+
+from erviz.data.originals import Originals
 
 
 @dataclass(frozen=True, eq=False)
@@ -14,6 +16,7 @@ class NameList:
     counts: tuple[int, ...]
     entities: tuple[str, ...] | None = None  # truth; "" where a row has no label
     canonical: tuple[bool, ...] | None = None
+    originals: Originals = field(default_factory=Originals)
 
     def __len__(self) -> int:
         return len(self.names)

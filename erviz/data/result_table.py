@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from erviz.data.cell_types import typed_like
 from erviz.data.mentions import Mentions
 
 PREFIX = "erviz_"
@@ -41,7 +40,7 @@ def with_results(table: pd.DataFrame, results: Mapping[str, ArrayLike]) -> pd.Da
         prefix + name: values.array if isinstance(values, pd.Series) else values
         for name, values in results.items()
     }
-    return typed_like(pd.concat([table, pd.DataFrame(columns, index=table.index)], axis=1), table)
+    return pd.concat([table, pd.DataFrame(columns, index=table.index)], axis=1)
 
 
 def with_mention_results(mentions: Mentions, results: Mapping[str, ArrayLike]) -> pd.DataFrame:

@@ -15,6 +15,7 @@ from erviz.data.cluster_ids import ClusterIds
 from erviz.data.errors import InputError
 from erviz.data.learnt import Learnt
 from erviz.data.mentions import Mentions
+from erviz.data.originals import Originals
 from erviz.data.parameters import Parameters
 from erviz.data.partition import Partition
 from erviz.data.pick import Pick
@@ -48,6 +49,7 @@ class Scenario:
     _: KW_ONLY
     mentions: Mentions | None = None  # set when a table's names, or all its cells, are the evidence
     alias_table: pd.DataFrame | None = None  # the user's rows as written, one for each alias
+    alias_originals: Originals = field(default_factory=Originals)  # of `alias_table`
     truth: Partition | None = None
     world: World | None = None
     parameters: Parameters = field(default_factory=Parameters)

@@ -62,9 +62,3 @@ def stored(cells: pa.Array) -> tuple[np.ndarray, np.ndarray]:
     _, offsets, data = cells.buffers()
     bounds = np.frombuffer(offsets, np.int64)[cells.offset : cells.offset + len(cells) + 1]
     return np.frombuffer(data or b"", np.uint8)[bounds[0] : bounds[-1]], bounds - bounds[0]
-
-
-def one_cell(data: bytes | pa.Buffer) -> pa.Array:
-    """The bytes as an array's only cell, with no copy."""
-    offsets = pa.py_buffer(np.array([0, len(data)], np.int64))
-    return pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, pa.py_buffer(data)])

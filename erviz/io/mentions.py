@@ -35,7 +35,7 @@ def build_mentions(table: Table, columns: Columns, split: str | None = None) -> 
     table.counts(columns.count)
     if columns.group:
         _check_groups(table, columns.group)
-    return Mentions(table.frame, columns)
+    return Mentions(table.frame, columns, table.originals)
 
 
 def _check_names(table: Table, names: list[tuple[str, ...]]) -> None:
@@ -105,7 +105,8 @@ def _one_row_a_name(table: Table, columns: Columns, split: str) -> tuple[Table, 
     for header, lists in divided.items():
         frame[header] = pd.array([text for texts in lists for text in texts], dtype="str")
     columns = Columns((name,), group=group, entity=entity, file=columns.file, files=columns.files)
-    return replace(table, frame=frame, lines=table.lines[rows]), columns
+    originals = table.originals.renamed({h: h for h in frame.columns if h not in divided})
+    return replace(table, frame=frame, lines=table.lines[rows], originals=originals), columns
 
 
 def _pieces(cell: str, split: str) -> list[str]:

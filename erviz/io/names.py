@@ -65,6 +65,7 @@ def read_names(
         counts=(1,) * len(mentions) if split else tuple(table.counts(columns.count).tolist()),
         entities=tuple(mentions.entities) if mentions.columns.entity else None,
         canonical=None if split else _canonical(table),
+        originals=mentions.originals,
     )
     for note in table.notes:
         notify(note)

@@ -5,6 +5,7 @@ import io
 import os
 import secrets
 import shutil
+import sys
 from collections.abc import Callable
 from pathlib import Path
 
@@ -16,19 +17,11 @@ import pyarrow.compute as pc
 from erviz.data import InputError, Progress, silent
 from erviz.data.texts import arrow_text, joined, stored
 from erviz.io.drafts import unwinding_on_termination
-from erviz.io.source import expanded
+from erviz.io.source import STANDARD_STREAM, expanded
+from erviz.io.tables.arrow_columns import series_texts
+from erviz.io.tables.ris import ris_bytes
 from erviz.io.tables.workbook_writer import xlsx_bytes
-from erviz.io.targets import TABLE_SUFFIXES, AnyPath, check_target, is_stream
-
-__all__ = [
-    "TABLE_SUFFIXES",
-    "check_target",
-    "csv_bytes",
-    "table_bytes",
-    "write_bytes",
-    "write_table",
-    "xlsx_bytes",
-]
+from erviz.io.targets import MERGED_SUFFIXES, AnyPath, check_target, is_stream
 
 # Spelt out, since \s is only ASCII to Arrow's regular expressions.
 _SPACE = "[\t-\r\x1c- \x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ufeff]*"
@@ -57,22 +50,47 @@ def csv_bytes(table: pd.DataFrame, raw: bool = False, progress: Progress = silen
 def table_bytes(
     table: pd.DataFrame, path: AnyPath, raw: bool = False, progress: Progress = silent
 ) -> bytes:
-    """The table as xlsx or Parquet if `path` ends so, and otherwise as CSV."""
+    """The table as xlsx, Parquet or RIS if `path` ends so, and otherwise as CSV."""
     suffix = Path(path).suffix.lower()
     if suffix == ".parquet":
         from erviz.io.tables.parquet import parquet_bytes
 
         return parquet_bytes(table, progress)
-    return xlsx_bytes(table, progress) if suffix == ".xlsx" else csv_bytes(table, raw, progress)
+    table = with_index_as_columns(table)
+    if suffix == ".ris":
+        return ris_bytes(table)
+    if suffix == ".xlsx":
+        return xlsx_bytes(table, progress)
+    data = csv_bytes(table, raw, progress)
+    return data.removeprefix(codecs.BOM_UTF8) if str(path) == STANDARD_STREAM else data
+
+
+def with_index_as_columns(table: pd.DataFrame) -> pd.DataFrame:
+    """The table indexed from 0. An index is dropped if it only numbers rows or repeats a column."""
+    if any(table.index.names):
+        is_needed = not set(table.index.names) <= set(table.columns)
+    else:
+        is_needed = len(table) > 0 and table.index.inferred_type != "integer"
+    return table.reset_index(drop=not is_needed, allow_duplicates=True)
+
+
+def guarded_cell(table: pd.DataFrame) -> str | None:
+    """A header or a cell of this table of text that gets an apostrophe in CSV, if any does."""
+    for cells in (table.columns.to_series(), *(column for _, column in table.items())):
+        texts = arrow_text(cells)
+        suspects = texts.filter(pc.match_substring_regex(texts, _FORMULA))
+        for cell in suspects.filter(pc.not_equal(_defused(suspects), suspects))[:1]:
+            return cell.as_py()
+    return None
 
 
 def write_table(
     table: pd.DataFrame, path: AnyPath, raw: bool = False, progress: Progress = silent
 ) -> None:
-    """Save a result table as the command line does: as CSV, xlsx or Parquet, by its suffix.
+    """Save a result table as the command line does: as CSV, xlsx, Parquet or RIS, by its suffix.
 
-    A cell that was read as a number or a date is written as one in xlsx and Parquet. An existing
-    file is replaced only once the new one is whole.
+    A number or a date is written as one in xlsx and Parquet. The index is written too, unless it
+    only numbers the rows. An existing file is replaced only once the new one is whole.
 
     Parameters
     ----------
@@ -84,12 +102,16 @@ def write_table(
     InputError
         If the path is read-only or a workbook of several sheets, or the format cannot hold a cell.
     """
-    check_target(path, TABLE_SUFFIXES)
+    check_target(path, MERGED_SUFFIXES)
     write_bytes(table_bytes(table, path, raw, progress), path)
 
 
 def write_bytes(data: bytes, path: AnyPath) -> None:
     """Replace the file in one step, so that an interrupt or a full disk leaves the old one."""
+    if str(path) == STANDARD_STREAM:
+        sys.stdout.buffer.write(data)
+        sys.stdout.buffer.flush()
+        return
     check_target(path)
     target = expanded(path).resolve()
     draft = target.with_name(f".erviz-{secrets.token_hex(6)}.tmp")
@@ -133,7 +155,7 @@ def _csv_cells(column: pd.Series, raw: bool) -> pa.Array:
         codes, bits = pd.factorize(column.to_numpy().view(np.int64))
         texts = [repr(x) if x == x else "" for x in bits.view(np.float64).tolist()]
         return pa.array(texts, pa.large_string()).take(codes)
-    cells = arrow_text(column.astype("str")).fill_null("")
+    cells = arrow_text(column.astype("str") if column.dtype == bool else series_texts(column))
     if pd.api.types.is_numeric_dtype(column):
         return cells
     # Most columns have nothing to rewrite, which their bytes show far sooner than a pattern.

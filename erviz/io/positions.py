@@ -34,6 +34,7 @@ def positioned_scenario(
         truth=truth,
         uploaded=True,
         alias_table=aliases.frame,
+        alias_originals=aliases.originals,
     )
 
 

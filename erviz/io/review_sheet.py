@@ -1,17 +1,20 @@
 """Questions about pairs of rows, as a sheet for a colleague to fill in."""
 
-import io
 import os
+from functools import partial
 from pathlib import Path
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from erviz.data import Scenario
 from erviz.data.mentions import earlier_results
 from erviz.data.result_table import result_prefix
-from erviz.io.output import TABLE_SUFFIXES, table_bytes
+from erviz.io.output import table_bytes
 from erviz.io.tables.headers import key
-from erviz.io.tables.workbook_writer import cut_to_fit
+from erviz.io.tables.workbook_writer import cut_to_fit, xlsx_bytes
+from erviz.io.targets import TABLE_SUFFIXES
 
 COLUMNS = ("a", "b", "probability", "answer", "note")
 SHEET_SUFFIXES = TABLE_SUFFIXES
@@ -55,43 +58,42 @@ def review_sheet_bytes(
     if Path(path).suffix.lower() != ".xlsx":
         return table_bytes(sheet, path, raw)
     sheet = sheet.assign(**{h: sheet[h].map(cut_to_fit) for h in sheet if h.startswith(SIDES)})
-    return _for_a_reader(table_bytes(sheet, path, raw), sheet)
+    return xlsx_bytes(sheet, look=partial(_for_a_reader, sheet))
 
 
-def _for_a_reader(data: bytes, sheet: pd.DataFrame) -> bytes:
-    import openpyxl
+def _for_a_reader(sheet: pd.DataFrame, page: Any) -> dict[str, np.ndarray]:
+    from openpyxl.cell import Cell
     from openpyxl.styles import Alignment, Border, Font, PatternFill, Side
+    from openpyxl.utils import get_column_letter
     from openpyxl.worksheet.datavalidation import DataValidation
 
-    book = openpyxl.load_workbook(io.BytesIO(data))
-    page = book.active
-    columns = dict(zip(sheet, page.iter_cols(), strict=True))
-    for header, (title, *cells) in columns.items():
+    def style(header: str, bold: bool = False, colour: str | None = None) -> int:
+        cell = Cell(page)
+        cell.alignment = Alignment(vertical="top", wrap_text=True)
+        cell.number_format = "0.000" if header == "probability" else "@"
+        if bold:
+            cell.font = Font(bold=True)
+        if header.startswith(SIDES[0]):  # a rule before each pair of cells
+            cell.border = Border(left=Side("thin"))
+        if colour := colour or (_TO_FILL_IN if header == "answer" else None):
+            cell.fill = PatternFill("solid", fgColor=colour)
+        return cell.style_id
+
+    letters, styles = {h: get_column_letter(k) for k, h in enumerate(sheet, 1)}, {}
+    for header, letter in letters.items():
         longest = max([len(header), *sheet[header].astype("str").str.len()])
         width = 12 if header == "probability" else 24 if header == "note" else longest + 3
-        page.column_dimensions[title.column_letter].width = min(max(width, _WIDTHS[0]), _WIDTHS[1])
-        title.font = Font(bold=True)
-        differs = _differs(sheet, header)
-        for cell, marked in zip([title, *cells], [False, *differs], strict=True):
-            cell.alignment = Alignment(vertical="top", wrap_text=True)
-            cell.number_format = "0.000" if header == "probability" else "@"
-            if header.startswith(SIDES[0]):  # a rule before each pair of cells
-                cell.border = Border(left=Side("thin"))
-            if marked:
-                cell.fill, cell.font = PatternFill("solid", fgColor=_DIFFERS), Font(bold=True)
-            elif header == "answer":
-                cell.fill = PatternFill("solid", fgColor=_TO_FILL_IN)
+        page.column_dimensions[letter].width = min(max(width, _WIDTHS[0]), _WIDTHS[1])
+        below = np.where(_differs(sheet, header), style(header, True, _DIFFERS), style(header))
+        styles[header] = np.append(style(header, bold=True), below)
     choices = DataValidation(
         type="list", formula1='"yes,no"', allow_blank=True, showInputMessage=True
     )
     choices.prompt = "Are the two rows the same entity? Leave it blank if you cannot tell."
-    letter = columns["answer"][0].column_letter
-    choices.add(f"{letter}2:{letter}{max(len(sheet), 1) + 1}")
+    choices.add(f"{letters['answer']}2:{letters['answer']}{max(len(sheet), 1) + 1}")
     page.add_data_validation(choices)
-    page.freeze_panes = page.cell(2, COLUMNS.index("answer") + 2).coordinate
-    stream = io.BytesIO()
-    book.save(stream)
-    return stream.getvalue()
+    page.freeze_panes = f"{letters['note']}2"
+    return styles
 
 
 def _differs(sheet: pd.DataFrame, header: str) -> list[bool]:

@@ -5,17 +5,16 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 
 from erviz.data import Advice, Columns, InputError, Progress, Scenario, silent
 from erviz.io.columns import Kinds, as_headers, as_kinds, find_columns, find_records, suggest_group
 from erviz.io.mentions import build_mentions
 from erviz.io.positions import positioned_scenario
-from erviz.io.source import File, Notify, load, warn
+from erviz.io.source import File, Notify, warn
 from erviz.io.stacking import stack
 from erviz.io.tables import headers
-from erviz.io.tables.reader import TableSource, read_table
+from erviz.io.tables.reader import TableSource, in_memory, read_table
 from erviz.io.tables.table import Table
 
 ALIAS_HEADERS = ("alias", "x")
@@ -44,7 +43,8 @@ def read_scenario(
     Parameters
     ----------
     source
-        A path, a file object or a DataFrame. Tables are CSV, TSV, xlsx or Parquet.
+        A path, a file object, a DataFrame, or anything with `__arrow_c_stream__`, as Polars,
+        Arrow and DuckDB have. docs/files.md lists the formats.
         The tables in a list are stacked, with a column `file`.
     aliases
         A table `alias,x[,y[,z]][,entity]` of positions for a table `source,target[,count]`.
@@ -74,7 +74,7 @@ def read_scenario(
     ('Bo Wu', 'Lee, Ann')
     """
     sources = list(source) if isinstance(source, list | tuple) else [source]
-    files = [x if isinstance(x, pd.DataFrame) else load(x) for x in sources]  # type: ignore[arg-type]
+    files = list(map(in_memory, sources))  # type: ignore[arg-type]
     chosen = as_headers(name_column) + as_headers(group_column) + list(as_kinds(column))
     has_options = bool(chosen or split or ignore)
     for file in files:

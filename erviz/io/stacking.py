@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from erviz.data import cell_types, limits
+from erviz.data import limits
+from erviz.data.originals import Originals
 from erviz.data.result_table import result_prefix
 from erviz.io.tables.headers import key
 from erviz.io.tables.table import Table, distinct_headers
@@ -28,12 +29,16 @@ def stack(
     headers = list(dict.fromkeys(header for own in renamed for header in own.values()))
     limits.enforce(sum(rows), limits.ROWS, "rows", "Give fewer files.", place)
     limits.enforce(sum(rows) * len(headers), limits.CELLS, "cells", "Give fewer files.", place)
-    pairs = zip(tables, renamed, strict=True)
-    frame = cell_types.stacked([cell_types.renamed(table.frame, own) for table, own in pairs])
+    parts = [
+        (table.frame.rename(columns=own), table.originals.renamed(own))
+        for table, own in zip(tables, renamed, strict=True)
+    ]
+    frame = pd.concat([frame for frame, _ in parts], ignore_index=True).fillna("")
     file = result_prefix(headers, ["file"]) + "file"
     frame[file] = pd.array(np.repeat(np.array(names, object), rows), dtype="str")
     notes = tuple(note for table in tables for note in table.notes)
-    return Table(place, frame, np.arange(1, len(frame) + 1), "row", notes=notes), file, tuple(names)
+    lines, originals = np.arange(1, len(frame) + 1), Originals.stacked(parts)
+    return Table(place, frame, lines, "row", notes=notes, originals=originals), file, tuple(names)
 
 
 def _by_key(tables: Sequence[Table]) -> list[dict[str, str]]:

@@ -89,7 +89,7 @@ class Phylogeny:
             "parent": found["parent"].fillna("").mask(self._nobody, ""),
             "parent_probability": found["parent_probability"],
         }
-        return with_results(self.rows.table, results)
+        return self.rows.originals.restored(with_results(self.rows.table, results))
 
     def names(self) -> pd.DataFrame:
         """One row for each distinct name: name, count, cluster, parent and parent_probability."""

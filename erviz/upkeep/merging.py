@@ -11,7 +11,7 @@ from erviz.columns.field import read_distinct
 from erviz.columns.kinds import KINDS
 from erviz.columns.reading import TableReading
 from erviz.columns.recognition import BOOKKEEPING, header_words
-from erviz.data import InputError, Mentions, Progress, Scenario, cell_types, silent
+from erviz.data import InputError, Mentions, Progress, Scenario, silent
 from erviz.data.learnt import Learnt
 from erviz.data.mentions import earlier_results
 from erviz.data.pick import Pick
@@ -61,7 +61,7 @@ class Merged:
             **cells,
             prefix + "conflicts": listed.str.removeprefix(SEPARATOR).array,
         }
-        return cell_types.typed_like(pd.DataFrame(columns), written)
+        return self.mentions.originals.typed(pd.DataFrame(columns))
 
     def record_ids(self) -> pd.DataFrame:
         """`sources` as record ids, and "" for a blank."""

@@ -11,8 +11,8 @@ from erviz.data import InputError, Scenario
 from erviz.data.cluster_ids import NO_ID, ClusterIds, LastTime
 from erviz.data.earlier_result import EarlierResult
 from erviz.io.results import read_earlier_result
-from erviz.io.source import Notify, load
-from erviz.io.tables.reader import TableSource
+from erviz.io.source import Notify
+from erviz.io.tables.reader import TableSource, in_memory
 from erviz.upkeep.carry_over import Carried, carry_over
 from erviz.upkeep.finding import Found, Judge, find_rows, rows_of, shared_headers
 
@@ -23,7 +23,9 @@ MOST_GROWTH = 1.5  # a table that has grown or shrunk by more than this has its 
 
 def opened(previous: Previous) -> Previous:
     """A session as its scenario, and a table as it is."""
-    if isinstance(previous, Scenario | pd.DataFrame) or not (previous := load(previous)).is_json:
+    if isinstance(previous, Scenario):
+        return previous
+    if isinstance(previous := in_memory(previous), pd.DataFrame) or not previous.is_json:
         return previous
     from erviz.io.formats.scenario_file import read_scenario_file
 

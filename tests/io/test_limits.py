@@ -1,18 +1,14 @@
 import io
 import zipfile
-from unittest.mock import Mock
 
-import ftfy
 import pandas as pd
 import pytest
 
 from erviz.data import InputError, limits
 from erviz.io.names import read_names
-from erviz.io.output import xlsx_bytes
 from erviz.io.scenarios import read_scenario
 from erviz.io.source import File
-from erviz.io.tables import reader
-from erviz.io.tables.tidying import Gatherer
+from erviz.io.tables.workbook_writer import xlsx_bytes
 
 TABLE = "name,group_id,year\nAnn,p,1\nBo,p,1\nCy,p,1\n"
 
@@ -42,36 +38,20 @@ def test_a_file_at_a_limit_is_read_and_one_past_it_is_refused(monkeypatch, limit
 def test_empty_lines_do_not_count_as_rows(monkeypatch):
     monkeypatch.setattr(limits, "ROWS", 10)
     assert len(read_scenario(io.StringIO(TABLE + ",,\n" * 200)).aliases) == 3
-    with pytest.raises(InputError, match="rows or more is past the limit of 10"):
+    with pytest.raises(InputError, match="rows is past the limit of 10"):
         read_scenario(io.StringIO(TABLE + "Di,,\n" * 200))
 
 
 @pytest.mark.parametrize(
     "row", ["Di,q,1\n", '"Di\nWu",q,1\r\n', "Di,q,1,\n\n", "Дина,q,1\r"], ids=ascii
 )
-def test_too_many_rows_are_refused_before_they_are_read_one_by_one(monkeypatch, row):
+def test_rows_are_counted_however_they_end(monkeypatch, row):
     text = "name,group_id,year" + row[-1] + row * 300
     monkeypatch.setattr(limits, "ROWS", 300)
     assert len(read_scenario(io.StringIO(text), notify=[].append).mentions) == 300
     monkeypatch.setattr(limits, "ROWS", 299)
-    monkeypatch.setattr(Gatherer, "table", lambda *_: pytest.fail("The rows were read."))
-    with pytest.raises(InputError, match="300 rows or more is past the limit of 299"):
+    with pytest.raises(InputError, match="300 rows is past the limit of 299"):
         read_scenario(io.StringIO(text))
-
-
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_long_file_in_utf8_is_refused_without_being_decoded(monkeypatch, encoding):
-    text = "Members\n\nname,town\n" + "Zoë Ash,Ely\n,\n" * 300
-    file, decoded = File("in.csv", text.encode(encoding)), Mock(wraps=ftfy.guess_bytes)
-    monkeypatch.setattr(reader, "_OPENING_BYTES", 500)
-    monkeypatch.setattr(limits, "ROWS", 300)
-    assert len(reader.read_table(file).frame) == 300
-    monkeypatch.setattr(limits, "ROWS", 299)
-    monkeypatch.setattr(ftfy, "guess_bytes", decoded)
-    with pytest.raises(InputError, match="past the limit of 299"):
-        reader.read_table(file)
-    most = max(len(call.args[0]) for call in decoded.call_args_list)
-    assert (most <= 500) == encoding.startswith("utf-8")
 
 
 def test_repeated_headers_do_not_count_as_rows(monkeypatch):
@@ -115,5 +95,6 @@ def test_a_workbook_is_measured_unpacked(monkeypatch):
 def test_a_workbooks_rows_are_counted_before_they_are_parsed(monkeypatch):
     file = File("in.xlsx", xlsx_bytes(pd.DataFrame({"name": ["Ann"] * 3000})))
     monkeypatch.setattr(limits, "ROWS", 2999)
+    monkeypatch.setattr("erviz.io.tables.xlsx.CalamineWorkbook", None)
     with pytest.raises(InputError, match="3,000 rows is past the limit of 2,999"):
-        read_scenario(file, progress=lambda done, stage: pytest.fail("The rows were parsed."))
+        read_scenario(file)

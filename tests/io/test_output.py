@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import tempfile
 import zipfile
 
 import dendropy
@@ -16,9 +15,10 @@ from Bio import Phylo
 
 from erviz.data import InputError
 from erviz.io.formats.newick import newick
-from erviz.io.output import csv_bytes, table_bytes, write_bytes, xlsx_bytes
+from erviz.io.output import csv_bytes, table_bytes, write_bytes
 from erviz.io.source import File
 from erviz.io.tables.reader import read_table
+from erviz.io.tables.workbook_writer import xlsx_bytes
 
 FORMULAS = ["=2+3", "+A1*2", "-A1+1", "@SUM(A1)", "\t=1", "-1+1", "\xa0=1", "\u3000 @A1"]
 HARMLESS = ["-12.50", "-1.204,00", "-2E5", "-", "a = b", "007", "#N/A", "one\ntwo"]
@@ -73,25 +73,12 @@ def test_a_long_export_reports_progress_and_loses_no_row(suffix, monkeypatch):
     assert read.frame.equals(table) and not read.notes
 
 
-def test_a_cancelled_workbook_leaves_no_temporary_file(tmp_path, monkeypatch):
-    def cancel(done, stage):
-        assert list(tmp_path.iterdir())
-        raise KeyboardInterrupt
-
-    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path))
-    with pytest.raises(KeyboardInterrupt):
-        xlsx_bytes(pd.DataFrame({"name": ["Ann"]}), cancel)
-    assert not list(tmp_path.iterdir())
-
-
 @pytest.mark.skipif(os.name == "nt", reason="Windows ends a process without telling it.")
-@pytest.mark.parametrize("step", ["os.fsync = end", "progress = end"])
-def test_sigterm_in_the_middle_of_a_write_leaves_the_old_file_and_nothing_else(tmp_path, step):
-    program = f"""
+def test_sigterm_in_the_middle_of_a_write_leaves_the_old_file_and_nothing_else(tmp_path):
+    program = """
 import os, signal, sys, pandas, erviz
-progress, end = lambda *_: None, lambda *_: signal.raise_signal(signal.SIGTERM)
-{step}
-erviz.write_table(pandas.DataFrame([["Ann"]]), sys.argv[1], progress=progress)
+os.fsync = lambda *_: signal.raise_signal(signal.SIGTERM)
+erviz.write_table(pandas.DataFrame([["Ann"]]), sys.argv[1])
 """
     (path := tmp_path / "out.xlsx").write_bytes(b"old")
     environment = os.environ | {"TMPDIR": str(tmp_path)}

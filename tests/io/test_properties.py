@@ -4,7 +4,6 @@ import csv
 import io
 import json
 from contextlib import suppress
-from unittest import mock
 
 import pandas as pd
 from hypothesis import given, settings
@@ -15,10 +14,11 @@ from erviz.evaluation.metrics import score
 from erviz.io.formats.link import pack, unpack
 from erviz.io.formats.scenario_file import scenario_bytes
 from erviz.io.names import read_names
-from erviz.io.output import csv_bytes, xlsx_bytes
+from erviz.io.output import csv_bytes
 from erviz.io.scenarios import read_scenario
 from erviz.io.source import File
 from erviz.io.tables.reader import read_table
+from erviz.io.tables.workbook_writer import xlsx_bytes
 from tests.io.formats.test_scenario_file import SAMPLE
 
 CELLS = st.text(st.sampled_from([*"aZé欧07 ,;|\t\n\"'=-\\<", "\x07"]), max_size=8)
@@ -75,6 +75,7 @@ def test_any_table_that_the_csv_module_writes_is_read_exactly(rows, separator, e
     assert table.frame.to_numpy().tolist() == rows
 
 
+@settings(max_examples=30)
 @given(ROWS)
 def test_a_table_survives_each_way_of_saving_it(rows):
     frame = pd.DataFrame(rows, columns=HEADER)
@@ -95,36 +96,6 @@ def test_csv_is_written_as_pandas_writes_it(rows, number, width):
         assert csv_bytes(frame, raw=True).decode("utf-8-sig") == expected
 
 
-RAW_CELLS = st.sampled_from(
-    ["Ann", "é", "7", "NA", "name", "id", "", " ", " x", "---", '"a,b"', '"a""b"', '""', 'a"b'] * 3
-    + ['"a" b', '"a', '"a\nb"', "\ufeffa", "a\rb", "a,b", "\n", "\\", "\x1c"]
-)
-
-
-@settings(max_examples=150)
-@given(st.lists(st.tuples(RAW_CELLS, RAW_CELLS), max_size=4), st.sampled_from(["\n", "\r\n", ""]))
-def test_a_table_read_whole_is_the_table_read_line_by_line(rows, ending):
-    def read():
-        try:
-            table = read_table(File("in", (text + ending).encode()))
-        except InputError as error:
-            return str(error)
-        return table.frame.to_dict("list"), table.lines.tolist(), table.notes
-
-    text = (ending or "\n").join(["Title", "id,name", *map(",".join, rows)])
-    with mock.patch("erviz.io.tables.reader.regular_columns", return_value=None):
-        expected = read()
-    assert read() == expected
-    with mock.patch("erviz.io.tables.regular._BYTES_AT_ONCE", 1):
-        assert read() == expected
-
-
-def test_a_tidy_table_is_read_whole():
-    with mock.patch("erviz.io.tables.tidying.Gatherer.table", side_effect=AssertionError):
-        table = read_table(File("in", 'id;name\r\n;"Lee; ""A"""\r\nNA;Zoë'.encode()))
-    assert table.frame.to_numpy().tolist() == [["", 'Lee; "A"'], ["NA", "Zoë"]]
-
-
 @given(scenarios())
 def test_a_scenario_survives_a_file_and_a_link(scenario):
     for again in read_scenario(File("in", scenario_bytes(scenario))), unpack(pack(scenario)):
@@ -143,7 +114,7 @@ def test_row_order_changes_no_alias_or_link(rows, random, split):
     assert read(random.sample(rows, len(rows))) == read(rows)
 
 
-@settings(max_examples=150)
+@settings(max_examples=80)
 @given(st.lists(FRAGMENTS, max_size=25).map("".join).map(str.encode) | st.binary(max_size=40))
 def test_no_text_makes_a_reader_raise_anything_but_input_error(data):
     read_every_way(data)

@@ -9,9 +9,10 @@ import pytest
 
 import erviz
 from erviz.data import InputError, limits
+from erviz.io.in_place import check_inputs_survive
 from erviz.io.output import write_table
 from erviz.io.tables.reader import read_table
-from erviz.io.targets import check_inputs_survive, check_target
+from erviz.io.targets import check_target
 
 NAMES = [["name", "year"], ["Ann Oake", 2019], ["Bo Tarn", 2020]]
 
@@ -78,6 +79,22 @@ def test_a_table_that_the_result_repeats_may_be_replaced_by_it():
         check_inputs_survive(["out.csv", None, "./out.csv"], [])
 
 
+@pytest.mark.parametrize(
+    ("text", "reason", "cure"),
+    [
+        ("name,phone\nAnn Oake,+44 20 7946 0001\n", "gets an apostrophe", ["--raw"]),
+        ("name\nZoë Ash\n", "encoding is a guess", ["--encoding", "cp1252"]),
+        ("name,note,note\nAnn Oake,a,b\n", "becomes 'note (2)'", None),
+    ],
+)
+def test_an_input_is_replaced_only_if_every_cell_comes_back(command, text, reason, cure):
+    Path("in.csv").write_text(text, "cp1252")
+    assert reason in refusal(command, "resolve", "in.csv", "-o", "in.csv")
+    if cure:
+        assert command("resolve", "in.csv", "-o", "in.csv", *cure).status == 0
+        assert text.splitlines()[1] + "," in Path("in.csv").read_text("utf-8").replace("'", "?")
+
+
 def test_a_read_only_file_is_not_replaced():
     Path("out.csv").touch(0o444)
     with pytest.raises(InputError, match="read-only"):
@@ -134,7 +151,7 @@ def test_a_cell_too_long_for_merged_rows_in_xlsx_is_refused_before_the_work(comm
 def test_a_review_sheet_shows_the_beginning_of_a_cell_too_long_for_xlsx(command):
     Path("in.csv").write_text(f"name,note\nAnn Oake,y\nA. Oake,{'x' * 40_000}\n")
     assert command("resolve", "in.csv", "--names-only", "--review-sheet", "q.xlsx").status == 0
-    shown = pd.read_excel("q.xlsx").loc[0, ["a_note", "b_note"]]
+    shown = pd.read_excel("q.xlsx", engine="openpyxl").loc[0, ["a_note", "b_note"]]
     assert set(shown) == {"y", "x" * 4680 + "…"}
 
 

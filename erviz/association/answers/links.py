@@ -5,8 +5,9 @@ import pandas as pd
 
 from erviz.association.answers.changes import entries
 from erviz.association.inference.solver import Solution
-from erviz.data import InputError, Mentions, cell_types, limits
+from erviz.data import InputError, Mentions, limits
 from erviz.data.mentions import Link
+from erviz.data.originals import Originals
 
 MOST_DRAWS = 400
 
@@ -53,21 +54,25 @@ def matches(solution: Solution, clusters: np.ndarray) -> pd.DataFrame:
     return pd.DataFrame(columns).assign(probability=probability)
 
 
-def own_columns(mentions: Mentions | None) -> list[pd.DataFrame]:
+def own_columns(mentions: Mentions | None) -> list[tuple[pd.DataFrame, Originals]]:
     """For each of the two tables, its columns of the stack, under its own headers."""
     mentions, link = link_of(mentions)
-    headers = ({stacked: header for header, stacked in side} for side in (link.left, link.right))
-    return [cell_types.renamed(mentions.table[list(own)], own) for own in headers]
+    sides = []
+    for k, side in enumerate((link.left, link.right)):
+        own = {stacked: header for header, stacked in side}
+        originals = (mentions.originals.parts or (mentions.originals,) * 2)[k].renamed(own)
+        sides.append((mentions.table[list(own)].rename(columns=own), originals))
+    return sides
 
 
 def link_table(solution: Solution, clusters: np.ndarray) -> pd.DataFrame:
     """The two tables side by side. See `Posterior.links`."""
     found, sides = matches(solution, clusters), own_columns(solution.references.mentions)
-    halves = [
-        cell_types.taken(own, found[name], f"{name}_")
-        for name, own in zip(("left", "right"), sides, strict=True)
-    ]
-    return cell_types.beside([*halves, found[["cluster", "probability"]]])
+    halves = []
+    for name, (own, originals) in zip(("left", "right"), sides, strict=True):
+        rows = own.reindex(found[name], fill_value="").reset_index(drop=True)
+        halves.append(originals.typed(rows).add_prefix(f"{name}_"))
+    return pd.concat([*halves, found[["cluster", "probability"]]], axis=1)
 
 
 def _unmatched(solution: Solution) -> np.ndarray:

@@ -37,9 +37,9 @@ from erviz.data import (
     silent,
 )
 from erviz.data.cluster_ids import NO_ID, ClusterIds
-from erviz.io.output import check_target, write_bytes
+from erviz.io.output import write_bytes
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet, review_sheet_bytes
-from erviz.io.targets import check_holds_no_answers
+from erviz.io.targets import check_holds_no_answers, check_target
 from erviz.parallel.threads import on_threads
 from erviz.upkeep.merging import Merged, merge, mergeable
 from erviz.upkeep.stable_ids import StableIds
@@ -230,8 +230,13 @@ class Posterior:
     def table(self) -> pd.DataFrame:
         """The user's rows with `cluster`, `canonical` and `confidence`.
 
+        Columns keep their types, and a DataFrame its index.
         After an earlier result, `cluster` keeps its ids, and `highest_id` is the last ever given.
         """
+        return tables.as_given(self.scenario, self._text_table())
+
+    def _text_table(self) -> pd.DataFrame:
+        """`table`, with the user's cells as text and the rows numbered from 0."""
         highest = self._ids.highest if self._ids else None
         return tables.result_table(
             self.scenario, self._solution, self._units, self._clusters, highest

@@ -11,6 +11,7 @@ from erviz.association.model.constraints import Conflict
 from erviz.data import Progress, Scenario, silent
 from erviz.data.cluster_ids import NO_ID
 from erviz.data.progress import part
+from erviz.io.scenarios import read_scenario
 from erviz.io.source import Notify, warn
 from erviz.io.tables.reader import TableSource
 from erviz.parallel.tasks import on_workers
@@ -20,7 +21,7 @@ from erviz.upkeep.previous import Previous, following, opened
 
 
 def resolve(
-    scenario: Scenario,
+    scenario: Scenario | TableSource | Sequence[TableSource],
     *,
     sigma: float | None = None,
     concentration: float | None = None,
@@ -55,6 +56,8 @@ def resolve(
 
     Parameters
     ----------
+    scenario
+        A scenario, or whatever `read_scenario` takes, which is then read with no options.
     sigma
         σ in Eq. (14): how far an alias strays from its object.
     concentration
@@ -111,6 +114,8 @@ def resolve(
     >>> resolve(erviz.example()).best().clusters
     (('1',), ('2', '9'), ('3',), ('4', '5'), ('6', '7', '8'))
     """
+    if not isinstance(scenario, Scenario):
+        scenario = read_scenario(scenario, notify=notify, progress=part(progress, 0, 0))
     if previous is not None:
         previous = opened(previous)
         if isinstance(previous, Scenario) and previous.ids is None:

@@ -71,6 +71,13 @@ def result_table(
     return with_mention_results(mentions, results)
 
 
+def as_given(scenario: Scenario, table: pd.DataFrame) -> pd.DataFrame:
+    """A result table with the types and the index that the user's rows came with."""
+    if scenario.mentions is not None:
+        return scenario.mentions.originals.restored(table)
+    return table if scenario.alias_table is None else scenario.alias_originals.restored(table)
+
+
 def _alias_table(scenario: Scenario) -> pd.DataFrame:
     if scenario.alias_table is not None:
         return scenario.alias_table

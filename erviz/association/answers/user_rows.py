@@ -66,7 +66,7 @@ class SpellingIndex:
 
 def mention_results(posterior: Posterior) -> pd.DataFrame:
     """`cluster`, `canonical` and `confidence` of each mention, whatever the table calls them."""
-    mentions, table = posterior.scenario.mentions, posterior.table()
+    mentions, table = posterior.scenario.mentions, posterior._text_table()
     assert mentions is not None
     added = table.columns[mentions.table.shape[1] :]
     return pd.DataFrame(
@@ -96,7 +96,7 @@ def rows_around(posterior: Posterior, near: Neighbourhood) -> Rows:
         names[first],
         len(own),
         tuple(dict.fromkeys(spellings)),
-        posterior.table().iloc[rows],
+        posterior._text_table().iloc[rows],
     )
 
 

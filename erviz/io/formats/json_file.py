@@ -10,6 +10,7 @@ import numpy as np
 import pydantic
 
 from erviz.data import InputError, limits
+from erviz.io.recognition import opening
 from erviz.io.source import FileSource, decoded, load
 
 Schema = TypeVar("Schema", bound=pydantic.BaseModel)
@@ -62,10 +63,10 @@ def read_json(
     """
     file = load(source)
     cure = f"Check that it is a {kind}, or save a smaller one."
-    if file.opening.startswith(b"[" * (limits.JSON_DEPTH + 1)):
+    if opening(file.data).startswith(b"[" * (limits.JSON_DEPTH + 1)):
         raise _too_deep(file.name, cure)
     _check_size(file.data, cure, file.name)
-    if file.is_zip or file.is_parquet or b"{" not in file.opening:
+    if not file.is_text or b"{" not in opening(file.data):
         raise InputError(
             f"{file.name} is not a {kind}, which is JSON. Choose one that erviz saved."
         )

@@ -19,19 +19,18 @@ from erviz.data import (
     Scenario,
     Transaction,
     World,
-    cell_types,
     limits,
 )
 from erviz.data.cluster_ids import LARGEST_ID, NO_ID, ClusterIds, LastTime
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.data.mentions import Link
 from erviz.data.pick import Pick
+from erviz.io.formats.cell_types import cell_types, recorded_originals
 from erviz.io.formats.json_file import json_bytes, read_json, validated
 from erviz.io.mentions import build_mentions
 from erviz.io.output import write_bytes
 from erviz.io.source import File, FileSource, load
-from erviz.io.tables.table import Table
-from erviz.io.tables.tidying import check_size
+from erviz.io.tables.table import Table, check_size
 
 FORMAT_VERSION = 3
 
@@ -214,7 +213,7 @@ def scenario_document(scenario: Scenario) -> dict[str, Any]:
             "columns": asdict(scenario.mentions.columns),
             "table": _columns(scenario.mentions.table),
         }
-        if types := scenario.mentions.table.attrs.get(cell_types.ATTRIBUTE):
+        if types := cell_types(scenario.mentions.table, scenario.mentions.originals):
             document["mentions"]["cell_types"] = types
     if scenario.learnt is not None:
         document["learnt"] = asdict(scenario.learnt)
@@ -355,17 +354,17 @@ def _frame(columns: list[_Column]) -> pd.DataFrame:
 
 def _mentions(saved: _Mentions) -> Mentions:
     frame = _frame(saved.table)
-    frame.attrs = {cell_types.ATTRIBUTE: saved.cell_types} if saved.cell_types else {}
-    return _with_roles(frame, saved.columns)
+    return _with_roles(frame, saved.columns, saved.cell_types)
 
 
-def _with_roles(frame: pd.DataFrame, roles: _Columns) -> Mentions:
+def _with_roles(frame: pd.DataFrame, roles: _Columns, types: str = "") -> Mentions:
     link = None if roles.link is None else Link(**_frozen(roles.link))
     columns = replace(Columns(**_frozen(roles)), link=link)
     stacked = {header for _, header in (*link.left, *link.right)} if link else set()
     if (link and len(columns.files) != 2) or not stacked <= set(frame.columns):
         raise InputError("The link does not match the table. Link the two tables again.")
-    return build_mentions(Table("The table", frame, np.arange(1, len(frame) + 1), "row"), columns)
+    lines, originals = np.arange(1, len(frame) + 1), recorded_originals(frame, types)
+    return build_mentions(Table("The table", frame, lines, "row", originals=originals), columns)
 
 
 def _learnt(saved: _Learnt) -> Learnt:

@@ -1,6 +1,5 @@
-"""Typed columns, of a DataFrame or a Parquet file, as text with its types; and back to Arrow."""
+"""A typed column as text, and any column as Arrow."""
 
-import base64
 import datetime
 import json
 from contextlib import suppress
@@ -11,8 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from erviz.data.cell_types import TEXT, CellType, ColumnTypes
-from erviz.io.tables.cells import cell_text, cell_value, type_of
+from erviz.io.tables.cells import cell_text, value_of
 
 _KINDS = {
     "number": lambda stored: pa.types.is_integer(stored) or pa.types.is_floating(stored),
@@ -23,79 +21,52 @@ _KINDS = {
     "time": pa.types.is_time,
     "duration": pa.types.is_duration,
 }
-_NOT_CONVERTIBLE = (pa.ArrowException, ArithmeticError, TypeError, ValueError)
-_NULL = CellType(storage="null")  # among text, where it differs from ""
+NOT_CONVERTIBLE = (pa.ArrowException, ArithmeticError, TypeError, ValueError)
 
 
-def series_texts(column: pd.Series) -> tuple[pd.Series, ColumnTypes]:
-    """A DataFrame's column as text, and what its cells were."""
+def arrow_kind(stored: pa.DataType) -> str:
+    """As `kind_of`, for the values of an Arrow type."""
+    return next((kind for kind, test in _KINDS.items() if test(stored)), "text")
+
+
+def series_texts(column: pd.Series) -> pd.Series:
+    """A column as text, indexed from 0. A missing value is ""."""
+    if column.dtype == pd.StringDtype(na_value=np.nan):
+        return column.fillna("").reset_index(drop=True)
     if isinstance(column.dtype, pd.CategoricalDtype):
         column = column.astype(object)
     if column.dtype != object:
-        with suppress(*_NOT_CONVERTIBLE):
-            array = pa.table({"": pa.array(column)}).column(0)
-            if not isinstance(array.type, pa.BaseExtensionType):  # such as pandas' periods
-                return arrow_texts(array)
+        with suppress(*NOT_CONVERTIBLE):
+            return _arrow_texts(pa.table({"": pa.array(column)}).column(0))
     values = column.astype(object).where(column.notna(), None).tolist()
-    types = ColumnTypes.of([_NULL if value is None else type_of(value) for value in values])
-    return pd.Series([cell_text(value) for value in values], dtype="str"), types
+    return pd.Series([cell_text(value) for value in values], dtype="str")
 
 
-def arrow_texts(array: pa.ChunkedArray) -> tuple[pd.Series, ColumnTypes]:
-    """An Arrow column as text, and what its cells were. Lists and structs become JSON."""
+def arrow_column(cells: pd.Series) -> pa.Array | pa.ChunkedArray:
+    """A column for Parquet, which is text unless one type holds every cell unchanged."""
+    if isinstance(cells.dtype, pd.StringDtype):
+        return pa.array(cells).cast(pa.string())
+    with suppress(*NOT_CONVERTIBLE):
+        return _one_type(cells) if cells.dtype == object else pa.array(cells, from_pandas=True)
+    return pa.array(series_texts(cells).mask(cells.isna().to_numpy())).cast(pa.string())
+
+
+def _arrow_texts(array: pa.ChunkedArray) -> pd.Series:
     if pa.types.is_dictionary(array.type):
         array = array.cast(array.type.value_type)
-    kind = next((kind for kind, test in _KINDS.items() if test(array.type)), "text")
-    if kind != "text":
-        types = ColumnTypes.uniform(CellType(kind, storage=_packed(array.type)), len(array))
-    else:
-        types = ColumnTypes((TEXT, _NULL), array.is_null().to_numpy().astype(np.int32))
-        types = types if array.null_count else ColumnTypes.uniform(TEXT, len(array))
-    return pd.Series(pd.array(_texts(array, kind).fill_null(""), dtype="str")), types
+    return pd.Series(pd.array(_texts(array).fill_null(""), dtype="str"))
 
 
-def distinct_values(
-    cells: pd.Series, types: ColumnTypes
-) -> tuple[list[Any], np.ndarray, list[int]]:
-    """A column's distinct values, each row's place among them, and the code of each one's type."""
-    codes, texts = pd.factorize(cells, use_na_sentinel=False)
-    places, pairs = pd.factorize(codes.astype(np.int64) * len(types.types) + types.codes)
-    text_of, type_codes = np.divmod(pairs, len(types.types))
-    found = zip(texts.fillna("").take(text_of).tolist(), type_codes.tolist(), strict=True)
-    values = [cell_value(text, types.types[code]) for text, code in found]
-    return values, places, type_codes.tolist()
-
-
-def arrow_column(cells: pd.Series, types: ColumnTypes | None) -> pa.Array | pa.ChunkedArray:
-    """A column for Parquet, which is text unless one type holds every cell unchanged."""
-    if types is None:
-        try:
-            return pa.array(cells, from_pandas=True)
-        except _NOT_CONVERTIBLE:
-            return pa.array(cells.astype("str"), from_pandas=True)
-    blank = (cells == "").to_numpy()
-    filled = {types.types[code] for code in np.unique(types.codes[~blank])} or set(types.types)
-    if all(one.kind != "text" for one in filled):
-        with suppress(*_NOT_CONVERTIBLE):
-            return _typed(cells, types, {one.storage for one in filled})
-    was_text = np.array([one == TEXT for one in types.types])[types.codes]
-    return pa.array(cells.mask(blank & ~was_text), from_pandas=True).cast(pa.string())
-
-
-def _typed(cells: pd.Series, types: ColumnTypes, storages: set[str]) -> pa.Array:
-    """The column in the type that it came in, or else in one that suits all of its values."""
-    stored = _unpacked(storages.pop()) if len(storages) == 1 else None
-    if stored is not None:
-        with suppress(*_NOT_CONVERTIBLE):  # Arrow parses most of its own types, far faster
-            return pa.array(cells.mask(cells == ""), from_pandas=True).cast(stored)
-    values, places, _ = distinct_values(cells, types)
-    values = [None if value == "" else value for value in values]
-    if stored is None and any(isinstance(value, datetime.date) for value in values):
+def _one_type(cells: pd.Series) -> pa.Array:
+    values = [value_of(cell) for cell in cells.where(cells.notna(), None)]
+    if all(isinstance(value, str | None) for value in values):
+        return pa.array(values, pa.string())
+    values = [None if isinstance(value, str) and not value else value for value in values]
+    if any(isinstance(value, datetime.date) for value in values):
         values = _one_sort_of_date(values)
-    typed = pa.array(values, stored).take(places)
-    again, _ = arrow_texts(pa.chunked_array([typed]))
-    spelt_freely = pa.types.is_duration(typed.type) or pa.types.is_decimal(typed.type)
-    if not spelt_freely and (again.array != cells.array).any():
+    typed = pa.array(values)
+    is_spelt_one_way = arrow_kind(typed.type) not in ("text", "duration", "decimal")
+    if is_spelt_one_way and not _arrow_texts(pa.chunked_array([typed])).equals(series_texts(cells)):
         raise ValueError("A code would lose its zeros, or a time its zone.")
     return typed
 
@@ -111,10 +82,12 @@ def _one_sort_of_date(values: list[Any]) -> list[Any]:
     return [v.date() if isinstance(v, datetime.datetime) else v for v in moments]
 
 
-def _texts(array: pa.ChunkedArray, kind: str) -> pa.ChunkedArray:
-    stored = array.type
+def _texts(array: pa.ChunkedArray) -> pa.ChunkedArray:
+    stored, kind = array.type, arrow_kind(array.type)
+    if getattr(stored, "extension_name", "").startswith("pandas."):  # a period is a count of them
+        return pa.chunked_array([pa.array(array.to_pandas().astype("str"), pa.large_string())])
     if pa.types.is_nested(stored):
-        texts = [None if value is None else _json(value) for value in array.to_pylist()]
+        texts = [None if value is None else json_text(value) for value in array.to_pylist()]
         return pa.chunked_array([texts], pa.large_string())
     if pa.types.is_integer(stored) or kind in ("text", "date"):
         with suppress(pa.ArrowException):
@@ -125,6 +98,8 @@ def _texts(array: pa.ChunkedArray, kind: str) -> pa.ChunkedArray:
         return pa.chunked_array([texts], pa.large_string())
     if stored == pa.float16():
         array = array.cast(pa.float32())
+    if kind == "decimal" and stored.bit_width < 128:  # few of Arrow's functions take these
+        array = array.cast(pa.decimal128(stored.precision, stored.scale))
     distinct = array.unique().drop_null()
     if pa.types.is_floating(stored):  # numpy writes a float32 without the digits of a float64
         numbers = distinct.to_numpy()
@@ -139,19 +114,10 @@ def _texts(array: pa.ChunkedArray, kind: str) -> pa.ChunkedArray:
     return pa.chunked_array([texts], pa.large_string()).take(places)
 
 
-def _json(value: Any) -> str:
+def json_text(value: Any) -> str:
+    """A list or an object, as the text of one cell."""
+
     def plain(part: Any) -> str:
         return part.hex() if isinstance(part, bytes) else cell_text(part)
 
     return json.dumps(value, ensure_ascii=False, default=plain)
-
-
-def _packed(stored: pa.DataType) -> str:
-    return base64.b64encode(pa.schema([("", stored)]).serialize()).decode()
-
-
-def _unpacked(storage: str) -> pa.DataType | None:
-    try:
-        return pa.ipc.read_schema(pa.py_buffer(base64.b64decode(storage)))[0].type
-    except (*_NOT_CONVERTIBLE, LookupError, OSError):
-        return None

@@ -1,17 +1,13 @@
-"""One cell: from a number or a date to its text, and back."""
+"""One cell: the text of a number or a date."""
 
 import datetime
 import math
 import re
-from collections.abc import Callable
 from decimal import Decimal
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
-import pandas as pd
-
-from erviz.data.cell_types import TEXT, CellType
 
 _KINDS: tuple[tuple[str, Any], ...] = (  # a bool is also an int, and a datetime a date
     ("boolean", bool | np.bool_),
@@ -26,10 +22,28 @@ _FORMAT_TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|.')
 _UP_TO = re.compile(r"\[<(=?)(\d{1,20})\]")
 
 
-def type_of(value: Any, number_format: str = "") -> CellType:
-    """The type of a value, which a workbook may show in a `number_format`."""
-    of: type = type(value)
-    return _type_of(of, number_format)
+class Shown(str):
+    """A workbook's number or date: the text that erviz reads, which remembers what it was."""
+
+    value: Any
+    number_format: str
+
+    def __new__(cls, value: Any, number_format: str = "General", text: str = "") -> "Shown":
+        shown = super().__new__(cls, text or cell_text(value, number_format))
+        shown.value, shown.number_format = value, number_format
+        return shown
+
+
+def value_of(cell: Any) -> Any:
+    """What a cell holds, whether or not it is `Shown`."""
+    return cell.value if isinstance(cell, Shown) else cell
+
+
+def kind_of(value: Any) -> str:
+    """One of text, number, decimal, boolean, date, datetime, time and duration."""
+    if isinstance(value, str):
+        return "text"
+    return next((kind for kind, classes in _KINDS if isinstance(value, classes)), "text")
 
 
 def cell_text(value: Any, number_format: str = "") -> str:
@@ -58,22 +72,15 @@ def cell_text(value: Any, number_format: str = "") -> str:
     return text
 
 
-def cell_value(text: str, cell_type: CellType) -> Any:
-    """The value that `cell_text` made this text of. Text that is no such value stays text."""
-    if cell_type.kind == "text":
-        return text
-    if not text:
-        return None
-    try:
-        return _PARSERS[cell_type.kind](text, cell_type.number_format)
-    except (ArithmeticError, KeyError, ValueError):
-        return text
-
-
-@lru_cache(maxsize=1024)
-def _type_of(of: type, number_format: str) -> CellType:
-    kind = next((kind for kind, classes in _KINDS if issubclass(of, classes)), None)
-    return CellType(kind, number_format) if kind else TEXT
+def unmasked(text: str, number_format: str) -> str:
+    """The digits that `cell_text` set in this format."""
+    for _, literals in _masks(number_format):
+        pattern = (
+            re.escape("".join(literals[:1])) + r"(\d+)" + r"(\d)".join(map(re.escape, literals[1:]))
+        )
+        if literals and (found := re.fullmatch(pattern, text)):
+            return "".join(found.groups())
+    return text
 
 
 @lru_cache(maxsize=1024)
@@ -114,33 +121,3 @@ def _masked(digits: str, literals: tuple[str, ...]) -> str:
     first = len(digits) - len(literals) + 2  # the first place takes whatever does not fit
     places = [digits[:first], *digits[first:], ""]
     return "".join(literal + place for literal, place in zip(literals, places, strict=True))
-
-
-def _number(text: str, number_format: str) -> int | float:
-    digits = text
-    for _, literals in _masks(number_format):
-        pattern = (
-            re.escape("".join(literals[:1])) + r"(\d+)" + r"(\d)".join(map(re.escape, literals[1:]))
-        )
-        if literals and (found := re.fullmatch(pattern, text)):
-            digits = "".join(found.groups())
-    value = int(digits) if digits.lstrip("-").isdigit() else float(digits)
-    if cell_text(value, number_format) != text or value != value:
-        raise ValueError
-    return value
-
-
-def _datetime(text: str, _: str) -> datetime.datetime:
-    finer = re.search(r"\.\d{7}", text)  # than Python's own microseconds
-    return pd.Timestamp(text) if finer else datetime.datetime.fromisoformat(text)
-
-
-_PARSERS: dict[str, Callable[[str, str], Any]] = {
-    "number": _number,
-    "decimal": lambda text, _: Decimal(text),
-    "boolean": lambda text, _: {"TRUE": True, "FALSE": False}[text],
-    "datetime": _datetime,
-    "date": lambda text, _: datetime.date.fromisoformat(text),
-    "time": lambda text, _: datetime.time.fromisoformat(text),
-    "duration": lambda text, _: pd.Timedelta(text),
-}

@@ -1,57 +1,54 @@
-"""Parquet files, read as text with its types, and written with them."""
+"""Parquet files and folders of them, read and written with their types and their index."""
 
 import io
+import json
+from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import unquote
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from erviz.data import InputError, Progress, limits, silent
-from erviz.data.cell_types import cell_types, with_cell_types
+from erviz.data import InputError, Progress, silent
+from erviz.data.progress import part
 from erviz.io.source import File
-from erviz.io.tables.arrow_columns import arrow_column, arrow_texts
-from erviz.io.tables.table import Table, distinct_headers
-from erviz.io.tables.tidying import check_size
+from erviz.io.tables.arrow_columns import arrow_column
+from erviz.io.tables.frames import arrow_frame, frame_table, within_limits
+from erviz.io.tables.table import Table, check_size
 
 _ROWS_AT_ONCE = 20_000  # so that a small file that unpacks to gigabytes is stopped early
 _GROUP_ROWS = 250_000
-_UNNAMED_INDEX = "__index_level_"  # pandas' row numbers
+_NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 
 
 def read_parquet(file: File, progress: Progress = silent) -> Table:
-    """The table of a Parquet file."""
+    """The table of a Parquet file, or of a folder's files one above the other."""
+    progress(0, "Reading the table")
     try:
-        columns = _columns(file, progress)
-        headers = distinct_headers(columns.column_names)
-        texts, types = {}, {}
-        for k, (header, column) in enumerate(zip(headers, columns.columns, strict=True)):
-            progress(0.5 + 0.5 * k / len(headers), "Reading the table")
-            texts[header], types[header] = arrow_texts(column)
+        columns = _folder(file) if file.parts else _columns([file], file.name)[0]
+        table = frame_table(arrow_frame(columns), file.name, part(progress, 0.5, 1))
     except (InputError, MemoryError):
         raise
-    except (pa.ArrowException, OSError, OverflowError, ValueError, LookupError) as error:
+    except pa.ArrowNotImplementedError as error:
+        raise InputError(f"Cannot read {file.name}: {error}. Drop that column.") from error
+    except (pa.ArrowException, OSError, OverflowError, ValueError, LookupError, TypeError) as error:
         raise InputError(
             f"{file.name} is a Parquet file that is cut short, damaged or encrypted. "
             "Copy or export it again."
         ) from error
-    nested = [
-        h for h, c in zip(headers, columns.columns, strict=True) if pa.types.is_nested(c.type)
-    ]
-    notes = tuple(
-        f"{file.name}: {h!r} holds lists or structs, which became JSON text." for h in nested
-    )
-    frame = with_cell_types(pd.DataFrame(texts), types)
-    return Table(file.name, frame, np.arange(1, len(frame) + 1), "row", notes=notes, left_out=notes)
+    nested = [field.name for field in columns.schema if pa.types.is_nested(field.type)]
+    notes = [f"{file.name}: {h!r} holds lists or structs, which are read as JSON." for h in nested]
+    return replace(table, notes=tuple(notes))
 
 
 def parquet_bytes(table: pd.DataFrame, progress: Progress = silent) -> bytes:
-    """A Parquet file in which a column that came as numbers or dates has its type again."""
-    types, columns = cell_types(table), []
-    for k, (header, cells) in enumerate(table.items()):
+    """A Parquet file in which each column has its type, and from which pandas gets the index."""
+    table, columns = table.rename(columns=str), []
+    for k, (_, cells) in enumerate(table.items()):
         progress(0.2 * k / table.shape[1], "Writing the table")
-        columns.append(arrow_column(cells, types.get(str(header))))
-    whole, stream = pa.Table.from_arrays(columns, list(map(str, table.columns))), io.BytesIO()
+        columns.append(arrow_column(cells))
+    whole, stream = _for_pandas(pa.table(columns, list(table.columns)), table), io.BytesIO()
     with pq.ParquetWriter(stream, whole.schema) as writer:
         for start in range(0, max(len(whole), 1), _GROUP_ROWS):
             progress(0.2 + 0.8 * start / max(len(whole), 1), "Writing the table")
@@ -60,23 +57,73 @@ def parquet_bytes(table: pd.DataFrame, progress: Progress = silent) -> bytes:
     return stream.getvalue()
 
 
-def _columns(file: File, progress: Progress) -> pa.Table:
-    parquet = pq.ParquetFile(pa.BufferReader(file.data))
-    schema, n_rows = parquet.schema_arrow, parquet.metadata.num_rows
-    check_size(file.name, n_rows, len(schema))
-    batches, size, done = [], 0, 0
-    for batch in parquet.iter_batches(_ROWS_AT_ONCE):
+def _for_pandas(columns: pa.Table, table: pd.DataFrame) -> pa.Table:
+    """With the index, unless it only counts the rows from 0."""
+    if not any(table.index.names) and table.index.equals(pd.RangeIndex(len(table))):
+        return columns
+    levels = pd.DataFrame(index=table.index)
+    if set(table.index.names) & set(table.columns):
+        return columns  # as after set_index(drop=False)
+    try:
+        index = pa.Table.from_pandas(levels, preserve_index=True)
+    except pa.ArrowException:  # it mixes numbers with text
+        index = pa.Table.from_pandas(levels.rename(index=str), preserve_index=True)
+    for name, column in zip(index.column_names, index.columns, strict=True):
+        columns = columns.append_column(name, column)
+    described = index.schema.pandas_metadata | {"column_indexes": []}
+    return columns.replace_schema_metadata({"pandas": json.dumps(described)})
+
+
+def _folder(folder: File) -> pa.Table:
+    """A folder such as `year=2021` gives its files' rows that cell."""
+    tables = []
+    for file, table in zip(folder.parts, _columns(folder.parts, folder.name), strict=True):
+        frame = arrow_frame(table)
+        frame = frame.reset_index(drop=not any(frame.index.names))
+        keys = dict(step.split("=", 1) for step in file.name.split("/")[:-1] if "=" in step)
+        cells = {key: unquote(text).replace(_NO_PARTITION, "") for key, text in keys.items()}
+        frame = frame.assign(**{key: cell for key, cell in cells.items() if key not in frame})
+        tables.append(pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata())
+    try:
+        return pa.concat_tables(tables, promote_options="permissive")
+    except pa.ArrowException as error:
+        fault = f"{folder.name}: its files are not one table ({error})."
+        raise InputError(f"{fault} Name the files themselves, to stack them.") from None
+
+
+def _columns(files: list[File] | tuple[File, ...], name: str) -> list[pa.Table]:
+    """Each file's table. The limits hold for all of them together."""
+    # In nanoseconds, Spark's dates before 1677 or after 2262 would wrap round.
+    opened = [_opened(file, "us") for file in files]
+    n_rows = sum(parquet.metadata.num_rows for parquet in opened)
+    check_size(name, n_rows, max(len(parquet.schema_arrow) for parquet in opened))
+    batches: list[list[pa.RecordBatch]] = [[] for _ in files]
+
+    def read() -> Iterator[pa.RecordBatch]:
+        for parquet, own in zip(opened, batches, strict=True):
+            for group in range(parquet.num_row_groups):  # a batch cannot span two dictionaries
+                for batch in parquet.iter_batches(_ROWS_AT_ONCE, [group]):
+                    own.append(batch)
+                    yield batch
+
+    for batch in within_limits(read(), name):
         batch.validate(full=True)  # Arrow does not check that strings are UTF-8 as it reads
-        batches.append(batch)
-        size, done = size + sum(map(_unpacked_bytes, batch.columns)), done + len(batch)
-        cure = "Split the file, or drop columns that you do not need."
-        limits.enforce(size, limits.PARQUET_BYTES, "bytes or more, unpacked,", cure, file.name)
-        progress(0.5 * min(done / max(n_rows, 1), 1), "Reading the table")
-    kept = [k for k, name in enumerate(schema.names) if not name.startswith(_UNNAMED_INDEX)]
-    return pa.Table.from_batches(batches, schema).select(kept)
+    return [
+        _with_nanoseconds(pa.Table.from_batches(own, parquet.schema_arrow), file, parquet)
+        for own, file, parquet in zip(batches, files, opened, strict=True)
+    ]
 
 
-def _unpacked_bytes(column: pa.Array) -> int:
-    if pa.types.is_dictionary(column.type):
-        return column.dictionary.nbytes * len(column) // max(len(column.dictionary), 1)
-    return column.nbytes
+def _opened(file: File, unit: str) -> pq.ParquetFile:
+    data = pa.BufferReader(file.data)
+    return pq.ParquetFile(data, coerce_int96_timestamp_unit=unit, page_checksum_verification=True)
+
+
+def _with_nanoseconds(table: pa.Table, file: File, parquet: pq.ParquetFile) -> pa.Table:
+    """Timestamps of Spark's kind keep their last digits, in a column where none wraps round."""
+    for name in (column.path for column in parquet.schema if column.physical_type == "INT96"):
+        if (k := table.schema.get_field_index(name)) >= 0:
+            finer = _opened(file, "ns").read([name])[0]
+            if finer.cast(table[k].type, safe=False).equals(table[k]):
+                table = table.set_column(k, name, finer)
+    return table

@@ -3,15 +3,16 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import isclose
 
 import numpy as np
 import pandas as pd
 
-from erviz.data import Advice, InputError
-from erviz.data.cell_types import cell_types, taken
+from erviz.data import Advice, InputError, limits
 from erviz.data.numbers import readings, whole_count
+from erviz.data.originals import Originals
+from erviz.io.tables.cells import value_of
 from erviz.io.tables.headers import key
 
 _TOTAL = re.compile(r"\s*((grand |sub)?totals?|sum|summe|gesamt)\s*:?\s*", re.IGNORECASE)
@@ -34,6 +35,7 @@ class Table:
     headerless: bool = False  # a plain list, whose column was given the header "name"
     notes: tuple[str, ...] = ()  # what was skipped or assumed, for the user to see
     left_out: tuple[str, ...] = ()  # what the file holds and `frame` does not, a sentence each
+    originals: Originals = field(default_factory=Originals)
 
     def place(self, row: int) -> str:
         """Where a message should send the user to find a row of `frame`."""
@@ -103,12 +105,12 @@ class Table:
     def _check_marks_divide_thousands(self, header: str, texts: Iterable[str]) -> None:
         """1.200 is no count of 1,200 if it was stored as a number, or if all end in .000."""
         cells = self.frame[header].str.strip()
-        if types := cell_types(self.frame[[header]]).get(header):
-            numbers = np.array([one.kind != "text" for one in types.types])[types.codes]
-            for row in np.flatnonzero(numbers & cells.str.fullmatch(r"\d+\.\d{3}"))[:1]:
-                raise InputError(
-                    f"{self.place(row)}: the count is {cells.iloc[row]}. Make it a whole number."
-                )
+        if header in self.originals.columns:
+            values = self.originals.typed(self.frame[[header]])[header]
+            for row in np.flatnonzero(cells.str.fullmatch(r"\d+\.\d{3}")):
+                if not isinstance(value_of(values.iloc[row]), str):
+                    fault = f"{self.place(int(row))}: the count is {cells.iloc[row]}."
+                    raise InputError(f"{fault} Make it a whole number.")
         point = "," if self.separator == ";" else "."
         filled = [text.strip() for text in texts if text.strip()]
         if filled and all(re.fullmatch(rf"\d{{1,3}}\{point}000", text) for text in filled):
@@ -127,7 +129,7 @@ class Table:
             return self
         text = next(cell for cell in self.frame.iloc[end] if cell.strip())
         note = f"{self.place(end)}: skipped the totals or notes from here on ({text[:40]!r})."
-        body = replace(self, frame=taken(self.frame, np.arange(end)), lines=self.lines[:end])
+        body = replace(self, frame=self.frame[:end], lines=self.lines[:end])
         return body.noted(note).lacking(note)
 
     def _is_footer(self, row: int) -> bool:
@@ -155,6 +157,14 @@ def distinct_headers(written: Sequence[str]) -> list[str]:
             header = f"{text} ({seen[text] + 1})"
         headers.append(header)
     return headers
+
+
+def check_size(name: str, rows: int, columns: int, more: str = "") -> None:
+    """Refuse a table that is past a limit."""
+    cure = "Drop the columns that you do not need."
+    limits.enforce(rows, limits.ROWS, f"rows{more}", "Split the table.", name)
+    limits.enforce(columns, limits.COLUMNS, "columns", cure, name)
+    limits.enforce(rows * columns, limits.CELLS, f"cells{more}", cure, name)
 
 
 def _adds_up(column: pd.Series, total: str) -> bool:

@@ -1,198 +1,119 @@
-"""The rows of an xlsx sheet, as text."""
+"""The table of a workbook, whichever of the three formats it has."""
 
-import io
-import re
-import warnings
-from collections.abc import Collection, Iterator
+import importlib
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
-from itertools import islice, repeat
-from typing import Any
+from dataclasses import replace
+from itertools import dropwhile, zip_longest
 
-import openpyxl
-from openpyxl.reader.excel import ExcelReader
-from openpyxl.styles.numbers import is_date_format, is_timedelta_format
-from openpyxl.utils import range_boundaries
-from openpyxl.utils.datetime import from_excel
-from openpyxl.utils.escape import unescape
+import numpy as np
+import pyarrow as pa
 
-from erviz.data import InputError, Progress, limits, silent
-from erviz.data.cell_types import TEXT, CellType
+from erviz.data import Advice, InputError, Progress, limits
 from erviz.io.source import File
 from erviz.io.tables import headers
-from erviz.io.tables.cells import cell_text, type_of
-from erviz.io.tables.headers import Record
-from erviz.io.tables.package import Package
+from erviz.io.tables.cells import Shown
+from erviz.io.tables.grid import Grid
+from erviz.io.tables.sheets import Book, Sheet
+from erviz.io.tables.table import Table, check_size
+from erviz.io.tables.tidying import Tidier
 
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]+[0-9]+:[A-Z]+[0-9]+)"')
-_ROW_END = re.compile(rb"</(?:\w+:)?row>")
-_NEVER_CALCULATED = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
-_EXTRAS = {
-    "formulas": "f",
-    "comments": "legacyDrawing",
-    "charts or pictures": "drawing",
-    "links": "hyperlink",
-}
-_is_date_format = lru_cache(maxsize=1024)(is_date_format)
+_ROWS_TO_CHOOSE_BY = 300
 
 
-class _Shown(str):
-    """The text of a cell that holds no text."""
-
-    __slots__ = ("cell_type",)
-    cell_type: CellType
-
-
-def type_shown(text: str) -> CellType:
-    """The type of the cell that a sheet's record has this text for."""
-    return text.cell_type if isinstance(text, _Shown) else TEXT
+def open_book(file: File) -> Book:
+    """The workbook, with no sheet read yet."""
+    with _parsing(file):  # each format's libraries load only when it is met
+        return importlib.import_module(f"erviz.io.tables.{file.format}").Workbook(file)
 
 
-class Workbook:
-    """An xlsx file, read a row at a time."""
-
-    def __init__(self, file: File) -> None:
-        self.file = file
-        with self._parsing():
-            self._archive = Package(file.data)
-            size = sum(member.file_size for member in self._archive.infolist())
-            cure = "Split the workbook, or save the sheet as CSV."
-            limits.enforce(size, limits.WORKBOOK_BYTES, "bytes, unpacked,", cure, file.name)
-            self._book = self._open(data_only=True)
-        sheets = sorted(self._book.worksheets, key=lambda sheet: sheet.sheet_state != "visible")
-        self.sheets: list[str] = [sheet.title for sheet in sheets]  # hidden ones come last
-        self.chart_sheets: list[str] = [sheet.title for sheet in self._book.chartsheets]
-
-    def sheet_called(self, wanted: str) -> str:
-        """The sheet with this title, in any case, or with this number."""
-        by_number = {str(n): title for n, title in enumerate(self.sheets, 1)}
-        by_title = {title.strip().casefold(): title for title in self.sheets}
-        if title := (by_number | by_title).get(str(wanted).strip().casefold()):
-            return title
-        choices = ", ".join(map(repr, self.sheets))
-        raise InputError(f"{self.file.name} has no sheet {wanted!r}. Choose from {choices}.")
-
-    def likely_sheets(self, expected: Collection[str]) -> list[str]:
-        """The sheets that hold a table, the likeliest first."""
-        ranks = {}
-        for title in self.sheets:
-            if rows := self._next(self._records(title), headers.LINES_SEARCHED):
-                found = headers.find_header(rows, expected)
-                level = sum(found.strength >= step for step in (1, 10, 100))
-                visible = self._book[title].sheet_state == "visible"
-                ranks[title] = (visible, len(rows) > found.row + 1, level, not level and len(rows))
-        return sorted(ranks, key=ranks.__getitem__, reverse=True)
-
-    def records(self, title: str, progress: Progress = silent) -> list[Record]:
-        """Each row that has something in it, with its number."""
-        xml = self._xml(title)
-        with self._parsing():
-            merged = [range_boundaries(ref.decode()) for ref in _MERGED.findall(xml)]
-        formulas, n_rows = bool(_NEVER_CALCULATED.search(xml)), len(_ROW_END.findall(xml)) or 1
-        del xml
-        # Parsing that many rows would take minutes. One of them is the header.
-        most = min(limits.ROWS, limits.XLSX_ROWS)
-        limits.enforce(n_rows - 1, most, "rows", "Split the table.", self.file.name)
-        records: list[Record] = []
-        rows = self._records(title, formulas)
-        while batch := self._next(rows, 2000):
-            records += batch
-            progress(min(len(records) / n_rows, 1), "Reading the workbook")
-        _fill_down(dict(records), merged)
-        return records
-
-    def extras(self, title: str) -> list[str]:
-        """What a sheet holds besides values."""
-        tags = set(
-            re.findall(rf"<(?:\w+:)?({'|'.join(_EXTRAS.values())})[ />]".encode(), self._xml(title))
-        )
-        return [extra for extra, tag in _EXTRAS.items() if tag.encode() in tags]
-
-    def _xml(self, title: str) -> bytes:
-        with self._parsing():
-            return self._archive.read(self._book[title]._worksheet_path)
-
-    def _next(self, rows: Iterator[Record], most: int) -> list[Record]:
-        with self._parsing():
-            return list(islice(rows, most))
-
-    def _records(self, title: str, formulas: bool = False) -> Iterator[Record]:
-        """With `formulas`, one that was saved with no result gives its own text, not a blank."""
-        sources = _rows(self._open(data_only=False), title) if formulas else repeat(())
-        visited = 0
-        for line, row in enumerate(_rows(self._book, title), 1):
-            cells = [_shown(cell) for cell in row]
-            for k, source in enumerate(next(sources)):
-                if source.data_type == "f" and row[k].value is None and row[k].data_type == "n":
-                    cells[k] = source.value if isinstance(source.value, str) else "="
-            visited += len(cells)
-            if visited > limits.WORKBOOK_CELLS or line > limits.LINES:
-                cure = "Copy just the table to a new workbook."
-                most, name = limits.WORKBOOK_CELLS, self.file.name
-                limits.enforce(visited, most, "cells or more", cure, name)
-                limits.enforce(line, limits.LINES, "lines or more", cure, name)
-            if "".join(cells).strip():
-                while not cells[-1]:
-                    cells.pop()
-                yield line, cells
-
-    def _open(self, data_only: bool) -> openpyxl.Workbook:
-        stream = io.BytesIO(self.file.data)
-        reader = ExcelReader(stream, read_only=True, data_only=data_only, keep_links=False)
-        reader.archive = self._archive
-        reader.read()
-        reader.wb._date_formats = set()  # it would give #VALUE! for a number too large for a date
-        return reader.wb
-
-    @contextmanager
-    def _parsing(self) -> Iterator[None]:
-        try:
-            with warnings.catch_warnings():
-                # Styles and extensions that openpyxl cannot keep do not matter to the values.
-                warnings.filterwarnings("ignore", module="openpyxl")
-                yield
-        except (InputError, MemoryError):
-            raise
-        except Exception as error:  # zipfile, zlib, expat and openpyxl each fail in their own ways
-            raise InputError(
-                f"{self.file.name} is not an xlsx workbook, or is damaged. "
-                "Open it in a spreadsheet and save it as xlsx or CSV."
-            ) from error
+def read_workbook(
+    file: File,
+    wanted: str | None,
+    header_line: int | None,
+    expected: Collection[str],
+    progress: Progress,
+) -> Table:
+    """The table of the `wanted` sheet, or else of the likeliest."""
+    book = open_book(file)
+    with _parsing(file):
+        titles = _likely(book, expected) if wanted is None else [_called(file, book, wanted)]
+    if not titles:
+        raise InputError(f"{file.name} is empty. Choose a workbook that has data in it.")
+    progress(0.1, "Reading the workbook")
+    with _parsing(file):
+        [sheet] = book.read(titles[:1])
+    progress(0.7, "Reading the workbook")
+    name = f"{file.name}, sheet {titles[0]!r}" if len(book.sheets) > 1 else file.name
+    table = replace(_table(name, sheet, header_line, expected), sheet=titles[0])
+    if extras := [*sheet.extras, *["merged cells"] * bool(sheet.merged)]:
+        table = table.lacking(f"{name} has {' and '.join(extras)}, which a result does not keep.")
+    if others := ", ".join(map(repr, titles[1:])):
+        note = f"{file.name}: read the sheet {titles[0]!r}, and not {others}. Choose another."
+        table = table.noted(Advice(note, "sheet"))
+    return table
 
 
-def _rows(book: openpyxl.Workbook, title: str) -> Iterator[tuple[Any, ...]]:
-    book[title].reset_dimensions()  # programs often state a sheet's size wrongly
-    return book[title].iter_rows()
+def _called(file: File, book: Book, wanted: str) -> str:
+    """The sheet with this title, in any case, or with this number."""
+    by_number = {str(n): title for n, title in enumerate(book.sheets, 1)}
+    by_title = {title.strip().casefold(): title for title in book.sheets}
+    if title := (by_number | by_title).get(str(wanted).strip().casefold()):
+        return title
+    choices = ", ".join(map(repr, book.sheets))
+    raise InputError(f"{file.name} has no sheet {wanted!r}. Choose from {choices}.")
 
 
-def _shown(cell: Any) -> str:
-    if cell.value is None:
-        return ""
-    if isinstance(cell.value, str):
-        if "_x" not in cell.value:
-            return cell.value
-        # An emoji may be escaped as its two halves.
-        return unescape(cell.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    value, number_format = cell.value, cell.number_format or "General"
-    if type(value) in (int, float) and _is_date_format(number_format):
-        try:
-            span = is_timedelta_format(number_format)
-            value = from_excel(value, cell.parent.parent.epoch, timedelta=span)
-        except (OverflowError, ValueError):
-            number_format = "General"
-    text = _Shown(cell_text(value, number_format))
-    text.cell_type = type_of(value, number_format)
-    return text
+def _likely(book: Book, expected: Collection[str]) -> list[str]:
+    """The sheets that hold a table, the likeliest first."""
+    if len(book.sheets) < 2:
+        return book.sheets
+    ranks = {}
+    for title, sheet in zip(book.sheets, book.read(book.sheets, _ROWS_TO_CHOOSE_BY), strict=True):
+        if rows := sheet.records[: headers.LINES_SEARCHED]:
+            found = headers.find_header(rows, expected)
+            level = sum(found.strength >= step for step in (1, 10, 100))
+            has_body = len(rows) > found.row + 1
+            ranks[title] = (title not in book.hidden, has_body, level, not level and len(rows))
+    return sorted(ranks, key=ranks.__getitem__, reverse=True)
 
 
-def _fill_down(rows: dict[int, list[str]], merged: list[tuple[int, int, int, int]]) -> None:
+def _table(name: str, sheet: Sheet, header_line: int | None, expected: Collection[str]) -> Table:
+    _fill_down(dict(sheet.records), sheet.merged)
+    rows = [cells for _, cells in sheet.records]
+    check_size(name, len(rows) - 1, max(map(len, rows), default=0))
+    # An empty margin on the left is no part of the table.
+    columns = list(dropwhile(lambda cells: not any(cells), zip_longest(*rows, fillvalue="")))
+    cells = pa.table(
+        {str(k): pa.array(texts, pa.large_string()) for k, texts in enumerate(columns)}
+    )
+    lines = np.array([line for line, _ in sheet.records], int)
+    grid = Grid(cells, np.full(len(lines), len(columns)), lines)
+    typed = {k: texts for k, texts in enumerate(columns) if Shown in set(map(type, texts))}
+    return Tidier(name, "row", grid, header_line, expected).table(typed)
+
+
+def _fill_down(rows: dict[int, list[str]], merged: Sequence[tuple[int, int, int]]) -> None:
     """A cell merged over several rows belongs to each of them."""
     budget = limits.LINES
-    for column, top, _, bottom in merged:
-        budget -= bottom - top
-        if budget < 0 or len(rows.get(top, ())) < column:
+    for column, top, bottom in merged:
+        budget -= max(bottom - top, 0)
+        if budget < 0 or not 0 <= column < len(rows.get(top, ())):
             continue
         for line in range(top + 1, bottom + 1):
             if cells := rows.get(line):
-                cells.extend([""] * (column - len(cells)))
-                cells[column - 1] = rows[top][column - 1]
+                cells.extend([""] * (column + 1 - len(cells)))
+                cells[column] = rows[top][column]
+
+
+@contextmanager
+def _parsing(file: File) -> Iterator[None]:
+    try:
+        yield
+    except (InputError, MemoryError, ImportError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # each library fails in its own way, and Rust's is no Exception
+        raise InputError(
+            f"{file.name} is not an {file.format} workbook, or is damaged or locked with a "
+            "password. Open it in a spreadsheet and save it as xlsx or CSV."
+        ) from error

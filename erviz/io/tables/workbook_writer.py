@@ -1,42 +1,49 @@
-"""A table as an xlsx workbook, in which text is text and a number or a date is one again."""
+"""A table as an xlsx workbook, in which text is text and a number or a date is one again.
+
+openpyxl makes the workbook and its styles. The rows are joined in Arrow, since a library that
+takes one cell at a time, as it and XlsxWriter do, needs longer than resolving them.
+"""
 
 import datetime
 import io
 import math
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+import zipfile
+from collections.abc import Callable, Mapping
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any
+from functools import cache
+from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from erviz.data import InputError, Progress, limits, silent
-from erviz.data.cell_types import TEXT, CellType, ColumnTypes, cell_types
-from erviz.io.drafts import unwinding_on_termination
-from erviz.io.tables.arrow_columns import distinct_values
-from erviz.io.tables.cells import cell_text, type_of
+from erviz.data.texts import arrow_text, joined, stored
+from erviz.io.tables.arrow_columns import series_texts
+from erviz.io.tables.cells import Shown, cell_text, kind_of, value_of
 
-if TYPE_CHECKING:
-    from openpyxl.worksheet._write_only import WriteOnlyWorksheet
+# Given openpyxl's empty sheet, it may lay it out. For any header, it returns the `style_id` of
+# each cell of that column, the header's first.
+Look = Callable[[Any], Mapping[str, np.ndarray]]
 
 # What XML cannot hold or would turn into a line feed, and text that already looks like an escape.
 _ESCAPED = re.compile(
     r"[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}[_\x00-\x1f\ufffe\uffff])"
 )
+_MAY_NEED_ESCAPES = "[\x00-\x08\x0b-\x1f\ufffe\uffff]|_x"
 _ESCAPE_LENGTH = len("_x000D_")
 _DIGITS_KEPT = 15  # by a spreadsheet
-_CELLS_AT_ONCE = 10_000
+_CELLS_AT_ONCE = 200_000
 _CURE = "Write CSV or Parquet instead."
-_FORMATS = {"date": "yyyy-mm-dd", "datetime": "yyyy-mm-dd hh:mm:ss"}
-
-
-class _Spaces(str):
-    """Spaces alone. openpyxl marks spaces as ones to keep only if `strip` leaves something."""
-
-    def strip(self, chars: str | None = None) -> str:
-        return "kept"
+_FORMATS = {
+    "date": "yyyy-mm-dd",
+    "datetime": "yyyy-mm-dd hh:mm:ss",
+    "time": "h:mm:ss",
+    "duration": "[hh]:mm:ss",
+}
+_SHEET = "xl/worksheets/sheet1.xml"
 
 
 def cut_to_fit(text: str) -> str:
@@ -54,8 +61,8 @@ def check_fits_workbook(table: pd.DataFrame, merged: bool = False) -> None:
         limits.enforce(_length(str(header)), most, "characters in an xlsx header", _CURE)
         if pd.api.types.is_numeric_dtype(column):
             continue
-        texts = column.astype("str")
-        for row in np.flatnonzero(texts.str.len().fillna(0) > most // _ESCAPE_LENGTH):
+        texts = series_texts(column)
+        for row in np.flatnonzero(texts.str.len() > most // _ESCAPE_LENGTH):
             text = texts.iloc[row]
             place = (
                 f"Row {row + 1:,} below the header, column {str(header)[:40]!r} ({text[:30]!r}…)"
@@ -63,65 +70,116 @@ def check_fits_workbook(table: pd.DataFrame, merged: bool = False) -> None:
             limits.enforce(_length(text), most, "characters in an xlsx cell", _CURE, place)
 
 
-def xlsx_bytes(table: pd.DataFrame, progress: Progress = silent) -> bytes:
+def xlsx_bytes(table: pd.DataFrame, progress: Progress = silent, look: Look | None = None) -> bytes:
     """A workbook of one sheet."""
     import openpyxl  # slow to load
+    from openpyxl.utils import get_column_letter
 
     check_fits_workbook(table)
-    book = openpyxl.Workbook(write_only=True)
-    sheet = book.create_sheet("erviz")
-    sheet.freeze_panes = "A2"
-    types, stream = cell_types(table), io.BytesIO()
-    columns = [_values(cells, types.get(str(header))) for header, cells in table.items()]
-    _fit_widths(sheet, table, types)
-    step = max(_CELLS_AT_ONCE // max(table.shape[1], 1), 1)
-    with unwinding_on_termination():  # openpyxl builds the sheet in a temporary file
-        try:
-            sheet.append([_cell(sheet, str(header), TEXT) for header in table.columns])
-            for number, row in enumerate(zip(*columns, strict=True)):
-                if number % step == 0:
-                    progress(0.95 * number / len(table), "Writing the workbook")
-                sheet.append([_cell(sheet, *cell) for cell in row])
-            book.save(stream)
-        except OSError as error:
-            message = f"Cannot make the workbook: {error.strerror}. Free some space."
-            raise InputError(message) from None
-        finally:
-            _discard(sheet)
+    sheet = openpyxl.Workbook().active
+    sheet.title, sheet.freeze_panes = "erviz", "A2"
+
+    @cache
+    def style(number_format: str) -> int:
+        cell = openpyxl.cell.Cell(sheet)
+        cell.number_format = number_format
+        return cell.style_id
+
+    columns = {}
+    for k, (header, cells) in enumerate(table.items(), 1):
+        progress(0.3 * k / table.shape[1], "Writing the workbook")
+        columns[get_column_letter(k)] = (str(header), *_column(str(header), cells, style))
+        sheet.column_dimensions[get_column_letter(k)].width = _width(str(header), cells.head(1000))
+    styles, last = look(sheet) if look else {}, [*"A", *columns][-1] + str(len(table) + 1)
+    stream, step = io.BytesIO(), max(_CELLS_AT_ONCE // max(len(columns), 1), 1)
+    size = sum(contents.nbytes + 40 * len(contents) for *_, contents in columns.values())
+    is_huge = size > zipfile.ZIP64_LIMIT
+    with (
+        _saved(sheet.parent) as empty,
+        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
+    ):
+        for name in (name for name in empty.namelist() if name != _SHEET):
+            archive.writestr(name, empty.read(name))
+        xml = re.sub(r'(?<=<dimension ref=")[^"]*', f"A1:{last}", empty.read(_SHEET).decode())
+        before, after = re.split(r"<sheetData ?/>|<sheetData></sheetData>", xml)
+        with archive.open(_SHEET, "w", force_zip64=is_huge) as part:
+            part.write(f"{before}<sheetData>".encode())
+            for start in range(0, len(table) + 1, step):
+                progress(0.3 + 0.7 * start / (len(table) + 1), "Writing the workbook")
+                rows = np.arange(start, min(start + step, len(table) + 1))
+                line, cells = _digits(rows + 1), []
+                for letter, (header, own_styles, contents) in columns.items():
+                    ids = styles.get(header, own_styles)[rows]
+                    cells.append(_cells(letter, line, ids, contents.slice(start, step)))
+                part.write(stored(joined('<row r="', line, '">', *cells, "</row>"))[0].tobytes())
+            part.write(f"</sheetData>{after}".encode())
     return stream.getvalue()
 
 
-def _values(cells: pd.Series, types: ColumnTypes | None) -> Iterator[tuple[Any, CellType]]:
-    if types is None:
-        for value, missing in zip(cells, cells.isna(), strict=True):
-            yield None if missing else value, TEXT
-    else:
-        values, places, codes = distinct_values(cells, types)
-        for place in places:
-            yield values[place], types.types[codes[place]]
+def _saved(book: Any) -> zipfile.ZipFile:
+    stream = io.BytesIO()
+    try:
+        book.save(stream)
+    except OSError as error:  # openpyxl goes by way of a temporary file
+        raise InputError(f"Cannot make the workbook: {error.strerror}. Free some space.") from None
+    return zipfile.ZipFile(stream)
 
 
-def _cell(sheet: "WriteOnlyWorksheet", value: Any, cell_type: CellType) -> Any:
-    kind = type_of(value).kind
+def _cells(letter: str, line: pa.Array, styles: np.ndarray, contents: pa.Array) -> pa.Array:
+    """Some of a column's cells as XML. A blank one is left out, unless it has a style."""
+    style = joined('" s="', _digits(styles), '"') if styles.any() else '"'
+    cells = joined(f'<c r="{letter}', line, style, contents.fill_null(">"), "</c>")
+    return pc.if_else(pc.or_(contents.is_valid(), pa.array(styles > 0)), cells, "")
+
+
+def _column(header: str, cells: pd.Series, style: Callable[[str], int]) -> tuple[Any, pa.Array]:
+    """From the header down, each cell's style, and its XML from its type on. A blank has none."""
+    texts = pa.concat_arrays(
+        [pa.array([header], pa.large_string()), arrow_text(series_texts(cells))]
+    )
+    contents, styles = _text_contents(texts), np.zeros(len(texts), int)
+    if isinstance(cells.dtype, pd.StringDtype):
+        return styles, contents
+    # A mixed column may hold 7 beside "7", so there the text does not tell the value.
+    keys = np.array(list(map(id, cells))) if cells.dtype == object else texts[1:].to_pandas()
+    codes = pd.factorize(keys)[0]
+    first = np.unique(codes, return_index=True)[1]
+    written = texts.take(first + 1).to_pylist()
+    found = list(map(_typed_content, cells.iloc[first].tolist(), written))
+    styles[1:] = np.array([style(number_format) for number_format, _ in found], int)[codes]
+    typed = pa.array([None, *(xml for _, xml in found)], pa.large_string())
+    return styles, pc.coalesce(typed.take(np.append(0, codes + 1)), contents)
+
+
+def _text_contents(texts: pa.Array) -> pa.Array:
+    odd = pc.match_substring_regex(texts, _MAY_NEED_ESCAPES)
+    escaped = pa.array(list(map(_escaped, texts.filter(odd).to_pylist())), texts.type)
+    texts = pc.replace_with_mask(texts, odd, escaped)
+    for mark, entity in (("&", "&amp;"), ("<", "&lt;"), (">", "&gt;")):
+        texts = pc.replace_substring(texts, mark, entity)
+    is_spaced = pc.match_substring_regex(texts, r"^\s|\s$|\n")
+    tag = pc.if_else(is_spaced, '<t xml:space="preserve">', "<t>").cast(texts.type)
+    contents = joined(' t="inlineStr"><is>', tag, texts, "</t></is>")
+    return pc.if_else(pc.equal(texts, ""), None, contents)
+
+
+def _typed_content(cell: Any, text: str) -> tuple[str, str | None]:
+    """A cell's number format and XML; or no XML, if it is to be text."""
+    from openpyxl.utils.datetime import to_excel
+
+    value = value_of(cell)
+    kind = kind_of(value) if text else "text"
     if kind == "boolean":
-        return bool(value)
-    if kind == "text" or not _fits(value, kind, from_workbook=bool(cell_type.number_format)):
-        text = _escaped(cell_text(value))
-        if text.isspace():
-            cell = _forced(sheet, text, "s")
-            cell._value = _Spaces(text)
-            return cell
-        # openpyxl takes these for formulas and errors.
-        return _forced(sheet, text, "s") if text.startswith(("=", "#")) else text or None
+        return "General", f' t="b"><v>{int(value)}</v>'
+    if kind == "text" or not _fits(value, kind, from_workbook=isinstance(cell, Shown)):
+        return "General", None
     if kind in ("number", "decimal"):
-        cell = _forced(sheet, cell_text(value), "n")  # openpyxl would round the last digit
+        digits = cell_text(value) if isinstance(cell, Shown) else text
     else:
-        cell = _forced(sheet, value, "d")
-    if kind == "datetime" and " " not in cell_text(value):
-        kind = "date"
-    if (number_format := cell_type.number_format or _FORMATS.get(kind, "General")) != "General":
-        cell.number_format = number_format
-    return cell
+        digits = to_excel(pd.Timedelta(value) if kind == "duration" else value)
+    kind = "date" if kind == "datetime" and " " not in text else kind
+    own = getattr(cell, "number_format", "General")
+    return _FORMATS.get(kind, "General") if own in ("", "General") else own, f"><v>{digits}</v>"
 
 
 def _fits(value: Any, kind: str, from_workbook: bool) -> bool:
@@ -129,6 +187,8 @@ def _fits(value: Any, kind: str, from_workbook: bool) -> bool:
     if kind in ("number", "decimal"):
         if isinstance(value, float | np.floating):
             return math.isfinite(value)
+        if abs(value) < 10**_DIGITS_KEPT and kind == "number":
+            return True
         exact = Decimal(str(value))
         digits = "".join(map(str, exact.as_tuple().digits)).rstrip("0")
         small = exact.is_finite() and exact.adjusted() < 308
@@ -138,36 +198,15 @@ def _fits(value: Any, kind: str, from_workbook: bool) -> bool:
     return getattr(value, "tzinfo", None) is None
 
 
-def _forced(sheet: "WriteOnlyWorksheet", value: Any, data_type: str) -> Any:
-    from openpyxl.cell import WriteOnlyCell
-
-    cell = WriteOnlyCell(sheet, value)
-    cell.data_type = data_type
-    return cell
-
-
-def _fit_widths(
-    sheet: "WriteOnlyWorksheet", table: pd.DataFrame, types: dict[str, ColumnTypes]
-) -> None:
+def _width(header: str, cells: pd.Series) -> int:
     """A spreadsheet shows ##### for a date or a formatted number that its column cannot fit."""
-    from openpyxl.utils import get_column_letter
-
-    for k, (header, cells) in enumerate(table.head(1000).items(), 1):
-        longest = max(len(str(text)) for text in [header, *cells])
-        formats = [one.number_format for one in types[str(header)].types] if header in types else []
-        spelt_out = 12 * any("mmm" in text for text in formats) + 6 * any("#" in t for t in formats)
-        sheet.column_dimensions[get_column_letter(k)].width = (
-            min(max(longest + spelt_out, 8), 40) + 2
-        )
+    longest = max(map(len, [header, *series_texts(cells)]))
+    formats = "".join({cell.number_format for cell in cells if isinstance(cell, Shown)})
+    return min(max(longest + 12 * ("mmm" in formats) + 6 * ("#" in formats), 8), 40) + 2
 
 
-def _discard(sheet: "WriteOnlyWorksheet") -> None:
-    """Remove the temporary file of a sheet that was not saved. openpyxl would wait until exit."""
-    if sheet._writer is not None:
-        with suppress(Exception):
-            sheet.close()
-        with suppress(OSError, ValueError):
-            sheet._writer.cleanup()
+def _digits(numbers: np.ndarray) -> pa.Array:
+    return pa.array(numbers).cast(pa.large_string())
 
 
 def _escaped(text: str) -> str:

@@ -1,7 +1,6 @@
 """Uploads that outlast a reload. Streamlit's own last only as long as their widget."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -43,7 +42,7 @@ def held(files: File | Sequence[File], label: str, on_remove: Callable[[], None]
 def _file(upload: Any) -> File:
     cure = "Split the file, or use the command line."
     limits.enforce(upload.size, limits.UPLOAD_BYTES, "bytes in the app", cure, upload.name)
-    return replace(load(upload), uploaded=True)
+    return load(upload, uploaded=True)
 
 
 def _widget(

@@ -2,11 +2,10 @@
 
 from functools import partial
 
-import numpy as np
 import streamlit as st
 
 from erviz.association.answers.links import own_columns
-from erviz.data import Mentions, cell_types
+from erviz.data import Mentions
 from erviz.io.source import File
 from erviz.io.tables.table import Table
 from erviz.ui.core import error_display, kept, uploads
@@ -97,7 +96,7 @@ def _preview(table: Table) -> None:
 def _unstacked(mentions: Mentions) -> list[Table]:
     """The two tables as they were read."""
     tables = []
-    for place, own in enumerate(own_columns(mentions)):
-        rows = cell_types.taken(own, np.flatnonzero(mentions.sides == place))
-        tables.append(table_of(mentions.columns.files[place], rows))
+    for place, (own, originals) in enumerate(own_columns(mentions)):
+        rows = own[mentions.sides == place].reset_index(drop=True)
+        tables.append(table_of(mentions.columns.files[place], rows, originals))
     return tables

@@ -4,6 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from erviz.data import Progress
+from erviz.io.output import with_index_as_columns
 from erviz.io.source import File
 from erviz.ui.core import error_display, jobs, kept
 from erviz.ui.core.text import counted, literal
@@ -29,7 +30,8 @@ def with_batches(grown: ForestView) -> ForestView | None:
         stages = [grown.phylogeny]
         for batch in batches:
             stages.append(stages[-1].attach(batch.names, progress=progress))
-        added = pd.concat([stage.table() for stage in stages[1:]], ignore_index=True)
+        tables = [with_index_as_columns(stage.table()) for stage in stages[1:]]
+        added = pd.concat(tables, ignore_index=True)
         names = [name for batch in batches for name in batch.names.names]
         return ForestView(grown.bag, stages[-1], grown.notes, Added(grown, names, added))
 

@@ -12,6 +12,7 @@ import pandas as pd
 import streamlit as st
 
 from erviz.data import Mentions, Progress, Scenario
+from erviz.data.originals import Originals
 from erviz.io.formats.scenario_file import read_scenario_file
 from erviz.io.source import File
 from erviz.io.tables.reader import read_table, sheet_names
@@ -124,10 +125,12 @@ class Opening:
             st.markdown(heading, width="stretch", anchors=False)
             if len(sheets) > 1:
                 how["sheet"] = reading.sheet_choice(f"{name}-sheet", sheets)
-            if not (file.is_zip or file.is_parquet):
+            if file.is_text:
                 how["encoding"] = reading.encoding_choice(f"{name}-encoding")
+            if file.format == "text":
                 how["separator"] = reading.separator_choice(f"{name}-separator")
-            how["header_line"] = reading.header_line_choice(f"{name}-header-line")
+            if file.format == "text" or file.is_workbook:
+                how["header_line"] = reading.header_line_choice(f"{name}-header-line")
         return jobs.run(
             f"{name}-table",
             (file, *how.items()),
@@ -198,9 +201,11 @@ def warn_of_unsaved_work(space: Workspace) -> bool:
     return unsaved
 
 
-def table_of(name: str, frame: pd.DataFrame) -> Table:
+def table_of(name: str, frame: pd.DataFrame, originals: Originals | None = None) -> Table:
     """Rows that were read already, as a table again."""
-    return Table(name, frame, np.arange(1, len(frame) + 1), "row")
+    return Table(
+        name, frame, np.arange(1, len(frame) + 1), "row", originals=originals or Originals()
+    )
 
 
 def mostly_among(earlier: Mentions, names: Sequence[str] | set[str]) -> bool:

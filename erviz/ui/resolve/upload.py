@@ -81,7 +81,9 @@ def _open_table(opening: Opening) -> Stacked:
     st.markdown("#### Confirm the columns", anchors=False)
     mentions, title = opening.reread, opening.space.scenario.title
     assert mentions is not None
-    table = kept.value(f"{PREFIX}-open-table", lambda: table_of(title, mentions.table))
+    table = kept.value(
+        f"{PREFIX}-open-table", lambda: table_of(title, mentions.table, mentions.originals)
+    )
     return Stacked(table, mentions.columns.file, mentions.columns.files)
 
 

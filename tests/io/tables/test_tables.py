@@ -1,8 +1,8 @@
-import csv
 import datetime
 import io
 import re
 import zipfile
+from pathlib import Path
 
 import openpyxl
 import pandas as pd
@@ -10,10 +10,11 @@ import pytest
 from openpyxl.xml.constants import SHARED_STRINGS, SHEET_MAIN_NS
 
 from erviz.data import InputError
-from erviz.io.output import xlsx_bytes
 from erviz.io.source import File
 from erviz.io.tables.reader import read_table, sheet_names
+from erviz.io.tables.workbook_writer import xlsx_bytes
 
+SAMPLES = Path(__file__).parents[1] / "samples"
 PEOPLE = [["id", "name"], ["007", "Lee, Ann"], ["08", "José Peña"]]
 
 
@@ -69,7 +70,8 @@ def test_a_table_is_the_same_however_it_was_saved(form):
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
 def test_usual_encodings_need_no_option(encoding):
-    assert rows(text_table(FORMS["semicolons"], encoding)) == PEOPLE
+    table = text_table(FORMS["semicolons"] + "9;Jürgen Müller\r\n10;François Côté", encoding)
+    assert rows(table)[:3] == PEOPLE
 
 
 @pytest.mark.parametrize("name", ["Ansa Höök", "−3.75", "Zoë", "한솔", "Ã©"])
@@ -83,15 +85,35 @@ def test_windows_1252_that_is_mostly_accents_is_text():
 
 
 def test_taking_a_file_for_windows_1252_is_noted():
-    [note] = text_table(FORMS["semicolons"], "cp1252").notes
+    [note] = text_table("name\nJürgen Müller\n", "cp1252").notes
     assert "read as Windows-1252" in note and "--encoding" in note
     assert not text_table(FORMS["semicolons"]).notes
 
 
-def test_another_encoding_is_pointed_out_until_it_is_named():
-    file = File("in.csv", "name\nИван Петров\nАнна Смирнова\n".encode("cp1251"))
-    assert "--encoding" in read_table(file).notes[0]
-    assert read_table(file, encoding="cp1251").frame["name"][0] == "Иван Петров"
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", ["Иван Петров", "Анна Смирнова"]),
+        ("cp932", ["山田 太郎", "髙橋 さくら"]),
+        ("gb18030", ["王伟", "李娜", "张秀英"]),
+        ("cp949", ["김민수", "박서연"]),
+    ],
+)
+def test_the_windows_encodings_of_other_scripts_need_no_option(encoding, names):
+    table = text_table("\r\n".join(["name", *names]), encoding)
+    assert table.cells("name") == names and "--encoding" in table.notes[0]
+
+
+def test_any_other_encoding_can_be_named():
+    table = read_table(File("in", "name\rZoë\r".encode("mac_roman")), encoding="mac_roman")
+    assert (table.cells("name"), table.notes) == (["Zoë"], ())
+
+
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"], ids=ascii)
+def test_a_line_break_in_a_header_invents_no_row(ending):
+    table = text_table('"Customer\nID",name\n1,Ann\n2,Bo\n'.replace("\n", ending))
+    assert rows(table) == [[f"Customer{ending}ID", "name"], ["1", "Ann"], ["2", "Bo"]]
+    assert table.lines.tolist() == [3, 4]
 
 
 @pytest.mark.parametrize("header", ["", "name\n", "Our members\n\nName\n", '"name"\n'])
@@ -166,9 +188,8 @@ def test_a_file_whose_name_starts_with_a_tilde_is_read(tmp_path, monkeypatch):
     assert rows(read_table("~names.csv")) == PEOPLE
 
 
-def test_a_long_cell_is_read_with_no_change_to_the_csv_module():
-    assert text_table(f"id,name\n1,{'x' * 200_000}\n").cells("name") == ["x" * 200_000]
-    assert csv.field_size_limit() == 131_072
+def test_a_long_cell_is_read_whatever_separators_it_holds():
+    assert text_table(f"id\tname\n1\t{'x,' * 100_000}\n").cells("name") == ["x," * 100_000]
 
 
 def test_a_quoted_blank_is_a_row_of_a_list():
@@ -222,7 +243,7 @@ def test_whatever_is_skipped_or_padded_is_noted():
         (b'"id,name"\n"1,Ann"\n', "all in one cell"),
         (b"source target\na b\n", "all in one cell"),
         ("name\nAnn\n".encode("utf-16-le"), "--encoding"),
-        (b"\xd0\xcf\x11\xe0" + bytes(100), r"\.xls"),
+        (b"\xd0\xcf\x11\xe0" + bytes(100), "not an xls workbook"),
         (b"PK\x03\x04 cut short", "damaged"),
         (b"<html><table>", "web page"),
     ],
@@ -234,6 +255,7 @@ def test_an_unusable_file_gets_its_cause(data, message):
 
 def test_options_overrule_what_would_be_found():
     assert rows(text_table("a b\n1 2\n", separator="space")) == [["a", "b"], ["1", "2"]]
+    assert rows(text_table('a§b\n1§"2§3"\n', separator="§")) == [["a", "b"], ["1", "2§3"]]
     assert rows(text_table("Lee,Ann\nWu,Bo\n", header_line=0))[1] == ["Lee,Ann"]
     assert rows(text_table("p,q\na,b\n1,2\n", header_line=2)) == [["a", "b"], ["1", "2"]]
 
@@ -280,7 +302,9 @@ def test_a_number_has_the_digits_that_its_workbook_shows(value, number_format, t
 
     table = read_table(workbook(formatted, list=[["name", "code"], ["Ann", value]]))
     assert table.cells("code") == [text]
-    cell = openpyxl.load_workbook(io.BytesIO(xlsx_bytes(table.frame))).active["B2"]
+    cell = openpyxl.load_workbook(
+        io.BytesIO(xlsx_bytes(table.originals.typed(table.frame)))
+    ).active["B2"]
     assert (float(cell.value), cell.data_type, cell.number_format) == (value, "n", number_format)
 
 
@@ -359,6 +383,47 @@ def test_a_zip_that_is_no_workbook_is_refused():
 def test_a_byte_order_mark_is_dropped_though_a_later_byte_is_not_utf8():
     table = read_table(File("in", b"\xef\xbb\xbfrecord_id,name\n1,Zo\xeb\n"))
     assert table.frame.to_dict("list") == {"record_id": ["1"], "name": ["Zoë"]}
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "xls", "ods"])
+def test_a_workbook_that_libreoffice_saved_reads_the_same_in_each_format(suffix):
+    table = read_table(SAMPLES / f"members.{suffix}")
+    assert sheet_names(SAMPLES / f"members.{suffix}") == ["about", "people", "old"]
+    assert table.lines.tolist() == [4, 5]
+    assert table.frame.drop(columns="sum").to_dict("list") == {
+        "group_id": ["p1", "p1"],
+        "name": ["Zoë  Ash", "Lee,\nAnn"],
+        "zip": ["00123", "90210"],
+        "phone": ["212-555-0187", "007"],
+        "born": ["1980-03-04", "2021-03-01 12:30:05"],
+        "seen": ["09:05:00", ""],
+        "paid": ["1234.5", "-2"],
+        "member": ["TRUE", "FALSE"],
+    }
+    assert table.cells("sum") == ["3", "#N/A"]
+    again = xlsx_bytes(table.originals.restored(table.frame))
+    assert read_table(File("in", again)).frame.equals(table.frame)
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda xml: re.sub(r' r="\w+"', "", xml),
+        lambda xml: re.sub(r'(r="\w+") (s="\d+") (t="n")', r"\3 \2 \1", xml),
+        lambda xml: re.sub("(</?)", r"\1x:", xml).replace("xmlns=", "xmlns:x="),
+    ],
+    ids=["no places", "another order", "a prefix"],
+)
+def test_dates_and_long_numbers_are_read_however_a_program_spells_its_xml(edit):
+    file = workbook(list=[["name", "born", "card"], ["Ann", datetime.date(1980, 3, 4), 777]])
+    file = rewritten(file, lambda xml: edit(xml) if "<sheetData" in xml else xml)
+    file = rewritten(file, lambda xml: xml.replace(">777<", ">12345678901234567891<"))
+    assert rows(read_table(file))[1] == ["Ann", "1980-03-04", "12345678901234567891"]
+
+
+def test_a_cell_in_a_sheets_far_corner_is_refused_before_room_is_made_for_it():
+    with pytest.raises(InputError, match="cells or more is past the limit"):
+        read_table(workbook(lambda sheet: sheet.cell(1_000_000, 16_000, "x"), list=PEOPLE))
 
 
 def test_a_row_of_units_may_stand_over_an_empty_column():
