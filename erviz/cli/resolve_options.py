@@ -53,8 +53,8 @@ class ColumnChoices:
         option(
             COLUMNS,
             "Use this column, and take it for a name, given, middle, family, organisation, date, "
-            "phone, email, postcode, address, identifier, category, number, latitude, longitude, "
-            "list or text.",
+            "phone, email, website, postcode, address, identifier, registration, barcode, doi, "
+            "iban, category, number, quantity, pages, latitude, longitude, list or text.",
             metavar="HEADER[=KIND]",
         ),
     ] = None

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -11,11 +10,11 @@ from erviz.columns.expectations import RARELY
 from erviz.columns.field import Field, distinct_readings, read_distinct
 from erviz.columns.kinds import KINDS
 from erviz.columns.kinds.codes import Codes
-from erviz.columns.kinds.date import from_parts
+from erviz.columns.kinds.date import BIRTH, Day, from_parts
 from erviz.columns.kinds.email import OFFICE
 from erviz.columns.kinds.kind import Kind, share
 from erviz.columns.placeholders import too_common
-from erviz.columns.recognition import Column
+from erviz.columns.recognition import Column, header_words, sample_of
 from erviz.data import Mentions
 from erviz.parallel.threads import each
 
@@ -51,6 +50,8 @@ def _sources(
         elif column.kind == "latitude" and longitudes:
             longitude = longitudes.pop(0)
             yield [header, longitude], kind, cells[header] + " " + cells[longitude]
+        elif column.kind == "date" and not column.part and not header_words(header) & BIRTH:
+            yield [header], Day() if Day().shows(sample_of(cells[header])) else kind, cells[header]
         elif not column.part and column.kind != "longitude":
             yield [header], kind, cells[header]
     for header in longitudes:
@@ -65,22 +66,6 @@ def without_placeholders(field: Field, names: np.ndarray, is_person: bool) -> Fi
     return field.holding(np.where(np.isin(field.codes, blank), "", field.cells)) if blank else field
 
 
-def without_repeats(fields: list[Field]) -> list[Field]:
-    """Where one text repeats another field's words, as an address does its town, drop them."""
-    rows = slice(None, None, len(fields[0].codes) // 500 + 1) if fields else slice(0)
-    samples = [[set(cell.split()) for cell in field.rows(rows).cells] for field in fields]
-    for whole, part in permutations(range(len(fields)), 2):
-        if fields[whole].kind.name in ("text", "address"):
-            both = [p < w for w, p in zip(samples[whole], samples[part], strict=True) if w and p]
-            if len(both) >= 10 and np.mean(both) > 0.8:
-                pairs = zip(fields[whole].cells, fields[part].cells, strict=True)
-                rest = [
-                    " ".join(x for x in w.split() if f" {x} " not in f" {p} ") for w, p in pairs
-                ]
-                fields[whole] = fields[whole].holding(np.array(rest, object))
-    return [field for field in fields if len(field.values)]
-
-
 def model_numbers(
     fields: Sequence[Field], cells: Mapping[str, pd.Series], name: Sequence[str]
 ) -> Iterator[Field]:
@@ -89,7 +74,7 @@ def model_numbers(
         sample = cells[text.name].drop_duplicates().sort_values().to_numpy(object)
         if share(bool, Codes().read(sample[:: len(sample) // 500 + 1].tolist())) > 0.25:
             codes = read_distinct(cells[text.name], Codes().read)
-            field = Field.of(f"{text.name} (codes)", text.headers, Codes(), codes)
+            field = Field.of(f"{text.name} (codes)", text.headers[:1], Codes(), codes)
             yield replace(field, kin_share=RARELY, least_close=text.least_close)
 
 

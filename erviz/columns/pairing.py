@@ -1,43 +1,27 @@
 """Which columns of one table say the same as which of another, by header and by contents."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from itertools import product
+from collections.abc import Sequence
+from itertools import combinations
 
-import numpy as np
 import pandas as pd
-from rapidfuzz.fuzz import token_set_ratio
 
+from erviz.columns.addresses import can_be_divided, holds_towns, towns_of
+from erviz.columns.inner_parts import is_inside
 from erviz.columns.kinds import KINDS
+from erviz.columns.kinds.address_line import divided
 from erviz.columns.kinds.date import AGE, BIRTH
-from erviz.columns.recognition import PERSONAL, Column, header_words, sample_of
-from erviz.text.vectors import tf_idf, words_and_trigrams
+from erviz.columns.like_columns import LIKE_KINDS
+from erviz.columns.likeness import WORDED, likenesses
+from erviz.columns.recognition import PERSONAL, header_words
+from erviz.columns.side import Side
+from erviz.columns.signed_amounts import signs
 
 Pair = tuple[tuple[str, ...], tuple[str, ...]]
-LEAST_SCORE = 0.55
-_VAGUE = ("text", "category", "organisation", "number", "identifier", "list")
-
-
-@dataclass(frozen=True, eq=False)
-class Side:
-    """A table's columns of evidence, with their kinds."""
-
-    frame: pd.DataFrame
-    columns: Mapping[str, Column]
-
-    def of_kind(self, *kinds: str) -> list[str]:
-        """The headers of these kinds, in this order."""
-        return [h for kind in kinds for h, c in self.columns.items() if c.kind == kind and c.used]
-
-    def date_parts(self, year: str) -> tuple[str, ...]:
-        """A column of years, with its month and day."""
-        mates = {c.part: h for h, c in self.columns.items() if c.year == year}
-        return (year, *(mates[part] for part in ("month", "day") if part in mates))
 
 
 def pair_columns(left: Side, right: Side, chosen: Sequence[Pair]) -> list[Pair]:
     """The `chosen` pairs, and the likeliest among the other columns. An empty side unpairs."""
-    pairs = list(chosen)
+    pairs, sides = list(chosen), (left, right)
     free = [
         [h for h, c in side.columns.items() if c.used and all(h not in pair[k] for pair in pairs)]
         for k, side in enumerate((left, right))
@@ -56,14 +40,60 @@ def pair_columns(left: Side, right: Side, chosen: Sequence[Pair]) -> list[Pair]:
     elif len(parts[1]) > 1 and not parts[0]:
         take(_most_like(right, parts[1], left, free[0]), parts[1])
 
-    scores = _scores(left, right, *free)
-    for (a, b), score in sorted(scores.items(), key=lambda item: -item[1]):
-        if score >= LEAST_SCORE:
-            first, second = left.date_parts(a), right.date_parts(b)
-            take(*((first, second) if len(first) != len(second) else ([a], [b])))
-    pairs = _with_ages((left, right), pairs, len(chosen), free)
+    take(*_address(sides, free))
+    for kind in LIKE_KINDS:
+        alike = [[h for h in free[k] if side.sort_of(h) == kind] for k, side in enumerate(sides)]
+        if sum(map(len, alike)) > 2:
+            take(*alike)
+    for k, (side, other) in enumerate((sides, sides[::-1])):
+        for two in combinations([h for h in side.of_kind("number") if h in free[k]], 2):
+            for amount in other.of_kind("number"):
+                if signs([side.frame[h] for h in two], other.frame[amount]):
+                    take(*((two, [amount]), ([amount], two))[k])
+
+    for a, b in likenesses(left, right, *free):
+        first, second = left.date_parts(a), right.date_parts(b)
+        take(*((first, second) if len(first) != len(second) else ([a], [b])))
+    pairs = _with_ages(sides, pairs, len(chosen), free)
+    for at in range(len(chosen), len(pairs)):
+        pairs[at] = _with_inner_parts(sides, pairs[at], free)
     order = list(left.frame.columns)
     return sorted((p for p in pairs if p[0] and p[1]), key=lambda pair: order.index(pair[0][0]))
+
+
+def _address(sides: Sequence[Side], free: Sequence[Sequence[str]]) -> list[list[str]]:
+    """Each side's address lines, and its town and postcode if the other has them in its lines."""
+    lines = [[h for h in side.of_kind("address") if h in free[k]] for k, side in enumerate(sides)]
+    cells = [side.frame[h] for side, own in zip(sides, lines, strict=True) for h in own]
+    if not (all(lines) and can_be_divided(cells)):
+        return [[], []]
+    found = [list(own) for own in lines]
+    for k, (side, other) in enumerate((sides, sides[::-1])):
+        theirs = [divided(cell) for header in lines[1 - k] for cell in other.sample(header)]
+        towns = [town for town in towns_of(theirs, ()) if town]
+        inside = {"town": len(towns), "postcode": sum(bool(line.postcode) for line in theirs)}
+        for header in free[k]:
+            kind, sort = side.columns[header].kind, side.sort_of(header)
+            if not sort and holds_towns(kind, side.values(header), towns):
+                sort = "town"
+            has_own = any(other.sort_of(h) == sort for h in free[1 - k])
+            if inside.get(sort, 0) > 0.1 * len(theirs) and not has_own:
+                found[k].append(header)
+    return found
+
+
+def _with_inner_parts(sides: Sequence[Side], pair: Pair, free: Sequence[list[str]]) -> Pair:
+    """A pair of texts, with the free columns of one table that the other's text holds too."""
+    if len(pair[0]) != 1 or len(pair[1]) != 1:
+        return pair
+    for k, (side, other) in enumerate((sides, sides[::-1])):
+        [own], [whole] = pair[k], pair[1 - k]
+        if {side.columns[own].kind, other.columns[whole].kind} <= {*WORDED} - {"address", "list"}:
+            parts = [h for h in free[k] if is_inside(side, h, own, other.sample(whole))]
+            if parts:
+                free[k][:] = [header for header in free[k] if header not in parts]
+                return ((own, *parts), (whole,)) if k == 0 else ((whole,), (own, *parts))
+    return pair
 
 
 def _with_ages(
@@ -95,58 +125,8 @@ def _most_like(side: Side, parts: Sequence[str], other: Side, free: Sequence[str
     )
     found = {}
     for header in free:
-        words = " ".join(KINDS["text"].read(sample_of(other.frame[header]))).split()
+        words = " ".join(KINDS["text"].read(other.sample(header))).split()
         kind = other.columns[header].kind
         if kind in ("name", "organisation", "text"):
             found[header] = sum(w in known for w in words) / max(len(words), 1) + (kind == "name")
     return [header for header in sorted(found, key=found.__getitem__)[-1:] if found[header] > 0.3]
-
-
-def _scores(
-    left: Side, right: Side, ours: Sequence[str], theirs: Sequence[str]
-) -> dict[tuple[str, str], float]:
-    columns = [
-        side.columns[h] for side, headers in ((left, ours), (right, theirs)) for h in headers
-    ]
-    samples = [sample_of(left.frame[h]) for h in ours] + [sample_of(right.frame[h]) for h in theirs]
-    if not (ours and theirs):
-        return {}
-    texts = [
-        " ".join(KINDS["text" if c.part else c.kind].read(cells))
-        for c, cells in zip(columns, samples, strict=True)
-    ]
-    vectors = tf_idf(words_and_trigrams(texts))
-    contents = (vectors[: len(ours)] @ vectors[len(ours) :].T).toarray()
-    shapes = np.array([_shape(cells) for cells in samples])
-    scores = {}
-    for i, j in product(range(len(ours)), range(len(theirs))):
-        a, b = columns[i], columns[len(ours) + j]
-        score = _header_likeness(a.header, b.header) + 1.5 * contents[i, j]
-        score += 0.45 * np.exp(-np.abs(shapes[i] - shapes[len(ours) + j]).sum())
-        if a.kind == b.kind:
-            score += 0.15 if a.kind in _VAGUE else 0.5
-        elif a.kind not in _VAGUE and b.kind not in _VAGUE:
-            score -= 0.6
-        if a.part != b.part and {a.part, b.part} & {"month", "day"}:
-            score = 0
-        scores[a.header, b.header] = score
-    return scores
-
-
-def _header_likeness(a: str, b: str) -> float:
-    ours, theirs = (header_words(header) for header in (a, b))
-    if max(ours, key=len) == max(theirs, key=len):
-        return 1.0
-    likeness = token_set_ratio(*(" ".join(sorted(words)) for words in (ours, theirs))) / 100
-    return 0.4 * max(2 * likeness - 1, 0)
-
-
-def _shape(cells: Sequence[str]) -> list[float]:
-    """How long the cells are, how much of them is digits, and how varied they are."""
-    text = "".join(cells)
-    digits = sum(map(str.isdigit, text)) / max(len(text), 1)
-    return [
-        0.5 * np.log((len(text) + 1) / (len(cells) + 1)),
-        3 * digits,
-        2 * len(set(cells)) / (len(cells) + 1),
-    ]

@@ -1,5 +1,6 @@
 """The fields of the person whom a row is about, from whichever columns hold the name."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -19,6 +20,9 @@ from erviz.text.normalise import repair
 PARTS = ("given", "middle", "family", "generation", "sex")
 JUNIORS = 0.03  # the most often that relatives have one given name
 CLEARLY = 30  # a name is turned round if it is this many times as usual that way
+_UNNAMED = re.compile(
+    r"((baby|infant|newborn|twin|boy|girl|male|female|saugling|zwilling|junge|madchen) ?)+( \w)?"
+)
 _SHOWN = {"generation": "Jr or Sr", "sex": "title"}
 
 
@@ -84,6 +88,8 @@ def _divided(words: list[str], part: str) -> tuple[str, ...]:
         return "", "", "".join(words), generation, ""
     if part == "middle":
         return "", "".join(words[:1]), "", generation, ""
+    if _UNNAMED.fullmatch(" ".join(words)):  # the letter tells twins apart
+        return "", words[-1] if len(words[-1]) == 1 else "", "", generation, ""
     while len(words) > 1 and words[0] in lexicon.TITLES:
         sex = lexicon.SEX_OF_TITLE.get(words.pop(0), sex)
     return "".join(words[:1]), "".join(words[1:2]), "", generation, sex

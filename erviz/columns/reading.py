@@ -8,21 +8,24 @@ from itertools import combinations
 import numpy as np
 import pandas as pd
 
+from erviz.columns.addresses import can_be_divided, with_addresses
 from erviz.columns.expectations import with_expectations
 from erviz.columns.field import Field
 from erviz.columns.kinds.category import PLACE, SEX
 from erviz.columns.kinds.date import BIRTH
 from erviz.columns.kinds.identifier import LIFELONG
+from erviz.columns.like_columns import with_like_columns_as_one
 from erviz.columns.making import (
     co_mentions,
     model_numbers,
     plain_fields,
     without_placeholders,
-    without_repeats,
 )
+from erviz.columns.party import about_the_order, are_payments
 from erviz.columns.people import person_fields
 from erviz.columns.recognition import PERSONAL, Column, header_words, recognise
 from erviz.columns.relevance import follows_the_name
+from erviz.columns.wholes import identifiers_inside, with_parts_once
 from erviz.data import Advice, InputError, Mentions
 from erviz.data.numbered import is_numbered
 from erviz.parallel.threads import ahead, each
@@ -44,9 +47,7 @@ def read_columns(mentions: Mentions) -> TableReading:
     roles, table = mentions.columns, mentions.table
     if not roles.evidence:
         return TableReading(_every_column(mentions, []))
-    columns = recognise(
-        table[list(roles.evidence)], dict(roles.kinds), roles.name * roles.has_names
-    )
+    columns = recognise(table[list(roles.evidence)], dict(roles.kinds), roles.name, roles.has_names)
     used = [column.header for column in columns if column.used]
     cells = dict(zip(used, each(lambda h: h.str.strip(), (table[h] for h in used)), strict=True))
     if is_numbered(mentions):
@@ -56,12 +57,23 @@ def read_columns(mentions: Mentions) -> TableReading:
     if not others and roles.has_names and not roles.link:
         return TableReading(_every_column(mentions, columns))
 
-    names = mentions.name_codes
-    plain = plain_fields(others, cells)
+    names, chosen = mentions.name_codes, {c.header for c in columns if c.chosen}
+    lines = _address_lines(others, cells)
+    plain = plain_fields([column for column in others if column.header not in lines], cells)
     ahead(mentions, "name_ranks", "id_ranks")  # reading cells leaves the other cores idle
     fields = person_fields(person, cells) if person else []
-    fields += each(partial(without_placeholders, names=names, is_person=bool(person)), plain)
-    notes = dict(_idle(fields, mentions, {c.header for c in columns if c.chosen}))
+    naming = [field for field in fields if field.kind.name in ("given", "family")]
+    rest = list(each(partial(without_placeholders, names=names, is_person=bool(person)), plain))
+    rest += identifiers_inside(rest, cells)
+    if lines:
+        rest = with_addresses(rest, lines, are_homes=not person and roles.name[0] in lines)
+    fields += with_like_columns_as_one(rest)
+    notes = dict(_idle(fields, mentions, chosen))
+    naming = naming or [f for f in fields if f.name in roles.name and f.kind.name == "organisation"]
+    if naming and not roles.link:
+        for field in about_the_order(fields, naming):
+            if chosen.isdisjoint(field.headers):
+                notes[field.name] = f"it changes between the rows of one {roles.name[-1]!r}"
     columns = [_noted(column, fields, notes) for column in columns]
     fields = [field for field in fields if field.name not in notes]
 
@@ -71,6 +83,7 @@ def read_columns(mentions: Mentions) -> TableReading:
     if (
         is_named
         and not roles.link
+        and (roles.has_names or not are_payments(fields))
         and not any(_tells(field, columns, names, mentions) for field in beside)
     ):
         note = "rows of one name agree in it no more than any others"
@@ -82,7 +95,7 @@ def read_columns(mentions: Mentions) -> TableReading:
         raise InputError(
             Advice("No paired column says anything in both tables. Pair others.", "pair")
         )
-    fields = with_expectations(without_repeats(fields), bool(person), roles)
+    fields = with_expectations(with_parts_once(fields, cells, roles.name), bool(person), roles)
     made = [*model_numbers(fields, cells, roles.name), *co_mentions(mentions)]
     return TableReading(_every_column(mentions, columns), (*fields, *made))
 
@@ -97,11 +110,20 @@ def _taken_at_their_word(
     name = name or [first[kind] for kind in ("name", "organisation") if kind in first][:1]
     person, roles = _person_columns(used, name, cells), replace(mentions.columns, name=tuple(name))
     fields = person_fields(person, cells) if person else []
-    fields += [
-        f for f in plain_fields([c for c in used if c not in person], cells) if f.values.size
-    ]
+    lines = _address_lines(used, cells)
+    plain = plain_fields([c for c in used if c not in person and c.header not in lines], cells)
+    rest = [field for field in plain if field.values.size]
+    fields += with_addresses(rest, lines, are_homes=False) if lines else rest
     fields = with_expectations(fields, bool(person), roles)
     return TableReading(_every_column(mentions, columns), tuple(fields))
+
+
+def _address_lines(
+    columns: Sequence[Column], cells: Mapping[str, pd.Series]
+) -> dict[str, pd.Series]:
+    """The cells of the address columns, if they are to be read as streets, numbers and units."""
+    lines = {column.header: cells[column.header] for column in columns if column.kind == "address"}
+    return lines if can_be_divided(lines.values()) else {}
 
 
 def _person_columns(
@@ -140,10 +162,15 @@ def _idle(
         filled, said = field.codes >= 0, header_words(field.name)
         is_serial = field.kind.name == "identifier" and len(field.values) == filled.sum()
         is_wanted = bool(chosen & {*field.headers})
-        may_be_one = field.headers[0] in mentions.columns.name or (
-            field.kind.placeholders
-            and 1 < filled.sum() <= FEW_CELLS
-            and (field.kind.describes or said & BIRTH)
+        is_sparse = field.kind.own and 1 < filled.sum() <= FEW_CELLS
+        may_be_one = (
+            is_sparse
+            or field.headers[0] in mentions.columns.name
+            or (
+                field.kind.placeholders
+                and 1 < filled.sum() <= FEW_CELLS
+                and (field.kind.describes or said & BIRTH)
+            )
         )
         if len(field.values) < (1 if may_be_one else 2):
             yield field.name, "it is the same in every row that has it"
@@ -173,7 +200,9 @@ def _tells(field: Field, columns: Sequence[Column], names: np.ndarray, mentions:
     said = header_words(field.name)
     if any(column.chosen for column in columns if column.header in field.headers):
         return True
-    if said & (BIRTH | LIFELONG) or len(field.headers) == 3:
+    if said & (BIRTH | LIFELONG) or field.kind.own:
+        return True
+    if field.kind.name == "date" and len(field.headers) == 3:
         return True
     follows = follows_the_name(field, names)
     describes = field.kind.describes or bool(said & (PLACE | SEX)) or field.kind.name == "list"

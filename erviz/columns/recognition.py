@@ -8,8 +8,13 @@ import numpy as np
 import pandas as pd
 
 from erviz.columns.kinds import KINDS
+from erviz.columns.kinds.address import UNIT
+from erviz.columns.kinds.address_line import divided
+from erviz.columns.kinds.category import PLACE
 from erviz.columns.kinds.date import BIRTH, DAY, MONTH, YEAR, unformatted
+from erviz.columns.kinds.items import AUTHORS, lists_people
 from erviz.columns.kinds.kind import folded, share, words
+from erviz.columns.kinds.measures import has_measure
 from erviz.columns.kinds.person import NAME_WORDS
 from erviz.columns.placeholders import says_nothing
 from erviz.data import InputError
@@ -21,11 +26,21 @@ PERSONAL = ("name", "given", "middle", "family")
 # Words in a header that say when or how a row was written down, and not whom it is about.
 BOOKKEEPING = words(
     "import imported export exported created updated modified loaded inserted timestamp batch "
-    "source row index unnamed"
+    "source row index unnamed erstellt erstelldatum angelegt anlagedatum geandert aktualisiert "
+    "quelle"
 )
+# Kinds whose cells cannot be mistaken, whatever the header says, and then the others.
+_PLAIN = "email doi website iban barcode registration"
 _BY_CELLS = (
-    "email date phone postcode list address given family name organisation identifier number "
+    "date phone postcode list quantity address given family name organisation identifier number "
     "category"
+)
+_FREE_TEXT = words("memo narrative verwendungszweck buchungstext")
+_CONTACTS = {"address", "phone", "website", "postcode", "latitude", "email", "registration"}
+# The last part of a German compound says what it is, as in Rechnungsdatum.
+_COMPOUND = re.compile(
+    r"(?<=...)(datum|nummer|nr|strasse|adresse|anschrift|plz|stadt|preis|betrag|telefon|mail)$"
+    r"|(?:(?<=ungs)|(?<=liefer)|(?<=post)|(?<=versand))(ort|land)$|(?:(?<=den)|(?<=ten))(name)$"
 )
 _JOINS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
 
@@ -50,7 +65,14 @@ class Column:
 def header_words(header: str) -> frozenset[str]:
     """The words of a header in any case or spacing, and the whole of it as one word."""
     parts = folded(_JOINS.sub(" ", header[:200])).split()
-    return frozenset([*parts, "".join(parts)])
+    ends = [found[0] for part in parts if (found := _COMPOUND.search(part))]
+    return frozenset([*parts, *ends, "".join(parts)])
+
+
+def prefix_words(headers: Sequence[str]) -> frozenset[str]:
+    """The words that all of a table's headers have, and that so say nothing of any one column."""
+    said = [header_words(header) for header in headers]
+    return frozenset.intersection(*said) if len(said) > 2 else frozenset()
 
 
 def sample_of(cells: pd.Series) -> list[str]:
@@ -67,33 +89,41 @@ def sample_of(cells: pd.Series) -> list[str]:
     ]
 
 
-def recognise(table: pd.DataFrame, chosen: Mapping[str, str], names: Sequence[str]) -> list[Column]:
+def recognise(
+    table: pd.DataFrame, chosen: Mapping[str, str], names: Sequence[str], has_names: bool = True
+) -> list[Column]:
     """Each column's kind.
 
-    `chosen` has the user's, with "" where the kind is open. The columns in `names` name the row.
+    `chosen` has the user's, with "" where the kind is open. The columns in `names` name the row,
+    or without `has_names` are only the most telling ones.
     """
     for kind in set(chosen.values()) - {"", *KINDS}:
         raise InputError(
             f"Unknown kind of column {kind!r}. Choose from {', '.join(sorted(KINDS))}."
         )
     samples = dict(zip(table, each(sample_of, (table[h] for h in table)), strict=True))
-    columns = []
+    kinds = {header: _kind(header, cells) for header, cells in samples.items()}
+    bookkeeping, columns = BOOKKEEPING - prefix_words(list(table)), []
     for header, cells in samples.items():
-        kind = _kind(header, cells)
-        if header in names and kind not in (*PERSONAL, "organisation"):
-            kind = _kind("name", [cell.replace(";", " ") for cell in cells])
+        kind = kinds[header]
+        if header in names and cells:
+            kind = _kind_of_name(header, kind, cells, {*kinds.values()}, has_names)
         column = Column(header, chosen.get(header) or kind, chosen=header in chosen)
         if not cells:
             column = column.unused("it is empty")
-        elif header_words(header) & BOOKKEEPING and not column.chosen and header not in names:
+        elif header_words(header) & bookkeeping and not column.chosen and header not in names:
             column = column.unused("it says how a row was recorded, not whom it is about")
         columns.append(column)
-    return _with_date_parts(_with_whole_names(columns, samples, chosen), samples, chosen)
+    for mend in (_with_whole_names, _with_date_parts, _with_address_parts):
+        columns = mend(columns, samples, chosen)
+    return columns
 
 
 def _kind(header: str, cells: list[str]) -> str:
     if not cells:
         return "text"
+    if plain := next((name for name in _PLAIN.split() if KINDS[name].shows(cells)), None):
+        return plain
     said = header_words(header)
     announced = [
         kind.name
@@ -104,20 +134,45 @@ def _kind(header: str, cells: list[str]) -> str:
         return announced[0]
     # A vague header, such as "number" or "contact", yields to cells that show what they are.
     shown = [name for name in _BY_CELLS.split() if KINDS[name].shows(cells)]
-    if shown[:1] in (["email"], ["list"]) or (shown[:1] == ["phone"] and "number" in said):
+    if shown[:1] in (["list"], ["quantity"]) or (shown[:1] == ["phone"] and "number" in said):
         return shown[0]
+    if said & _FREE_TEXT:
+        return "text"
+    if said & AUTHORS and lists_people(cells):
+        return "list"
     if announced[:1] == ["name"] and "organisation" in shown and "name" not in shown:
         return "organisation"
     if not announced and said & NAME_WORDS and not {"given", "family"} & set(shown):
-        is_short = share(
-            lambda cell: len(cell.split()) < 8 and not re.search(r"\d\w*\d", cell), cells
-        )
-        return "organisation" if is_short > 0.6 else "text"
-    return (announced or shown or ["text"])[0]
+        return "organisation" if _are_short(cells) else "text"
+    if "number" not in announced and share(re.compile(r"\d{1,3}").fullmatch, cells) > 0.8:
+        return "category"  # codes and counts, of which the next is no nearer than any other
+    kind = (announced or shown or ["text"])[0]
+    is_mixed = 0.15 < share(re.compile(r"^[A-Za-z]+ |\d-?[A-Za-z]{4}").search, cells) < 0.85
+    return "text" if kind == "identifier" and is_mixed else kind  # as in "HP 4431 2-pack"
+
+
+def _kind_of_name(header: str, kind: str, cells: list[str], beside: set[str], is_name: bool) -> str:
+    """A column with contacts beside it names a party under any header, and a product's is text."""
+    is_name |= kind in ("text", "category") and bool(beside & _CONTACTS) and _are_short(cells)
+    if is_name and kind not in (*PERSONAL, "organisation"):
+        kind = _kind("name", [cell.replace(";", " ") for cell in cells])
+    is_for_sale = "barcode" in beside or share(has_measure, cells) > 0.1
+    if kind == "organisation" and is_for_sale and not header_words(header) & KINDS[kind].headers:
+        return "text"
+    return "text" if kind == "category" and share(lambda cell: " " in cell, cells) > 0.5 else kind
+
+
+def _are_short(cells: Sequence[str]) -> bool:
+    """Whether the cells are a few words with no long number, as names are."""
+    return (
+        share(lambda cell: len(cell.split()) < 8 and not re.search(r"\d\w*\d", cell), cells) > 0.6
+    )
 
 
 def _may_be(kind: str, said: frozenset[str]) -> bool:
     """Some words announce a kind only in some company: "last" does not in "last visit"."""
+    if kind == "address":
+        return not said & (PLACE | words("type email web ip url"))
     weak = {
         "given": words("first given christian"),
         "family": words("last family"),
@@ -151,6 +206,24 @@ def _with_whole_names(
                 column = replace(column, kind="name")
         mended.append(column)
     return mended
+
+
+def _with_address_parts(
+    columns: list[Column], samples: Mapping[str, list[str]], chosen: Mapping[str, str]
+) -> list[Column]:
+    """Find the house numbers and the units in the columns beside a street."""
+    columns = list(columns)
+    for street in [k for k, column in enumerate(columns) if column.kind == "address"]:
+        is_bare = share(lambda cell: divided(cell).number, samples[columns[street].header]) < 0.3
+        for k in {street - 1, street + 1} & {*range(len(columns))}:
+            header = columns[k].header
+            said, lines = header_words(header), [divided(cell) for cell in samples[header]]
+            numbers = sum(bool(line.number) and not line.street for line in lines)
+            is_numbered = said & UNIT or (is_bare and said <= words("no nr num number nummer hnr"))
+            parts = sum(bool(line.unit) for line in lines) + numbers * bool(is_numbered)
+            if 2 * parts > len(lines) and not chosen.get(header):
+                columns[k] = replace(columns[k], kind="address")
+    return columns
 
 
 def _with_date_parts(

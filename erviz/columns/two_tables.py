@@ -7,10 +7,15 @@ from typing import Any
 import pandas as pd
 
 from erviz.columns.field import read_distinct
+from erviz.columns.inner_parts import taken_out
 from erviz.columns.kinds import KINDS
 from erviz.columns.kinds.date import AGE, from_age, from_parts
-from erviz.columns.pairing import Pair, Side, pair_columns
+from erviz.columns.like_columns import LIKE_KINDS
+from erviz.columns.likeness import WORDED
+from erviz.columns.pairing import Pair, pair_columns
 from erviz.columns.recognition import PERSONAL, header_words, recognise
+from erviz.columns.side import Side
+from erviz.columns.signed_amounts import as_one_amount, signs
 from erviz.data import Advice, Columns, InputError, Progress, Scenario, silent
 from erviz.data.mentions import Link
 from erviz.io.columns import Kinds, as_headers, as_kinds, find_records
@@ -109,7 +114,7 @@ def _by_side(tables: Sequence[Table], options: Mapping[str, str]) -> list[dict[s
 
 def _side(table: Table, roles: Columns) -> Side:
     frame = table.frame[list(roles.evidence)]
-    columns = recognise(frame, dict(roles.kinds), roles.name * roles.has_names)
+    columns = recognise(frame, dict(roles.kinds), roles.name, roles.has_names)
     return Side(frame, {column.header: column for column in columns})
 
 
@@ -125,6 +130,7 @@ class _Stack:
         self.made: list[dict[str, pd.Series]] = [{}, {}]
         self.evidence: list[str] = []
         self.kinds: dict[str, str] = {}
+        self.stands_for: dict[str, str] = {}  # the made column that takes a text's place
 
     def shared(self, left: str | None, right: str | None) -> str | None:
         """Make two columns one, and give its header. Either may be missing."""
@@ -136,6 +142,7 @@ class _Stack:
         """Make a pair of columns, or of several, evidence."""
         members = [(k, sides[k].columns[header]) for k in range(2) for header in pair[k]]
         parts = [column.kind for _, column in members if column.kind in PERSONAL[1:]]
+        kinds = {column.kind for _, column in members}
         if len(members) == 2:
             self.evidence.append(str(self.shared(pair[0][0], pair[1][0])))
             said = [dict(self.roles[k].kinds).get(column.header) for k, column in members]
@@ -145,15 +152,53 @@ class _Stack:
             for k, column in members:
                 self.evidence.append(self.headers[k][column.header])
                 self.kinds[self.evidence[-1]] = column.kind if len(pair[k]) > 1 else "name"
-        else:
-            taken = {*self.headers[0].values(), *self.headers[1].values(), *self.evidence}
-            self.evidence.append(distinct_headers([*taken, ", ".join(pair[0])])[-1])
-            for k in range(2):
-                self.made[k][self.evidence[-1]] = _joined(sides[k], pair[k])
+        elif "address" in kinds or (len(kinds) == 1 and kinds <= {*LIKE_KINDS}):
+            for k, column in members:  # and so is an address, or a set of phones
+                self.evidence.append(self.headers[k][column.header])
+                self.kinds[self.evidence[-1]] = column.kind
+        elif not self._add_whole_and_parts(pair, sides):
+            self._make(", ".join(pair[0]), [_joined(sides[k], pair[k]) for k in range(2)])
+
+    def _add_whole_and_parts(self, pair: Pair, sides: Sequence[Side]) -> bool:
+        """Make an amount evidence with its debit and credit, or a text with the parts it holds."""
+        k = int(len(pair[1]) > 1)  # the side that has the parts
+        side, headers, [whole, *more] = sides[k], pair[k], pair[1 - k]
+        cells, kind = sides[1 - k].frame[whole], sides[1 - k].columns[whole].kind
+        parts, order = [side.frame[header] for header in headers], (-1) ** k
+        if more or kind not in ("number", "text", "organisation", "name"):
+            return False
+        if kind == "number":
+            if found := len(parts) == 2 and signs(parts, cells):
+                amounts = [as_one_amount(parts, found), as_one_amount([cells], [1])]
+                self._make(", ".join([whole, *headers]), amounts[::order], kind)
+            return bool(found)
+        own = [headers[0]]
+        for header in sorted(headers[1:], key=lambda h: side.columns[h].kind in WORDED):
+            if inner := taken_out(side, header, cells):
+                cells, made = inner[1], [side.frame[header], inner[0]][::order]
+                self._make(f"{header} (and in {whole})", made, side.columns[header].kind)
+            else:
+                own.append(header)
+        own = [header for header in headers if header in own]
+        kind = side.columns[own[0]].kind if len(own) == 1 else "text"
+        self._make(", ".join([*own, whole]), [_joined(side, own), cells][::order], kind)
+        for header in (self.headers[1 - k][whole], *(self.headers[k][h] for h in own)):
+            self.stands_for[header] = self.evidence[-1]
+        return True
+
+    def _make(self, header: str, cells: Sequence[pd.Series], kind: str = "") -> None:
+        """Make evidence of a column that neither table has, from its cells on each side."""
+        taken = {*self.headers[0].values(), *self.headers[1].values(), *self.evidence}
+        self.evidence.append(header := distinct_headers([*taken, header])[-1])
+        for made, own in zip(self.made, cells, strict=True):
+            made[header] = own
+        if kind:
+            self.kinds[header] = kind
 
     def name(self) -> tuple[str, ...]:
         """The paired columns that name the rows."""
-        named = (self.headers[k][header] for k in range(2) for header in self.roles[k].name)
+        own = (self.headers[k][header] for k in range(2) for header in self.roles[k].name)
+        named = (self.stands_for.get(header, header) for header in own)
         names = [header for header in dict.fromkeys(named) if header in self.evidence]
         personal = [header for header in names if self.kinds.get(header) in PERSONAL]
         return tuple(personal if names[:1] == personal[:1] else names[:1])

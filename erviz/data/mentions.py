@@ -10,6 +10,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from erviz.data import limits
 from erviz.data.numbers import whole_count
 from erviz.data.originals import Originals
 from erviz.data.texts import arrow_text, caseless, joined, ranked, ranks
@@ -102,6 +103,8 @@ class Mentions:
             names, *others = map(self._texts, self.columns.name)
             for part in others:  # the space goes again if either is blank
                 names = pc.utf8_trim(joined(names, part, between=" "), " ")
+        if self.columns.has_names:
+            names = pc.utf8_slice_codeunits(names, 0, limits.NAME_CHARACTERS)
         codes, distinct = ranked(names)
         return codes, distinct.to_numpy(zero_copy_only=False)
 

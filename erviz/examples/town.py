@@ -40,7 +40,7 @@ def rates_for(records: Records, earlier: Learnt | None = None) -> Learnt:
         sharper = like.follows
         while sharper and sharper not in here:  # a town follows a street even with no postcode
             sharper = next(rates.follows for rates in town.fields if rates.name == sharper)
-        follows = here.get(sharper, "")
+        follows = here.get(sharper, "") if sharper != "surname" or sharper == like.follows else ""
         rates = kept.get((start.name, start.kind), like)
         weight = like.weight if follows else 1.0
         fields.append(replace(rates, name=start.name, weight=weight, follows=follows))

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from erviz.association.build.records import compared_records
+from erviz.columns.kinds import KINDS
 from erviz.columns.reading import read_columns
 from erviz.columns.recognition import recognise
 from erviz.data import Columns, InputError, Mentions, Parameters, Scenario, limits, silent
@@ -87,7 +88,7 @@ def with_cells(scenario: Scenario, cells: pd.DataFrame) -> Scenario:
 
 def _kinds(frame: pd.DataFrame) -> Mapping[str, str]:
     """Settled once, so that editing a cell never makes its column another kind."""
-    town = {rates.name: rates.kind for rates in town_rates().fields}
+    town = {rates.name: rates.kind for rates in town_rates().fields if rates.kind in KINDS}
     return {
         column.header: town.get(column.header, column.kind if column.used else "")
         for column in recognise(frame, {}, ())

@@ -9,6 +9,7 @@ from typing import Any
 from erviz.data import Advice, Columns, InputError
 from erviz.data.errors import option_of
 from erviz.data.mentions import earlier_results
+from erviz.io.labels import describes_a_thing, most_telling
 from erviz.io.tables import headers
 from erviz.io.tables.table import Table
 
@@ -16,8 +17,10 @@ Kinds = Mapping[str, str | None] | Sequence[str] | None
 _SAMPLE_ROWS = 1000
 _NAME_KINDS = ("name", "given", "middle", "family")
 _NO_EVIDENCE = ("recordid", "groupid", "entity", "iscanonical", "count", "file")
-_PARTS = (r"(f|first|given|fore)name", r"(l|last|family|sur)name")
-_LABELS = re.compile(r"name|title|titel|titre|label|product")
+_PARTS = (
+    r"(^f|first|given|fore|vor)name|name(first|given)",
+    r"(^l|last|family|sur|nach|familien)name|name(last|family)",
+)
 
 
 def as_headers(chosen: str | Sequence[str] | None) -> list[str]:
@@ -54,6 +57,8 @@ def find_names(table: Table, chosen: str | Sequence[str] | None = None) -> tuple
         return full
     if len(given) == len(family) == 1:
         return given + middle[:1] + family
+    if family and not others and (parts := _name_parts(table)):
+        return parts
     if len(only := others or family) == 1:
         return only
     if table.matching(["alias"]) and table.matching(["x"]):
@@ -105,8 +110,11 @@ def find_records(
     named = [h for part in _NAME_KINDS for h, kind in kinds.items() if kind == part]
     try:
         found = find_columns(seen, name_column or named[: 3 if len(named) > 1 else 1], group_column)
-        if not (found.ends or name_column or named) and _lists_people(seen, found):
-            found = replace(found, name=_label(seen, found, kinds) or found.name, has_names=False)
+        is_open = not (found.ends or name_column or named or found.group) and len(found.name) == 1
+        is_open = is_open and headers.key(found.name[0]) not in {"name", *headers.FULL_NAMES}
+        label = _label(seen, found, kinds) if is_open else ()
+        if label and describes_a_thing(seen.frame, found.name[0], label[0]):
+            found = replace(found, name=label, has_names=False)
     except InputError as error:
         found = _beside(seen, (), group_column)
         parts = _name_parts(seen)
@@ -202,32 +210,10 @@ def _name_parts(table: Table) -> tuple[str, ...]:
 
 
 def _label(table: Table, columns: Columns, kinds: Mapping[str, str]) -> tuple[str, ...]:
-    """The most telling column of words, or failing that the first that the user chose."""
+    """The most telling of the columns that have no role."""
     roles = {columns.group, columns.record, *columns.name, *table.matching(_NO_EVIDENCE)}
-    worth = {}
-    for header in (h for h in table.frame.columns if h not in roles or h in kinds):
-        cells = table.frame[header].drop_duplicates().sort_values()
-        sample = [cell for cell in cells[:: len(cells) // _SAMPLE_ROWS + 1] if cell.strip()]
-        worded = sum(2 * sum(map(str.isalpha, c)) > max(len(c), 3) for c in sample) / max(
-            len(sample), 1
-        )
-        if worded > 0.5 and len(sample) > min(len(table.frame) // 10, 5):
-            is_brief = (
-                sum(map(len, sample)) < 120 * len(sample) and "@" not in sample[len(sample) // 2]
-            )
-            is_announced = bool(_LABELS.search(headers.key(header)))
-            worth[header] = worded * len(cells) * 5**is_announced * 5**is_brief
-    return (max(worth, key=worth.__getitem__),) if worth else tuple(kinds)[:1]
-
-
-def _lists_people(table: Table, columns: Columns) -> bool:
-    """Whether a column such as "authors" names the people behind each row, and not the row."""
-    header = columns.name[0]
-    if len(columns.name) > 1 or _LABELS.search(headers.key(header)) or columns.group:
-        return False
-    is_titled = any("title" in headers.key(other) for other in table.frame.columns)
-    several = table.frame[header].str.contains(r";|,.*,| and |\w \w+, \w+ \w").mean()
-    return bool(is_titled and several > 0.25)
+    free = [header for header in table.frame.columns if header not in roles or header in kinds]
+    return (most_telling(table.frame[free], list(kinds)),) if free else ()
 
 
 def _holds_words(table: Table, header: str) -> bool:

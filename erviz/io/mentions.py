@@ -27,7 +27,8 @@ def build_mentions(table: Table, columns: Columns, split: str | None = None) -> 
     if split:
         table, columns = _one_row_a_name(table, columns, split.replace("\\n", "\n"))
     if columns.has_names:
-        _check_names(table, [columns.name] if columns.name else [(end,) for end in columns.ends])
+        names = [columns.name] if columns.name else [(end,) for end in columns.ends]
+        _check_names(table, names, is_cut=bool(columns.evidence))
     if columns.file and not table.frame[columns.file].isin(columns.files).all():
         raise InputError(
             f"{table.name}: {columns.file!r} names a file that is not listed. List it."
@@ -38,15 +39,16 @@ def build_mentions(table: Table, columns: Columns, split: str | None = None) -> 
     return Mentions(table.frame, columns, table.originals)
 
 
-def _check_names(table: Table, names: list[tuple[str, ...]]) -> None:
+def _check_names(table: Table, names: list[tuple[str, ...]], is_cut: bool) -> None:
+    """In a table of records a long name `is_cut`, and elsewhere it is refused."""
     for parts in names:
         lengths = sum(table.frame[part].str.strip().str.len().to_numpy() for part in parts)
         row = int(np.argmax(lengths))
         cure = Advice("Shorten it, or say what divides the names in a cell.", "split")
         length = int(np.max(lengths))
-        limits.enforce(
-            length, limits.NAME_CHARACTERS, "characters in a name", cure, table.place(row)
-        )
+        if not is_cut:
+            what = "characters in a name"
+            limits.enforce(length, limits.NAME_CHARACTERS, what, cure, table.place(row))
         if not length:
             raise InputError(
                 f"{table.name}: the column {parts[0]!r} is empty. Choose the one that holds names."

@@ -138,5 +138,5 @@ def test_a_value_that_far_too_many_names_share_is_a_blank():
 
 def test_an_unknown_kind_is_refused_with_the_choices():
     scenario = erviz.read_scenario(pd.DataFrame({"name": ["Ann"]}), column={"name": "colour"})
-    with pytest.raises(erviz.InputError, match=r"'colour'.*address, category"):
+    with pytest.raises(erviz.InputError, match=r"'colour'.*address, barcode"):
         erviz.resolve(scenario)

@@ -22,7 +22,6 @@ TABLE = "name,group_id,year\nAnn,p,1\nBo,p,1\nCy,p,1\n"
         ("LINE_CHARACTERS", 19),
         ("COLUMNS", 3),
         ("CELLS", 9),
-        ("NAME_CHARACTERS", 3),
         ("GROUP_ROWS", 3),
         ("GROUP_PAIRS", 3),
     ],
@@ -73,7 +72,7 @@ def test_the_app_has_lower_limits(monkeypatch, limit, size):
 
 def test_a_data_frame_has_the_same_limits():
     with pytest.raises(InputError, match="row 2: 501 characters in a name"):
-        read_scenario(pd.DataFrame({"name": ["Ann", "x" * 501]}))
+        read_scenario(pd.DataFrame({"name": ["Ann", "x" * 501]}), names_only=True)
 
 
 def test_a_phylogeny_is_limited_by_distinct_names(monkeypatch):

@@ -4,21 +4,38 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from erviz.columns.kinds.kind import Kind, Level, Spelt, first_true, folded, words
+from erviz.columns.kinds.kind import Kind, Level, Spelt, differ_in_digits, first_true, words
+from erviz.columns.kinds.legible import legible
 
 SEX = words("sex gender geschlecht sexe sexo sesso geslacht")
-PLACE = words(
-    "city town suburb village municipality county state province country nationality birthplace "
-    "place locality ort stadt wohnort ville pays ciudad pais citta cidade woonplaats plaats gorod"
+TOWN = words(
+    "city town suburb village municipality locality posttown ort stadt wohnort gemeinde ville "
+    "ciudad citta cidade woonplaats plaats gorod"
 )
-_SEXES = {"male": "m", "man": "m", "female": "f", "woman": "f", "w": "f", "u": ""}
+PLACE = TOWN | words(
+    "county state province country nationality birthplace place land bundesland geburtsort "
+    "pays pais"
+)
+_SEXES = {
+    **dict.fromkeys(("male", "man", "mannlich", "maennlich"), "m"),
+    **dict.fromkeys(("female", "woman", "weiblich", "w"), "f"),
+    **dict.fromkeys(("u", "unknown"), ""),
+}
+_SHORT = {"saint": "st", "sankt": "st", "fort": "ft", "mount": "mt"}
 
 
 class Category(Kind):
     """A value, its slips and its shortenings."""
 
     name = "category"
-    headers = SEX | PLACE | words("type category kind class genre status region colour color")
+    headers = (
+        SEX
+        | PLACE
+        | words(
+            "type category kind class genre status region colour color brand "
+            "typ kategorie farbe marke"
+        )
+    )
     levels = (
         Level("the same", 0.86, close=True),
         Level("a slip apart", 0.08, close=True),
@@ -34,15 +51,18 @@ class Category(Kind):
         return len(set(cells)) <= min(len(cells) / 4, 40) and self.fits(cells) > 0
 
     def read(self, cells: Sequence[str]) -> list[str]:
-        values = [folded(cell) for cell in cells]
-        return [_SEXES.get(value, value) for value in values] if "female" in values else values
+        values = [" ".join(_SHORT.get(w, w) for w in legible(cell).split()) for cell in cells]
+        values = [value.lstrip("0") or "0" if value.isdecimal() else value for value in values]
+        is_sex = "female" in values or "weiblich" in values
+        return [_SEXES.get(value, value) for value in values] if is_sex else values
 
     def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         spelt = Spelt(values, u, v)
-        return first_true(
+        levels = first_true(
             [
                 spelt.within(1, 3),
                 spelt.begins() | (spelt.ends() & (spelt.shorter >= 4)),
                 spelt.within(2, 5) | spelt.within(3, 9),
             ]
         )
+        return np.where(differ_in_digits(values, u, v), len(self.levels), levels)

@@ -9,16 +9,20 @@ from erviz.columns.kinds.kind import (
     Level,
     Spelt,
     code,
+    consecutive,
     first_true,
     share,
     words,
 )
 
-# The headers of identifiers that stay with an entity for life.
-LIFELONG = words(
-    "ssn soc social passport national nino nhs tax taxid vat ein duns lei orcid iban licence "
-    "license isbn issn ean upc gtin bsn dni nif cpf cnpj siren siret npi"
+# The headers of the numbers that an authority gives to one person or firm for life.
+OFFICIAL = words(
+    "ssn soc social passport national nino ni nhs mrn tax taxid tin vat ein utr duns lei orcid "
+    "licence license registration reg crn charity bsn dni nif cpf cnpj siren siret npi abn kvk ust "
+    "ustid ustidnr uid steuer steuerid steuernummer steuernr umsatzsteuer handelsregister hrb "
+    "registernummer handelsregisternummer sozialversicherungsnummer"
 )
+LIFELONG = OFFICIAL | words("iban isbn issn ean upc gtin doi")
 
 
 class Identifier(Kind):
@@ -41,7 +45,9 @@ class Identifier(Kind):
     def shows(self, cells: Sequence[str]) -> bool:
         lengths = np.array([len(cell) for cell in cells])
         even = np.mean(lengths == np.median(lengths)) > 0.7 and np.median(lengths) >= 5
-        return bool(even) and share(lambda cell: _is_a_code(cell) and "." not in cell, cells) > 0.8
+        is_mixed = share(lambda cell: " " not in cell and not cell[:1].isdigit(), cells) > 0.3
+        codes = share(lambda cell: _is_a_code(cell) and not {*".,"} & {*cell}, cells)
+        return bool(even or (is_mixed and np.median(lengths) >= 6)) and codes > 0.8
 
     def read(self, cells: Sequence[str]) -> list[str]:
         codes = (code(cell).lstrip("0") for cell in cells)
@@ -49,7 +55,17 @@ class Identifier(Kind):
 
     def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         spelt = Spelt(values, u, v)
-        return first_true([spelt.within(1, 4), spelt.within(2, 7)])
+        levels = first_true([spelt.within(1, 4), spelt.within(2, 7)])
+        near = np.flatnonzero(levels < len(self.levels))
+        u, v, valid = u[near], v[near], np.zeros(len(values), bool)
+        checked = np.union1d(u, v)
+        valid[checked] = [self.is_valid(value) for value in values[checked]]
+        levels[near[consecutive(values, u, v) | (valid[u] & valid[v])]] = len(self.levels)
+        return levels
+
+    def is_valid(self, value: str) -> bool:
+        """Whether a value's check digits show that it has no slip."""
+        return False
 
 
 def _is_a_code(cell: str) -> bool:

@@ -10,6 +10,9 @@ from erviz.columns.placeholders import says_nothing
 from erviz.text.vectors import cosines, incidence, tf_idf
 
 _DIVIDER = re.compile(r"[;|\n]|\*\*|::")
+_AND = re.compile(r",? (?:and|und|&) ")
+_INITIALS = re.compile(r"(?:[A-Z]{1,3}|(?:[^\W\d_](?:[. -]+|$))+)\.?")
+AUTHORS = words("author authors editor editors inventors autor autoren verfasser")
 
 
 class Items(Kind):
@@ -34,8 +37,8 @@ class Items(Kind):
         return len(divided) > 0.3 * len(cells) and short > 0.8
 
     def read(self, cells: Sequence[str]) -> list[str]:
-        plain = share(_DIVIDER.search, cells) < 0.1
-        lists = (cell.split(",") if plain else _DIVIDER.split(cell) for cell in cells)
+        is_divided = share(_DIVIDER.search, cells) >= 0.1
+        lists = (_items(cell, is_divided) for cell in cells)
         return [" ".join(sorted({*map(_item, items)} - {""})) for items in lists]
 
     def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
@@ -46,8 +49,35 @@ class Items(Kind):
         return first_true(cosine > least for least in (0.8, 0.5, 0.25, 0.08, 0))
 
 
+def lists_people(cells: Sequence[str]) -> bool:
+    """Whether many of the cells name several people."""
+    lists = [_items(cell, bool(_DIVIDER.search(cell))) for cell in cells]
+    short = share(lambda item: 2 <= len(item.split()) <= 5, [x for items in lists for x in items])
+    return sum(len(items) > 1 for items in lists) > 0.25 * len(cells) and short > 0.7
+
+
+def _items(cell: str, is_divided: bool) -> list[str]:
+    """A comma divides items too, unless it stands in a name, as in "Lee, A. and Wu, Bo"."""
+    if is_divided:
+        return _DIVIDER.split(cell)
+    items: list[str] = []
+    chunks = _AND.split(cell)
+    for chunk in chunks:
+        pieces = [piece.strip() for piece in chunk.split(",") if piece.strip()]
+        is_one_name = len(chunks) > 1 and len(pieces) == 2 and " " not in pieces[0]
+        for k, piece in enumerate(pieces):
+            if k and (is_one_name or _INITIALS.fullmatch(piece)):
+                items[-1] += " " + piece
+            else:
+                items.append(piece)
+    return items
+
+
 def _item(text: str) -> str:
     """Its words in any order. Initials after the first are too often left out to count."""
+    if not text.isupper():
+        text = re.sub(r"(?<= )([A-Z])[A-Z]{1,2}\b", r"\1", text)  # Lee AB
     parts = [] if says_nothing(text) else folded(text).split()
     long = [word for word in parts if len(word) > 1]
-    return "_".join(sorted(long if len(long) > 1 else parts))
+    initials = [word for word in parts if len(word) == 1]
+    return "_".join(sorted(long if len(long) > 1 else long + initials[:1]))

@@ -16,6 +16,8 @@ _PLAIN = bytes.maketrans(
     (string.ascii_uppercase + string.punctuation).encode(),
     (string.ascii_lowercase + " " * len(string.punctuation)).encode(),
 )
+_NO_DIGIT = re.compile("[^0-9]")
+NEIGHBOURS = 5  # numbers that are no further apart are two real ones, and not a slip
 _WHOLE_FLOAT = re.compile(r"(?<=^\d)(\d*)\.0+$")
 
 
@@ -41,6 +43,7 @@ class Kind:
     graded: ClassVar[bool] = True  # whether its levels are degrees of one likeness
     describes: ClassVar[bool] = False  # whether it says who a row is, wherever it is found
     placeholders: ClassVar[bool] = False  # whether a value that very many names share is one
+    own: ClassVar[bool] = False  # whether a value belongs to one entity only, and lasts
 
     def fits(self, cells: Sequence[str]) -> float:
         """The share of these cells, none blank, that could be of this kind."""
@@ -101,6 +104,19 @@ def first_true(conditions: Iterable[np.ndarray]) -> np.ndarray:
     """The first level from 1 whose condition holds, or the one after the last."""
     listed = list(conditions)
     return np.select(listed, np.arange(1, len(listed) + 1), len(listed) + 1).astype(np.int8)
+
+
+def differ_in_digits(values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+    """Whether both of a pair have digits, and other ones, as 71st and 72nd Street do."""
+    digits = np.array([_NO_DIGIT.sub("", value) for value in values], object)
+    return (digits[u] != digits[v]) & (digits[u] != "") & (digits[v] != "")
+
+
+def consecutive(values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+    """Whether a pair's numbers were given out one after the other, or all but."""
+    numbers = np.array([int(_NO_DIGIT.sub("", value)[-15:] or 0) for value in values], np.int64)
+    gap = np.abs(numbers[u] - numbers[v])
+    return (gap > 0) & (gap <= NEIGHBOURS)
 
 
 class Spelt:

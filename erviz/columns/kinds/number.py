@@ -9,7 +9,17 @@ import numpy as np
 from erviz.columns.kinds.kind import Kind, Level, first_true, share, words
 from erviz.data.numbers import readings
 
-_UNIT = re.compile(r"^(?:[A-Z]{3}|[^\w\s.,+-])\s*|\s*(?:[A-Za-z]{1,3}|[^\w\s])$")
+MONEY = words(
+    "amount price total subtotal value cost sum net gross debit credit paid betrag preis summe "
+    "gesamt gesamtpreis einzelpreis netto brutto soll haben umsatz"
+)
+# One number, with a currency or a unit on either side.
+_AROUND = r"(?:[^\w+−-]|[A-Z]{3}\b|[A-Z]{3}(?=\d))*?"
+_WRITTEN = re.compile(
+    rf"(?P<before>{_AROUND}[+−-]?{_AROUND})(?P<digits>\.?\d(?:[\d.,'’ ]*\d)?(?:[eE][+-]?\d+)?)"
+    r"(?:[.,]-+)?(?P<after>\W*(?:[A-Za-z]{1,3}\W*)?)"
+)
+_OWED = re.compile(r"[−-]\W*$|\b(DR|Dr)\b")
 _NEARNESS = (0.002, 0.01, 0.04, 0.12)
 
 
@@ -17,7 +27,7 @@ class Number(Kind):
     """Two numbers are near when few of the column's others lie between them."""
 
     name = "number"
-    headers = words("amount price total value cost weight height age length salary betrag preis")
+    headers = MONEY | words("weight height age length salary gewicht alter")
     levels = (
         Level("the same", 0.70, close=True),
         Level("all but equal", 0.08, close=True),
@@ -52,5 +62,10 @@ class Number(Kind):
 
 
 def _readings(cell: str) -> dict[str, float]:
-    found = readings(_UNIT.sub("", cell)) if len(cell) < 40 else {}
-    return {mark: value for mark, value in found.items() if abs(value) < 1e300}
+    """Accounts write a negative number as -12, 12-, (12) or 12 DR."""
+    if len(cell) >= 40 or not (found := _WRITTEN.fullmatch(cell)):
+        return {}
+    before, after = found["before"], found["after"]
+    is_negative = "-" in before or "−" in before or "(" in before or _OWED.search(after)
+    values = readings(found["digits"]).items()
+    return {mark: -value if is_negative else value for mark, value in values if value < 1e300}

@@ -5,9 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from erviz.columns.kinds.kind import share, words
+from erviz.columns.kinds.legible import in_words
 from erviz.columns.kinds.text import Text
 from erviz.text.names.nobody import names_nobody
 from erviz.text.names.organisations import is_organisation, without_legal_form
+
+_INNER_FORMS = words("inc incorporated ltd limited corp corporation llc llp plc gmbh ag co kg")
 
 
 class Organisation(Text):
@@ -17,18 +20,18 @@ class Organisation(Text):
     headers = words(
         "company organisation organization org firm business employer supplier vendor institution "
         "affiliation assignee applicant agency manufacturer publisher firma unternehmen societe "
-        "entreprise empresa azienda bedrijf"
+        "firmenname lieferant kreditor hersteller arbeitgeber entreprise empresa azienda bedrijf"
     )
     describes = True
 
     def fits(self, cells: Sequence[str]) -> float:
-        return share(lambda cell: any(map(str.isalpha, cell)), cells)
+        return share(lambda cell: sum(map(str.isalpha, cell)) > sum(map(str.isdigit, cell)), cells)
 
     def shows(self, cells: Sequence[str]) -> bool:
         return share(_is_marked, cells) > 0.4
 
     def read(self, cells: Sequence[str]) -> list[str]:
-        return ["" if names_nobody(cell) else without_legal_form(cell[:500]) for cell in cells]
+        return ["" if names_nobody(c) else _telling_words(c[:500]) for c in cells]
 
     def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         levels = super().compare(values, u, v)
@@ -36,6 +39,12 @@ class Organisation(Text):
         short = np.array([place.get("".join(w[0] for w in x.split()), -1) for x in values])
         part = [level.words for level in self.levels].index("one a part of the other")
         return np.where((short[u] == v) | (short[v] == u), np.minimum(levels, part), levels)
+
+
+def _telling_words(cell: str) -> str:
+    """A legal form may also stand inside, as in "Tarn Inc. Common Stock"."""
+    first, *others = without_legal_form(cell).split() or [""]
+    return in_words(" ".join([first, *(word for word in others if word not in _INNER_FORMS)]))
 
 
 def _is_marked(cell: str) -> bool:

@@ -36,7 +36,12 @@ _GATHERINGS = "group paper article publication patent shipment document case mee
 GROUPS = frozenset(
     {"doi"} | {word + end for word in _GATHERINGS.split() for end in ("", "id", "no", "number")}
 )
+_CONTACTS_AND_CODES = (
+    "email emails emailaddress emailadresse mail phone phonenumber telephone telefon telefonnummer "
+    "website url address adresse anschrift isbn ean upc gtin barcode sku iban"
+)
 _LIKELY = WHOLE_NAMES | GIVEN_NAMES | FAMILY_NAMES | GROUPS | {"id", "x", "y", "cluster"}
+_LIKELY |= {*_CONTACTS_AND_CODES.split()}
 _ALSO_NAMES = {"alias", "case", "count", "entity", "family", "first", "given", "last", "x", "y"}
 
 _UNIT = re.compile(

@@ -1,0 +1,93 @@
+"""One table's columns inside the other's text, as a payee line holds a town or an account."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import pandas as pd
+
+from erviz.columns.kinds import KINDS
+from erviz.columns.kinds.kind import code, folded, share
+from erviz.columns.kinds.standard import Standard
+from erviz.columns.likeness import WORDED
+from erviz.columns.side import Side
+from erviz.columns.wholes import LONGEST_PART, OFTEN, runs
+
+_CODE = re.compile(r"(?<![^\W_])(?:[A-Z]{1,4}-?)?\d[\dA-Z-]{3,}(?![^\W_])")
+_CODED = ("identifier", "barcode", "doi", "iban", "registration", "postcode")
+KNOWN = 0.25  # of the codes in a text are a column's, if they are of its sort
+Split = tuple[str, str]  # a part, and the rest of the text
+
+
+def is_inside(side: Side, header: str, beside: str, texts: Sequence[str]) -> bool:
+    """Whether the other table's `texts` hold a column's values, as the one `beside` it does not."""
+    if side.columns[header].kind in _CODED:
+        return any(part for part, _ in _codes(side, header, texts))
+    if side.columns[header].kind not in (*WORDED, "quantity"):
+        return False
+    known = {value for value in side.values(header, "text") if len(value) > 2}
+    found, usual = (
+        share(lambda text: runs(text.split()[:40], known), KINDS["text"].read(cells))
+        for cells in (texts, side.sample(beside))
+    )
+    return found - usual > OFTEN
+
+
+def taken_out(side: Side, header: str, cells: pd.Series) -> tuple[pd.Series, pd.Series] | None:
+    """A column's value in each of the other table's `cells`, and the rest of each.
+
+    Codes are taken out, and words that end the text. Words that stand anywhere else are not.
+    """
+    rows, distinct = pd.factorize(cells)
+    find = _codes if side.columns[header].kind in _CODED else _endings
+    splits = find(side, header, distinct.tolist())
+    if not any(part for part, _ in splits):
+        return None
+    parts, rests = (pd.array(own, "str")[rows] for own in zip(*splits, strict=True))
+    return pd.Series(parts, cells.index), pd.Series(rests, cells.index)
+
+
+def _codes(side: Side, header: str, texts: Sequence[str]) -> list[Split]:
+    """Codes that are shaped like the column's, also those that it does not have."""
+    kind, known = KINDS[side.columns[header].kind], side.values(header)
+    shapes = {_shape(cell) for cell in side.sample(header)}
+    patterns = [kind.pattern, _CODE] if isinstance(kind, Standard) else [_CODE]
+    found = [
+        next((x[0] for p in patterns for x in p.finditer(text) if _shape(x[0]) in shapes), "")
+        for text in texts
+    ]
+    values = {*kind.read(list({*found} - {""}))}
+    if len(values & known) < max(2, KNOWN * min(len(values), len(known))):
+        return []
+    rests = [text.replace(x, " ") if x else text for x, text in zip(found, texts, strict=True)]
+    # A word such as "account" comes only with a code.
+    coded, plain = (
+        Counter(
+            w for x, text in zip(found, rests, strict=True) if bool(x) == has for w in text.split()
+        )
+        for has in (True, False)
+    )
+    n = sum(map(bool, found))
+    labels = {w for w, k in coded.items() if k > max(0.05 * n, 2) and 20 * plain[w] < k}
+    labels = labels if 2 * n < len(texts) else set()
+    kept = (" ".join(word for word in text.split() if word not in labels) for text in rests)
+    return list(zip(found, kept, strict=True))
+
+
+def _endings(side: Side, header: str, texts: Sequence[str]) -> list[Split]:
+    known = side.values(header, "category")
+
+    def split(text: str) -> Split:
+        words = text.split()
+        starts = range(max(len(words) - LONGEST_PART, 1), len(words))
+        ends = KINDS["category"].read([" ".join(words[k:]) for k in starts])
+        at = next((k for k, end in zip(starts, ends, strict=True) if end in known), len(words))
+        return " ".join(words[at:]), " ".join(words[:at])
+
+    splits = [split(text) for text in texts]
+    elsewhere = sum(bool(runs(folded(rest).split()[:40], known)) for _, rest in splits)
+    return splits if sum(bool(part) for part, _ in splits) > 2 * elsewhere else []
+
+
+def _shape(cell: str) -> str:
+    return re.sub("[a-z]", "a", re.sub(r"\d", "9", code(cell)))
