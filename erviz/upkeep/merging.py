@@ -44,6 +44,20 @@ class Merged:
                 picked.add((int(clusters[place]), pick.header))
         return replace(self, sources=sources, picked=frozenset(picked))
 
+    def with_name(self, name: "Merged") -> "Merged":
+        """These records, with the cells that were chosen for their names alone."""
+        return replace(self, sources=self.sources.assign(**name.sources))
+
+    def names(self) -> pd.Series:
+        """Each entity's name, with its parts joined as a row's are."""
+        written, names = self.mentions.table, pd.Series("", self.rows.index, "str")
+        for header in (h for h in self.mentions.columns.name if h in self.sources):
+            part = written[header].array.take(
+                self.sources[header].to_numpy(), allow_fill=True, fill_value=""
+            )
+            names = (names + " " + pd.Series(part, names.index).str.strip()).str.strip()
+        return names
+
     def table(self) -> pd.DataFrame:
         """`cluster`, `rows`, the user's columns and `conflicts`."""
         written = self.mentions.table
@@ -89,13 +103,15 @@ def merge(
     learnt: Learnt | None,
     latest: str | None = None,
     progress: Progress = silent,
+    names_only: bool = False,
 ) -> Merged:
-    """Choose each entity's cells. See `Posterior.merged`."""
+    """Choose each entity's cells, or far sooner just its name's. See `Posterior.merged`."""
     roles, table = mentions.columns, mentions.table
     numbers, clusters = np.unique(clusters, return_inverse=True)
     dated = _dated(mentions, latest) if latest else None
     days = _days(mentions, dated) if dated else np.zeros(len(table))
     headers = [h for h in mentions.written_headers if h not in earlier_results(table.columns)]
+    headers = [h for h in headers if h in roles.name or not names_only]
     of_the_row = [h for h in headers if h in (roles.record, roles.file, roles.group, roles.count)]
     fields = {field.name: field for field in reading.fields}
     rates = {field.name: field.copies for field in learnt.fields} if learnt else {}
@@ -111,10 +127,12 @@ def merge(
         h = column.header
         columns[h] = Values.of(column, cells[h], fields.get(h), rates.get(h, ()))
     context = [values for values in columns.values() if values.column.used]
+    emails = (c for c in reading.columns if c.kind == "email" and c.header in fields)
+    witnesses = [Values.of_field(c, fields[c.header]) for c in emails] if names_only else context
     found = {}
     for header, values in columns.items():
         report()
-        found[header] = originals(values, clusters, context)
+        found[header] = originals(values, clusters, witnesses)
 
     # Where the columns leave a choice they all follow one row, so that an address stays whole.
     support = {h: _sharing(clusters, codes, mentions.counts) for h, codes in found.items()}
@@ -144,6 +162,15 @@ def merge(
         pd.DataFrame(sources, rows.index)[headers],
         pd.DataFrame(conflicts, rows.index),
     )
+
+
+def named_as(mentions: Mentions, clusters: np.ndarray, canonical: np.ndarray) -> Merged:
+    """Each entity's name from a row that is spelt as its `canonical` name, which has one a row."""
+    numbers, clusters = np.unique(clusters, return_inverse=True)
+    best = _best(clusters, -mentions.id_ranks, mentions.names == canonical)
+    rows = pd.Series(np.bincount(clusters), pd.Index(numbers, name="cluster"))
+    sources = pd.DataFrame(dict.fromkeys(mentions.columns.name, best), rows.index)
+    return Merged(mentions, rows, sources, pd.DataFrame(index=rows.index))
 
 
 def _dated(mentions: Mentions, header: str) -> str:

@@ -30,6 +30,8 @@ UNRELATED = 8.0
 ORDINARY = 0.4  # how much of the log odds of being ordinary counts
 CONFIRMED = 2.0  # for each of the entity's other columns that spells a value the same way
 
+_STAND_IN_YEAR = re.compile(r"(?<!\d)(0001|1111|1899|1900|1970|9999)(\d{4})?(?!\d)")
+
 
 @dataclass(frozen=True, eq=False)
 class Values:
@@ -66,6 +68,11 @@ class Values:
         known = field is not None and field.kind is kind and len(rates)
         shares = np.array(rates[:-1] if known else [level.start for level in kind.levels])
         return cls(column, kind, shares / shares.sum(), values, own.codes[codes], doubtful)
+
+    @classmethod
+    def of_field(cls, column: Column, field: Field) -> "Values":
+        """The column as the model has read it, which is enough to confirm another's values."""
+        return cls(column, field.kind, np.zeros(0), field.values, field.codes, field.codes < 0)
 
 
 def originals(column: Values, clusters: np.ndarray, context: Sequence[Values]) -> np.ndarray:
@@ -109,13 +116,18 @@ def neatness(cells: np.ndarray) -> np.ndarray:
 
 
 def _is_kept(text: str, column: Column) -> bool:
+    """Whether a cell that its kind could not read is still data, and no placeholder."""
     if says_nothing(text):
         return (
             column.kind in PERSONAL[1:]
             and text.istitle()
             and lexicon.surname_share(text.lower()) > 0
         )
-    return len(text) < 3 or ("@" not in text and any(map(str.isalpha, text)))
+    if len(text) < 3 or (any(map(str.isalpha, text)) and not _STAND_IN_YEAR.search(text)):
+        return "@" not in text  # an address is unread only if it is nobody's
+    digits = re.sub(r"\D", "", text)
+    is_filler = len(set(digits[-7:])) < 2 or digits.lstrip("0") in "1234567890"
+    return not (is_filler or _STAND_IN_YEAR.search(text))
 
 
 def _misplaced(written: np.ndarray, taken: np.ndarray) -> np.ndarray:
@@ -200,9 +212,11 @@ def _ordinariness(
     settled = held["value"][~contested].sort_values().to_numpy()
     words: Counter[str] = Counter()
     runs: set[str] = set()
-    for value in column.values[settled[:: len(settled) // MOST_COUNTED + 1]]:
+    codes, times = np.unique(settled[:: len(settled) // MOST_COUNTED + 1], return_counts=True)
+    for value, n in zip(column.values[codes], times.tolist(), strict=True):
         own_words, own_runs = _pieces(value)
-        words.update(own_words)
+        for word in own_words:
+            words[word] += n
         runs.update(own_runs)
     distinct, which = np.unique(wanted, return_inverse=True)
     texts = column.values[distinct]

@@ -5,6 +5,7 @@ import pytest
 
 import erviz
 from benchmarks.merged_records import wrong_cells
+from erviz.data.pick import Pick
 from erviz.examples.people import simulate_people
 
 OTHERS = erviz.simulate_records(60, seed=2).drop(columns="entity")
@@ -46,6 +47,9 @@ def merged(posterior, latest=None):
         ("birth_date", ["1900-01-01", "1900-01-01", "1961-04-17"], "1961-04-17"),
         ("birth_date", ["1961", "1961", "04/17/1961", "1961-04-17"], "1961-04-17"),
         ("birth_date", ["1900-01-01", ""], ""),
+        ("birth_date", ["77/88/99/5", ""], "77/88/99/5"),
+        ("birth_date", ["77/88/99/5", "1961-04-17"], "1961-04-17"),
+        ("phone", ["000-000-0000", ""], ""),
         ("phone", ["n/a", "000-000-0000", "(502) 411-9876"], "(502) 411-9876"),
         ("street", ["12 Mill Rd", "12 Mill Road"], "12 Mill Road"),
     ],
@@ -53,6 +57,18 @@ def merged(posterior, latest=None):
 def test_the_original_is_chosen_and_its_copies_are_no_conflict(header, cells, best):
     found = merged(resolved(**{header: cells}))
     assert (found[header], found["rows"], found["conflicts"]) == (best, len(cells), "")
+
+
+def test_canonical_is_the_merged_name_also_after_a_pick():
+    posterior = resolved(
+        given_name=["Margaert", "Margaret", "M."], surname=["Holloway", "H", "Hollpway"]
+    )
+    picked = erviz.resolve(posterior.scenario.replace(picks=[Pick("X3", "given_name")]))
+    for result, name in ((posterior, "Margaret Holloway"), (picked, "M. Holloway")):
+        table, records = result.table(), result.merged().set_index("cluster")
+        names = (records["given_name"] + " " + records["surname"]).str.strip()
+        assert table["canonical"].tolist() == names[table["cluster"]].tolist()
+        assert table["canonical"].iloc[-1] == name
 
 
 def test_swapped_names_are_passed_over():

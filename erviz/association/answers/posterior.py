@@ -41,7 +41,7 @@ from erviz.io.output import write_bytes
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet, review_sheet_bytes
 from erviz.io.targets import check_holds_no_answers, check_target
 from erviz.parallel.threads import on_threads
-from erviz.upkeep.merging import Merged, merge, mergeable
+from erviz.upkeep.merging import Merged, merge, mergeable, named_as
 from erviz.upkeep.stable_ids import StableIds
 
 Pairs = Iterable[tuple[str, str]]
@@ -239,7 +239,7 @@ class Posterior:
         """`table`, with the user's cells as text and the rows numbered from 0."""
         highest = self._ids.highest if self._ids else None
         return tables.result_table(
-            self.scenario, self._solution, self._units, self._clusters, highest
+            self.scenario, self._solution, self._named, self._clusters, highest
         )
 
     def id_changes(self) -> pd.DataFrame:
@@ -250,7 +250,7 @@ class Posterior:
         """
         if self._ids is None or self.scenario.ids is None:
             raise InputError(Advice("Changes need an earlier result. Name one.", "previous"))
-        names = self._units.drop_duplicates("cluster").set_index("cluster")["canonical"]
+        names = self._named.drop_duplicates("cluster").set_index("cluster")["canonical"]
         return self._ids.changes(names.set_axis(self._ids.id_of[names.index]))
 
     def session(self) -> Scenario:
@@ -310,7 +310,7 @@ class Posterior:
         `confidence` (the lowest of its rows') and `doubt`, which is 1 − confidence or, if that is
         larger, the probability of its best match outside.
         """
-        table = tables.entity_table(self._solution, self._units)
+        table = tables.entity_table(self._solution, self._named)
         return table.assign(cluster=self._ids.id_of[table["cluster"]]) if self._ids else table
 
     def neighbourhood(self, *aliases: str) -> Neighbourhood:
@@ -389,6 +389,37 @@ class Posterior:
         return tables.unit_results(self._solution)
 
     @cached_property
+    def _named(self) -> pd.DataFrame:
+        """`_units`, with the name of each one's merged record as `canonical`."""
+        units, scenario, unit = (
+            self._units,
+            self.scenario,
+            self._solution.references.unit_of_mention,
+        )
+        if not (
+            scenario.mentions
+            and scenario.mentions.columns.name
+            and (self._fitted or scenario.picks)
+        ):
+            return units
+        assert unit is not None
+        names = (
+            self._merged_name(scenario.latest).with_picks(scenario.picks, self._clusters).names()
+        )
+        cluster = np.zeros(len(units), np.int64)
+        cluster[unit[unit >= 0]] = self._clusters[unit >= 0]
+        found = names[cluster].set_axis(units.index)
+        return units.assign(canonical=found.where(found != "", units["canonical"]))
+
+    def _merged_name(self, latest: str | None) -> Merged:
+        mentions, unit = mergeable(self.scenario, latest), self._solution.references.unit_of_mention
+        assert self._reading is not None
+        if self._fitted is None:  # with names alone, the model knows which spelling came first
+            return named_as(mentions, self._clusters, np.append(self._units["canonical"], "")[unit])
+        learnt = self.scenario.learnt
+        return merge(mentions, self._clusters, self._reading, learnt, latest, names_only=True)
+
+    @cached_property
     def _clusters(self) -> np.ndarray:
         """Each row's cluster, as `table` numbers it."""
         return (
@@ -427,7 +458,7 @@ class Posterior:
             assert self._reading is not None
             self._merges[latest] = merge(
                 mentions, self._clusters, self._reading, self.scenario.learnt, latest, progress
-            )
+            ).with_name(self._merged_name(latest))
         return self._merges[latest]
 
     @property

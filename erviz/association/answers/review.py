@@ -53,7 +53,7 @@ def overview(posterior: Posterior, entities: pd.DataFrame) -> Overview:
 
 def at_a_glance(posterior: Posterior, most: int) -> tuple[Overview, pd.DataFrame]:
     """The overview, and the first few of `entities()` without the cost of naming them all."""
-    solution, units = posterior._solution, posterior._units
+    solution, units = posterior._solution, posterior._named
     doubts = tables.entity_doubts(solution, units)
     first = tables.with_names(solution, units, doubts.head(most))
     return overview(posterior, doubts), first.drop(columns="cluster")
