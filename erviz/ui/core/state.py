@@ -148,6 +148,10 @@ class Workspace:
                 return None
             jobs.forget(slot)
             posteriors[data, ()], posteriors[data, assumed] = found
+        cached = posteriors[data, assumed]
+        if _naming(cached.scenario) != _naming(scenario):  # the same numbers, under other names
+            renamed = cached.scenario.replace(picks=scenario.picks, latest=scenario.latest)
+            posteriors[data, assumed] = replace(cached, scenario=renamed)
         return posteriors[data, assumed]
 
     def known_posterior(self) -> "Posterior | None":
@@ -189,6 +193,12 @@ def _no_posteriors() -> "LRUCache[Hashable, Posterior]":
 
 def _key(scenario: Scenario) -> tuple[Hashable, Hashable]:
     return identity(scenario), tuple((x.kind, x.a, x.b) for x in scenario.assumptions if x.active)
+
+
+def _naming(scenario: Scenario) -> Hashable:
+    """The choices for merged records that bear on what the entities are called."""
+    name = scenario.mentions.columns.name if scenario.mentions else ()
+    return scenario.latest, tuple(pick for pick in scenario.picks if pick.header in name)
 
 
 def identity(scenario: Scenario) -> Hashable:
