@@ -14,6 +14,7 @@ WITH_DATA = (
     "what_if",
     "stable_ids",
     "review_sheets",
+    "audits",
     "shapes",
     "reading",
     "name_accuracy",

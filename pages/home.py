@@ -21,7 +21,10 @@ space = state.workspace()
 receive(space)
 typed = is_typed(space.scenario)
 things = "records are the same person" if typed else "aliases are the same object"
-st.title(f"Which of these {things}?", anchor=False)
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.title(f"Which of these {things}?", anchor=False, width="stretch")
+    if st.button("Resolve my own file", type="primary", icon=":material/upload_file:"):
+        st.switch_page("pages/resolve.py")
 
 with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
     source = sources.chooser(space)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from erviz.association.answers import review
+from erviz.association.answers import auditing, review
 from erviz.association.answers.explanation import Explanation
 from erviz.association.answers.posterior import Posterior
 from erviz.association.answers.user_rows import mention_results
@@ -53,6 +53,8 @@ def document(request: Request) -> dict[str, Any]:
         found["matched"] = _matched(posterior)
     if _follows_another(posterior):
         found["id_changes"] = _id_changes(posterior)
+    if _is_audited(posterior):
+        found["audit"] = posterior.audit()
     if request.explained:
         found["explanations"] = [_pair_record(posterior, a, b) for a, b in request.explained]
     if request.contrasted:
@@ -111,6 +113,10 @@ def _paragraphs(request: Request) -> Iterator[str]:
     posterior, top = request.posterior, request.top
     overview, entities = review.at_a_glance(posterior, top)
     yield _headline(posterior, overview)
+    if _is_audited(posterior):
+        line = "{}: {estimate:.3f} (90% interval {low:.3f} to {high:.3f})"
+        lines = [line.format(name.capitalize(), **x) for name, x in posterior.audit().items()]
+        yield _block("Audit, over pairs of rows", [*lines, auditing.UNSEEN])
     if _is_link(posterior):
         yield from _link(posterior)
     if (mentions := posterior.scenario.mentions) and len(mentions.columns.evidence) > 1:
@@ -156,6 +162,10 @@ def _headline(posterior: Posterior, counts: review.Overview) -> str:
         f"{size}. Entities: {counts.entities:,} reported, {counts.doubtful:,} in doubt; "
         f"the true number is {counts.interval} (90% interval).\n{how}"
     )
+
+
+def _is_audited(posterior: Posterior) -> bool:
+    return bool(posterior.scenario.audit and posterior.scenario.audit.answered)
 
 
 def _is_link(posterior: Posterior) -> bool:

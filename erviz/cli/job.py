@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 from erviz.cli.console import deliver, progress_bar, warn
 from erviz.cli.resolve_options import Inference, Outputs, Review, WhatIf, pairs
 from erviz.data import Advice, Assumption, InputError, Parameters, Progress, Scenario
+from erviz.data.audit import USUAL_PAIRS
 from erviz.io.in_place import check_inputs_survive
 from erviz.io.output import table_bytes
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet_bytes
@@ -43,24 +44,25 @@ class ResolveJob:
         """Refuse what can be refused before a long read. The result may replace `repeated`."""
         review, outputs = self.review, self.outputs
         tables = [outputs.output, review.changes, review.entities]
+        sheets = [review.review_sheet, review.audit_sheet]
         targets = [
             *((path, MERGED_SUFFIXES) for path in (outputs.output, review.entities)),
             (review.changes, TABLE_SUFFIXES),
-            (review.review_sheet, SHEET_SUFFIXES),
+            *((path, SHEET_SUFFIXES) for path in sheets),
             (outputs.report, (".html", ".htm")),
             (outputs.save, (".json",)),
         ]
         for path, suffixes in targets:
             if path:
                 check_target(path, suffixes)
-        written = [*tables, review.review_sheet, outputs.report]
-        kept = [*inputs, *(review.answers or ())]
+        written = [*tables, *sheets, outputs.report]
+        kept = [*inputs, *(review.answers or ()), *filter(None, [review.audit])]
         check_inputs_survive(written, kept, (outputs.output, repeated), reading, outputs.raw)
         check_inputs_survive(written[1:], [review.previous])  # the new result may replace the old
         given = [path for path in (*kept, review.previous) if path]
         check_inputs_survive([outputs.save], [p for p in given if p.suffix.lower() != ".json"])
-        if review.review_sheet:
-            check_holds_no_answers(review.review_sheet)
+        for sheet in filter(None, sheets):
+            check_holds_no_answers(sheet)
         if review.latest and not (review.entities or self._writes_citations):
             raise InputError(Advice("--latest is for merged rows. Name their file.", "entities"))
         places = ("workers", "scheduler")
@@ -93,7 +95,7 @@ class ResolveJob:
                 notify=warn,
                 progress=progress,
             )
-            before = None
+            posterior, before = self._audited(posterior), None
             if baseline:
                 before = resolve(baseline, progress=progress)
             elif any(assumption.active for assumption in posterior.scenario.assumptions):
@@ -135,16 +137,31 @@ class ResolveJob:
         ]
         return scenario.replace(assumptions=dict.fromkeys([*scenario.assumptions, *assumed]))
 
+    def _audited(self, posterior: "Posterior") -> "Posterior":
+        """With the answers of an audit. A new sample is kept too, so that a session knows it."""
+        from erviz.association.answers import auditing
+
+        if self.review.audit:
+            posterior = posterior.audited(self.review.audit)
+        earlier = posterior.scenario.audit
+        if earlier and earlier.answered and not auditing.is_current(posterior, earlier):
+            warn(auditing.OUTDATED)
+        elif self.review.audit_sheet:
+            audit = auditing.drawn(posterior, self.what_if.questions or USUAL_PAIRS, earlier)
+            posterior = replace(posterior, scenario=posterior.scenario.replace(audit=audit))
+        return posterior
+
     def _findings(self, posterior: "Posterior", before: "Posterior | None") -> str:
         from erviz.cli import findings
 
         what_if, as_json = self.what_if, self.outputs.as_json
+        for_a_sheet = self.review.review_sheet or self.review.audit_sheet
         asked = findings.Request(
             posterior,
             self.outputs.top,
             pairs(what_if.explain),
             pairs(what_if.contrast),
-            0 if self.review.review_sheet and not as_json else what_if.questions,
+            0 if for_a_sheet and not as_json else what_if.questions,
             before,
         )
         return json.dumps(findings.document(asked)) if as_json else findings.summary(asked)
@@ -169,6 +186,9 @@ class ResolveJob:
                 warn(
                     f"{path} has {len(sheet):,} of {wanted:,} questions. No other is worth asking."
                 )
+            yield path, review_sheet_bytes(sheet, path, outputs.raw)
+        if path := review.audit_sheet:
+            sheet = posterior.audit_sheet(self.what_if.questions or USUAL_PAIRS)
             yield path, review_sheet_bytes(sheet, path, outputs.raw)
         if outputs.report:
             from erviz.plot.report import html_report

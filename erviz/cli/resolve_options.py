@@ -156,7 +156,7 @@ class WhatIf:
         int,
         option(
             WHAT_IF,
-            "List what to check next, or put so many in the review sheet.",
+            "List what to check next, or put so many in the review or audit sheet.",
             metavar="N",
             min=0,
         ),
@@ -189,6 +189,14 @@ class Review:
     answers: Annotated[
         list[Path] | None,
         option(REVIEW, "Assume a filled sheet's answers, and learn from them.", metavar="SHEET"),
+    ] = None
+    audit_sheet: Annotated[
+        Path | None,
+        option(REVIEW, "Write a random sample of pairs; by default 200.", metavar="OUT"),
+    ] = None
+    audit: Annotated[
+        Path | None,
+        option(REVIEW, "Measure precision and recall from a filled audit sheet.", metavar="SHEET"),
     ] = None
 
 

@@ -11,6 +11,7 @@ import pandas as pd
 
 from erviz.data import limits
 from erviz.data.assumption import Assumption
+from erviz.data.audit import Audit
 from erviz.data.cluster_ids import ClusterIds
 from erviz.data.errors import InputError
 from erviz.data.learnt import Learnt
@@ -19,6 +20,7 @@ from erviz.data.originals import Originals
 from erviz.data.parameters import Parameters
 from erviz.data.partition import Partition
 from erviz.data.pick import Pick
+from erviz.data.rule import Rule
 from erviz.data.world import World
 
 LARGEST_COORDINATE = 1e15
@@ -61,11 +63,15 @@ class Scenario:
     ids: ClusterIds | None = None  # those that its rows have had, and that a result keeps
     picks: tuple[Pick, ...] = ()  # for merged records; of two for one cell, the later counts
     latest: str | None = None  # the column of dates by which the latest row wins a disagreement
+    rules: tuple[Rule, ...] = ()
+    households: bool = False  # whether the result also says who lives with whom
+    audit: Audit | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "aliases", tuple(self.aliases))
         object.__setattr__(self, "assumptions", tuple(self.assumptions))
         object.__setattr__(self, "picks", tuple(self.picks))
+        object.__setattr__(self, "rules", tuple(self.rules))
         if self.mentions is None:
             self._check_aliases()
             object.__setattr__(self, "positions", self._checked_positions())

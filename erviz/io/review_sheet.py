@@ -46,9 +46,21 @@ def review_sheet(scenario: Scenario, questions: pd.DataFrame) -> pd.DataFrame:
     """The `a`, `b` and `probability` of the questions, with the two rows' cells side by side."""
     rows = asked_rows(scenario)
     sides = {side: rows.loc[questions[side[0]]] for side in SIDES}
-    cells = {side + header: sides[side][header].array for header in rows for side in SIDES}
+    cells = {side + h: sides[side][h].array for side, h in _side_by_side(scenario, rows.columns)}
     asked = questions[["a", "b", "probability"]].reset_index(drop=True).assign(answer="", note="")
     return asked.join(pd.DataFrame(cells))
+
+
+def _side_by_side(scenario: Scenario, headers: pd.Index) -> list[tuple[str, str]]:
+    """The sheet's columns. Of two linked tables each has only its own, the paired ones together."""
+    link = scenario.mentions.columns.link if scenario.mentions else None
+    if link is None:
+        return [(side, header) for header in headers for side in SIDES]
+    stacked = dict(link.left), dict(link.right)
+    written = [(k, h) for pair in link.pairs for k in range(2) for h in pair[k]]
+    written += [(k, h) for k in range(2) for h in stacked[k]]
+    listed = dict.fromkeys((SIDES[k], stacked[k][h]) for k, h in written)
+    return [(side, header) for side, header in listed if header in headers]
 
 
 def review_sheet_bytes(

@@ -11,6 +11,7 @@ from markupsafe import Markup
 
 from erviz.association.answers.picked_values import MergedRecord
 from erviz.association.answers.record_rows import Aligned, Shown
+from erviz.association.answers.side_by_side import Line
 from erviz.plot import style
 from erviz.plot.cell_edits import clipped, pieces
 
@@ -35,6 +36,23 @@ def pair_table(cells: pd.DataFrame, labels: Sequence[str]) -> Markup:
         ]
         lines.append((column, both, relation))
     return _macros().pair(labels, lines)
+
+
+def question_table(lines: Sequence[Line], titles: Sequence[str], ids: Sequence[str]) -> Markup:
+    """Rows as columns. The first two are marked against each other, and the rest against both."""
+
+    def cells(line: Line) -> list[Cell]:
+        texts, found = [clipped(cell, 160) for cell in line.cells], []
+        for k, (text, said) in enumerate(zip(texts, line.meanings, strict=True)):
+            others = {line.meanings[j]: texts[j] for j in (1, 0) if j != k and line.meanings[j]}
+            if line.used and said and others and said not in others:
+                marked = (pieces(text, other) for other in others.values())
+                found.append(Cell(min(marked, key=lambda x: sum(len(t) for t, on in x if on))))
+            else:
+                found.append(Cell([(text, False)], not said))
+        return found
+
+    return _macros().question(titles, ids, [(line, cells(line)) for line in lines])
 
 
 def rows_table(found: Aligned, merged: MergedRecord | None = None) -> Markup:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import fields
 from functools import partial
+from math import ceil, floor
 
 from erviz.association.answers.changes import Changes
 from erviz.association.answers.explanation import Explanation
@@ -40,6 +41,22 @@ ALIAS_PRIOR = (
     "The alias prior is where the odds start, before the evidence is seen: the more entities "
     "there are, the less likely any two aliases are the same one."
 )
+ACCURACY = {
+    "precision": "Of the pairs of rows that were joined, the share that belong together.",
+    "recall": "Of the pairs of rows that belong together, the share that were joined.",
+}
+
+
+def measured(figure: dict[str, float]) -> tuple[str, str]:
+    """An audit's estimate and its interval, which is rounded outwards.
+
+    Examples
+    --------
+    >>> measured({"estimate": 0.972, "low": 0.948, "high": 0.991})
+    ('97%', '94% to 100%')
+    """
+    low, high = floor(100 * figure["low"] + 1e-9), ceil(100 * figure["high"] - 1e-9)
+    return style.percent(figure["estimate"]), f"{low}% to {high}%"
 
 
 def value(setting: object) -> str:

@@ -26,7 +26,7 @@ class Renamed(NamedTuple):
 
 
 def carry_over(saved: Scenario, newer: Scenario, found: Found | None = None) -> Carried:
-    """`newer` with the parameters, assumptions, picked values and notes of `saved`.
+    """`newer` with the parameters, assumptions, rules, picked values and notes of `saved`.
 
     A decision whose row is not surely found is kept, switched off, under the name that the row had.
     """
@@ -44,12 +44,22 @@ def carry_over(saved: Scenario, newer: Scenario, found: Found | None = None) -> 
             lost[picks[-1]] = (
                 f"{pick.header!r} is taken from {named(saved.mentions, pick.record)!r}"
             )
+    rules = []
+    for rule in saved.rules:
+        has_column = newer.mentions is not None and rule.header in newer.mentions.table
+        rules.append(replace(rule, active=rule.active and has_column))
+        if rules[-1] != rule:
+            lost[rules[-1]] = str(rule)
     latest = newer.latest or saved.latest
     scenario = newer.replace(
         parameters=saved.parameters,
         assumptions=tuple(dict.fromkeys([*newer.assumptions, *assumptions])),
         picks=tuple(dict.fromkeys([*picks, *newer.picks])),
         latest=latest if latest in rows_of(newer)[0] else None,
+        rules=tuple(dict.fromkeys([*newer.rules, *rules])),
+        households=newer.households or (saved.households and newer.mentions is not None),
+        audit=newer.audit
+        or (saved.audit if saved.audit and _is_same_table(saved, newer) else None),
         title=newer.title or saved.title,
         notes=newer.notes or saved.notes,
     )
@@ -107,6 +117,13 @@ def _of_the_largest_entity(saved: Scenario, rows: np.ndarray) -> np.ndarray:
     sizes = np.array([np.count_nonzero(clusters == k) for k in clusters[rows]])
     meant = rows[sizes == sizes.max()]
     return meant if len(set(clusters[meant])) == 1 else rows[:0]
+
+
+def _is_same_table(saved: Scenario, newer: Scenario) -> bool:
+    old, new = saved.mentions, newer.mentions
+    if old is None or new is None or not old.table.equals(new.table):
+        return False
+    return old.record_ids.tolist() == new.record_ids.tolist()
 
 
 def _written_id(mentions: Mentions, place: int) -> str:

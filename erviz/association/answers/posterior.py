@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from erviz.association.answers import columns, diagnostics, links, tables, top_groupings
+from erviz.association.answers import auditing, columns, diagnostics, links, tables, top_groupings
 from erviz.association.answers.block_product import BlockProduct
 from erviz.association.answers.changes import Changes, changes
 from erviz.association.answers.explanation import (
@@ -36,11 +36,14 @@ from erviz.data import (
     limits,
     silent,
 )
+from erviz.data.audit import USUAL_PAIRS
 from erviz.data.cluster_ids import NO_ID, ClusterIds
 from erviz.io.output import write_bytes
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet, review_sheet_bytes
+from erviz.io.tables.reader import TableSource
 from erviz.io.targets import check_holds_no_answers, check_target
 from erviz.parallel.threads import on_threads
+from erviz.upkeep.accuracy import Figures, accuracy
 from erviz.upkeep.merging import Merged, merge, mergeable, named_as
 from erviz.upkeep.stable_ids import StableIds
 
@@ -286,6 +289,31 @@ class Posterior:
         check_target(path, SHEET_SUFFIXES)
         check_holds_no_answers(path)
         write_bytes(review_sheet_bytes(self.review_sheet(k), path), path)
+
+    def audit_sheet(self, n: int = USUAL_PAIRS) -> pd.DataFrame:
+        """A stratified random sample of up to n pairs, with the columns of `review_sheet`."""
+        audit = auditing.drawn(self, n, self.scenario.audit)
+        return auditing.audit_sheet(self, audit).head(n)
+
+    def audit(self, sheet: TableSource | None = None) -> Figures:
+        """Pairwise `precision` and `recall` from a filled `audit_sheet`, or from the saved audit.
+
+        Each has an `estimate`, and the `low` and `high` of a 90% interval. Recall cannot see rows
+        of one entity that look nothing alike.
+
+        Raises
+        ------
+        InputError
+            If there is no answer, or the sheet was not drawn from this result.
+        """
+        audit = self.scenario.audit if sheet is None else auditing.answered(self, sheet)
+        if audit is None or not audit.answered:
+            raise InputError("No audit has been answered. Fill in an audit_sheet(), and give it.")
+        return accuracy(audit)
+
+    def audited(self, sheet: TableSource) -> "Posterior":
+        """The same result with a filled `audit_sheet`, which its report and session then hold."""
+        return replace(self, scenario=self.scenario.replace(audit=auditing.answered(self, sheet)))
 
     def links(self) -> pd.DataFrame:
         """Two linked tables side by side, as `left_<header>` and `right_<header>`.

@@ -6,6 +6,7 @@ forest, so no answer follows from a chain of the others.
 
 A review is also the only check on the model, which is at its surest about large sets. So the chance
 of a mistake is never taken to be less than the two likest rows suggest, at half their log odds.
+A pair that is certain is still asked about only if a large merge hangs on it.
 """
 
 from dataclasses import dataclass
@@ -22,7 +23,8 @@ from erviz.association.learning.fitting import Fitted
 from erviz.data import InputError
 from erviz.trees.labels import components
 
-LEAST_CHANCE = 0.001  # of a mistake that is worth a question
+CERTAIN = 0.001  # a smaller chance of a mistake is not worth a question
+LARGE = 20  # unless so many pairs of rows hang on the answer
 SHORTLIST = 20  # candidates that are weighed for each question
 MOST_ODDS = 1e3
 
@@ -55,7 +57,9 @@ def question_batch(solution: Solution, fitted: Fitted | None, k: int) -> pd.Data
     suggested = scipy.special.expit(np.where(joined, -found["odds"], found["odds"]) / 2 - 1)
     chance = np.maximum(np.abs(joined - found["probability"]), suggested)
     found["worth"] = found["weight"] * chance
-    found = found[chance >= LEAST_CHANCE].sort_values("worth", ascending=False, kind="stable")
+    is_open = np.abs(joined - found["probability"]) >= CERTAIN
+    found = found[is_open | ((found["weight"] >= LARGE) & (chance >= CERTAIN))]
+    found = found.sort_values("worth", ascending=False, kind="stable")
 
     asked, linked = (
         [],
@@ -70,6 +74,15 @@ def question_batch(solution: Solution, fitted: Fitted | None, k: int) -> pd.Data
     return pd.DataFrame(graph.ids[ends], columns=["a", "b"], dtype="str").assign(
         probability=found["probability"].to_numpy()
     )
+
+
+def look_alikes(solution: Solution, fitted: Fitted | None) -> np.ndarray:
+    """Every pair of units that was weighed, the likeliest first. A pair may come again."""
+    graph, estimate = _graph(solution, fitted), solution.estimate
+    order = np.argsort(-estimate.probability, kind="stable")
+    likely = estimate.pairs[order[estimate.probability[order] >= CERTAIN]]
+    alike = graph.units[graph.pairs[np.argsort(-graph.odds, kind="stable")]]
+    return np.concatenate([likely, alike, solution.problem.candidates])
 
 
 def _graph(solution: Solution, fitted: Fitted | None) -> _Graph:

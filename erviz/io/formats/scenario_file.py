@@ -21,10 +21,12 @@ from erviz.data import (
     World,
     limits,
 )
+from erviz.data.audit import Audit, AuditedPair, Stratum
 from erviz.data.cluster_ids import LARGEST_ID, NO_ID, ClusterIds, LastTime
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.data.mentions import Link
 from erviz.data.pick import Pick
+from erviz.data.rule import Rule
 from erviz.io.formats.cell_types import cell_types, recorded_originals
 from erviz.io.formats.json_file import json_bytes, read_json, validated
 from erviz.io.mentions import build_mentions
@@ -71,6 +73,22 @@ class _Assumption(_Part):
 class _Pick(_Part):
     record: str
     header: str
+
+
+class _Rule(_Part):
+    kind: str
+    header: str
+    value: str = ""
+    note: str = ""
+    active: bool = True
+
+
+class _Audit(_Part):
+    grouping: str
+    strata: Annotated[
+        Items[tuple[bool, Annotated[int, Field(ge=0, le=10**15)]]], Field(max_length=20)
+    ]
+    pairs: Items[tuple[str, str, int, bool | None]]
 
 
 class _Link(_Part):
@@ -153,6 +171,9 @@ class _Document(_Part):
     assumptions: Items[_Assumption] = []
     picks: Items[_Pick] = []
     latest: str | None = None
+    rules: Items[_Rule] = []
+    households: bool = False
+    audit: _Audit | None = None
     aliases: Items[_Alias] | None = None
     transactions: Items[_Transaction] = []
     alias_table: Items[_Column] | None = None
@@ -200,6 +221,12 @@ def scenario_document(scenario: Scenario) -> dict[str, Any]:
         document["picks"] = [asdict(pick) for pick in scenario.picks]
     if scenario.latest:
         document["latest"] = scenario.latest
+    if scenario.rules:
+        document["rules"] = [asdict(rule) for rule in scenario.rules]
+    if scenario.households:
+        document["households"] = True
+    if scenario.audit:
+        document["audit"] = asdict(scenario.audit)
     if scenario.mentions is None:
         positions = zip(scenario.aliases, scenario.positions.tolist(), strict=True)
         document["aliases"] = [{"alias": alias, "position": at} for alias, at in positions]
@@ -298,6 +325,9 @@ def _scenario(document: _Document) -> Scenario:
         "assumptions": [Assumption(**dict(entry)) for entry in document.assumptions],
         "picks": [Pick(**dict(entry)) for entry in document.picks],
         "latest": document.latest,
+        "rules": [Rule(**dict(entry)) for entry in document.rules],
+        "households": document.households,
+        "audit": document.audit and _audit(document.audit),
         "title": document.title,
         "notes": document.notes,
         "uploaded": document.uploaded,
@@ -341,6 +371,11 @@ def _with_ids(scenario: Scenario, saved: _Ids | None) -> Scenario:
         last_time = LastTime(np.array(last.clusters, np.int64), tuple(last.departed))
         ids = replace(ids, highest=highest, last_time=last_time)
     return scenario.replace(ids=ids)
+
+
+def _audit(saved: _Audit) -> Audit:
+    strata, pairs = map(Stratum._make, saved.strata), map(AuditedPair._make, saved.pairs)
+    return Audit(saved.grouping, tuple(strata), tuple(pairs))
 
 
 def _frame(columns: list[_Column]) -> pd.DataFrame:

@@ -111,6 +111,8 @@ class Workspace:
         if not (scenario.uploaded or self.unsaved):
             return None
         numbers = {"assumption": len(scenario.assumptions), "picked value": len(scenario.picks)}
+        audited = scenario.audit.answered if scenario.audit else 0
+        numbers |= {"rule": len(scenario.rules), "audit answer": audited}
         decided = " and ".join(counted(n, noun) for noun, n in numbers.items() if n)
         title = f"“{scenario.title}”" if scenario.title else "your scenario"
         work = title if scenario.uploaded else f"your changes to {title}"

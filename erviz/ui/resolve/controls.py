@@ -11,7 +11,7 @@ CONTROLS = reading.CONTROLS | {
     "names_only": "“Columns”, then “Names only”",
     "column": "“Columns”",
     "ignore": "“Columns”",
-    "review_sheet": "“Review”",
+    "review_sheet": "“Sheets”",
     "previous": "“Last time”",
     "effort": "“Run 4× longer”",
 }

@@ -17,6 +17,7 @@ from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
 from erviz.ui.explorer import views
 from erviz.ui.resolve import record_views
+from erviz.ui.resolve.entity_actions import entity_actions
 from erviz.ui.resolve.entity_list import open_entity
 from erviz.upkeep.carry_over import carry_over
 
@@ -39,12 +40,13 @@ def entity(
     """The entity of the neighbourhood's first alias, with `pair` marked."""
     alias = near.aliases[0]
     rows = derived.rows_around(posterior, near)
-    with st.container(horizontal=True, vertical_alignment="center", key="entity"):
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="entity"):
         size = counted(rows.own, "row")
         st.markdown(
             f"**{literal(rows.canonical)}** :gray[· cluster {rows.cluster} · {size}]",
             width="stretch",
         )
+        entity_actions(space, posterior, near)
         if not is_link(posterior):
             _send(space, near, pair)
     contents = {

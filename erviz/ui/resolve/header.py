@@ -20,7 +20,7 @@ from erviz.ui.resolve import last_time, merging
 from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.resolve.opening import Opening
 from erviz.ui.resolve.result import Result
-from erviz.ui.resolve.review_sheets import review_sheets
+from erviz.ui.resolve.review_sheets import audit_sheets, review_sheets
 from erviz.ui.whatif import handover
 
 FORMATS = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
@@ -45,9 +45,10 @@ def file_bar(opening: Opening, posterior: Posterior | None) -> None:
         )
         with st.popover("Last time", icon=":material/history:", key="open-last-time"):
             last_time.earlier_result_uploader(space)
-        with st.popover("Review", icon=":material/fact_check:", disabled=posterior is None):
+        with st.popover("Sheets", icon=":material/checklist:", disabled=posterior is None):
             if posterior is not None:
                 review_sheets(space, posterior)
+                audit_sheets(space, posterior)
         handover.save_button(space)
         with st.popover("Export", icon=":material/table:", disabled=posterior is None):
             if posterior is not None:

@@ -5,29 +5,52 @@ from collections.abc import Callable
 import streamlit as st
 
 from erviz.association.answers.posterior import Posterior
-from erviz.ui.core import shell
+from erviz.ui.core import error_display, shell
 from erviz.ui.core.state import Workspace
+from erviz.ui.desk.audit import audit
+from erviz.ui.desk.review import review
 from erviz.ui.resolve import header, last_time, learning, result, scoring, steps
+from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.resolve.opening import Opening
 from erviz.ui.resolve.result import Result
+from erviz.ui.resolve.whole_result import whole_result
 from erviz.ui.whatif.panel import panel
 
 Pair = tuple[str, str]
+Counts = Callable[[Result], None]
+Switches = Callable[[Workspace, Posterior | None], None]
+Browse = Callable[[Workspace, Result], Pair | None]
+
+DESKS = {"review": review, "audit": audit}
 
 
-def heading(question: str) -> None:
-    """The page's styles and title."""
+def page(
+    question: str,
+    opening: Opening,
+    opener: Callable[[Opening], bool],
+    counts: Counts,
+    switches: Switches,
+    browse: Browse,
+) -> None:
+    """A desk if one is open, or else the uploader and the result.
+
+    `browse` draws the entities, and gives a pair to ask about.
+    """
+    if desk := opening.space.view.get("desk"):
+        with st.container(key="desk", gap="xsmall"), error_display.shown(CONTROLS):
+            DESKS[desk](opening.space)
+        return
     st.html(shell.STATIC / "resolve.css")
     st.title(question, anchor=False)
+    with st.container():
+        confirming = opener(opening)
+    if confirming:
+        header.file_bar(opening, None)
+    else:
+        _result(opening, counts, switches, browse)
 
 
-def result_page(
-    opening: Opening,
-    counts: Callable[[Result], None],
-    switches: Callable[[Workspace, Posterior | None], None],
-    browse: Callable[[Workspace, Result], Pair | None],
-) -> None:
-    """All that is under the uploader. `browse` draws the result, and gives a pair to ask about."""
+def _result(opening: Opening, counts: Counts, switches: Switches, browse: Browse) -> None:
     space, bar = opening.space, st.container()
     summary = st.container(horizontal=True, vertical_alignment="center", border=True, key="summary")
     notices = st.container()
@@ -52,6 +75,7 @@ def result_page(
 
     with st.container(key="browser"):
         if shown:
+            whole_result(space, shown)
             last_time.changes(space, shown)
         pair = browse(space, shown) if shown else None
     panel(space, posterior, pair)

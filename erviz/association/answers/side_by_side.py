@@ -1,0 +1,61 @@
+"""The cells that a reviewer compares to answer one question."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import pandas as pd
+
+from erviz.association.answers.explanation import Explanation
+from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.record_rows import Shown, shown_columns
+from erviz.association.answers.user_rows import with_co_mentions
+
+
+class Line(NamedTuple):
+    """One column's cells, what they mean to the model, and the log odds that it adds."""
+
+    label: str
+    cells: list[str]
+    meanings: list[str]
+    used: bool
+    weight: float
+
+
+def side_by_side(
+    posterior: Posterior, places: Sequence[int], why: Explanation | None
+) -> list[Line]:
+    """The columns that any of these mentions fills, those that weigh most in `why` first.
+
+    The first two mentions are the pair that `why` explains.
+    """
+    mentions = posterior.scenario.mentions
+    assert mentions is not None
+    rows = mentions.table.iloc[mentions.rows[list(places)]]
+    table = with_co_mentions(posterior, rows)
+    columns = [c for c in shown_columns(posterior) if mentions.columns.group not in c.headers]
+    columns += [Shown(h, ((h,),), "text", False) for h in table if h not in rows]
+    lines = []
+    if mentions.columns.ends:  # a transaction's row does not say which of its two names is meant
+        names = mentions.names[list(places)].tolist()
+        lines.append(Line("name", names, [name.casefold() for name in names], True, 0.0))
+    for column in columns:
+        cells = column.cells(table)
+        if any(meanings := column.meanings(cells)) or any(cells):
+            weight = 0.0 if why is None else _weight(column, cells, why.cells, why.parts)
+            used = column.used and not mentions.columns.ends
+            lines.append(Line(column.label, cells, meanings, used, weight))
+    return sorted(lines, key=lambda line: (-round(abs(line.weight), 1), not line.used))
+
+
+def _weight(
+    column: Shown, cells: Sequence[str], compared: pd.DataFrame, parts: dict[str, float]
+) -> float:
+    """The parts of the fields that were read from this column."""
+
+    def is_own(field: str, a: str, b: str) -> bool:
+        headers = {field, field.rpartition(" (")[0], *field.split(", ")}
+        is_paired = len(column.sides) > 1 and a and b and [a, b] == list(cells[:2])
+        return bool(is_paired) or not headers.isdisjoint(column.headers)
+
+    fields = compared[["column", "a", "b"]].to_numpy()
+    return sum(parts.get(field[0], 0.0) for field in fields if is_own(*field))

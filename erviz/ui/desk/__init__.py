@@ -1,0 +1,1 @@
+"""The review desk: one question a screen, answered from the keyboard."""
