@@ -193,7 +193,7 @@ def _link(posterior: Posterior) -> Iterator[str]:
 def _columns(posterior: Posterior) -> str:
     table = posterior.columns()
     table["used"] = table["used"].map({True: "yes", False: "no"})
-    return _listed("Columns (change with --column and --ignore)", table, len(table))
+    return _listed("Columns (change with --column, --ignore and --party)", table, len(table))
 
 
 def _follows_another(posterior: Posterior) -> bool:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import csv
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -35,6 +36,14 @@ def resolve(
     names_only: Annotated[
         bool, option(COLUMNS, "Use the name and the groups alone.", "--names-only")
     ] = False,
+    party: Annotated[
+        list[str] | None,
+        option(
+            COLUMNS,
+            "The columns that describe the entity. The others are passed through.",
+            metavar="NAME=HEADER,HEADER",
+        ),
+    ] = None,
     standardise: Annotated[
         bool, option(options.READING, "Centre positions and scale them to 1.", "--standardise")
     ] = False,
@@ -51,10 +60,12 @@ def resolve(
         "column": choices.kinds,
         "ignore": choices.ignore,
         "names_only": names_only,
+        "party": dict(map(_party, party or ())),
     }
     is_table = files[0].suffix.lower() != ".json" and not aliases
     saved = job.session.mentions if job.session and is_table else None
     with progress_bar(kernels=False) as progress:
+        saved = None if party else saved
         how = _as_before(how, saved) if saved else how
         scenario = read_scenario(files, **how, notify=warn, progress=progress)
     if saved:
@@ -65,6 +76,15 @@ def resolve(
     elif aliases and (unfit := scale.scale_warning(scenario)):
         warn(f"{aliases}: {unfit} --standardise does the first.")
     job.run(scenario)
+
+
+def _party(text: str) -> tuple[str, list[str]]:
+    from erviz.data import InputError
+
+    name, _, listed = text.partition("=")
+    if not (name.strip() and listed.strip()):
+        raise InputError(f"--party {text!r} needs a name and headers. Write NAME=HEADER,HEADER.")
+    return name.strip(), [header for header in next(csv.reader([listed])) if header.strip()]
 
 
 def _as_before(how: dict[str, Any], saved: Mentions) -> dict[str, Any]:

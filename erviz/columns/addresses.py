@@ -99,10 +99,10 @@ def _parts(cells: Mapping[str, pd.Series], towns: set[str], unit: Kind) -> dict[
         add("other words", header, KINDS["text"], words, np.where(stands_in, n, rows))
         add("postcode", header, KINDS["postcode"], KINDS["postcode"].read(postcodes), rows)
         add("town", header, KINDS["category"], towns_of(lines, towns), rows)
-    if len(others := parts["other words"]) > 1:
-        text = [" ".join(filter(None, row)) for row in zip(*(f.cells for f in others), strict=True)]
-        headers = [field.name for field in others]
-        others[:] = [Field.of(headers[0], headers, KINDS["text"], np.array(text, object))]
+    if len(rest := parts["other words"]) > 1:
+        text = [" ".join(filter(None, row)) for row in zip(*(f.cells for f in rest), strict=True)]
+        headers = [field.name for field in rest]
+        rest[:] = [Field.of(headers[0], headers, KINDS["text"], np.array(text, object))]
     return parts
 
 

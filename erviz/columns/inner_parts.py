@@ -14,6 +14,7 @@ from erviz.columns.side import Side
 from erviz.columns.wholes import LONGEST_PART, OFTEN, runs
 
 _CODE = re.compile(r"(?<![^\W_])(?:[A-Z]{1,4}-?)?\d[\dA-Z-]{3,}(?![^\W_])")
+_DIGITS = re.compile(r"(?<=[A-Za-z])\d{4,}(?![^\W_])")  # right after their label
 _CODED = ("identifier", "barcode", "doi", "iban", "registration", "postcode")
 KNOWN = 0.25  # of the codes in a text are a column's, if they are of its sort
 Split = tuple[str, str]  # a part, and the rest of the text
@@ -51,7 +52,7 @@ def _codes(side: Side, header: str, texts: Sequence[str]) -> list[Split]:
     """Codes that are shaped like the column's, also those that it does not have."""
     kind, known = KINDS[side.columns[header].kind], side.values(header)
     shapes = {_shape(cell) for cell in side.sample(header)}
-    patterns = [kind.pattern, _CODE] if isinstance(kind, Standard) else [_CODE]
+    patterns = [kind.pattern, _CODE] if isinstance(kind, Standard) else [_CODE, _DIGITS]
     found = [
         next((x[0] for p in patterns for x in p.finditer(text) if _shape(x[0]) in shapes), "")
         for text in texts

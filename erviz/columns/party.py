@@ -18,6 +18,8 @@ _ORDERS = MONEY | words(
     "auftrag auftragsnummer rechnung rechnungsnummer artikel produkt menge anzahl"
 )
 FEWEST_REPEATS = 3
+MOST_PAIRS = 5000
+BEYOND_CHANCE = 0.15
 STEADY = 0.75  # of a party's pairs of rows agree in a column that describes it
 
 
@@ -30,7 +32,7 @@ def about_the_order(fields: Sequence[Field], naming: Sequence[Field]) -> list[Fi
     if len(a) < max(FEWEST_REPEATS, 0.05 * len(fields[0].codes)):
         return []
     free = [field for field in fields if field not in naming and not _describes_a_party(field)]
-    varying = [field for field in free if _agreement(field, a, b) < STEADY]
+    varying = [field for field in free if _varies(field, a, b)]
     ordered = [field for field in free if header_words(field.name) & _ORDERS]
     if len(varying) < 2 or not any(f in ordered or isinstance(f.kind, Day) for f in varying):
         return []
@@ -62,13 +64,16 @@ def _repeats(naming: Sequence[Field], contacts: Sequence[Field]) -> np.ndarray:
     return max(pairs, key=np.size)
 
 
-def _agreement(field: Field, a: np.ndarray, b: np.ndarray) -> float:
-    u, v = field.codes[a[:5000]], field.codes[b[:5000]]
-    both = (u >= 0) & (v >= 0)
-    is_copy = [level.close and not isinstance(field.kind, Day) for level in field.kind.levels]
-    is_copy[0] = True
-    return (
-        float(np.append(is_copy, False)[field.levels(u[both], v[both])].mean())
-        if both.any()
-        else 1.0
+def _varies(field: Field, a: np.ndarray, b: np.ndarray) -> bool:
+    """Whether a party's rows differ in a field. Words must be hardly nearer than by chance."""
+    both = np.flatnonzero((field.codes[a] >= 0) & (field.codes[b] >= 0))[:MOST_PAIRS]
+    u, v = field.codes[a[both]], field.codes[b[both]]
+    if not len(both):
+        return False
+    if field.kind.name not in ("text", "category", "organisation", "name", "list"):
+        return bool(np.mean(u == v) < STEADY)
+    found, usual = (
+        np.mean(field.levels(u, other) < len(field.kind.levels))
+        for other in (v, np.roll(v, len(v) // 2))
     )
+    return bool(found < STEADY and found - usual < BEYOND_CHANCE)

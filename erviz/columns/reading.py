@@ -73,7 +73,7 @@ def read_columns(mentions: Mentions) -> TableReading:
     if naming and not roles.link:
         for field in about_the_order(fields, naming):
             if chosen.isdisjoint(field.headers):
-                notes[field.name] = f"it changes between the rows of one {roles.name[-1]!r}"
+                notes[field.name] = f"it changes between the rows of one {' '.join(roles.name)!r}"
     columns = [_noted(column, fields, notes) for column in columns]
     fields = [field for field in fields if field.name not in notes]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -27,7 +28,7 @@ PERSONAL = ("name", "given", "middle", "family")
 BOOKKEEPING = words(
     "import imported export exported created updated modified loaded inserted timestamp batch "
     "source row index unnamed erstellt erstelldatum angelegt anlagedatum geandert aktualisiert "
-    "quelle"
+    "quelle added entered erfasst"
 )
 # Kinds whose cells cannot be mistaken, whatever the header says, and then the others.
 _PLAIN = "email doi website iban barcode registration"
@@ -39,7 +40,7 @@ _FREE_TEXT = words("memo narrative verwendungszweck buchungstext")
 _CONTACTS = {"address", "phone", "website", "postcode", "latitude", "email", "registration"}
 # The last part of a German compound says what it is, as in Rechnungsdatum.
 _COMPOUND = re.compile(
-    r"(?<=...)(datum|nummer|nr|strasse|adresse|anschrift|plz|stadt|preis|betrag|telefon|mail)$"
+    r"(?<=...)(datum|nummer|nr|strasse|adresse|anschrift|plz|stadt|bundesland|preis|betrag|telefon|mail)$"
     r"|(?:(?<=ungs)|(?<=liefer)|(?<=post)|(?<=versand))(ort|land)$|(?:(?<=den)|(?<=ten))(name)$"
 )
 _JOINS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
@@ -66,7 +67,7 @@ def header_words(header: str) -> frozenset[str]:
     """The words of a header in any case or spacing, and the whole of it as one word."""
     parts = folded(_JOINS.sub(" ", header[:200])).split()
     ends = [found[0] for part in parts if (found := _COMPOUND.search(part))]
-    return frozenset([*parts, *ends, "".join(parts)])
+    return frozenset([*parts, *ends, *map("".join, pairwise(parts)), "".join(parts)])
 
 
 def prefix_words(headers: Sequence[str]) -> frozenset[str]:

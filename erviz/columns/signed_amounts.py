@@ -23,10 +23,27 @@ def signs(two: Sequence[pd.Series], amounts: pd.Series) -> tuple[int, int] | Non
     return _SIGNS[np.argmax(shared)] if max(shared) > fewest else None
 
 
+def with_one_sign(left: pd.Series, right: pd.Series) -> list[pd.Series] | None:
+    """Two columns of amounts, rewritten if one table turns the signs round or leaves them out."""
+    a, b = _numbers(left), _numbers(right)
+    ways = (a, b), (a, -b), (np.abs(a), np.abs(b))
+    shared = [len(np.setdiff1d(np.intersect1d(x, y), [0])) for x, y in ways]
+    best = next(k for k, n in enumerate(shared) if n >= 0.8 * max(shared))
+    return (
+        [_written(x, cells) for x, cells in zip(ways[best], (left, right), strict=True)]
+        if best
+        else None
+    )
+
+
 def as_one_amount(columns: Sequence[pd.Series], signs: Sequence[int]) -> pd.Series:
     """The columns' sum with these signs, or a blank where none has a number."""
     total = np.array(signs) @ np.array([_numbers(cells) for cells in columns])
-    return pd.Series([repr(x) if x else "" for x in total.tolist()], columns[0].index, "str")
+    return _written(total, columns[0])
+
+
+def _written(numbers: np.ndarray, like: pd.Series) -> pd.Series:
+    return pd.Series([repr(x) if x else "" for x in numbers.tolist()], like.index, "str")
 
 
 def _numbers(cells: pd.Series) -> np.ndarray:

@@ -15,7 +15,7 @@ from erviz.columns.likeness import WORDED
 from erviz.columns.pairing import Pair, pair_columns
 from erviz.columns.recognition import PERSONAL, header_words, recognise
 from erviz.columns.side import Side
-from erviz.columns.signed_amounts import as_one_amount, signs
+from erviz.columns.signed_amounts import as_one_amount, signs, with_one_sign
 from erviz.data import Advice, Columns, InputError, Progress, Scenario, silent
 from erviz.data.mentions import Link
 from erviz.io.columns import Kinds, as_headers, as_kinds, find_records
@@ -143,7 +143,10 @@ class _Stack:
         members = [(k, sides[k].columns[header]) for k in range(2) for header in pair[k]]
         parts = [column.kind for _, column in members if column.kind in PERSONAL[1:]]
         kinds = {column.kind for _, column in members}
-        if len(members) == 2:
+        cells = [sides[k].frame[column.header] for k, column in members]
+        if len(cells) == 2 and kinds == {"number"} and (amounts := with_one_sign(*cells)):
+            self._make(", ".join((*pair[0], *pair[1])), amounts, "number")
+        elif len(members) == 2:
             self.evidence.append(str(self.shared(pair[0][0], pair[1][0])))
             said = [dict(self.roles[k].kinds).get(column.header) for k, column in members]
             if parts or said != [None, None]:

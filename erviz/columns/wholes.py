@@ -40,7 +40,9 @@ def with_parts_once(
             continue
         both = [{*y} < {*x} for x, y in zip(samples[w], samples[p], strict=True) if x and y]
         held = np.mean(both) if len(both) >= FEWEST_ROWS else 0
-        is_short = np.mean([len(words) for words in samples[p] if words] or 0) <= LONGEST_PART
+        is_short = (
+            share(lambda words: words.count(" ") < LONGEST_PART, part.values[:1000].tolist()) > 0.5
+        )
         may_move = whole.name in name and whole.kind.name == "text" and part.kind.name in _WORDED
         may_move &= is_short and len(part.headers) == 1
         # A column of a few values that is always filled says more by itself.

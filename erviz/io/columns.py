@@ -14,6 +14,7 @@ from erviz.io.tables import headers
 from erviz.io.tables.table import Table
 
 Kinds = Mapping[str, str | None] | Sequence[str] | None
+Party = Mapping[str, str | Sequence[str]]
 _SAMPLE_ROWS = 1000
 _NAME_KINDS = ("name", "given", "middle", "family")
 _NO_EVIDENCE = ("recordid", "groupid", "entity", "iscanonical", "count", "file")
@@ -42,7 +43,16 @@ def find_names(table: Table, chosen: str | Sequence[str] | None = None) -> tuple
         return tuple(map(table.column, wanted))
     name = table.find("name")
     if name and not (table.headerless and not _holds_words(table, name)):
-        return (name,)
+        given = table.matching(headers.GIVEN_NAMES)
+        is_family = len(given) == 1 and not table.matching(headers.FAMILY_NAMES)
+        is_family = (
+            is_family and table.frame[name].head(_SAMPLE_ROWS).str.contains(" ").mean() < 0.3
+        )
+        return (*given, name) if is_family else (name,)
+    return _other_names(table)
+
+
+def _other_names(table: Table) -> tuple[str, ...]:
     full, given, middle, family, others = (
         tuple(header for header in table.matching(keys) if _holds_words(table, header))
         for keys in (
@@ -128,6 +138,18 @@ def find_records(
         found = _beside(seen, (), group_column)
         found = replace(found, name=_label(seen, found, kinds), has_names=False)
     return with_evidence(seen, found, kinds)
+
+
+def with_party(table: Table, party: Party, column: Kinds) -> tuple[dict[str, str], list[str]]:
+    """The options `column` and `ignore` that make the columns of one party the only evidence."""
+    if len(party) != 1:
+        raise InputError("Give one party: the columns that describe the entity.")
+    [(name, listed)] = party.items()
+    if not (own := [table.column(header) for header in as_headers(listed)]):
+        raise InputError(f"The party {name!r} has no columns. List the headers that describe it.")
+    kinds = dict.fromkeys(own, "") | {table.column(h): kind for h, kind in as_kinds(column).items()}
+    kept = {*kinds, *table.matching(_NO_EVIDENCE)}
+    return kinds, [header for header in table.frame.columns if header not in kept]
 
 
 def with_evidence(table: Table, columns: Columns, kinds: Mapping[str, str]) -> Columns:
@@ -218,7 +240,8 @@ def _label(table: Table, columns: Columns, kinds: Mapping[str, str]) -> tuple[st
 
 def _holds_words(table: Table, header: str) -> bool:
     cells = [cell for cell in table.frame[header].head(_SAMPLE_ROWS) if cell.strip()]
-    return 2 * sum(any(map(str.isalpha, cell)) for cell in cells) >= len(cells)
+    worded = (sum(map(str.isalpha, c)) > sum(map(str.isdigit, c)) and "@" not in c for c in cells)
+    return 2 * sum(worded) >= len(cells)
 
 
 def _wordiness(table: Table, header: str) -> int:

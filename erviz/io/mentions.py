@@ -1,6 +1,7 @@
 """From a table and its chosen columns to checked mentions."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -39,7 +40,7 @@ def build_mentions(table: Table, columns: Columns, split: str | None = None) -> 
     return Mentions(table.frame, columns, table.originals)
 
 
-def _check_names(table: Table, names: list[tuple[str, ...]], is_cut: bool) -> None:
+def _check_names(table: Table, names: Sequence[tuple[str, ...]], is_cut: bool) -> None:
     """In a table of records a long name `is_cut`, and elsewhere it is refused."""
     for parts in names:
         lengths = sum(table.frame[part].str.strip().str.len().to_numpy() for part in parts)

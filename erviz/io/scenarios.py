@@ -8,7 +8,16 @@ import numpy as np
 import pyarrow as pa
 
 from erviz.data import Advice, Columns, InputError, Progress, Scenario, silent
-from erviz.io.columns import Kinds, as_headers, as_kinds, find_columns, find_records, suggest_group
+from erviz.io.columns import (
+    Kinds,
+    Party,
+    as_headers,
+    as_kinds,
+    find_columns,
+    find_records,
+    suggest_group,
+    with_party,
+)
 from erviz.io.mentions import build_mentions
 from erviz.io.positions import positioned_scenario
 from erviz.io.source import File, Notify, warn
@@ -37,6 +46,7 @@ def read_scenario(
     column: Kinds = None,
     ignore: str | Sequence[str] | None = None,
     names_only: bool = False,
+    party: Party | None = None,
 ) -> Scenario:
     """Read a scenario file, or a table of records, mentions, names or transactions.
 
@@ -61,6 +71,9 @@ def read_scenario(
         kinds, or to None just to make them evidence, and `ignore` leaves headers out.
     names_only
         Use the name and the groups alone.
+    party
+        The columns that describe the entity, as in `{"customer": ["name", "email"]}`. The others
+        are passed through.
 
     Raises
     ------
@@ -76,7 +89,7 @@ def read_scenario(
     sources = list(source) if isinstance(source, list | tuple) else [source]
     files = list(map(in_memory, sources))  # type: ignore[arg-type]
     chosen = as_headers(name_column) + as_headers(group_column) + list(as_kinds(column))
-    has_options = bool(chosen or split or ignore)
+    has_options = bool(chosen or split or ignore or party)
     for file in files:
         if isinstance(file, File) and file.is_json:
             if aliases is not None or has_options or len(files) > 1:
@@ -89,7 +102,7 @@ def read_scenario(
         raise InputError("Give at least one table, and with positions just one of transactions.")
     if aliases is not None and has_options:
         raise InputError("With positions, names are not read. Leave out the options for columns.")
-    if column and (names_only or split):
+    if (column or party) and (names_only or split):
         raise InputError(
             "Only names are read here, so no other column can be. Leave one option out."
         )
@@ -103,6 +116,9 @@ def read_scenario(
             columns = find_columns(table, name_column, group_column)
         else:
             ignored = [*as_headers(ignore), *as_headers(file_header)]
+            if party:
+                column, others = with_party(table, party, column)
+                ignored += [h for h in others if h not in map(table.column, chosen)]
             columns = find_records(table, name_column, group_column, column, ignored)
         scenario = scenario_from_table(
             table, replace(columns, file=file_header, files=names), split

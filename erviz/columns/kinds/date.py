@@ -6,7 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache, partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from dateutil import parser
@@ -24,6 +24,7 @@ from erviz.data.numbers import readings
 
 BIRTH = words(
     "dob birth born birthdate birthday birthyear dateofbirth yob bdate geburtsdatum geboren "
+    "geb gebdatum jahrgang "
     "geburtstag geburtsjahr geboortedatum naissance nacimiento nascita nascimento urodzenia "
     "rozhdeniya fodelsedatum 生日 生年月日 出生日期"
 )
@@ -79,7 +80,7 @@ class Date(Kind):
 
     name = "date"
     headers = BIRTH | YEAR | words("date datum fecha data dt 日期")
-    levels = (
+    levels: ClassVar[tuple[Level, ...]] = (
         Level("the same", 0.74, close=True),
         Level("the same with day and month exchanged", 0.03, close=True),
         Level("a digit apart", 0.08, close=True),
@@ -160,7 +161,7 @@ class Day(Date):
         """Whether these dates are whole, and lie too close together for a slip to stand out."""
         years = [int(value[:4]) for value in self.read(cells) if value and "?" not in value]
         is_whole = len(years) > 0.7 * len(cells)
-        return is_whole and np.ptp(np.quantile(years, [0.05, 0.95])) <= RECENT_YEARS
+        return is_whole and bool(np.ptp(np.quantile(years, [0.05, 0.95])) <= RECENT_YEARS)
 
     def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         a, b = _parts(values, u, v)

@@ -7,7 +7,7 @@ from erviz.data.numbers import readings
 
 # For each base unit, its multiples and their spellings. Labels write a fluid ounce as "oz" too, so
 # ounces of both sorts are one unit, and a pint is sixteen of them.
-_UNITS = {
+_UNITS: dict[str, dict[float, str]] = {
     "g": {
         0.001: "mg",
         1: "g gr gm gram grams gramm gramme grammes",

@@ -22,7 +22,7 @@ class Phone(Kind):
 
     name = "phone"
     headers = words(
-        "phone telephone tel mobile cell cellphone fax telefon telefono telefone telefoon "
+        "phone telephone tel mob mobile cell cellphone fax telefon telefono telefone telefoon "
         "telefonnummer telefoonnummer handy festnetz landline telefax rufnummer mobiltelefon "
         "mobilnummer handynummer mobil movil celular portable 电话 電話"
     )
