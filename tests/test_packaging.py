@@ -1,12 +1,16 @@
+import ast
 import os
+import re
 import shutil
 import subprocess
 import sys
 import sysconfig
 import venv
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
+import pytest
 from hatchling.builders.wheel import WheelBuilder
 
 import erviz
@@ -38,6 +42,47 @@ def test_the_command_starts_without_its_heavy_dependencies():
     assert {"numba", "pandas", "plotly", "streamlit"}.isdisjoint(loaded)
 
 
+@pytest.mark.parametrize("library", ["typer", "numpy"])
+def test_ctrl_c_while_a_library_loads_prints_no_traceback(library):
+    code = f"""
+import signal, sys, erviz.__main__
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def interrupt(event, arguments):
+    if event == "import" and arguments[0] == {library!r}:
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt:
+            raise ImportError from None  # as a library's compiled part does
+sys.addaudithook(interrupt)
+erviz.__main__.main()
+"""
+    command = [sys.executable, "-c", code, "resolve", "in.csv"]
+    ended = subprocess.run(command, cwd=ROOT, capture_output=True, check=False)
+    assert (ended.returncode, ended.stderr) == (130, b"")
+
+
+def test_the_requirements_are_the_libraries_that_are_imported():
+    def names(lines):
+        return {re.match(r"[\w.-]+", line)[0].lower().replace("_", "-") for line in lines}
+
+    imported = set()
+    for path in [ROOT / "app.py", *ROOT.glob("pages/*.py"), *ROOT.glob("erviz/**/*.py")]:
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                modules = [getattr(node, "module", name.name) for name in node.names]
+                imported |= {module.partition(".")[0] for module in modules}
+    imported -= {
+        *sys.stdlib_module_names,
+        "erviz",
+        "cloudpickle",
+        "dask",
+        "distributed",
+    }  # an extra
+    homes = metadata.packages_distributions()
+    declared = names((ROOT / "requirements.txt").read_text().split())
+    assert names(homes[module][0] for module in imported) == declared
+
+
 def test_a_small_run_loads_no_library_that_it_does_not_need(tmp_path):
     erviz.simulate_records(10).to_csv(tmp_path / "people.csv", index=False)
     code = """
@@ -52,7 +97,7 @@ erviz.cli.main.main()
             env=os.environ | {"PYTHONPATH": str(ROOT)},
             text=True,
         ).split()
-    slow = {"networkx", "numba.np.linalg", "openpyxl", "plotly"}
+    slow = {"bibtexparser", "chardet", "networkx", "numba.np.linalg", "openpyxl", "plotly"}
     slow |= {f"scipy.{part}" for part in ("cluster", "linalg", "optimize", "special", "stats")}
     assert slow & set(loaded) == set()
 

@@ -17,6 +17,7 @@ def dendrogram(
     as_json: options.Json = False,
 ) -> None:
     """List the merges that Bhattacharya and Getoor's greedy algorithm makes."""
+    from erviz.data.plurals import counted
     from erviz.dendrogram.agglomeration import agglomerate
     from erviz.io.scenarios import read_scenario
 
@@ -26,7 +27,8 @@ def dendrogram(
     if as_json:
         print(json.dumps({"merges": [{"cluster": m.cluster, "cost": m.cost} for m in merges]}))
         return
-    print(f"{len(merges):,} merges of {len(scenario.aliases):,} aliases, at α = {alpha:g}\n")
+    aliases = counted(len(scenario.aliases), "alias", "aliases")
+    print(f"{counted(len(merges), 'merge')} of {aliases}, at α = {alpha:g}\n")
     print("  cost  height  cluster")
     for merge in merges:
         print(f"{merge.cost:.4f}  {merge.height:.4f}  {printable(' | '.join(merge.cluster))}")

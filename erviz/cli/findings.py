@@ -11,6 +11,7 @@ from erviz.association.answers.explanation import Explanation
 from erviz.association.answers.posterior import Posterior
 from erviz.association.answers.user_rows import mention_results
 from erviz.cli.console import printable
+from erviz.data.plurals import counted
 
 _MOST_LISTED_ALIASES = 30  # past this a whole grouping no longer fits on a line or two
 _CELL_WIDTH = 70
@@ -148,14 +149,14 @@ def _paragraphs(request: Request) -> Iterator[str]:
 
 
 def _headline(posterior: Posterior, counts: review.Overview) -> str:
-    size = f"{counts.aliases:,} aliases"
+    size = counted(counts.aliases, "alias", "aliases")
     if posterior.scenario.mentions is not None:
         blank = f" ({counts.blank:,} with no evidence)" * bool(counts.blank)
-        size = f"{counts.rows:,} rows{blank}, {counts.aliases:,} spellings"
+        size = f"{counted(counts.rows, 'row')}{blank}, {counted(counts.aliases, 'spelling')}"
     how = f"Estimated by sampling; the standard error is up to {posterior.standard_error:.3f}."
     if posterior.exact:
         how = (
-            f"Exact, over {posterior.n_compatible:,.12g} compatible associations; "
+            f"Exact, over {counted(posterior.n_compatible or 0, 'compatible association')}; "
             f"the entropy is {posterior.entropy_bits:.2f} bits."
         )
     return (
@@ -184,8 +185,11 @@ def _matched(posterior: Posterior) -> list[dict[str, Any]]:
 
 
 def _link(posterior: Posterior) -> Iterator[str]:
-    counts = "{file}: {matched:,} of {rows:,} rows have a match."
-    yield "\n".join(printable(counts.format(**side)) for side in _matched(posterior))
+    yield "\n".join(
+        f"{printable(side['file'])}: {side['matched']:,} of {counted(side['rows'], 'row')} "
+        f"{'has' if side['matched'] == 1 else 'have'} a match."
+        for side in _matched(posterior)
+    )
     pairing = posterior.pairing().map(lambda headers: " + ".join(headers) or "(none)")
     yield _listed("Paired columns (change with --pair)", pairing, len(pairing))
 

@@ -11,6 +11,7 @@ from erviz.cli.console import deliver, progress_bar, warn
 from erviz.cli.resolve_options import Inference, Outputs, Review, WhatIf, pairs
 from erviz.data import Advice, Assumption, InputError, Parameters, Progress, Scenario
 from erviz.data.audit import USUAL_PAIRS
+from erviz.data.plurals import counted
 from erviz.io.in_place import check_inputs_survive
 from erviz.io.output import table_bytes
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet_bytes
@@ -184,7 +185,8 @@ class ResolveJob:
             sheet = posterior.review_sheet(wanted)
             if len(sheet) < wanted:
                 warn(
-                    f"{path} has {len(sheet):,} of {wanted:,} questions. No other is worth asking."
+                    f"{path} has {len(sheet):,} of {counted(wanted, 'question')}. "
+                    "No other is worth asking."
                 )
             yield path, review_sheet_bytes(sheet, path, outputs.raw)
         if path := review.audit_sheet:

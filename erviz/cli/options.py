@@ -44,7 +44,7 @@ OUTPUT = "Output"
 
 InputFile = Annotated[
     Path,
-    typer.Argument(metavar="FILE", help="A table (CSV, TSV, xlsx, Parquet) or a scenario file."),
+    typer.Argument(metavar="FILE", help="A table or a scenario file; - for standard input."),
 ]
 Json = Annotated[bool, option(OUTPUT, "Print JSON, at full precision.", "--json")]
 Raw = Annotated[

@@ -24,7 +24,9 @@ def resolve(
         list[Path],
         typer.Argument(
             metavar="FILE...",
-            help="Tables (CSV, TSV, xlsx, Parquet), which are stacked, or one scenario file.",
+            help="Tables, which are stacked, or one scenario file. A table is CSV, TSV, xlsx, xls, "
+            "ods, Parquet (or a folder of it), JSON Lines, RIS or BibTeX, and may be gzipped. "
+            "- is standard input.",
         ),
     ],
     reading: options.ScenarioReading,

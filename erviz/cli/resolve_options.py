@@ -213,7 +213,7 @@ class Outputs:
             "Write your rows with their clusters.",
             "--output",
             "-o",
-            metavar="OUT.csv|.xlsx|.parquet",
+            metavar="OUT.csv|.xlsx|.parquet|.ris|-",
         ),
     ] = None
     raw: options.Raw = False

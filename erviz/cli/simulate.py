@@ -45,6 +45,7 @@ def simulate(
         return
 
     from erviz.association.model import simulator
+    from erviz.data.plurals import counted
     from erviz.io.formats.scenario_file import scenario_bytes
 
     scenario = simulator.simulate(
@@ -59,7 +60,8 @@ def simulate(
         graph=graph,
     )
     transactions = sum(times for *_, times in scenario.transactions)
-    said = f"Saved {len(scenario.aliases):,} aliases and {transactions:,} transactions in {output}."
+    aliases = counted(len(scenario.aliases), "alias", "aliases")
+    said = f"Saved {aliases} and {counted(transactions, 'transaction')} in {output}."
     deliver({output: scenario_bytes(scenario)}, said)
 
 
@@ -75,6 +77,7 @@ def _refuse_unused(context: typer.Context, of_people: bool) -> None:
 
 
 def _people(rows: int, seed: int, errors: float, duplicates: float, output: Path) -> None:
+    from erviz.data.plurals import counted
     from erviz.examples.people import simulate_records
     from erviz.io.output import table_bytes
     from erviz.io.targets import TABLE_SUFFIXES, check_target
@@ -84,4 +87,5 @@ def _people(rows: int, seed: int, errors: float, duplicates: float, output: Path
         progress(0, "Inventing people")
         table = simulate_records(rows, seed=seed, errors=errors, duplicates=duplicates)
         files = {output: table_bytes(table, output, raw=True, progress=progress)}
-    deliver(files, f"Saved {rows:,} rows about {table['entity'].nunique():,} people in {output}.")
+    people = counted(table["entity"].nunique(), "person", "people")
+    deliver(files, f"Saved {counted(rows, 'row')} about {people} in {output}.")

@@ -55,6 +55,7 @@ def sweep(
     With no list or range it sweeps σ and λ. After an interruption, the same command goes on from
     where it stopped.
     """
+    from erviz.data.plurals import counted
     from erviz.experiments.journal import Journal
     from erviz.experiments.methods import COMPARED
     from erviz.experiments.setting import LABELS, Setting
@@ -86,7 +87,8 @@ def sweep(
     summary = overview(table, plan)
     deliver(files, summary.to_string(index=False, na_rep="", float_format="{:.3g}".format))
     journal.path.unlink(missing_ok=True)
-    stderr.print(f"Saved {len(table):,} rows, one for each scenario and method, in {output}.")
+    rows = counted(len(table), "row")
+    stderr.print(f"Saved {rows}, one for each scenario and method, in {output}.")
 
 
 def _parse(name: str, text: str) -> list[Any]:

@@ -75,9 +75,9 @@ def with_index_as_columns(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def guarded_cell(table: pd.DataFrame) -> str | None:
-    """A header or a cell of this table of text that gets an apostrophe in CSV, if any does."""
+    """A header or a cell that gets an apostrophe in CSV, if any does."""
     for cells in (table.columns.to_series(), *(column for _, column in table.items())):
-        texts = arrow_text(cells)
+        texts = arrow_text(series_texts(cells))
         suspects = texts.filter(pc.match_substring_regex(texts, _FORMULA))
         for cell in suspects.filter(pc.not_equal(_defused(suspects), suspects))[:1]:
             return cell.as_py()

@@ -42,9 +42,9 @@ def file_format(name: str, data: bytes) -> str:
     if re.match(rb"<(\?xml|!doctype|html|table)", start, re.IGNORECASE):
         return _MARKUP
     is_named_lines = name.endswith((".jsonl", ".ndjson"))
-    if start.startswith(b'{"') and _has_an_object_a_line(name, data):
+    if start.startswith(b'[{"') or (start.startswith(b'{"') and _has_an_object_a_line(name, data)):
         return "jsonl"
-    if _SESSION_KEYS.search(start) or name.endswith(".json") or re.match(rb'\[?\{"', start):
+    if _SESSION_KEYS.search(start) or name.endswith(".json") or start.startswith(b'{"'):
         return "jsonl" if is_named_lines else "json"
     start = _ascii(data[:_OPENING_BYTES])
     if (ris := _RIS.search(start)) and _is_outside_a_table(start[: ris.start()]):

@@ -2,10 +2,13 @@
 
 import asyncio
 import logging
+import pickle
 import pkgutil
+import threading
+import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any
 
@@ -13,7 +16,8 @@ from erviz.data import InputError
 from erviz.data.version import VERSION
 
 CONNECT_SECONDS = 10
-FIRST_WORKER_SECONDS = 30
+FIRST_WORKER_SECONDS = 30  # also for another, once the last is lost
+_WATCH_SECONDS = 1
 
 
 @contextmanager
@@ -28,7 +32,8 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     with _dask_quiet(), _connect(address) as client:
         try:
             _check_members(client, address)
-            yield _Cluster(client)
+            with _Cluster(client, address) as cluster:
+                yield cluster
         except KilledWorker:
             raise InputError(
                 f"The same task ended several workers of {address!r}, most likely for want of "
@@ -36,6 +41,8 @@ def dask_cluster(address: str) -> Iterator[Executor]:
             ) from None
         except Exception as error:
             if client.status == "running" and not isinstance(error, CancelledError):
+                if isinstance(error, ImportError | AttributeError):  # of a worker that came later?
+                    _check_versions(client, address)
                 raise
             raise InputError(
                 f"Lost the Dask scheduler at {address!r}. Start it again, then run this again."
@@ -45,25 +52,59 @@ def dask_cluster(address: str) -> Iterator[Executor]:
 class _Cluster(Executor):
     """Dask's own executor prints a traceback for each task that ends after being cancelled."""
 
-    def __init__(self, client: Any) -> None:
-        self._client = client
+    def __init__(self, client: Any, address: str) -> None:
+        self._client, self._address = client, address
+        self._waiting: dict[Future[Any], bool] = {}
+        self._ended = threading.Event()
+        threading.Thread(target=self._watch, daemon=True).start()
 
     def submit(self, work: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
-        # One opaque call, or Dask would search the arguments for keys and copy their containers.
-        call = partial(_run_in_version, VERSION, work, *arguments, **keywords)
-        remote = self._client.submit(call, pure=False)
+        import cloudpickle
+
+        # As bytes, or Dask would search the arguments for keys and copy their containers, and a
+        # worker that lacks erviz would crash in unpacking the task.
+        call = _Call(partial(_run_in_version, VERSION, work, *arguments, **keywords))
+        remote = self._client.submit(partial(pickle.loads, cloudpickle.dumps(call)), pure=False)
         local: Future[Any] = Future()
+        self._waiting[local] = True
         local.add_done_callback(lambda _: remote.release())  # drops the task, or its result
-        remote.add_done_callback(partial(_hand_over, local))
+        remote.add_done_callback(lambda _: self._settle(local, remote.result))
         return local
 
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        self._ended.set()
 
-def _hand_over(local: Future[Any], remote: Any) -> None:
-    if local.set_running_or_notify_cancel():
-        try:
-            local.set_result(remote.result())
-        except BaseException as error:
-            local.set_exception(error)
+    def _settle(self, local: Future[Any], outcome: Callable[[], Any]) -> None:
+        if self._waiting.pop(local, False) and local.set_running_or_notify_cancel():
+            try:
+                local.set_result(outcome())
+            except BaseException as error:
+                local.set_exception(error)
+
+    def _watch(self) -> None:
+        """With no worker left, Dask would keep the tasks waiting for ever."""
+
+        def give_up() -> None:
+            raise _no_workers(self._address, " left")
+
+        seen = time.monotonic()
+        with suppress(Exception):  # the tasks themselves report a lost scheduler
+            while not self._ended.wait(_WATCH_SECONDS):
+                if self._client.nthreads():
+                    seen = time.monotonic()
+                elif time.monotonic() - seen > FIRST_WORKER_SECONDS:
+                    for local in list(self._waiting):
+                        self._settle(local, give_up)
+
+
+class _Call:
+    """Unpickling it makes the call, so that running a task needs only the standard library."""
+
+    def __init__(self, call: Callable[[], Any]) -> None:
+        self._call = call
+
+    def __reduce__(self) -> tuple[Callable[[], Any], tuple[()]]:
+        return self._call, ()
 
 
 def _run_in_version(version: str, work: Callable[..., Any], /, *arguments: Any, **rest: Any) -> Any:
@@ -97,17 +138,14 @@ async def _greet(address: str) -> None:
 
 
 def _check_members(client: Any, address: str) -> None:
-    """The scheduler unpacks each task too, so it needs erviz as much as the workers do."""
+    """Wait for a worker, and refuse any member that has another erviz."""
     _check_versions(client, address)
     if client.nthreads():
         return
     try:
         client.wait_for_workers(1, timeout=FIRST_WORKER_SECONDS)
     except TimeoutError:
-        raise InputError(
-            f"The Dask scheduler at {address!r} has no workers. Start one with: "
-            f"dask worker {address}"
-        ) from None
+        raise _no_workers(address) from None
     _check_versions(client, address)
 
 
@@ -125,6 +163,13 @@ def _check_versions(client: Any, address: str) -> None:
     for member, answer in answers.items():
         if answer != VERSION:
             raise _mismatch(member, found=answer, wanted=VERSION)
+
+
+def _no_workers(address: str, left: str = "") -> InputError:
+    return InputError(
+        f"The Dask scheduler at {address!r} has no workers{left}. Start one with: "
+        f"dask worker {address}"
+    )
 
 
 def _mismatch(member: str, *, found: object, wanted: str) -> InputError:

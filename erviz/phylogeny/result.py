@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from erviz.data import InputError, NameList, Progress, silent
+from erviz.data.plurals import counted
 from erviz.data.progress import part
 from erviz.data.result_table import with_results
 from erviz.io.formats.newick import newick
@@ -42,7 +43,8 @@ class Phylogeny:
 
     def __repr__(self) -> str:
         nodes = self._forest.nodes
-        return f"<Phylogeny of {len(nodes):,} names in {nodes['cluster'].nunique():,} trees>"
+        trees = counted(nodes["cluster"].nunique(), "tree")
+        return f"<Phylogeny of {counted(len(nodes), 'name')} in {trees}>"
 
     @property
     def model(self) -> str:

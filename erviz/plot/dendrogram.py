@@ -8,6 +8,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from erviz.data import Partition
+from erviz.data.plurals import counted
 from erviz.dendrogram.result import Dendrogram
 from erviz.plot import plane, style
 from erviz.plot.plane import Trace
@@ -149,7 +150,7 @@ def _cuts(
             "marker": {"color": style.CLEAR, "line": {"width": 0}},
             "customdata": [[row] for row in range(len(cuts))],
             "hovertext": [
-                f"{len(row.partition):,} clusters<br>Probability "
+                f"{counted(len(row.partition), 'cluster')}<br>Probability "
                 f"{style.literal(style.percent(row.probability))}<br>"
                 f"{row.wrong_pairs:,.1f} wrong pairs expected"
                 for row in cuts.itertuples()

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 
 from erviz.association.answers.posterior import Posterior
 from erviz.data import Partition
+from erviz.data.plurals import counted
 from erviz.dendrogram.agglomeration import from_pairs
 from erviz.plot import style
 
@@ -65,7 +66,9 @@ def pairs(
     ]
     layout: dict[str, Any] = {}
     if aliases is None and (left_out := len(posterior.distinct) - len(shown)):
-        note = f"{left_out:,} less doubtful aliases are left out"
+        note = (
+            counted(left_out, "less doubtful alias is", "less doubtful aliases are") + " left out"
+        )
         layout["title"] = {"text": note, "font": {"size": 12, "weight": 400}}
     if len(order) <= MOST_LABELS:  # for a page that follows a drag by itself
         layout["meta"] = {

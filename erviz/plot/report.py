@@ -19,6 +19,7 @@ from erviz.association.answers.posterior import Posterior
 from erviz.association.answers.record_rows import has_columns
 from erviz.data import Assumption
 from erviz.data.errors import worded
+from erviz.data.plurals import counted
 from erviz.data.version import VERSION
 from erviz.evaluation import truth
 from erviz.evaluation.metrics import calibration_error
@@ -80,7 +81,7 @@ def html_report(posterior: Posterior) -> str:
         "percent": style.percent,
         "number": "{:,}".format,
         "label": posterior.label,
-        "counted": lambda number, one, many: f"{number:,} {one if number == 1 else many}",
+        "counted": counted,
     }
     entities, doubtful = posterior.entities(), review.doubtful_pairs(posterior)
     return environment.get_template("report.html").render(
@@ -117,15 +118,15 @@ def _inputs(posterior: Posterior) -> Iterator[tuple[str, str]]:
         yield "Evidence", f"Positions with {scenario.positions.shape[1]} coordinates"
         yield "Aliases", f"{len(scenario.aliases):,}"
         total = sum(link.times for link in scenario.transactions)
-        yield "Transactions", f"{total:,}, between {len(scenario.transactions):,} pairs"
+        yield "Transactions", f"{total:,}, between {counted(len(scenario.transactions), 'pair')}"
         return
     columns = mentions.columns
     for place, file in enumerate(columns.files):
-        yield f"File {place + 1}", f"{file}, with {(mentions.sides == place).sum():,} rows"
+        yield f"File {place + 1}", f"{file}, with {counted((mentions.sides == place).sum(), 'row')}"
     if has_columns(posterior):
         yield "Rows", f"{len(mentions.table):,}"
         return
-    yield "Rows", f"{len(mentions.table):,}, with {len(scenario.aliases):,} spellings"
+    yield "Rows", f"{len(mentions.table):,}, with {counted(len(scenario.aliases), 'spelling')}"
     roles = {
         "Names": columns.name,
         "Transactions": columns.ends,

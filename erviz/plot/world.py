@@ -4,6 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 
 from erviz.data import InputError, Partition, Scenario
+from erviz.data.plurals import counted
 from erviz.plot import plane, style
 from erviz.plot.network import MOST_LABELS, MOST_LINKS
 
@@ -75,7 +76,7 @@ def world(
     ]
     layout = plane.frame(dimensions)
     if left_out := len(scenario.world.edges) - len(edges):
-        note = f"{left_out:,} edges are left out"
+        note = f"{counted(left_out, 'edge is', 'edges are')} left out"
         layout["title"] = {"text": note, "font": {"size": 12, "weight": 400}}
     return style.sketch(traces, height=height, **layout)
 

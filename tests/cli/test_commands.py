@@ -2,6 +2,7 @@ import json
 import os
 import socket
 import sys
+from functools import partial
 from unittest.mock import Mock
 
 import pandas as pd
@@ -73,7 +74,8 @@ def test_the_summary_marks_the_truth(command):
 @pytest.mark.parametrize("output", ["out.csv", "out.xlsx"])
 def test_a_result_keeps_the_users_columns_and_can_be_scored(command, output):
     assert "Ottoline" in command("resolve", "mentions.csv", *COLUMNS, "-o", output).out
-    table = (pd.read_csv if output == "out.csv" else pd.read_excel)(output, dtype=str)
+    read = pd.read_csv if output == "out.csv" else partial(pd.read_excel, engine="openpyxl")
+    table = read(output, dtype=str)
     assert table["record_id"].tolist() == ["01", "02", "03", "04", "05"]
     assert table["cluster"][0] == ("'=1+1" if output == "out.csv" else "=1+1")
     assert list(table)[-3:] == ["erviz_cluster", "erviz_canonical", "erviz_confidence"]

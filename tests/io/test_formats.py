@@ -82,6 +82,7 @@ FILES = {
     "in.csv.gz": gzip.compress(CSV),
     "in.jsonl": LINES,
     "in.json": LINES,
+    "list.json": ROWS.to_json(orient="records", indent=2).encode(),
     "in.jsonl.gz": gzip.compress(LINES),
     "in.parquet": ROWS.to_parquet(),
 }

@@ -127,6 +127,23 @@ def test_a_scheduler_without_workers_gets_a_sentence(scheduler, monkeypatch):
         pass
 
 
+def test_a_late_worker_that_lacks_erviz_is_named_and_so_is_the_loss_of_the_last(
+    start, scheduler, tmp_path, monkeypatch
+):
+    first = start_worker(start, scheduler.address)
+    with (
+        pytest.raises(InputError, match=r"worker at .* lacks erviz"),
+        executor_for(None, scheduler.address) as executor,
+    ):
+        first.kill()
+        wait_until(lambda: not scheduler.workers)
+        with monkeypatch.context() as impatient, pytest.raises(InputError, match="no workers left"):
+            impatient.setattr(cluster, "FIRST_WORKER_SECONDS", 0.1)
+            executor.submit(abs, -1).result()
+        start_worker(start, scheduler.address, first=other_erviz(tmp_path, None))
+        executor.submit(abs, -1).result()
+
+
 def test_cancelled_tasks_leave_the_cluster_without_a_word(start, scheduler, tmp_path, caplog):
     start_worker(start, scheduler.address)
 

@@ -1,3 +1,4 @@
+import gzip
 import io
 
 import pandas as pd
@@ -32,6 +33,17 @@ def ids(analyst):
 def open_entity(analyst, record):
     analyst.space.view["open"] = record
     return analyst.run()
+
+
+def test_packed_citations_are_read_and_go_back_as_ris_and_apostrophes_are_announced(analyst):
+    text = "TY  - JOUR\nTI  - {}\nAU  - Pell, Sunniva\nPY  - 2021\nER  - \n"
+    titles = ["Lichen growth on slate roofs"] * 2 + ["-omics of moss"]
+    analyst.upload("search.ris.gz", gzip.compress("".join(map(text.format, titles)).encode()))
+    analyst.press("confirm-columns")
+    assert analyst.download("export-merged-ris").count(b"TY  - JOUR") == int(
+        analyst.counts["Entities"]
+    )
+    assert any("omics of moss” gets an apostrophe" in x.value for x in analyst.app.caption)
 
 
 def test_every_tab_opens_on_records(analyst):

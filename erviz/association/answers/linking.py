@@ -36,7 +36,7 @@ def link(
     Parameters
     ----------
     left, right
-        Paths, file objects or DataFrames. Their headers, order and formats may differ.
+        Each a table as `read_scenario` takes one. Their headers, order and formats may differ.
     pair
         Left headers with the right header, or headers, that say the same; None leaves one
         unpaired. The others are paired by header and contents: see `Posterior.pairing`.

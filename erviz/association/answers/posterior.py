@@ -38,6 +38,7 @@ from erviz.data import (
 )
 from erviz.data.audit import USUAL_PAIRS
 from erviz.data.cluster_ids import NO_ID, ClusterIds
+from erviz.data.plurals import counted
 from erviz.io.output import write_bytes
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet, review_sheet_bytes
 from erviz.io.tables.reader import TableSource
@@ -64,7 +65,7 @@ class Posterior:
     _fitted: Fitted | None = field(default=None, repr=False)
 
     def __repr__(self) -> str:
-        return f"<Posterior of {len(self.aliases):,} aliases, {self.method}>"
+        return f"<Posterior of {counted(len(self.aliases), 'alias', 'aliases')}, {self.method}>"
 
     @property
     def aliases(self) -> tuple[str, ...]:

@@ -144,7 +144,8 @@ def _cuts(graph: _Graph, solution: Solution, most: int) -> pd.DataFrame:
     pairs, order = graph.pairs[inside], np.argsort(length, kind="stable")
     order = order[node[pairs[order, 0]] != node[pairs[order, 1]]]
     order = order[np.sort(np.unique(_keys(node[pairs[order]]), return_index=True)[1])]
-    ranks = coo_array((np.arange(1.0, len(order) + 1), tuple(node[pairs[order]].T)), (n, n))
+    ends = node[pairs[order]].T.astype(np.int32)  # scipy before 1.17.1 takes no other
+    ranks = coo_array((np.arange(1.0, len(order) + 1), tuple(ends)), (n, n))
     tree = order[
         np.sort(scipy.sparse.csgraph.minimum_spanning_tree(ranks).data).astype(np.int64) - 1
     ]

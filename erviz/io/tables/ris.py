@@ -35,7 +35,7 @@ TAGS = {
 }
 OTHER = "ris_"  # before any other tag, as its header
 LISTS, BETWEEN = ("authors", "editors", "keywords"), "; "
-_TAG = re.compile(r"[ \t\ufeff]*([A-Z][A-Z0-9])(?: {1,2}|\t)-(?:\s+(.*)|$)")
+_TAG = re.compile(r"[ \t\ufeff]*([A-Z][A-Z0-9])\s{1,2}[-–](?:\s+(.*)|$)")
 # Of BibTeX and of the tables that databases export.
 _SAME = {"author": "authors", "editor": "editors", "number": "issue", "isbn": "issn"}
 _SAME |= {"note": "notes", "booktitle": "journal", "journaltitle": "journal", "venue": "journal"}

@@ -48,8 +48,9 @@ class Splitter:
             columns = [pc.replace_substring(c, mark.decode(), self.separator) for c in columns]
         grid = Grid(pa.table(columns, cells.column_names), widths, lines)
         kept = ~grid.blank()
-        if self.separator == WHOLE_LINE:  # programs write the blank cell of one column as ""
-            kept |= pc.equal(cells[0], "").fill_null(False).to_numpy()
+        if self.separator == WHOLE_LINE and not kept.all() and b'"' in utf8:
+            # Programs write the blank cell of a table of one column as "".
+            kept |= np.array([line[:1] == b'"' for line in utf8.splitlines()])[lines - 1]
         return grid.where(kept)
 
     def _ragged(self, utf8: bytes, mark: str, width: int) -> tuple[pa.Table, np.ndarray]:
@@ -89,9 +90,6 @@ class Splitter:
                 csv.ConvertOptions(
                     column_types=dict.fromkeys(names, pa.large_string()),
                     check_utf8=False,
-                    null_values=[""],
-                    strings_can_be_null=True,
-                    quoted_strings_can_be_null=False,
                 ),
             )
         except pa.ArrowInvalid:
@@ -110,8 +108,8 @@ class Splitter:
         starts, ends = rb"(?<![^%b\r\n])" % mark, rb"(?![^%b\r\n])" % mark
         # Files that were joined end to end have a byte-order mark each.
         if self.padded or codecs.BOM_UTF8 in utf8:
-            lead = rb"(?:%b%b)" % (codecs.BOM_UTF8, b"| " * self.padded)
-            utf8 = re.sub(rb"%b(?:%b*(%b)|%b+)" % (starts, lead, _QUOTED, lead), rb"\1", utf8)
+            lead = rb"(?<![^\r\n])(?:%b)+" % codecs.BOM_UTF8 + (rb" *|%b +" % starts) * self.padded
+            utf8 = re.sub(rb"(?:%b|%b)(%b)|%b" % (lead, starts, _QUOTED, lead), rb"\1", utf8)
         if b'"' not in utf8:
             return utf8
         sound = re.compile(rb'(?:[^"]++|%b%b%b|(?<=[^%b\r\n])")*+' % (starts, _QUOTED, ends, mark))

@@ -3,6 +3,7 @@
 import pandas as pd
 import plotly.graph_objects as go
 
+from erviz.data.plurals import counted
 from erviz.experiments.hubs import DEGREES
 from erviz.plot import style
 from erviz.plot.lab.curves import LEGEND, axis, curve, method_curve
@@ -58,7 +59,7 @@ def hub_plot(partners: pd.DataFrame, graph: str) -> go.Figure:
             "error_y": {"array": truth["error"].tolist(), "color": style.GREY, "width": 0},
             "name": "The truth",
             "marker": {"color": style.translucent(style.GREY, 0.35)},
-            "hovertext": [f"{pairs:,} pairs" for pairs in truth["pairs"]],
+            "hovertext": [counted(pairs, "pair") for pairs in truth["pairs"]],
             "hovertemplate": "%{y:.1%} of %{hovertext}<extra></extra>",
         }
     ]

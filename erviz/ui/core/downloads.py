@@ -4,6 +4,7 @@ Streamlit's download button asks for the file of the last run, while the text bo
 has left starts the next. So here a click only asks, and the run that follows makes the file.
 """
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -16,12 +17,13 @@ import streamlit as st
 from erviz.data import InputError, Progress
 from erviz.io.output import table_bytes
 from erviz.ui.core import jobs
-from erviz.ui.core.text import message
+from erviz.ui.core.text import literal, message
 
 _SCRIPT = (Path(__file__).parent / "static" / "download.js").read_text(encoding="utf-8")
+PIECE_BYTES = 50_000_000  # Streamlit refuses a message of more than 200 MB
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Download:
     """A file to `write`, and what to do once the browser has it."""
 
@@ -29,6 +31,7 @@ class Download:
     write: Callable[[Progress], bytes]
     on_delivery: Callable[[], object] = lambda: None
     token: str = field(default_factory=lambda: uuid4().hex)
+    received: set[int] = field(default_factory=set)  # the pieces that the browser has
 
 
 def button(label: str, prepare: Callable[[], Download], **options: Any) -> None:
@@ -45,6 +48,15 @@ def table_button(label: str, name: str, table: Callable[[], pd.DataFrame], **opt
     button(label, lambda: Download(name, write), **options)
 
 
+def apostrophe_note(cell: str | None) -> None:
+    """Say that CSV will alter cells such as this one, if there is one."""
+    if cell:
+        st.caption(
+            f"In CSV, a cell such as “{literal(cell[:30])}” gets an apostrophe in front, so that a "
+            "spreadsheet does not run it as a formula. Excel and Parquet keep it as it is."
+        )
+
+
 def deliver() -> None:
     """Make the first file that was asked for, and hand it to the browser."""
     asked = _asked()
@@ -56,11 +68,6 @@ def deliver() -> None:
         asked.remove(download)
         jobs.forget("download")
 
-    def delivered() -> None:
-        if download in asked:
-            finish()
-            download.on_delivery()
-
     try:
         data = jobs.run(
             "download", download.token, download.write, label="Writing the file", on_cancel=finish
@@ -69,10 +76,23 @@ def deliver() -> None:
         finish()
         st.toast(message(error), icon=":material/error:", duration="infinite")
         return
-    if data is not None:
-        mount = st.components.v2.component("erviz_download", js=_SCRIPT)
-        heading = f"{download.token}/{download.name}\n".encode()
-        mount(key=f"unseen-{download.token}", data=heading + data, on_done_change=delivered)
+    if data is None:
+        return
+    piece, n_pieces = len(download.received), max(math.ceil(len(data) / PIECE_BYTES), 1)
+
+    def delivered() -> None:
+        download.received.add(piece)
+        if len(download.received) == n_pieces and download in asked:
+            finish()
+            download.on_delivery()
+
+    mount = st.components.v2.component("erviz_download", js=_SCRIPT)
+    heading = f"{download.token}/{piece}/{n_pieces}/{download.name}\n".encode()
+    mount(
+        key=f"unseen-{download.token}-{piece}",
+        data=heading + data[piece * PIECE_BYTES : (piece + 1) * PIECE_BYTES],
+        on_done_change=delivered,
+    )
 
 
 def _asked() -> list[Download | Callable[[], Download]]:

@@ -7,7 +7,7 @@ import streamlit as st
 from erviz.ui.core import kept
 
 AUTOMATIC = "Automatic"
-ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "shift_jis", "gb18030")
+ENCODINGS = ("utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "cp932", "gb18030", "cp949")
 SEPARATORS = {
     "comma": "Comma",
     "semicolon": "Semicolon",

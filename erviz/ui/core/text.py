@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 
 from erviz.data.errors import worded
+from erviz.data.plurals import counted as counted
 from erviz.text.direction import isolated
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
@@ -23,8 +24,3 @@ def literal(text: object) -> str:
 def message(said: str | Exception, controls: Mapping[str, str] | None = None) -> str:
     """The library's error, note or warning as Markdown, naming one of `controls` and no flag."""
     return literal(worded(said, controls or {}))
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    """A number with its noun, as in "1 pair" and "5,017 pairs"."""
-    return f"{number:,.12g} {noun if number == 1 else plural or noun + 's'}"

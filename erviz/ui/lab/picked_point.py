@@ -3,6 +3,7 @@
 import pandas as pd
 import streamlit as st
 
+from erviz.data.plurals import counted
 from erviz.experiments.baselines import baseline_grouping
 from erviz.experiments.methods import NETWORK_TERMS, alpha_of, method_label
 from erviz.experiments.summaries import scenario_of, setting_of
@@ -48,7 +49,7 @@ def chart_key(name: str) -> str:
 def offer_table(table: pd.DataFrame, name: str) -> None:
     """A button that saves a study's rows."""
     st.download_button(
-        f"Save the table ({len(table):,} rows)",
+        f"Save the table ({counted(len(table), 'row')})",
         lambda: csv_bytes(table),
         f"{name}.csv",
         "text/csv",

@@ -6,6 +6,7 @@ import streamlit as st
 
 from erviz.association.answers.links import own_columns
 from erviz.data import Mentions
+from erviz.data.plurals import counted
 from erviz.io.source import File
 from erviz.io.tables.table import Table
 from erviz.ui.core import error_display, kept, uploads
@@ -37,7 +38,8 @@ def opener(opening: Opening) -> bool:
             st.button("Keep what was open", key="drop-upload", on_click=opening.close)
         else:
             st.caption(
-                "Drop in two tables (CSV, xlsx or Parquet), or a saved session. Their headers, "
+                "Drop in two tables (CSV, a workbook, Parquet, JSON Lines, RIS or BibTeX), or a "
+                "saved session. Their headers, "
                 "order and formats may differ.",
                 width="stretch",
             )
@@ -78,7 +80,7 @@ def _confirm(opening: Opening) -> None:
     linked = scenario and scenario.mentions
     title = " and ".join(table.name for table in tables)
     if opening.confirm(
-        f"Link {len(tables[0].frame):,} rows with {len(tables[1].frame):,}",
+        f"Link {counted(len(tables[0].frame), 'row')} with {len(tables[1].frame):,}",
         scenario,
         (lambda _: scenario.replace(title=title)) if scenario else None,
         lambda mentions: bool(linked and mostly_among(mentions, linked.names.tolist())),

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
+from erviz.io.output import guarded_cell
 from erviz.plot import learning
 from erviz.ui.core import charts
-from erviz.ui.core.downloads import table_button
+from erviz.ui.core.downloads import apostrophe_note, table_button
 from erviz.ui.names.forest_view import ForestView
 
 
@@ -31,6 +32,7 @@ def downloads(viewed: ForestView) -> None:
             table_button(label, name, table, width="stretch")
         for label, (name, make) in others.items():
             st.download_button(label, make, name, on_click="ignore", width="stretch")
+        apostrophe_note(guarded_cell(rows.rows.table))
 
 
 def learnt(viewed: ForestView) -> None:

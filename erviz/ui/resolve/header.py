@@ -11,6 +11,8 @@ from erviz.association.answers.posterior import Posterior
 from erviz.association.answers.record_rows import has_columns
 from erviz.data.errors import option_of
 from erviz.data.parameters import RANGES
+from erviz.io.output import guarded_cell
+from erviz.io.tables.ris import holds_citations
 from erviz.plot import wording
 from erviz.ui.core import derived, downloads, error_display, kept
 from erviz.ui.core.state import Workspace
@@ -68,10 +70,20 @@ def _downloads(space: Workspace, posterior: Posterior) -> None:
     mentions = posterior.scenario.mentions
     if mentions is not None and not mentions.columns.ends:
         st.markdown("**Merged records:** one row an entity, with each column's likeliest value.")
-        _formats(f"{stem}-merged", merging.merged_table(space, posterior), "merged")
+        merged = merging.merged_table(space, posterior)
+        _formats(f"{stem}-merged", merged, "merged")
+        if holds_citations(mentions.table):
+            options = {"icon": ":material/download:", "key": "export-merged-ris"}
+            downloads.table_button(
+                "RIS, for a reference manager", f"{stem}-merged.ris", merged, **options
+            )
     if posterior.scenario.ids and posterior.scenario.ids.last_time:
         st.markdown("**Changes:** the ids that are new, merged, split or gone since last time.")
         _formats(f"{stem}-changes", posterior.id_changes, "changes")
+    if mentions is not None:
+        downloads.apostrophe_note(
+            derived.remembered(posterior, ("guarded",), lambda: guarded_cell(mentions.table))
+        )
     handover.report_button(space, key="export-report")
 
 

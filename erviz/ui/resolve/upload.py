@@ -36,7 +36,8 @@ def opener(opening: Opening) -> bool:
             uploads.held(files, "Keep what was open", opening.close, key="drop-upload")
         else:
             st.caption(
-                "Drop in one or more tables (CSV, xlsx or Parquet), or a saved session. Every "
+                "Drop in one or more tables (CSV, a workbook, Parquet, JSON Lines, RIS or "
+                "BibTeX), or a saved session. Every "
                 "column counts as evidence. No labels, rules or thresholds are needed.",
                 width="stretch",
             )

@@ -25,7 +25,7 @@ MOST_UNMATCHED = 10
 def file_stem(scenario: Scenario) -> str:
     """What the names of this scenario's downloads start with."""
     title = re.sub(
-        r"\.(csv|tsv|tab|txt|xlsx|parquet|json)\b", "", scenario.title, flags=re.IGNORECASE
+        r"(?i)\.(csv|tsv|tab|txt|xlsx?|ods|parquet|jsonl?|ris|bib|gz)\b", "", scenario.title
     )
     return re.sub(r"\W+", "-", title.lower()).strip("-")[:60] or "scenario"
 
