@@ -47,7 +47,10 @@ def arrow_column(cells: pd.Series) -> pa.Array | pa.ChunkedArray:
     if isinstance(cells.dtype, pd.StringDtype):
         return pa.array(cells).cast(pa.string())
     with suppress(*NOT_CONVERTIBLE):
-        return _one_type(cells) if cells.dtype == object else pa.array(cells, from_pandas=True)
+        typed = _one_type(cells) if cells.dtype == object else pa.array(cells, from_pandas=True)
+        # Parquet cannot hold the categories of intervals that `pandas.cut` makes.
+        if not isinstance(getattr(typed.type, "value_type", None), pa.BaseExtensionType):
+            return typed
     return pa.array(series_texts(cells).mask(cells.isna().to_numpy())).cast(pa.string())
 
 

@@ -92,8 +92,12 @@ def _without_views(stored: pa.DataType) -> pa.DataType:
     """Polars stores text as views, from which Arrow cannot pick rows."""
     if pa.types.is_dictionary(stored) and stored.value_type == pa.string_view():
         return pa.dictionary(pa.int32(), pa.large_string(), stored.ordered)
-    if pa.types.is_large_list(stored):
-        return pa.large_list(stored.value_field.with_type(_without_views(stored.value_type)))
+    if pa.types.is_map(stored):
+        parts = (stored.key_field, stored.item_field)
+        return pa.map_(*(part.with_type(_without_views(part.type)) for part in parts))
+    if hasattr(stored, "value_field"):
+        item = stored.value_field.with_type(_without_views(stored.value_type))
+        return stored if item == stored.value_field else pa.large_list(item)
     if pa.types.is_struct(stored):
         return pa.struct([part.with_type(_without_views(part.type)) for part in stored])
     views = {pa.string_view(): pa.large_string(), pa.binary_view(): pa.large_binary()}
@@ -104,4 +108,4 @@ def _unpacked_bytes(column: pa.Array) -> int:
     if pa.types.is_dictionary(column.type):
         size = column.dictionary.get_total_buffer_size()
         return size * len(column) // max(len(column.dictionary), 1)
-    return column.nbytes if column.type == _without_views(column.type) else 0
+    return column.nbytes

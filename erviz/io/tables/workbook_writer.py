@@ -138,14 +138,18 @@ def _column(header: str, cells: pd.Series, style: Callable[[str], int]) -> tuple
         [pa.array([header], pa.large_string()), arrow_text(series_texts(cells))]
     )
     contents, styles = _text_contents(texts), np.zeros(len(texts), int)
-    if isinstance(cells.dtype, pd.StringDtype):
+    in_arrow = getattr(cells.dtype, "pyarrow_dtype", None)
+    if isinstance(cells.dtype, pd.StringDtype) or isinstance(in_arrow, pa.BaseExtensionType):
         return styles, contents
     # A mixed column may hold 7 beside "7", so there the text does not tell the value.
     keys = np.array(list(map(id, cells))) if cells.dtype == object else texts[1:].to_pandas()
     codes = pd.factorize(keys)[0]
     first = np.unique(codes, return_index=True)[1]
     written = texts.take(first + 1).to_pylist()
-    found = list(map(_typed_content, cells.iloc[first].tolist(), written))
+    try:
+        found = list(map(_typed_content, cells.iloc[first].tolist(), written))
+    except OverflowError:  # a date past the year 9999
+        return styles, contents
     styles[1:] = np.array([style(number_format) for number_format, _ in found], int)[codes]
     typed = pa.array([None, *(xml for _, xml in found)], pa.large_string())
     return styles, pc.coalesce(typed.take(np.append(0, codes + 1)), contents)
@@ -201,7 +205,8 @@ def _fits(value: Any, kind: str, from_workbook: bool) -> bool:
 def _width(header: str, cells: pd.Series) -> int:
     """A spreadsheet shows ##### for a date or a formatted number that its column cannot fit."""
     longest = max(map(len, [header, *series_texts(cells)]))
-    formats = "".join({cell.number_format for cell in cells if isinstance(cell, Shown)})
+    shown = [cell for cell in cells if isinstance(cell, Shown)] if cells.dtype == object else []
+    formats = "".join({cell.number_format for cell in shown})
     return min(max(longest + 12 * ("mmm" in formats) + 6 * ("#" in formats), 8), 40) + 2
 
 

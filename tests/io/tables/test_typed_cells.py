@@ -185,7 +185,7 @@ def test_a_data_frame_and_its_parquet_file_keep_their_index_and_types(index, com
     given, path = CUSTOMERS.set_axis(index), tmp_path / "x.parquet"
     pd.testing.assert_frame_equal(erviz.resolve(given, notify=len).table()[list(given)], given)
     given.to_parquet(path)
-    assert read_table(path).cells("month")[0] == "2020-01"
+    assert read_table(path).cells("month")[0] == in_xlsx(typed(path))["month"][0] == "2020-01"
     assert command("resolve", path, "-o", path).status == 0
     pd.testing.assert_frame_equal(pd.read_parquet(path)[list(given)], given)
     header = table_bytes(typed(given), "out.csv").decode("utf-8-sig").split("name,")[0]
@@ -203,7 +203,7 @@ def test_merged_and_linked_rows_keep_their_types():
 
 def test_any_arrow_stream_is_a_table():
     views = pa.array(["Ann Oake", "Ann Oake", "Bo Tarn"], pa.string_view())  # as Polars has
-    tags = pa.array([["a"], [], None], pa.large_list(pa.string_view()))
+    tags = pa.array([["a"], [], None], pa.list_(pa.string_view()))
     given = pa.table({"name": views, "n": [1, None, 3], "tags": tags})
     query = duckdb.connect().from_arrow(given)
     for source in (given, given.to_reader(), query):
@@ -282,6 +282,7 @@ def test_parquets_other_types_become_text_and_pandas_row_numbers_no_column():
 def test_a_time_past_the_year_9999_is_read():
     table = read_table(parquet(pa.table({"until": pa.array([0, 10**15], pa.timestamp("ms"))})))
     assert table.cells("until")[0].startswith("1970-01-01") and table.cells("until")[1]
+    assert in_xlsx(table.originals.typed(table.frame))["until"] == table.cells("until")
 
 
 def test_decimals_of_different_lengths_share_a_column():
