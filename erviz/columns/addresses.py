@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from functools import partial
 
 import numpy as np
 import pandas as pd
 
-from erviz.columns.field import Field, distinct_readings
+from erviz.columns.field import Field, NewCells, distinct_readings
 from erviz.columns.kinds import KINDS
 from erviz.columns.kinds.address import UNIT, Dwelling, HouseNumber, Street, Unit
 from erviz.columns.kinds.address_line import Line, divided
@@ -69,21 +70,53 @@ def _towns_among(fields: Sequence[Field]) -> set[str]:
 
 def _parts(cells: Mapping[str, pd.Series], towns: set[str], unit: Kind) -> dict[str, list[Field]]:
     """For each part, a field for every column that has it."""
-    read = {header: _lines(column) for header, column in cells.items()}
+    read, unnumbered = {header: _lines(column) for header, column in cells.items()}, set()
     if any(_mostly(*own, "number") and not _mostly(*own, "street") for own in read.values()):
         # The numbers have a column, so one in a column of plain streets is a part of the name.
-        for header, (lines, rows) in read.items():
-            if not _mostly(lines, rows, "number") and not _mostly(lines, rows, "unit"):
-                read[header] = list(map(_unnumbered, lines)), rows
+        unnumbered = {
+            h
+            for h, own in read.items()
+            if not _mostly(*own, "number") and not _mostly(*own, "unit")
+        }
+    kinds = {
+        "street": Street(),
+        "number": HouseNumber(),
+        "unit": unit,
+        "other words": KINDS["text"],
+    }
+    kinds |= {"postcode": KINDS["postcode"], "town": KINDS["category"]}
+    headers, known, parts = list(cells), set(towns), defaultdict[str, list[Field]](list)
+
+    def of_new(new: NewCells) -> dict[tuple[str, str], np.ndarray]:
+        found = _divide({header: _lines(new[header]) for header in headers}, unnumbered, known)
+        return {key: values[rows] for key, (values, rows) in found.items()}
+
+    def again(key: tuple[str, str], new: NewCells) -> np.ndarray:
+        return new.once(of_new)[key]
+
+    for (part, header), found in _divide(read, unnumbered, towns).items():
+        field = Field.of(header, [header], kinds[part], *found)
+        if np.mean(field.codes >= 0) > SELDOM * (part not in ("street", "number", "unit")):
+            parts[part].append(field.read_by(partial(again, (part, header))))
+    known.update(town for field in parts.get("town", ()) for town in field.values)
+    if len(others := parts["other words"]) > 1:
+        names = [field.name for field in others]
+        joined = Field.of(names[0], names, KINDS["text"], _joined(f.cells for f in others))
+        parts["other words"] = [joined.read_by(lambda new: _joined(f.of_new(new) for f in others))]
+    return parts
+
+
+def _divide(
+    read: Mapping[str, tuple[list[Line], np.ndarray]], unnumbered: set[str], towns: set[str]
+) -> dict[tuple[str, str], tuple[np.ndarray, np.ndarray]]:
+    """For each part and header, some values and each row's place among them."""
+    read = {
+        h: (list(map(_unnumbered, x)) if h in unnumbered else x, rows)
+        for h, (x, rows) in read.items()
+    }
     has_street = np.any([_has(*read[h], "street") for h in read], axis=0)
     has_number = np.any([_has(*read[h], "street") & _has(*read[h], "number") for h in read], axis=0)
-    parts: dict[str, list[Field]] = defaultdict(list)
-
-    def add(part: str, header: str, kind: Kind, values: Sequence[str], rows: np.ndarray) -> None:
-        field = Field.of(header, [header], kind, np.array([*values, ""], object), rows)
-        if np.mean(field.codes >= 0) > SELDOM * (part not in ("street", "number", "unit")):
-            parts[part].append(field)
-
+    found = {}
     for header, (lines, rows) in read.items():
         # A bare number is the unit where the street has its own, and bare words are the street
         # where there is no other.
@@ -93,17 +126,20 @@ def _parts(cells: Mapping[str, pd.Series], towns: set[str], unit: Kind) -> dict[
         has_street |= stands_in
         streets, numbers, units, postcodes, _, others = zip(*lines, strict=True)
         words, n = [" ".join(x) for x in others], len(lines)
-        add("street", header, Street(), [*streets, *words], rows + n * stands_in)
-        add("number", header, HouseNumber(), numbers, np.where(is_unit, n, rows))
-        add("unit", header, unit, [*units, *numbers], rows + n * is_unit)
-        add("other words", header, KINDS["text"], words, np.where(stands_in, n, rows))
-        add("postcode", header, KINDS["postcode"], KINDS["postcode"].read(postcodes), rows)
-        add("town", header, KINDS["category"], towns_of(lines, towns), rows)
-    if len(rest := parts["other words"]) > 1:
-        text = [" ".join(filter(None, row)) for row in zip(*(f.cells for f in rest), strict=True)]
-        headers = [field.name for field in rest]
-        rest[:] = [Field.of(headers[0], headers, KINDS["text"], np.array(text, object))]
-    return parts
+        for part, values, places in (
+            ("street", [*streets, *words], rows + n * stands_in),
+            ("number", numbers, np.where(is_unit, n, rows)),
+            ("unit", [*units, *numbers], rows + n * is_unit),
+            ("other words", words, np.where(stands_in, n, rows)),
+            ("postcode", KINDS["postcode"].read(postcodes), rows),
+            ("town", towns_of(lines, towns), rows),
+        ):
+            found[part, header] = np.array([*values, ""], object), places
+    return found
+
+
+def _joined(columns: Iterable[np.ndarray]) -> np.ndarray:
+    return np.array([" ".join(filter(None, row)) for row in zip(*columns, strict=True)], object)
 
 
 def towns_of(lines: Sequence[Line], known: Collection[str]) -> list[str]:
@@ -120,7 +156,7 @@ def towns_of(lines: Sequence[Line], known: Collection[str]) -> list[str]:
     return [town(line) if line.places else "" for line in lines]
 
 
-def _lines(cells: pd.Series) -> tuple[list[Line], np.ndarray]:
+def _lines(cells: pd.Series | np.ndarray) -> tuple[list[Line], np.ndarray]:
     texts, rows = distinct_readings(cells, list)
     return [Line() if says_nothing(text) else divided(text) for text in texts], rows
 

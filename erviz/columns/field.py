@@ -1,9 +1,10 @@
 """One term of the posterior: a column, a part of one, or several that make one value."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
+from typing import Any, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,21 @@ from erviz.columns.placeholders import saying_something
 from erviz.data.texts import arrow_text, ranked
 
 Reader = Callable[[list[str]], Sequence[str]]
+Value = TypeVar("Value")
+
+
+class NewCells(dict[str, np.ndarray]):
+    """The cells of rows that came after the table was read, under the table's headers."""
+
+    def __init__(self, cells: Mapping[str, np.ndarray]) -> None:
+        super().__init__(cells)
+        self._made: dict[object, Any] = {}
+
+    def once(self, make: Callable[["NewCells"], Value]) -> Value:
+        """What several fields are made from, such as the parts of a name."""
+        if make not in self._made:
+            self._made[make] = make(self)
+        return self._made[make]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +43,11 @@ class Field:
     new: float  # the chance that a cell is no copy, before the file has been read
     kin_share: float = 1.0  # the most often that kin, who are different entities, agree in it
     least_close: float = 0.0  # what "one entity" means: at least so many cells are close copies
+    again: Callable[[NewCells], np.ndarray] | None = None  # reads new rows as these were read
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A worker only compares values, and `again` may refer to much else."""
+        return vars(self) | {"again": None}
 
     @classmethod
     def of(
@@ -87,6 +108,15 @@ class Field:
         """The same field with other cells."""
         other = Field.of(self.name, self.headers, self.kind, cells)
         return replace(self, values=other.values, codes=other.codes)
+
+    def read_by(self, again: Callable[[NewCells], np.ndarray]) -> "Field":
+        """The same field, with the way in which its values are read from new rows."""
+        return replace(self, again=again)
+
+    def of_new(self, cells: NewCells) -> np.ndarray:
+        """The value of each new row, and "" for a blank."""
+        assert self.again is not None
+        return cells.once(self.again)
 
     def rows(self, rows: np.ndarray | slice) -> "Field":
         """The field for these rows, in this order."""

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from erviz.columns.field import Field
+from erviz.columns.field import Field, NewCells
 from erviz.columns.kinds.category import PLACE, TOWN
 from erviz.columns.kinds.date import BIRTH
 from erviz.columns.kinds.kind import words
@@ -54,7 +54,13 @@ def pooled(fields: Sequence[Field], name: str = "") -> Field:
     sets = [{*row} - {""} for row in zip(*(f.rows(first).cells for f in fields), strict=True)]
     kind = Several(fields[0].kind) if max(map(len, sets)) > 1 else fields[0].kind
     values = np.array([BETWEEN.join(sorted(members)) for members in sets], object)
-    return Field.of(name or ", ".join(headers), headers, kind, values, rows)
+
+    def again(new: NewCells) -> np.ndarray:
+        held = (sorted({*row} - {""}) for row in zip(*(f.of_new(new) for f in fields), strict=True))
+        most = None if isinstance(kind, Several) else 1
+        return np.array([BETWEEN.join(members[:most]) for members in held], object)
+
+    return Field.of(name or ", ".join(headers), headers, kind, values, rows).read_by(again)
 
 
 def _share_values(a: Field, b: Field) -> bool:

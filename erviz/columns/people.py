@@ -3,11 +3,13 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from erviz.columns.field import Field, read_distinct
+from erviz.columns.field import Field, NewCells, read_distinct
 from erviz.columns.kinds import KINDS
 from erviz.columns.kinds.kind import folded
 from erviz.columns.recognition import Column
@@ -31,10 +33,48 @@ def person_fields(columns: Sequence[Column], cells: Mapping[str, pd.Series]) -> 
 
     A column of one part is taken at its word. A whole name fills in what those leave blank.
     """
+    parts, headers = _taken(columns, cells)
+    _turn_round(parts["given"], parts["family"])
+    wholes = [column.header for column in columns if column.kind == "name"]
+    made: dict[str, Field] = {}
+    usual = cache(lambda: _usual_names(made))
+
+    def of_new(new: NewCells) -> dict[str, np.ndarray]:
+        found = _taken(columns, new)[0]
+        _turn_as_usual(found["given"], found["family"], usual())
+        for header in (header for header in wholes if header in further_headers):
+            found[header] = _further_words(new[header], found)
+        return found
+
+    def again(part: str, new: NewCells) -> np.ndarray:
+        return new.once(of_new)[part]
+
+    fields, further_headers = [], []
+    for part in PARTS:
+        if own := headers[part]:
+            is_whole = any(c.header == own[0] and c.kind == part for c in columns)
+            name = own[0] if is_whole else f"{own[0]} ({_SHOWN.get(part, part)})"
+            field = Field.of(name, own, KINDS.get(part, KINDS["category"]), parts[part])
+            field = made[part] = field.read_by(partial(again, part))
+            fields.append(replace(field, new=0.002) if part in _SHOWN else field)
+            if part == "given":
+                fields[-1] = replace(field, kin_share=JUNIORS)
+    for header in wholes:
+        if len(columns) > 1 and any(further := _further_words(cells[header], parts)):
+            field = Field.of(f"{header} (other words)", [header], KINDS["text"], further)
+            fields.append(field.read_by(partial(again, header)))
+            further_headers.append(header)
+            parts[header] = further
+    return fields
+
+
+def _taken(
+    columns: Sequence[Column], cells: Mapping[str, Any]
+) -> tuple[dict[str, np.ndarray], dict[str, list[str]]]:
+    """Each row's parts, and the headers that each part was found under."""
     n = len(cells[columns[0].header])
     parts = {part: np.full(n, "", object) for part in PARTS}
     headers: dict[str, list[str]] = {part: [] for part in PARTS}
-    wholes = [column.header for column in columns if column.kind == "name"]
 
     def take(header: str, found: Mapping[str, np.ndarray], rows: np.ndarray) -> None:
         for part, values in found.items():
@@ -48,25 +88,10 @@ def person_fields(columns: Sequence[Column], cells: Mapping[str, pd.Series]) -> 
             if k and kind == "given":  # beside a given name, a second one is the middle name
                 take(column.header, _read_part(cells[column.header], "middle"), parts[kind] != "")
             take(column.header, _read_part(cells[column.header], kind), parts[kind] == "")
-    for header in wholes:
+    for header in (column.header for column in columns if column.kind == "name"):
         unnamed = (parts["given"] == "") & (parts["family"] == "")
         take(header, _read_whole(np.where(unnamed, cells[header], "")), unnamed)
-    _turn_round(parts["given"], parts["family"])
-
-    fields = []
-    for part in PARTS:
-        if own := headers[part]:
-            is_whole = any(c.header == own[0] and c.kind == part for c in columns)
-            name = own[0] if is_whole else f"{own[0]} ({_SHOWN.get(part, part)})"
-            field = Field.of(name, own, KINDS.get(part, KINDS["category"]), parts[part])
-            fields.append(replace(field, new=0.002) if part in _SHOWN else field)
-            if part == "given":
-                fields[-1] = replace(field, kin_share=JUNIORS)
-    for header in wholes:
-        if len(columns) > 1 and any(further := _further_words(cells[header], parts)):
-            fields.append(Field.of(f"{header} (other words)", [header], KINDS["text"], further))
-            parts[header] = further
-    return fields
+    return parts, headers
 
 
 def _read_part(cells: pd.Series, part: str) -> dict[str, np.ndarray]:
@@ -137,7 +162,33 @@ def _turn_round(given: np.ndarray, family: np.ndarray) -> None:
     given[rows], family[rows] = family[rows], given[rows]
 
 
-def _further_words(cells: pd.Series, parts: Mapping[str, np.ndarray]) -> np.ndarray:
+def _usual_names(fields: Mapping[str, Field]) -> list[dict[str, int]]:
+    """How many of a table's rows have each given name, and each family name."""
+    found: list[dict[str, int]] = [{}, {}]
+    for counts, field in zip(found, map(fields.get, ("given", "family")), strict=True):
+        if field:
+            counts.update(zip(field.values, np.bincount(field.codes + 1)[1:].tolist(), strict=True))
+    return found
+
+
+def _turn_as_usual(
+    given: np.ndarray, family: np.ndarray, usual: Sequence[Mapping[str, int]]
+) -> None:
+    """As `_turn_round` for new rows, each of which is judged against the table's `usual` names."""
+
+    @cache
+    def lean(name: str) -> float:
+        """How many times as usual it is as a given name than as a family name."""
+        known = lexicon.given_share(name), lexicon.surname_share(name)
+        first, last = (usual[k].get(name, 0) + 3000 * known[k] + 0.2 for k in range(2))
+        return first / last if name else 1.0
+
+    names = zip(given, family, strict=True)
+    rows = np.array([lean(b) > CLEARLY / (1 if a and b else 3) * lean(a) for a, b in names], bool)
+    given[rows], family[rows] = family[rows], given[rows]
+
+
+def _further_words(cells: pd.Series | np.ndarray, parts: Mapping[str, np.ndarray]) -> np.ndarray:
     """What a whole name says that the other columns of its row do not."""
     said = (" ".join(words) for words in zip(*parts.values(), strict=True))
     wholes = read_distinct(cells, KINDS["text"].read)

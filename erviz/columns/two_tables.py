@@ -58,7 +58,7 @@ def paired_tables(
     ignore: str | Sequence[str] | None = None,
 ) -> Scenario:
     """The scenario of two tables that have been read."""
-    tables, chosen = (left, right), _chosen(left, right, pair)
+    tables, chosen = (left, right), chosen_pairs(left, right, pair)
     kinds, ignored = (
         _by_side(tables, as_kinds(column)),
         _by_side(tables, dict.fromkeys(as_headers(ignore), "")),
@@ -84,7 +84,7 @@ def paired_tables(
     return stacked.scenario(pairs, one_to_one)
 
 
-def _chosen(left: Table, right: Table, pair: Pairing) -> list[Pair]:
+def chosen_pairs(left: Table, right: Table, pair: Pairing) -> list[Pair]:
     """The user's pairs. Those that share a header are one pair, of several columns."""
     listed = pair.items() if isinstance(pair, Mapping) else pair or ()
     pairs: list[Pair] = []
@@ -160,7 +160,7 @@ class _Stack:
                 self.evidence.append(self.headers[k][column.header])
                 self.kinds[self.evidence[-1]] = column.kind
         elif not self._add_whole_and_parts(pair, sides):
-            self._make(", ".join(pair[0]), [_joined(sides[k], pair[k]) for k in range(2)])
+            self._make(", ".join(pair[0]), [joined_cells(sides[k], pair[k]) for k in range(2)])
 
     def _add_whole_and_parts(self, pair: Pair, sides: Sequence[Side]) -> bool:
         """Make an amount evidence with its debit and credit, or a text with the parts it holds."""
@@ -184,7 +184,7 @@ class _Stack:
                 own.append(header)
         own = [header for header in headers if header in own]
         kind = side.columns[own[0]].kind if len(own) == 1 else "text"
-        self._make(", ".join([*own, whole]), [_joined(side, own), cells][::order], kind)
+        self._make(", ".join([*own, whole]), [joined_cells(side, own), cells][::order], kind)
         for header in (self.headers[1 - k][whole], *(self.headers[k][h] for h in own)):
             self.stands_for[header] = self.evidence[-1]
         return True
@@ -230,7 +230,7 @@ class _Stack:
         return scenario_from_table(table, columns)
 
 
-def _joined(side: Side, headers: Sequence[str]) -> pd.Series:
+def joined_cells(side: Side, headers: Sequence[str]) -> pd.Series:
     """Several columns as one: a date's parts, a date and an age, or words in order."""
     columns = [side.frame[header].str.strip().to_numpy(object) for header in headers]
     if len(headers) > 1 and header_words(headers[-1]) & AGE:

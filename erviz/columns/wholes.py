@@ -1,13 +1,15 @@
 """A text that holds what other columns say too, as a title holds the artist or a note an ISBN."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import permutations
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from erviz.columns.field import Field, read_distinct
+from erviz.columns.field import Field, NewCells, read_distinct
 from erviz.columns.kinds import KINDS
 from erviz.columns.kinds.kind import share
 from erviz.columns.kinds.standard import Standard
@@ -48,12 +50,12 @@ def with_parts_once(
         # A column of a few values that is always filled says more by itself.
         stands_alone = part.kind.name != "text" and np.mean(part.codes >= 0) >= FILLED
         if may_move and not stands_alone and (held > OFTEN or _fills_in(samples[w], samples[p])):
-            fields[w] = _with_words(whole, part, _words(part, cells, slice(None)))
+            fields[w] = replace(
+                _changed(whole, part, cells, _with), headers=whole.headers + part.headers
+            )
             joined.add(p)
         elif held > NEARLY_ALWAYS or (may_move and held > OFTEN):
-            pairs = zip(whole.cells, _words(part, cells, slice(None)), strict=True)
-            rest = [_without(text.split(), own) for text, own in pairs]
-            fields[w] = whole.holding(np.array(rest, object))
+            fields[w] = _changed(whole, part, cells, _without)
     return [field for k, field in enumerate(fields) if k not in joined and len(field.values)]
 
 
@@ -63,8 +65,14 @@ def identifiers_inside(fields: Sequence[Field], cells: Mapping[str, pd.Series]) 
         sample = sample_of(cells[text.name])
         for kind in KINDS.values():
             if isinstance(kind, Standard) and sum(map(bool, kind.found_in(sample))) > 1:
-                found = read_distinct(read_distinct(cells[text.name], kind.found_in), kind.read)
-                yield Field.of(f"{text.name} ({kind.name})", text.headers, kind, found)
+                find = partial(_found_in, text.name, kind)
+                yield Field.of(
+                    f"{text.name} ({kind.name})", text.headers, kind, find(cells)
+                ).read_by(find)
+
+
+def _found_in(header: str, kind: Standard, cells: Mapping[str, Any]) -> np.ndarray:
+    return read_distinct(read_distinct(cells[header], kind.found_in), kind.read)
 
 
 def runs(words: Sequence[str], known: Collection[str]) -> list[str]:
@@ -75,10 +83,14 @@ def runs(words: Sequence[str], known: Collection[str]) -> list[str]:
 
 def _words(field: Field, cells: Mapping[str, pd.Series], rows: slice) -> list[list[str]]:
     """Each row's words, read as a text would have them."""
-    if field.kind.name in _WORDED[1:] and field.headers == (field.name,):
+    if _is_read_anew(field):
         read = read_distinct(cells[field.name].iloc[rows], KINDS["text"].read)
         return [text.split() for text in np.where(field.codes[rows] < 0, "", read)]
     return [text.split() for text in field.rows(rows).cells]
+
+
+def _is_read_anew(field: Field) -> bool:
+    return field.kind.name in _WORDED[1:] and field.headers == (field.name,)
 
 
 def _fills_in(wholes: Sequence[list[str]], parts: Sequence[list[str]]) -> bool:
@@ -91,12 +103,28 @@ def _fills_in(wholes: Sequence[list[str]], parts: Sequence[list[str]]) -> bool:
     return len(blank) >= FEWEST_ROWS and found - usual > OFTEN / 2 and found > 2 * usual
 
 
-def _with_words(whole: Field, part: Field, words: Sequence[list[str]]) -> Field:
-    texts = [
-        " ".join([*(own := text.split()), *(word for word in more if word not in own)])
-        for text, more in zip(whole.cells, words, strict=True)
-    ]
-    return replace(whole.holding(np.array(texts, object)), headers=whole.headers + part.headers)
+def _changed(
+    whole: Field,
+    part: Field,
+    cells: Mapping[str, pd.Series],
+    change: Callable[[Sequence[str], Sequence[str]], str],
+) -> Field:
+    """The whole, after a `change` that takes each row's words in it and in the part."""
+
+    def changed(wholes: np.ndarray, parts: Sequence[list[str]]) -> np.ndarray:
+        return np.array([change(x.split(), y) for x, y in zip(wholes, parts, strict=True)], object)
+
+    def again(new: NewCells) -> np.ndarray:
+        texts = part.of_new(new)
+        if _is_read_anew(part):
+            texts = np.where(texts == "", "", read_distinct(new[part.name], KINDS["text"].read))
+        return changed(whole.of_new(new), [text.split() for text in texts])
+
+    return whole.holding(changed(whole.cells, _words(part, cells, slice(None)))).read_by(again)
+
+
+def _with(words: Sequence[str], part: Sequence[str]) -> str:
+    return " ".join([*words, *(word for word in part if word not in words)])
 
 
 def _without(words: Sequence[str], part: Sequence[str]) -> str:
