@@ -51,7 +51,7 @@ def _sources(
             yield [header, *mates.values()], kind, partial(_dates, header, mates)
         elif column.kind == "latitude" and longitudes:
             headers = [header, longitudes.pop(0)]
-            yield headers, kind, partial(_places, *headers)
+            yield headers, kind, partial(_places, header, headers[1])
         elif column.kind == "date" and not column.part and not header_words(header) & BIRTH:
             yield (
                 [header],

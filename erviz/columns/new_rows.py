@@ -71,7 +71,7 @@ class NewRowReader:
         blank = np.full(len(next(iter(cells.values()))), "", object)
         new = {h: np.append(cells.get(h, blank), own) for h, own in self._typical.items()}
         new[CO_MENTIONS] = blank
-        if self.roles.group in cells:
+        if self.roles.group and self.roles.group in cells:
             roles = (*self.roles.name, self.roles.group)
             frame = pd.DataFrame({h: cells.get(h, blank) for h in roles}, dtype="str")
             new[CO_MENTIONS] = company(Mentions(frame, self.roles))

@@ -1,3 +1,4 @@
+import io
 import re
 
 import pandas as pd
@@ -7,7 +8,7 @@ from playwright.sync_api import expect
 import erviz
 from tests.browser.driver import CHART
 from tests.browser.test_resolve import INJECTED, resolve
-from tests.households import DONORS, FEBRUARY, JANUARY, MEMBERS
+from tests.households import DONORS, FEBRUARY, JANUARY, MEMBERS, scenario_of
 
 
 def export(visitor, what="rows"):
@@ -54,19 +55,40 @@ def test_two_uploaded_files_are_linked_through_to_the_export(visitor, tmp_path):
     assert table["probability"].tolist() == pytest.approx(list(expected["probability"]), abs=1e-4)
 
 
+def dated(text, day):
+    """With a row number and the day of the export, and with ids under another header."""
+    table = pd.read_csv(io.StringIO(text), dtype="str", keep_default_na=False)
+    table = table.rename(columns={"record_id": "Member"}).assign(**{"As of": day})
+    return table.set_axis(range(1, len(table) + 1)).to_csv(index_label="#")
+
+
+def test_a_sessions_decisions_follow_the_people_when_their_ids_are_renumbered(visitor, tmp_path):
+    assumed = [erviz.Assumption("different", "c11", other) for other in ("c12", "c10")]
+    january = erviz.resolve(scenario_of(JANUARY, assumptions=assumed))
+    erviz.write_scenario(january.session(), tmp_path / "january.json")
+    header, *rows = FEBRUARY.splitlines(True)
+    renumbered = [f"c{k + 1:02}{row[3:]}" for k, row in enumerate(rows)]
+    resolve(visitor, tmp_path / "february.csv", "".join([header, *renumbered]))
+    visitor.press("Last time")
+    visitor.upload("previous", tmp_path / "january.json")
+    visitor.see(re.compile("No longer matches a row.*Imre Calloway"))
+    visitor.see(re.compile("Sunniva Pell.{0,12} and .{0,9}Zed.{0,20} are different"), "assumptions")
+    visitor.see(re.compile(r"New\s*1\s*Split\s*0\s*Merged\s*0\s*Gone\s*1"), "last-time")
+
+
 def test_two_months_of_one_table_keep_their_ids(visitor, tmp_path):
-    resolve(visitor, tmp_path / "january.csv", JANUARY)
+    resolve(visitor, tmp_path / "january.csv", dated(JANUARY, "2025-01-31"))
     earlier = tmp_path / "january-resolved.csv"
     earlier.write_bytes(export(visitor).read_bytes())
 
     visitor.start_afresh()
-    resolve(visitor, tmp_path / "february.csv", FEBRUARY)
+    resolve(visitor, tmp_path / "february.csv", dated(FEBRUARY, "2025-02-28"))
     visitor.press("Last time")
     visitor.upload("previous", earlier)
     visitor.see(re.compile(r"New\s*1\s*Split\s*0\s*Merged\s*0\s*Gone\s*1\s*Grew\s*1"), "last-time")
     visitor.page.keyboard.press("Escape")
 
-    before, after = (read(x).set_index("record_id")["cluster"] for x in (earlier, export(visitor)))
+    before, after = (read(x).set_index("Member")["cluster"] for x in (earlier, export(visitor)))
     assert after.drop(["c13", "c14"]).equals(before.drop("c10"))
     assert (after["c13"], after["c14"]) == (before.max() + 1, before["c11"])
 
@@ -77,7 +99,7 @@ def test_two_months_of_one_table_keep_their_ids(visitor, tmp_path):
     visitor.see("rows disagree", within="aligned")
     visitor.press("Pick another value")
     visitor.keyed("picked-value").get_by_text("90 Quay Street").click()
-    visitor.see("c03 · your pick", within="aligned")
+    visitor.see("your pick", within="aligned")
     visitor.page.keyboard.press("Escape")
     merged = read(export(visitor, "merged")).set_index("cluster")
     assert merged["street"][before["c01"]] == "90 Quay Street"

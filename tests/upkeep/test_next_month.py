@@ -125,6 +125,27 @@ def test_the_changes_name_who_is_gone_and_survive_a_save():
     assert erviz.resolve(reopened(february)).id_changes().equals(changes)
 
 
+def test_a_close_call_stays_as_it_was_last_time_and_a_clear_one_does_not():
+    first = erviz.resolve(scenario_of())
+    table = first.table().set_index("record_id")
+    rival = max(
+        ("c07", "c09"),
+        key=lambda x: first.pair("c08", x) * (table["cluster"][x] != table["cluster"]["c08"]),
+    )
+    assert 0.05 < first.pair("c08", rival) < 0.95
+    table.loc[["c08", "c02", "c11"], "cluster"] = (
+        table["cluster"][rival],
+        99,
+        table["cluster"]["c10"],
+    )
+    second = erviz.resolve(scenario_of(), previous=table.reset_index())
+    ids = second.table().set_index("record_id")["cluster"]
+    assert ids["c08"] == ids[rival]
+    assert ids["c01"] == ids["c02"] and ids["c10"] != ids["c11"]
+    parted = second.given(different=[("c08", rival)]).table().set_index("record_id")["cluster"]
+    assert parted["c08"] != parted[rival]
+
+
 def test_a_corrected_sheet_replaces_its_earlier_answers():
     sheet = pd.DataFrame({"a": ["c07", "c04"], "b": ["c08", "c06"], "answer": ["yes", "no"]})
     first, said = erviz.resolve(scenario_of(), answers=sheet), []

@@ -22,6 +22,7 @@ from erviz.association.answers.neighbourhood import Neighbourhood, neighbourhood
 from erviz.association.answers.question_batch import question_batch
 from erviz.association.answers.questions import questions
 from erviz.association.answers.sensitivity import sensitivity
+from erviz.association.answers.steadiness import steadied
 from erviz.association.inference.solver import Solution, Solver
 from erviz.association.learning.fitting import Fitted
 from erviz.columns.reading import TableReading
@@ -364,7 +365,7 @@ class Posterior:
         scenario = self.scenario.replace(assumptions=tuple(assumptions))
         with on_threads(None):
             solution = self._solver.solve(scenario.assumptions, progress)
-        return replace(self, scenario=scenario, _solution=solution)
+        return replace(self, scenario=scenario, _solution=steadied(solution, scenario))
 
     def explain(self, a: str, b: str) -> Explanation:
         """Why two aliases are, or are not, one entity."""

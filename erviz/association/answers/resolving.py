@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from erviz.association.answers.judging import judge
 from erviz.association.answers.posterior import Pairs, Posterior, assumed
+from erviz.association.answers.steadiness import steadied
 from erviz.association.inference.solver import Solver
 from erviz.association.learning.fitting import prepare
 from erviz.association.model.constraints import Conflict
@@ -162,7 +163,7 @@ def _resolved(scenario: Scenario, relearn: bool, progress: Progress) -> Posterio
     solution = solver.solve(scenario.assumptions, part(progress, built, 1))
     if fitted:
         scenario = scenario.replace(learnt=fitted.learnt)
-    return Posterior(scenario, solver, solution, reading, fitted)
+    return Posterior(scenario, solver, steadied(solution, scenario), reading, fitted)
 
 
 def judging(scenario: Scenario) -> Judge | None:
