@@ -36,13 +36,15 @@ def open_entity(analyst, record):
 
 
 def test_packed_citations_are_read_and_go_back_as_ris_and_apostrophes_are_announced(analyst):
-    text = "TY  - JOUR\nTI  - {}\nAU  - Pell, Sunniva\nPY  - 2021\nER  - \n"
+    text = "TY  - JOUR\nTI  - {}\nAU  - Pell, Sunniva\nPY  - 2021\nDO  - 10.5555/{}\nER  - \n"
     titles = ["Lichen growth on slate roofs"] * 2 + ["-omics of moss"]
-    analyst.upload("search.ris.gz", gzip.compress("".join(map(text.format, titles)).encode()))
-    analyst.press("confirm-columns")
-    assert analyst.download("export-merged-ris").count(b"TY  - JOUR") == int(
-        analyst.counts["Entities"]
+    analyst.upload(
+        "search.ris.gz", gzip.compress("".join(map(text.format, titles, "aab")).encode())
     )
+    assert not analyst.app.warning
+    analyst.press("confirm-columns")
+    assert "doi" in analyst.space.scenario.mentions.columns.evidence
+    assert analyst.download("export-merged-ris").count(b"TY  - JOUR") == 2
     assert any("omics of moss” gets an apostrophe" in x.value for x in analyst.app.caption)
 
 

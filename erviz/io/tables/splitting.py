@@ -107,7 +107,7 @@ class Splitter:
         """Arrow would drop the marks of `"Dee" Smith`, and close a cell that was left open."""
         starts, ends = rb"(?<![^%b\r\n])" % mark, rb"(?![^%b\r\n])" % mark
         # Files that were joined end to end have a byte-order mark each.
-        if self.padded or codecs.BOM_UTF8 in utf8:
+        if self.padded or (b"\xef" in utf8 and codecs.BOM_UTF8 in utf8):  # one byte is found faster
             lead = rb"(?<![^\r\n])(?:%b)+" % codecs.BOM_UTF8 + (rb" *|%b +" % starts) * self.padded
             utf8 = re.sub(rb"(?:%b|%b)(%b)|%b" % (lead, starts, _QUOTED, lead), rb"\1", utf8)
         if b'"' not in utf8:

@@ -11,6 +11,7 @@ from erviz.data import Columns, InputError, Mentions
 from erviz.io.columns import find_columns, find_records, guess_columns, with_evidence
 from erviz.io.dividers import DIVIDERS, USUAL, likeliest_divider
 from erviz.io.mentions import build_mentions
+from erviz.io.tables.ris import holds_citations
 from erviz.io.tables.table import Table
 from erviz.ui.core import kept
 from erviz.ui.core.text import counted, literal, message
@@ -138,7 +139,8 @@ def confirm_columns(stacked: Stacked, earlier: Mentions | None, open_: Mentions 
     if not columns.evidence:
         alone = " With no group, only names count." * (not (columns.group or columns.ends or split))
         st.caption(f"Columns with no arrow are kept in the result, and are not evidence.{alone}")
-    for header in (*columns.name, *columns.ends):
+    is_titled = holds_citations(table.frame) and not columns.has_names
+    for header in () if is_titled else (*columns.name, *columns.ends):
         if doubt := _doubt(table, header, guessed=unsure and header in guess.name, split=split):
             st.warning(f"“{literal(header)}” {doubt}", icon=":material/warning:")
     return Choice(columns, split)
@@ -165,7 +167,8 @@ def _start(stacked: Stacked, earlier: Mentions | None) -> tuple[Choice, bool]:
         found = find_records(table)
         # A cell that lists names is the row's point only where the table says little else.
         if share <= USUAL or (not found.has_names and len(found.evidence) > 2):
-            found = replace(found, group=guess.group, count=None if guess.group else found.count)
+            if found.has_names and guess.group:  # citations that share a DOI are one, not a group
+                found = replace(found, group=guess.group, count=None)
             return Choice(found), unsure and not found.has_names
     return Choice(with_evidence(table, guess, {}), divider if share > USUAL else None), unsure
 
