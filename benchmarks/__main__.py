@@ -15,6 +15,7 @@ WITH_DATA = (
     "stable_ids",
     "review_sheets",
     "audits",
+    "households",
     "shapes",
     "reading",
     "name_accuracy",

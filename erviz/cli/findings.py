@@ -118,6 +118,13 @@ def _paragraphs(request: Request) -> Iterator[str]:
         line = "{}: {estimate:.3f} (90% interval {low:.3f} to {high:.3f})"
         lines = [line.format(name.capitalize(), **x) for name, x in posterior.audit().items()]
         yield _block("Audit, over pairs of rows", [*lines, auditing.UNSEEN])
+    if rules := [rule.sentence + "." for rule in posterior.scenario.rules if rule.active]:
+        yield _block("Rules", rules)
+    if found := posterior.suggested_rules():
+        lines = [f"{x} (--{x.rule.kind} {x.rule.header!r})." for x in found[:top]]
+        yield _block("What a rule would mend", lines)
+    if posterior.scenario.households:
+        yield f"Households: {posterior.households().nunique():,}."
     if _is_link(posterior):
         yield from _link(posterior)
     if (mentions := posterior.scenario.mentions) and len(mentions.columns.evidence) > 1:

@@ -91,6 +91,7 @@ class ResolveJob:
                 **vars(self.settings),
                 same=pairs(self.what_if.same),
                 different=pairs(self.what_if.different),
+                households=self.review.households,
                 previous=self.previous,
                 answers=self.review.answers,
                 notify=warn,
@@ -116,6 +117,7 @@ class ResolveJob:
     def _prepared(self, scenario: Scenario) -> Scenario:
         from erviz.association.answers.resolving import judging
         from erviz.upkeep.merging import mergeable
+        from erviz.upkeep.rules import with_rules
 
         review, what_if = self.review, self.what_if
         rows = scenario.mentions.table if scenario.mentions else scenario.alias_table
@@ -127,6 +129,8 @@ class ResolveJob:
             check_saveable(rows, self.outputs.save)
         if review.entities or self._writes_citations:
             mergeable(scenario, review.latest)
+        headers = what_if.same_if or (), what_if.different_if or ()
+        scenario = with_rules(scenario, *headers, review.prefer or ())
         if what_if.assumptions and self.session:
             scenario = announced(continuing(scenario, self.session, judging), warn)
         if review.changes and not (review.previous or scenario.ids):

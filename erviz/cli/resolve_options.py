@@ -129,6 +129,14 @@ class WhatIf:
     different: Annotated[
         list[str] | None, option(WHAT_IF, "Assume that two are not.", metavar="A B")
     ] = None
+    same_if: Annotated[
+        list[str] | None,
+        option(WHAT_IF, "Rows with one value in this column are one entity.", metavar="HEADER"),
+    ] = None
+    different_if: Annotated[
+        list[str] | None,
+        option(WHAT_IF, "No entity holds two values of this column.", metavar="HEADER"),
+    ] = None
     linked: Annotated[
         list[str] | None, option(WHAT_IF, "Add a transaction between two.", metavar="A B")
     ] = None
@@ -182,6 +190,15 @@ class Review:
         str | None,
         option(REVIEW, "Where rows disagree, take the one with the latest date.", metavar="HEADER"),
     ] = None
+    prefer: Annotated[
+        list[str] | None,
+        option(
+            REVIEW, "Where rows disagree, take one that has this value.", metavar="HEADER=VALUE"
+        ),
+    ] = None
+    households: Annotated[
+        bool, option(REVIEW, "Add the column household to a table of people.", "--households")
+    ] = False
     review_sheet: Annotated[
         Path | None,
         option(REVIEW, "Write questions for a colleague; by default 50.", metavar="OUT"),

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -25,6 +26,8 @@ def earlier_results(headers: Iterable[str]) -> list[str]:
     keys = {header: header.strip().casefold() for header in headers}
     found = [own for own in (RESULT_HEADERS, MERGED_HEADERS) if own <= set(keys.values())]
     added = {"highest_id"}.union(*found) if found else set()
+    if found and {("confidence", "household"), ("rows", "household")} & {*pairwise(keys.values())}:
+        added.add("household")
     return [header for header, key in keys.items() if key in added or key.startswith("erviz_")]
 
 

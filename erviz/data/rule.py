@@ -30,5 +30,15 @@ class Rule:
         if not isinstance(self.kind, str) or self.kind not in KINDS:
             raise InputError(f"Unknown rule {self.kind!r}. Choose from {', '.join(KINDS)}.")
 
+    @property
+    def claim(self) -> tuple[str, str, str]:
+        """The rule, whatever its note and its switch."""
+        return self.kind, self.header, self.value
+
+    @property
+    def sentence(self) -> str:
+        """The rule in words, with a capital."""
+        return str(self)[0].upper() + str(self)[1:]
+
     def __str__(self) -> str:
         return KINDS[self.kind].format(header=self.header, value=self.value)

@@ -72,6 +72,9 @@ class Scenario:
         object.__setattr__(self, "assumptions", tuple(self.assumptions))
         object.__setattr__(self, "picks", tuple(self.picks))
         object.__setattr__(self, "rules", tuple(self.rules))
+        for rule in self.rules:
+            if rule.active and (self.mentions is None or rule.header not in self.mentions.table):
+                raise InputError(f"There is no column {rule.header!r}. Remove the rule about it.")
         if self.mentions is None:
             self._check_aliases()
             object.__setattr__(self, "positions", self._checked_positions())
@@ -98,6 +101,10 @@ class Scenario:
         if changes.keys() & {"aliases", "mentions"}:
             changes.setdefault("ids", None)
         return replace(self, **changes)
+
+    def rules_of(self, *kinds: str) -> tuple[Rule, ...]:
+        """The rules of these kinds that are switched on, without their notes."""
+        return tuple(Rule(*x.claim) for x in self.rules if x.active and x.kind in kinds)
 
     def links(self) -> tuple[Transaction, ...]:
         """The transactions or, for names, each pair of spellings that share a group."""

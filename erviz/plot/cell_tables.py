@@ -26,9 +26,14 @@ class Cell(NamedTuple):
 
 
 def pair_table(cells: pd.DataFrame, labels: Sequence[str]) -> Markup:
-    """`Posterior.compare` as a table with a line a column, under the two records' labels."""
+    """`Posterior.compare` as a table with a line a column, under the two records' labels.
+
+    A column that both leave empty is left out.
+    """
     lines = []
     for column, a, b, relation in cells[["column", "a", "b", "relation"]].to_numpy():
+        if not (a or b):
+            continue
         a, b, differ = clipped(a), clipped(b), relation not in ("the same", "blank")
         both = [
             Cell(pieces(x, y) if differ else [(x, False)], relation == "blank")

@@ -7,13 +7,15 @@ import pandas as pd
 import plotly.graph_objects as go
 from scipy.special import expit
 
+from erviz.association.answers.columns import UNRELATED
 from erviz.association.answers.explanation import Explanation
 from erviz.plot import style, wording
 from erviz.plot.plane import Trace
 
 PANEL_GAP = 0.05
 NAME_WIDTH = 18
-ROW_PIXELS = 30
+ROW_PIXELS = 32
+NOTHING = 0.005  # log odds that show as 0.00
 
 
 def waterfall(
@@ -26,14 +28,22 @@ def waterfall(
 
     On the right stands the probability reached after each step. `sides` names what negative and
     positive log odds favour. A certain or impossible answer has no parts, and so no bars.
-    Of two records there is a step for each column, and the figure grows to hold them all.
+    Of two records there is a step for each column that says anything, and the figure grows.
     """
-    headers = set(explanation.cells["column"])
+    relations = dict(explanation.cells[["column", "relation"]].to_numpy())
+    alone = dict(explanation.cells[["column", "log_odds"]].to_numpy())
+    parts = {
+        name: part
+        for name, part in explanation.parts.items()
+        if relations.get(name) != "blank" or abs(part) >= NOTHING
+    }
     names = [
-        style.literal(name, NAME_WIDTH) if name in headers else name.capitalize()
-        for name in explanation.parts
+        style.literal(name, NAME_WIDTH) + _remark(relations[name], part, alone[name])
+        if name in relations
+        else name.capitalize()
+        for name, part in parts.items()
     ]
-    steps = list(explanation.parts.values())
+    steps = list(parts.values())
     reached = np.cumsum(steps).tolist()
     if steps:
         names, steps = [*names, "<b>Together</b>"], [*steps, explanation.log_odds]
@@ -92,8 +102,32 @@ def waterfall(
         margin={"l": 8, "r": 56, "t": 20, "b": 8},
         barcornerradius=3,
         showlegend=False,
-        height=max(height, ROW_PIXELS * len(rows) + 70) if headers else height,
+        height=max(height, ROW_PIXELS * len(rows) + 70) if relations else height,
     )
+
+
+def _remark(relation: str, part: float, alone: float) -> str:
+    """A word of why, where a column's part is not what its two cells suggest.
+
+    `alone` is the part that it would have if the two entities had no other rows.
+    """
+    if relation == "blank":
+        words = "blank; from their other rows"
+    elif relation == UNRELATED and part >= NOTHING:
+        words = (
+            "differs, as it often does in one entity"
+            if alone > 0
+            else "differs, but fits their other rows"
+        )
+    elif relation == "the same" and part <= -NOTHING:
+        words = (
+            "the same, as it often is in two entities"
+            if alone < 0
+            else "the same, but their other rows differ"
+        )
+    else:
+        return ""
+    return f'<br><span style="font-size:10px">{words}</span>'
 
 
 def sensitivity(curves: pd.DataFrame, *, height: int = 250) -> go.Figure:

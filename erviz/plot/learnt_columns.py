@@ -13,6 +13,7 @@ from erviz.plot.plane import Trace
 ROW_PIXELS = 38
 LABEL_WIDTH = 20
 NOTE_WIDTH = 26
+NEARLY_EMPTY = 0.01  # the rates of a column that fewer rows fill are only the starting guess
 LEGEND = {
     "orientation": "h",
     "traceorder": "normal",
@@ -27,7 +28,7 @@ LEGEND = {
 def column_agreement(posterior: Posterior) -> go.Figure:
     """Draw how often each column's cell repeats another of its entity, is altered, or is new.
 
-    Under each column's name stands its most usual alteration.
+    Under each column's name stands its most usual alteration. A nearly empty column is left out.
 
     Examples
     --------
@@ -97,7 +98,7 @@ def _learnt(posterior: Posterior) -> pd.DataFrame:
     learnt = posterior.learnt()
     if learnt.empty:
         raise InputError("No column was learnt here. Resolve a table with more than its names.")
-    return learnt
+    return learnt[learnt["filled"] >= min(NEARLY_EMPTY, learnt["filled"].max())]
 
 
 def _bars(name: str, lengths: pd.Series, colour: str) -> Trace:

@@ -12,20 +12,25 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 from plotly.offline import get_plotlyjs
 
-from erviz.association.answers import credit, review
-from erviz.association.answers.explanation import DEFINITION, RECORD_DEFINITION
+from erviz.association.answers import auditing, credit, review
+from erviz.association.answers.dealings import dealings
+from erviz.association.answers.explanation import DEFINITION
 from erviz.association.answers.link_review import link_lines, link_review
 from erviz.association.answers.posterior import Posterior
 from erviz.association.answers.record_rows import has_columns
+from erviz.association.answers.resolving import resolved_again
 from erviz.data import Assumption
 from erviz.data.errors import worded
 from erviz.data.plurals import counted
+from erviz.data.rule import PREFER
 from erviz.data.version import VERSION
 from erviz.evaluation import truth
 from erviz.evaluation.metrics import calibration_error
 from erviz.plot import difference, glossary, heatmap, matches, style, wording
 from erviz.plot.cell_tables import pair_table
+from erviz.plot.dealings import busiest
 from erviz.plot.entity_counts import entity_counts
+from erviz.plot.entity_map import MOST_DOTS, entity_map
 from erviz.plot.explanation import waterfall
 from erviz.plot.learnt_columns import column_agreement, column_weights
 from erviz.plot.neighbourhood import neighbourhood
@@ -45,8 +50,13 @@ CREDITED_ALONE = 5  # assumptions; each takes a result of its own
 PICTURED_ALIASES = 40
 LISTED_ALIASES = 60
 WIDTH = 680  # pixels, which fit A4 and Letter
+COLUMN_PARTS = (
+    "In the charts of doubtful cases, a column's step is how much better its cells fit one entity "
+    "than two. That counts the other rows of both entities too. The steps add up to the whole."
+)
 
 
+@style.whole_labels()
 def html_report(posterior: Posterior) -> str:
     """Write a result as a web page for someone who has never seen erviz.
 
@@ -101,7 +111,7 @@ def html_report(posterior: Posterior) -> str:
         listed_pairs=LISTED_PAIRS,
         cases=list(_cases(posterior, doubtful)),
         wording=wording,
-        definition=RECORD_DEFINITION if has_columns(posterior) else DEFINITION,
+        definition=COLUMN_PARTS if has_columns(posterior) else DEFINITION,
         records=_records(posterior),
         link=_link(posterior),
         questions=posterior.questions(QUESTIONS),
@@ -109,6 +119,11 @@ def html_report(posterior: Posterior) -> str:
         most_spellings=MOST_SPELLINGS,
         listed_aliases=LISTED_ALIASES,
         truth=_truth(posterior),
+        audit=_audit(posterior),
+        rules=list(_rules(posterior)),
+        suggestions=posterior.suggested_rules(),
+        households=posterior.households() if posterior.scenario.households else None,
+        whole=_whole(posterior, entities),
     )
 
 
@@ -216,9 +231,52 @@ def _pictures(posterior: Posterior) -> dict[str, go.Figure]:
         many = "rows" if has_columns(posterior) else "aliases"
         caption = f"The chance that two {many} are one entity, in percent. × is impossible."
         pictures[caption] = heatmap.pairs(posterior, grouping=posterior.grouping(), height=460)
+    if 1 < len(posterior.distinct) <= PICTURED_ALIASES and scenario.mentions is None:
         caption = "The most probable ways to group them. A pale bar adds up all those above."
         pictures[caption] = ranking(posterior, 6, characters=70)
     return pictures
+
+
+def _whole(posterior: Posterior, entities: pd.DataFrame) -> dict[str, go.Figure]:
+    """The pictures of a file's whole result, by their captions."""
+    if posterior.scenario.mentions is None:
+        return {}
+    caption = (
+        "All the entities, by size and by doubt. Each box counts its own, "
+        f"and draws up to {MOST_DOTS} of them."
+    )
+    pictures = {caption: entity_map(entities, height=280)}
+    if found := dealings(posterior):
+        caption = (
+            "The entities that appear most often with others. The solid part of a bar is the "
+            "commonest spelling, which gave the rank beside it before rows were joined."
+        )
+        pictures[caption] = busiest(found)
+    return pictures
+
+
+def _audit(posterior: Posterior) -> dict[str, Any] | None:
+    audit = posterior.scenario.audit
+    if audit is None or not audit.answered:
+        return None
+    return {
+        "figures": {name: wording.measured(x) for name, x in posterior.audit().items()},
+        "answered": audit.answered,
+        "drawn": len(audit.pairs),
+        "unseen": auditing.UNSEEN,
+        "outdated": "" if auditing.is_current(posterior, audit) else auditing.OUTDATED,
+    }
+
+
+def _rules(posterior: Posterior) -> Iterator[dict[str, Any]]:
+    """Each rule, with what the result would be without it."""
+    scenario = posterior.scenario
+    for rule in scenario.rules:
+        changes = None
+        if rule.active and rule.kind != PREFER:
+            others = scenario.replace(rules=[x for x in scenario.rules if x != rule])
+            changes = posterior.changes(resolved_again(posterior, others))
+        yield {"rule": rule, "changes": changes}
 
 
 def _effects(posterior: Posterior) -> Iterator[dict[str, Any]]:

@@ -5,7 +5,9 @@ The first six follow Okabe and Ito's palette for colour-blind readers.
 """
 
 import html
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import TYPE_CHECKING, Any
 
 import plotly.graph_objects as go
@@ -37,6 +39,9 @@ DIFFERENCE_SCALE = [[0, "rgba(213,94,0,1)"], [0.5, "rgba(133,145,163,0.06)"], [1
 
 # Neither button belongs on a chart that must contact no other host.
 CONFIG = {"displaylogo": False, "showSendToCloud": False}
+
+PRINTED_WIDTH = 60  # characters of a label
+_LEAST_WIDTH = ContextVar("least_width", default=0)
 
 _AXIS = {"gridcolor": FAINT, "zerolinecolor": FAINT, "linecolor": FAINT, "automargin": True}
 _TEMPLATE = {"layout": {"colorway": PALETTE, "xaxis": _AXIS, "yaxis": _AXIS}}
@@ -72,6 +77,16 @@ def _house(layout: dict[str, Any]) -> dict[str, Any]:
     return house | layout
 
 
+@contextmanager
+def whole_labels() -> Iterator[None]:
+    """Have figures cut no label of an ordinary length: on paper, nothing can be hovered."""
+    token = _LEAST_WIDTH.set(PRINTED_WIDTH)
+    try:
+        yield
+    finally:
+        _LEAST_WIDTH.reset(token)
+
+
 def literal(text: str, width: int | None = None) -> str:
     """A user's text as Plotly shows it unchanged, cut to `width` characters if that is given.
 
@@ -85,6 +100,7 @@ def literal(text: str, width: int | None = None) -> str:
     >>> literal("Elizabeth Moreau (R6213)", width=18)
     'Elizabeth M…R6213)'
     """
+    width = width and max(width, _LEAST_WIDTH.get())
     if width is not None and len(text) > width:
         end = width // 3 if width >= 12 else 0
         text = f"{text[: width - end - 1]}…{text[len(text) - end :]}"

@@ -10,6 +10,7 @@ from erviz.association.answers.explanation import Explanation
 from erviz.association.answers.posterior import Posterior
 from erviz.data import Assumption, naming
 from erviz.data.assumption import KINDS
+from erviz.data.rule import DIFFERENT_IF, SAME_IF
 from erviz.plot import style
 
 PARAMETERS = {
@@ -96,7 +97,7 @@ def claim(assumption: Assumption, name: Callable[[str], str]) -> str:
 
 
 def causes(before: Posterior, after: Posterior) -> list[str]:
-    """What differs in the assumptions, parameters and data behind two results."""
+    """What differs in the assumptions, rules, parameters and data behind two results."""
     old, new = before.scenario, after.scenario
     was, now = (
         {(x.kind, x.a, x.b): x for x in scenario.assumptions if x.active} for scenario in (old, new)
@@ -110,6 +111,11 @@ def causes(before: Posterior, after: Posterior) -> list[str]:
         for key, assumption in own.items()
         if key not in other
     ]
+    ruled, rules = (scenario.rules_of(SAME_IF, DIFFERENT_IF) for scenario in (old, new))
+    found += [f"The rule that {rule}" for rule in rules if rule not in ruled]
+    found += [f"No longer the rule that {rule}" for rule in ruled if rule not in rules]
+    if old.mentions is not new.mentions:
+        found += _column_changes(before, after)
     for name in (field.name for field in fields(new.parameters)):
         if getattr(old.parameters, name) != getattr(new.parameters, name):
             values = [getattr(posterior.parameters, name) for posterior in (before, after)]
@@ -119,6 +125,17 @@ def causes(before: Posterior, after: Posterior) -> list[str]:
     if old.positions.tolist() != new.positions.tolist():
         found.append("The positions changed")
     return found
+
+
+def _column_changes(before: Posterior, after: Posterior) -> list[str]:
+    was, now = (
+        {
+            x.header: f"is evidence ({x.kind})" if x.used else "is switched off"
+            for x in p.columns().itertuples()
+        }
+        for p in (before, after)
+    )
+    return [f"“{header}” {use}" for header, use in now.items() if was.get(header, use) != use]
 
 
 def partners(posterior: Posterior, explanation: Explanation) -> list[str]:

@@ -16,8 +16,10 @@ from erviz.data.learnt import Learnt
 from erviz.data.mentions import earlier_results
 from erviz.data.pick import Pick
 from erviz.data.result_table import result_prefix
+from erviz.data.rule import Rule
 from erviz.io.tables.table import Table
 from erviz.upkeep.originals import Values, neatness, originals
+from erviz.upkeep.rules import preferred_rows
 
 SEPARATOR = "; "
 
@@ -31,6 +33,7 @@ class Merged:
     sources: pd.DataFrame  # for each header, a place in the user's table, or −1 for a blank
     conflicts: pd.DataFrame  # for each header, whether the rows really disagree
     picked: frozenset[tuple[int, str]] = frozenset()  # the clusters and headers that were overruled
+    households: pd.Series | None = None
 
     def with_picks(self, picks: Sequence[Pick], clusters: np.ndarray) -> "Merged":
         """These records with a person's choices. `clusters` has each row's."""
@@ -68,10 +71,12 @@ class Merged:
         listed = pd.Series("", self.rows.index, "str")
         for header, marked in self.conflicts.items():
             listed = listed.mask(marked, listed + SEPARATOR + header)
-        prefix = result_prefix(cells, ["cluster", "rows", "conflicts"])
+        homes = {} if self.households is None else {"household": self.households.array}
+        prefix = result_prefix(cells, ["cluster", "rows", "conflicts", *homes])
         columns = {
             prefix + "cluster": self.rows.index,
             prefix + "rows": self.rows.array,
+            **{prefix + header: ids for header, ids in homes.items()},
             **cells,
             prefix + "conflicts": listed.str.removeprefix(SEPARATOR).array,
         }
@@ -104,6 +109,7 @@ def merge(
     latest: str | None = None,
     progress: Progress = silent,
     names_only: bool = False,
+    prefer: Sequence[Rule] = (),
 ) -> Merged:
     """Choose each entity's cells, or far sooner just its name's. See `Posterior.merged`."""
     roles, table = mentions.columns, mentions.table
@@ -137,12 +143,14 @@ def merge(
     # Where the columns leave a choice they all follow one row, so that an address stays whole.
     support = {h: _sharing(clusters, codes, mentions.counts) for h, codes in found.items()}
     typical = sum(support[values.column.header] for values in context) + np.zeros(len(table))
-    standing = np.argsort(np.lexsort([-mentions.id_ranks, typical, days]))
+    preferred = preferred_rows(mentions, prefer)
+    standing = np.argsort(np.lexsort([-mentions.id_ranks, typical, days, preferred]))
     first = _best(clusters, standing)
     sources, conflicts = dict.fromkeys(of_the_row, first), {}
     for header, original in found.items():
         report()
-        chosen = original[_best(clusters, standing, support[header], days, original >= 0)][clusters]
+        merits = support[header], days, preferred, original >= 0
+        chosen = original[_best(clusters, standing, *merits)][clusters]
         fit = (original == chosen) & (columns[header].codes == chosen) & (chosen >= 0)
         spelling = pd.factorize(table[header])[0]
         merit = neatness(cells[header]) + np.log(_sharing(clusters, spelling, mentions.counts))

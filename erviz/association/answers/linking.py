@@ -11,6 +11,7 @@ from erviz.io.columns import Kinds
 from erviz.io.source import Notify, warn
 from erviz.io.tables.reader import TableSource
 from erviz.upkeep.previous import Previous
+from erviz.upkeep.rules import Headers
 
 
 def link(
@@ -23,6 +24,9 @@ def link(
     ignore: str | Sequence[str] | None = None,
     same: Pairs = (),
     different: Pairs = (),
+    same_if: Headers = (),
+    different_if: Headers = (),
+    households: bool = False,
     seed: int | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -45,6 +49,8 @@ def link(
         how often each table repeats one.
     column, ignore, notify
         As in `read_scenario`, for a header of either table.
+    same_if, different_if, households
+        As in `resolve`. A header may be either table's.
     same, different, seed, workers, scheduler, previous, answers, progress
         As in `resolve`. An id that both tables have is given as `1:id` or `2:id`.
 
@@ -70,6 +76,9 @@ def link(
         scenario,
         same=same,
         different=different,
+        same_if=same_if,
+        different_if=different_if,
+        households=households,
         seed=seed,
         workers=workers,
         scheduler=scheduler,

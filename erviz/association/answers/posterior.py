@@ -40,16 +40,20 @@ from erviz.data import (
 from erviz.data.audit import USUAL_PAIRS
 from erviz.data.cluster_ids import NO_ID, ClusterIds
 from erviz.data.plurals import counted
+from erviz.data.rule import PREFER, Rule
 from erviz.io.output import write_bytes
 from erviz.io.review_sheet import SHEET_SUFFIXES, review_sheet, review_sheet_bytes
 from erviz.io.tables.reader import TableSource
 from erviz.io.targets import check_holds_no_answers, check_target
 from erviz.parallel.threads import on_threads
 from erviz.upkeep.accuracy import Figures, accuracy
+from erviz.upkeep.households import check_households, households
 from erviz.upkeep.merging import Merged, merge, mergeable, named_as
+from erviz.upkeep.rules import Preferences, Suggestion, suggestions, with_rules
 from erviz.upkeep.stable_ids import StableIds
 
 Pairs = Iterable[tuple[str, str]]
+Rules = tuple[Rule, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -233,7 +237,7 @@ class Posterior:
         return tables.pair_table(self._solution, every_spelling)
 
     def table(self) -> pd.DataFrame:
-        """The user's rows with `cluster`, `canonical` and `confidence`.
+        """The user's rows with `cluster`, `canonical`, `confidence` and, if asked for, `household`.
 
         Columns keep their types, and a DataFrame its index.
         After an earlier result, `cluster` keeps its ids, and `highest_id` is the last ever given.
@@ -244,7 +248,12 @@ class Posterior:
         """`table`, with the user's cells as text and the rows numbered from 0."""
         highest = self._ids.highest if self._ids else None
         return tables.result_table(
-            self.scenario, self._solution, self._named, self._clusters, highest
+            self.scenario,
+            self._solution,
+            self._named,
+            self._clusters,
+            highest,
+            self._households if self.scenario.households else None,
         )
 
     def id_changes(self) -> pd.DataFrame:
@@ -264,15 +273,34 @@ class Posterior:
         last_time = self.scenario.ids.last_time if self.scenario.ids else None
         return self.scenario.replace(ids=ClusterIds(self._clusters, highest, last_time))
 
-    def merged(self, latest: str | None = None, progress: Progress = silent) -> pd.DataFrame:
+    def merged(
+        self, latest: str | None = None, progress: Progress = silent, *, prefer: Preferences = ()
+    ) -> pd.DataFrame:
         """One row an entity: `cluster`, `rows`, each column's most probable value, and `conflicts`.
 
         A value is the one that the others were copied from, as some row wrote it, and never a
         placeholder. `conflicts` lists the headers in which the rows really disagree. There the
-        most rows win, or with `latest` the row with the latest date in that column. A session's
-        picked values, and its choice of `latest`, apply.
+        most rows win, or with `latest` the row with the latest date in that column. Before either
+        comes a row that has a value to `prefer`, as in `{"source": "ERP"}` or "source=ERP". A
+        session's picked values, preferences and choice of `latest` apply.
         """
-        return self._chosen(self.scenario, latest, progress).table()
+        return self._chosen(with_rules(self.scenario, prefer=prefer), latest, progress).table()
+
+    def households(self) -> pd.Series:
+        """The household of each `cluster` of people. Its id is that of its lowest cluster.
+
+        People live together if they have one home address, or one family name and one phone.
+        """
+        return (
+            pd.Series(self._households, name="household")
+            .groupby(self._clusters)
+            .first()
+            .rename_axis("cluster")
+        )
+
+    def suggested_rules(self) -> list[Suggestion]:
+        """Each `rule` about an identifier that nearly holds, and how often it is `broken`."""
+        return suggestions(self.scenario, self._reading, self._clusters) if self._reading else []
 
     def merged_sources(self, latest: str | None = None) -> pd.DataFrame:
         """For each cluster and header, the record id of the row whose cell `merged` took."""
@@ -327,6 +355,8 @@ class Posterior:
             links.link_table(self._solution, self._clusters),
             self._ids and self._ids.highest,
         )
+        if self.scenario.households:
+            table["household"] = table["cluster"].map(self.households())
         return table if highest is None else table.assign(highest_id=highest)
 
     def pairing(self) -> pd.DataFrame:
@@ -434,20 +464,24 @@ class Posterior:
             return units
         assert unit is not None
         names = (
-            self._merged_name(scenario.latest).with_picks(scenario.picks, self._clusters).names()
+            self._merged_name(scenario.latest, scenario.rules_of(PREFER))
+            .with_picks(scenario.picks, self._clusters)
+            .names()
         )
         cluster = np.zeros(len(units), np.int64)
         cluster[unit[unit >= 0]] = self._clusters[unit >= 0]
         found = names[cluster].set_axis(units.index)
         return units.assign(canonical=found.where(found != "", units["canonical"]))
 
-    def _merged_name(self, latest: str | None) -> Merged:
+    def _merged_name(self, latest: str | None, prefer: Rules) -> Merged:
         mentions, unit = mergeable(self.scenario, latest), self._solution.references.unit_of_mention
         assert self._reading is not None
         if self._fitted is None:  # with names alone, the model knows which spelling came first
             return named_as(mentions, self._clusters, np.append(self._units["canonical"], "")[unit])
         learnt = self.scenario.learnt
-        return merge(mentions, self._clusters, self._reading, learnt, latest, names_only=True)
+        return merge(
+            mentions, self._clusters, self._reading, learnt, latest, names_only=True, prefer=prefer
+        )
 
     @cached_property
     def _clusters(self) -> np.ndarray:
@@ -455,6 +489,12 @@ class Posterior:
         return (
             self._ids.clusters if self._ids else tables.cluster_numbers(self._solution, self._units)
         )
+
+    @cached_property
+    def _households(self) -> np.ndarray:
+        check_households(self._reading)
+        assert self.scenario.mentions is not None and self._reading is not None
+        return households(self.scenario.mentions, self._reading, self._clusters)
 
     @cached_property
     def _ids(self) -> StableIds | None:
@@ -474,22 +514,29 @@ class Posterior:
         return StableIds(numbers, earlier, names, unassumed if is_answered else None)
 
     @cached_property
-    def _merges(self) -> dict[str | None, Merged]:
+    def _merges(self) -> dict[tuple[str | None, Rules], Merged]:
         return {}
 
     def _chosen(self, choices: Scenario, latest: str | None, progress: Progress) -> Merged:
         """The merged records under the picks of a scenario that has this posterior."""
-        merged = self._merge(latest or choices.latest, progress)
+        merged = self._merge(latest or choices.latest, choices.rules_of(PREFER), progress)
+        merged = replace(merged, households=self.households() if choices.households else None)
         return merged.with_picks(choices.picks, self._clusters)
 
-    def _merge(self, latest: str | None, progress: Progress) -> Merged:
-        if latest not in self._merges:
+    def _merge(self, latest: str | None, prefer: Rules, progress: Progress) -> Merged:
+        if (latest, prefer) not in self._merges:
             mentions = mergeable(self.scenario, latest)
             assert self._reading is not None
-            self._merges[latest] = merge(
-                mentions, self._clusters, self._reading, self.scenario.learnt, latest, progress
-            ).with_name(self._merged_name(latest))
-        return self._merges[latest]
+            self._merges[latest, prefer] = merge(
+                mentions,
+                self._clusters,
+                self._reading,
+                self.scenario.learnt,
+                latest,
+                progress,
+                prefer=prefer,
+            ).with_name(self._merged_name(latest, prefer))
+        return self._merges[latest, prefer]
 
     @property
     def _records(self) -> Fitted:

@@ -9,7 +9,7 @@ from erviz.association.answers.steadiness import steadied
 from erviz.association.inference.solver import Solver
 from erviz.association.learning.fitting import prepare
 from erviz.association.model.constraints import Conflict
-from erviz.data import Progress, Scenario, silent
+from erviz.data import InputError, Progress, Scenario, silent
 from erviz.data.cluster_ids import NO_ID
 from erviz.data.progress import part
 from erviz.io.scenarios import read_scenario
@@ -18,7 +18,9 @@ from erviz.io.tables.reader import TableSource
 from erviz.parallel.tasks import on_workers
 from erviz.upkeep.answers import Answers, read_answers
 from erviz.upkeep.finding import Judge
+from erviz.upkeep.households import check_households
 from erviz.upkeep.previous import Previous, following, opened
+from erviz.upkeep.rules import Headers, with_rules
 
 
 def resolve(
@@ -41,6 +43,9 @@ def resolve(
     seed: int | None = None,
     same: Pairs = (),
     different: Pairs = (),
+    same_if: Headers = (),
+    different_if: Headers = (),
+    households: bool = False,
     progress: Progress = silent,
     relearn: bool = False,
     workers: int | None = None,
@@ -86,6 +91,11 @@ def resolve(
         Multiplies the length of a sampled run.
     same, different
         Pairs of aliases, spellings or record ids, assumed on top of the scenario's assumptions.
+    same_if, different_if
+        Headers. Rows with one value of the first are one entity, and no entity holds two values of
+        the second, which wins a conflict. An assumption about two rows overrules both.
+    households
+        Add `household` to the table. See `Posterior.households`.
     progress
         Called with the share done and the stage's name. Raise from it to cancel.
     relearn
@@ -117,6 +127,8 @@ def resolve(
     """
     if not isinstance(scenario, Scenario):
         scenario = read_scenario(scenario, notify=notify, progress=part(progress, 0, 0))
+    scenario = with_rules(scenario, same_if, different_if)
+    scenario = scenario.replace(households=True) if households else scenario
     if previous is not None:
         previous = opened(previous)
         if isinstance(previous, Scenario) and previous.ids is None:
@@ -156,8 +168,20 @@ def resolve(
         return _resolved(scenario.replace(assumptions=assumptions), relearn, progress)
 
 
+def resolved_again(
+    earlier: Posterior, scenario: Scenario, progress: Progress = silent
+) -> Posterior:
+    """The posterior of a scenario that differs from the earlier one's in its settings or rules."""
+    with on_workers(None, None):
+        return _resolved(scenario, False, progress)
+
+
 def _resolved(scenario: Scenario, relearn: bool, progress: Progress) -> Posterior:
+    if scenario.rules_of("same-if", "different-if"):
+        raise InputError("Rules that group rows are not available yet.")
     build, reading, fitted = prepare(scenario, relearn, part(progress, 0, 0.6))
+    if scenario.households:
+        check_households(reading)
     start, built = (0.6, 0.65) if fitted else (0.0, 0.3 if reading else 0.0)
     solver = Solver(build, part(progress, start, built))
     solution = solver.solve(scenario.assumptions, part(progress, built, 1))

@@ -1,5 +1,6 @@
 """The cells that a reviewer compares to answer one question."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -50,12 +51,14 @@ def side_by_side(
 def _weight(
     column: Shown, cells: Sequence[str], compared: pd.DataFrame, parts: dict[str, float]
 ) -> float:
-    """The parts of the fields that were read from this column."""
+    """The parts of the fields that were read from this column. One of several is shared out."""
 
-    def is_own(field: str, a: str, b: str) -> bool:
-        headers = {field, field.rpartition(" (")[0], *field.split(", ")}
+    def share(field: str, a: str, b: str) -> float:
         is_paired = len(column.sides) > 1 and a and b and [a, b] == list(cells[:2])
-        return bool(is_paired) or not headers.isdisjoint(column.headers)
+        if is_paired or field in column.headers:
+            return 1.0
+        headers = re.sub(r" \([^()]*\)$", "", field).split(", ")
+        return len({*headers} & {*column.headers}) / len(headers)
 
     fields = compared[["column", "a", "b"]].to_numpy()
-    return sum(parts.get(field[0], 0.0) for field in fields if is_own(*field))
+    return sum(parts.get(field[0], 0.0) * share(*field) for field in fields)

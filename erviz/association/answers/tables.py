@@ -57,13 +57,16 @@ def result_table(
     units: pd.DataFrame,
     clusters: np.ndarray,
     highest_id: int | None,
+    households: np.ndarray | None,
 ) -> pd.DataFrame:
-    """The user's rows with `cluster`, `canonical`, `confidence` and any `highest_id`."""
+    """The user's rows with `cluster`, `canonical`, `confidence` and any further ids."""
     mentions, unit = scenario.mentions, solution.references.unit_of_mention
     results = {"cluster": clusters}
     unit = np.arange(len(units)) if unit is None else unit
     for name, lone in (("canonical", ""), ("confidence", 1.0)):
         results[name] = pd.Series(units[name].array.take(unit, allow_fill=True, fill_value=lone))
+    if households is not None:
+        results["household"] = households
     if highest_id is not None:
         results["highest_id"] = np.full(len(clusters), highest_id)
     if mentions is None:

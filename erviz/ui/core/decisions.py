@@ -126,6 +126,8 @@ def _decided(scenario: Scenario) -> set[str]:
 
 def _in_words(scenario: Scenario) -> str:
     numbers = {"assumption": len(scenario.assumptions), "picked value": len(scenario.picks)}
+    audited = scenario.audit.answered if scenario.audit else 0
+    numbers |= {"rule": len(scenario.rules), "audit answer": audited}
     named = [counted(n, noun) for noun, n in numbers.items() if n]
     return f"{', '.join(named)} and the settings" if named else "its settings and other decisions"
 

@@ -10,6 +10,7 @@ from cachetools import LRUCache
 
 import erviz
 from erviz.data import Partition, Progress, Scenario
+from erviz.data.rule import DIFFERENT_IF, PREFER, SAME_IF
 from erviz.ui.core import jobs, kept
 from erviz.ui.core.text import counted
 
@@ -152,7 +153,12 @@ class Workspace:
             posteriors[data, ()], posteriors[data, assumed] = found
         cached = posteriors[data, assumed]
         if _naming(cached.scenario) != _naming(scenario):  # the same numbers, under other names
-            renamed = cached.scenario.replace(picks=scenario.picks, latest=scenario.latest)
+            renamed = cached.scenario.replace(
+                picks=scenario.picks,
+                latest=scenario.latest,
+                rules=scenario.rules,
+                households=scenario.households,
+            )
             posteriors[data, assumed] = replace(cached, scenario=renamed)
         return posteriors[data, assumed]
 
@@ -198,15 +204,17 @@ def _key(scenario: Scenario) -> tuple[Hashable, Hashable]:
 
 
 def _naming(scenario: Scenario) -> Hashable:
-    """The choices for merged records that bear on what the entities are called."""
+    """The choices that bear on what the entities and their households are called."""
     name = scenario.mentions.columns.name if scenario.mentions else ()
-    return scenario.latest, tuple(pick for pick in scenario.picks if pick.header in name)
+    picks = tuple(pick for pick in scenario.picks if pick.header in name)
+    return scenario.latest, picks, scenario.rules_of(PREFER), scenario.households
 
 
 def identity(scenario: Scenario) -> Hashable:
     """Equal for scenarios whose posteriors are equal, assumptions aside."""
     if scenario.mentions is not None:
-        return scenario.mentions, scenario.parameters, scenario.learnt, scenario.ids
+        rules = frozenset(scenario.rules_of(SAME_IF, DIFFERENT_IF))
+        return scenario.mentions, scenario.parameters, scenario.learnt, scenario.ids, rules
     data = scenario.aliases, scenario.transactions, scenario.positions.tobytes(), scenario.truth
     return *data, scenario.parameters
 

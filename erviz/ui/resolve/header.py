@@ -23,6 +23,7 @@ from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.resolve.opening import Opening
 from erviz.ui.resolve.result import Result
 from erviz.ui.resolve.review_sheets import audit_sheets, review_sheets
+from erviz.ui.resolve.rules import rules_menu
 from erviz.ui.whatif import handover
 
 FORMATS = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
@@ -45,6 +46,7 @@ def file_bar(opening: Opening, posterior: Posterior | None) -> None:
             help="Change what each column is taken for.",
             on_click=opening.choose_columns_again,
         )
+        rules_menu(space, posterior)
         with st.popover("Last time", icon=":material/history:", key="open-last-time"):
             last_time.earlier_result_uploader(space)
         with st.popover("Sheets", icon=":material/checklist:", disabled=posterior is None):

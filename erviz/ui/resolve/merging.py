@@ -27,7 +27,7 @@ def record(space: Workspace, posterior: Posterior, cluster: int) -> MergedRecord
     with error_display.shown():
         found = derived.worked_out(
             posterior,
-            ("merged", choices.latest, choices.picks),
+            ("merged", choices.latest, choices.picks, choices.rules),
             partial(with_picks, posterior, choices),
             label="Merging each entity's rows",
         )

@@ -8,13 +8,14 @@ from erviz.association.answers.dealings import Dealings, dealings
 from erviz.association.answers.posterior import Posterior
 from erviz.plot import dealings as network
 from erviz.plot.entity_map import MOST_DOTS, boxed, entity_map
-from erviz.ui.core import charts, derived, kept
+from erviz.ui.core import charts, derived, error_display, kept
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted
 from erviz.ui.desk.audit import audit_card
 from erviz.ui.desk.sitting import sit_down
 from erviz.ui.resolve.entity_list import open_entity
 from erviz.ui.resolve.result import Result
+from erviz.ui.resolve.rules import suggested_rules
 
 HEIGHT = 300
 
@@ -40,6 +41,8 @@ def whole_result(space: Workspace, shown: Result) -> None:
             help="One question at a time, answered from the keyboard.",
         )
         audit_card(space, posterior)
+        with error_display.shown():
+            suggested_rules(space, posterior)
 
 
 def _open(space: Workspace, clicked: list[str]) -> None:

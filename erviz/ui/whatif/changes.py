@@ -55,8 +55,12 @@ def _previous(space: Workspace, posterior: Posterior) -> Posterior | None:
 
 
 def _related(one: Scenario, other: Scenario) -> bool:
-    if one.mentions is not None or other.mentions is not None:
-        return state.same_records(one, other)
+    a, b = one.mentions, other.mentions
+    if a is not None and b is not None:  # pairing other columns stacks two tables anew
+        is_relinked = bool(a.columns.link) and a.columns.files == b.columns.files
+        return a.table.equals(b.table) or (is_relinked and len(a) == len(b))
+    if a is not b:
+        return False
     return one.title.removesuffix(EDITED) == other.title.removesuffix(EDITED)
 
 
