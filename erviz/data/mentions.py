@@ -1,6 +1,7 @@
 """A user's table of records or names, and which of its columns mean what."""
 
 import hashlib
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,10 +15,12 @@ import pyarrow.compute as pc
 from erviz.data import limits
 from erviz.data.numbers import whole_count
 from erviz.data.originals import Originals
+from erviz.data.row_names import row_names
 from erviz.data.texts import arrow_text, caseless, joined, ranked, ranks
 
 RESULT_HEADERS = {"cluster", "canonical", "confidence"}
 MERGED_HEADERS = {"cluster", "rows", "conflicts"}
+_MADE_ID = re.compile(r"\]( #\d+)?$")
 _CELLS_AT_ONCE = 100_000
 
 
@@ -165,11 +168,37 @@ class Mentions:
 
     @cached_property
     def record_ids(self) -> np.ndarray:
-        """A distinct id for each mention.
+        """What each mention is called: by its record id, by a unique id column, or by its number.
 
-        Without one from the table it is made from the row's cells, not its number, so that an
-        assumption still finds its row in a newer export. An id that two files have gets its file's
-        place before it, as in `2:17`.
+        An id that two files have gets its file's place before it, as in `2:17`.
+        """
+        ids, roles = self._cells(self.columns.record), self.columns
+        if (blank := ids == "").any():
+            taken = {*roles.name, *roles.ends, roles.record, roles.group, roles.count, roles.entity}
+            taken |= {roles.file, *earlier_results(self.table.columns)}
+            headers = [header for header in self.written_headers if header not in taken]
+            sides = self.sides[: len(ids)]
+            for side in np.unique(sides[blank]):
+                rows = sides == side
+                own = headers if blank[rows].all() else []
+                names = row_names(self.table.loc[rows, own], own)
+                ids[rows & blank] = names[blank[rows]]
+        return self._distinct(self._with_ends(ids[self.rows]))
+
+    def present_names(self, names: Iterable[str]) -> dict[str, str]:
+        """The record id of each of these names that is one of the `content_ids`."""
+        made = {name for name in names if _MADE_ID.search(name)}
+        if not made:
+            return {}
+        made -= {*self.spellings, *self.record_ids}
+        rows = np.flatnonzero(pd.Index(self.content_ids, object).isin(made))
+        return dict(zip(self.content_ids[rows], self.record_ids[rows], strict=True))
+
+    @cached_property
+    def content_ids(self) -> np.ndarray:
+        """Like `record_ids`, but made from a row's cells where the table has no `record_id`.
+
+        They break ties, so that the order of the rows has no say. Earlier releases saved them.
         """
         if len(self.columns.evidence) <= len(self.columns.name):
             return self.name_ids
@@ -182,18 +211,16 @@ class Mentions:
 
     @cached_property
     def id_ranks(self) -> np.ndarray:
-        """Sorts `record_ids` as `name_ranks` does names, but with no ties."""
-        ids = arrow_text(self.record_ids)
+        """Sorts `content_ids` as `name_ranks` does names, but with no ties."""
+        ids = arrow_text(self.content_ids)
         found = ranks(caseless(ids))
         return found if found.max() + 1 == len(ids) else np.argsort(np.lexsort([ranks(ids), found]))
 
     @cached_property
     def name_ids(self) -> np.ndarray:
-        """`record_ids` when names are the only evidence: a made one has the name and its group."""
-        ids = self._written_ids()
+        """`content_ids` when names are the only evidence: a made one has the name and its group."""
+        ids = self._with_ends(self._written_ids())
         if self.columns.ends:
-            side = np.repeat(np.array([":source", ":target"], "O"), len(self.table))
-            ids = np.where(ids == "", ids, ids + side)
             beside = np.roll(self.names, len(self.table))
         else:
             beside = self._cells(self.columns.group)
@@ -209,6 +236,12 @@ class Mentions:
             cells = (pc.utf8_trim_whitespace(part).to_numpy() for part in parts)
             for row in zip(*cells, strict=True):
                 yield hashlib.blake2s("\0".join(sorted(filter(None, row))).encode()).hexdigest()[:8]
+
+    def _with_ends(self, ids: np.ndarray) -> np.ndarray:
+        if not self.columns.ends:
+            return ids
+        side = np.repeat(np.array([":source", ":target"], "O"), len(self.table))
+        return np.where(ids == "", ids, ids + side)
 
     def _written_ids(self) -> np.ndarray:
         return self._cells(self.columns.record)[self.rows]

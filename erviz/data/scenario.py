@@ -79,6 +79,19 @@ class Scenario:
             self._check_aliases()
             object.__setattr__(self, "positions", self._checked_positions())
             object.__setattr__(self, "transactions", self._checked_transactions())
+        else:
+            self._call_rows_as_now(self.mentions)
+
+    def _call_rows_as_now(self, mentions: Mentions) -> None:
+        """Decisions that an earlier release saved call a row by its cells."""
+        names = [name for x in self.assumptions for name in (x.a, x.b)]
+        if now := mentions.present_names([*names, *(pick.record for pick in self.picks)]):
+            assumptions = (
+                replace(x, a=now.get(x.a, x.a), b=now.get(x.b, x.b)) for x in self.assumptions
+            )
+            picks = (replace(x, record=now.get(x.record, x.record)) for x in self.picks)
+            object.__setattr__(self, "assumptions", tuple(assumptions))
+            object.__setattr__(self, "picks", tuple(picks))
 
     @classmethod
     def from_mentions(cls, mentions: Mentions, **rest: Any) -> "Scenario":

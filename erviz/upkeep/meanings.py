@@ -16,6 +16,7 @@ def meanings(mentions: Mentions, names: Iterable[str]) -> dict[str, np.ndarray]:
         lambda: mentions.names,
         lambda: mentions.record_ids,
         lambda: "record " + mentions.record_ids,  # an id that is also a spelling
+        lambda: mentions.content_ids,
         lambda: mentions.name_ids,
         lambda: (mentions.sides + 1).astype(str).astype(object) + ":" + mentions.record_ids,
     )

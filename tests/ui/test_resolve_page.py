@@ -132,7 +132,7 @@ def test_listed_names_are_noticed_previewed_and_recognised_in_a_newer_export(ana
     assert analyst.assumed == [("same", {INITIAL, JONAS})]
 
 
-@pytest.mark.parametrize(("rows", "doubt"), [(30, "looks like a category"), (3, "only a guess")])
+@pytest.mark.parametrize(("rows", "doubt"), [(30, "compared by their codes"), (3, "only a guess")])
 def test_a_column_of_statuses_is_not_silently_taken_for_names(analyst, rows, doubt):
     orders = [f"{k},{('open', 'paid', 'sent')[k % 3]},{k}.50" for k in range(rows)]
     analyst.upload("orders.csv", "\n".join(["order,status,amount", *orders]))

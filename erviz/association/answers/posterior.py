@@ -509,7 +509,9 @@ class Posterior:
                 plain = solver.solve((), silent)
             return tables.cluster_numbers(plain, tables.unit_results(plain))
 
-        names = np.array(self.scenario.aliases, object) if mentions is None else mentions.record_ids
+        names = (
+            np.array(self.scenario.aliases, object) if mentions is None else mentions.content_ids
+        )
         earlier = earlier or ClusterIds(np.full(len(numbers), NO_ID))
         return StableIds(numbers, earlier, names, unassumed if is_answered else None)
 

@@ -97,7 +97,7 @@ def _graph(solution: Solution, fitted: Fitted | None) -> _Graph:
         return _Graph(ids, unit[order], np.ones(len(ids)), side, pairs[kept], odds[kept], shown)
     ids, n = references.leaders, len(references.leaders)
     if mentions and unit is not None:
-        order = np.argsort(mentions.record_ids, kind="stable")
+        order = np.argsort(mentions.content_ids, kind="stable")
         order = order[unit[order] >= 0]
         ids = mentions.record_ids[order[np.unique(unit[order], return_index=True)[1]]]
     sizes = np.bincount(estimate.ties, references.rows, n)

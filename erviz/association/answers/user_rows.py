@@ -64,6 +64,15 @@ class SpellingIndex:
         return [match for match, *_ in found]
 
 
+def with_record(posterior: Posterior, entities: pd.DataFrame, query: str) -> pd.DataFrame:
+    """The rows of `Posterior.entities()` that have a record with this id, in any letter case."""
+    if (mentions := posterior.scenario.mentions) is None:
+        return entities[:0]
+    ids, wanted = pd.Series(mentions.record_ids, dtype="str").str.lower(), query.strip().lower()
+    rows = np.flatnonzero((ids == wanted) | (ids.str.replace(r"^\d+:", "", regex=True) == wanted))
+    return entities[entities["cluster"].isin(posterior._clusters[rows])]
+
+
 def mention_results(posterior: Posterior) -> pd.DataFrame:
     """`cluster`, `canonical` and `confidence` of each mention, whatever the table calls them."""
     mentions, table = posterior.scenario.mentions, posterior._text_table()

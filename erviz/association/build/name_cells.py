@@ -92,5 +92,5 @@ def _id_ranks(
     tied = pd.Series(form * (groups.max(initial=0) + 2) + groups).duplicated(keep=False)
     ranks = np.zeros(len(mention), np.int64)
     if tied.any():
-        ranks[tied] = pd.factorize(mentions.record_ids[mention[tied]], sort=True)[0]
+        ranks[tied] = pd.factorize(mentions.content_ids[mention[tied]], sort=True)[0]
     return ranks

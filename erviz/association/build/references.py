@@ -79,6 +79,7 @@ class References:
             side, _, rest = name.strip().partition(":")
             in_file = self.mentions.sides + 1 == (int(side[:9]) if side.isdecimal() else 0)
             rows = self.mentions.name_ids == name.strip()
+            rows |= self.mentions.content_ids == name.strip()
             rows |= in_file & (self.mentions.record_ids == rest)
         if not rows.any():
             rows = self._folded == fold(name)

@@ -192,6 +192,10 @@ def _doubt(table: Table, header: str, *, guessed: bool, split: str | None) -> st
     """Why this column, read this way, may not give names."""
     cells = table.frame[header].head(SAMPLE_ROWS)
     if not any(map(str.isalpha, "".join(cells))):
+        if guessed:
+            return (
+                "holds no names, so rows are compared by their codes. Choose any column of names."
+            )
         return "seems to hold no names. Choose the column that does."
     values = cells.unique()
     if len(values) <= min(FEW_VALUES, len(cells) // 3) and not any(" " in v for v in values):

@@ -60,7 +60,7 @@ def entity_list(
         query = st.text_input(
             "Search the entities",
             type="search",
-            placeholder="Any spelling",
+            placeholder="A spelling or an id",
             label_visibility="collapsed",
             **bound("entity-search", view.get("search", ""), searched, live=True),
         )
@@ -132,4 +132,9 @@ def _matching(posterior: Posterior, entities: pd.DataFrame, query: str) -> pd.Da
     if scenario.mentions not in indexes:
         indexes[scenario.mentions] = user_rows.SpellingIndex(scenario.aliases)
     index = indexes[scenario.mentions]
-    return derived.remembered(posterior, ("search", query), lambda: index.search(entities, query))
+
+    def found() -> pd.DataFrame:
+        both = [user_rows.with_record(posterior, entities, query), index.search(entities, query)]
+        return pd.concat(both).drop_duplicates("cluster")
+
+    return derived.remembered(posterior, ("search", query), found)
