@@ -1,7 +1,11 @@
-"""What programs may rely on. Lines may be added to public_names.txt, but none may go or change."""
+"""What programs may rely on: the names that the manual shows, and the fields of what they return.
+
+Lines may be added to public_names.txt, but none may go or change.
+"""
 
 import dataclasses
 import inspect
+import re
 from pathlib import Path
 
 import typer
@@ -9,7 +13,17 @@ import typer
 import erviz
 from erviz.cli.main import cli
 
-PINNED = Path(__file__).with_name("public_names.txt")
+ROOT = Path(__file__).parents[1]
+PINNED = set(Path(__file__).with_name("public_names.txt").read_text("utf-8").splitlines())
+
+
+def documented():
+    """The words in the manual's code, less those in its shell commands and tables of data."""
+    pages = "".join(
+        page.read_text("utf-8") for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]
+    )
+    code = re.findall(r"```python(.*?)```|```.*?```|`([^`]+)`", pages, re.DOTALL)
+    return {word for block, span in code for word in re.findall(r"\w+", block + span)}
 
 
 def arguments(name, function):
@@ -24,9 +38,9 @@ def arguments(name, function):
             yield f"{name}({where}: {parameter.name}{default})"
 
 
-def members(kind):
-    fields = dataclasses.fields(kind) if dataclasses.is_dataclass(kind) else ()
-    for name in {*vars(kind), *(field.name for field in fields)}:
+def members(kind, is_wanted):
+    fields = [f.name for f in dataclasses.fields(kind)] if dataclasses.is_dataclass(kind) else []
+    for name in {*filter(is_wanted, vars(kind)), *fields, *getattr(kind, "_fields", ())}:
         member, whole = getattr(kind, name, None), f"{kind.__name__}.{name}"
         if not name.startswith("_"):
             is_call = inspect.isfunction(member) or inspect.ismethod(member)
@@ -60,17 +74,21 @@ def flags(name, command):
         yield from flags(f"{name} {word}", below)
 
 
-def offered():
+def offered(is_wanted):
     for module in (erviz, erviz.plot):
-        for name in set(module.__all__) - {"plot"}:
+        for name in filter(is_wanted, set(module.__all__) - {"plot"}):
             value, whole = getattr(module, name), f"{module.__name__}.{name}"
             yield from [whole] if value is erviz.InputError else arguments(whole, value)
             if inspect.isclass(value):
-                yield from members(value)
+                yield from members(value, is_wanted)
     for kind in returned_types():
-        yield from members(kind)
+        yield from members(kind, is_wanted)
     yield from flags("$ erviz", typer.main.get_command(cli))
 
 
-def test_the_public_names_arguments_and_flags_are_those_pinned():
-    assert sorted(offered()) == PINNED.read_text("utf-8").splitlines()
+def test_every_pinned_name_argument_and_flag_is_still_offered():
+    assert sorted(PINNED - {*offered(bool)}) == []
+
+
+def test_every_name_that_the_manual_shows_is_pinned():
+    assert sorted({*offered(documented().__contains__)} - PINNED) == []

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import pandas as pd
 
@@ -60,19 +60,28 @@ def _codes(side: Side, header: str, texts: Sequence[str]) -> list[Split]:
     values = {*kind.read(list({*found} - {""}))}
     if len(values & known) < max(2, KNOWN * min(len(values), len(known))):
         return []
-    rests = [text.replace(x, " ") if x else text for x, text in zip(found, texts, strict=True)]
-    # A word such as "account" comes only with a code.
-    coded, plain = (
-        Counter(
-            w for x, text in zip(found, rests, strict=True) if bool(x) == has for w in text.split()
-        )
-        for has in (True, False)
-    )
-    n = sum(map(bool, found))
-    labels = {w for w, k in coded.items() if k > max(0.05 * n, 2) and 20 * plain[w] < k}
-    labels = labels if 2 * n < len(texts) else set()
-    kept = (" ".join(word for word in text.split() if word not in labels) for text in rests)
-    return list(zip(found, kept, strict=True))
+    parts = [
+        text.partition(x) if x else (text, "", "") for x, text in zip(found, texts, strict=True)
+    ]
+    labels = _labels([before for before, x, _ in parts if x], [t for t, x, _ in parts if not x])
+    return [
+        (x, " ".join([*_without_end(before.split(), labels if x else ()), *after.split()]))
+        for before, x, after in parts
+    ]
+
+
+def _labels(before_codes: Sequence[str], others: Sequence[str]) -> set[str]:
+    """Words such as "account", which come only with a code."""
+    coded, plain = (Counter(" ".join(texts).split()) for texts in (before_codes, others))
+    least = max(0.05 * len(before_codes), 2)
+    is_told = len(others) > len(before_codes) / 2
+    return {word for word, n in coded.items() if is_told and n > least and n > 20 * plain[word]}
+
+
+def _without_end(words: list[str], unwanted: Collection[str]) -> list[str]:
+    while words and words[-1] in unwanted:
+        words.pop()
+    return words
 
 
 def _endings(side: Side, header: str, texts: Sequence[str]) -> list[Split]:

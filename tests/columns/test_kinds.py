@@ -1,3 +1,5 @@
+import datetime
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -6,6 +8,7 @@ import erviz
 from erviz.columns.field import Field, read_distinct
 from erviz.columns.kinds import KINDS
 from erviz.columns.kinds.codes import Codes
+from erviz.columns.kinds.date import Day
 from erviz.columns.reading import read_columns
 from erviz.columns.recognition import recognise
 
@@ -29,6 +32,33 @@ def relation(kind, a, b):
         ("date", ["1984-03-17", "19840317", "17031984", "30758", "1984-03-17 00:00:00"]),
         ("phone", ["(415) 555-0134", "+1 415 555 0134", "1-415-555-0134 ext. 12", "4155550134.0"]),
         ("phone", ["020 7946 0018", "+44 (0)20 7946 0018", "0044 20 7946 0018"]),
+        ("date", ["1980-03-04", "1980年3月4日", "04.03.1980 г.", "1980-03-04Z", "4. 3. 1980"]),
+        (
+            "date",
+            ["1980-03-04", "04MAR1980:00:00:00", "Tue Mar 04 00:00:00 UTC 1980", "04.03.1980."],
+        ),
+        ("date", ["1980-03-04", "04-MAR-80 10.30.00 AM", "1980-03-04T10:00:00+01:00"]),
+        ("date", ["1970-01-01", "01.01.70"]),
+        ("date", ["1995", "'95", "95"]),
+        ("phone", ["+86 131 2345 6789", "131 2345 6789"]),
+        ("phone", ["+7 912 345-67-89", "8 (912) 345-67-89"]),
+        ("phone", ["+36 20 123 4567", "06 20 123 4567"]),
+        ("phone", ["+54 9 11 2345-6789", "011 15-2345-6789"]),
+        ("phone", ["03-1234-5678", "０３-１２３４-５６７８", "03-1234-5678 (ext 12)"]),
+        ("website", ["tarn.example", "https://www.TARN.example/contact?x=1"]),
+        ("website", ["facebook.com/tarn", "https://m.facebook.com/Tarn/"]),
+        ("barcode", ["0-306-40615-2", "978-0-306-40615-7", "306406152"]),
+        ("barcode", ["036000291452", "0036000291452", "36000291452"]),
+        ("doi", ["10.5555/AB.12", "https://doi.org/10.5555/ab.12", "doi:10.5555/ab.12."]),
+        ("registration", ["GB 123 4567 89", "123456789"]),
+        ("quantity", ["1 kg", "1000g", "1.000 g", "1,0 KG"]),
+        ("quantity", ["4:52", "4m 52sec", "292", "292000", "4.867"]),
+        ("pages", ["787-795", "pp. 787–95"]),
+        ("text", ["Cable 3 ft, 4-pack", "CABLE 36in pack of 4", 'Cable 36" 4er-Pack']),
+        ("text", ["Oil 0,5 L size M", "Oil 500ml medium"]),
+        ("number", ["-1200.5", "(1,200.50)", "1200.50-", "-£1,200.50", "1200.50 DR"]),
+        ("list", ["Lee, A. B. and Wu, C.", "Lee AB, Wu C"]),
+        ("organisation", ["Tarn Inc. Common Stock", "Tarn Common Stock"]),
         ("email", ["Ann.Lee@Example.org", "Ann Lee <ann.lee+shop@example.org>"]),
         ("postcode", ["02838", "2838", "2838.0", "02838-1234"]),
         ("address", ["12 North Mill Road", "12 N. MILL RD"]),
@@ -54,6 +84,7 @@ def test_one_value_is_read_alike_however_it_is_written(kind, cells):
         ("postcode", "00000"),
         ("latitude", "0.0 0.0"),
         ("text", "N/A"),
+        ("website", "https://www.facebook.com/"),
     ],
 )
 def test_a_placeholder_is_a_blank(kind, cell):
@@ -63,6 +94,37 @@ def test_a_placeholder_is_a_blank(kind, cell):
 def test_the_order_of_day_and_month_is_learnt_from_the_column():
     assert read("date", "03/04/1980", "25/12/1975")[0] == "19800403"
     assert read("date", "03/04/1980", "12/25/1975")[0] == "19800304"
+    assert read("date", "04/03/1980, 10:00", "25/12/1975, 10:00")[0] == "19800304"
+
+
+def test_a_short_number_among_day_counts_is_one_too():
+    assert read("date", "7305", "30758") == ["19191231", "19840317"]
+
+
+def test_a_two_digit_year_of_birth_is_never_in_the_future():
+    next_year = datetime.date.today().year + 1
+    assert read("date", f"17/03/{next_year % 100:02}") == [f"{next_year - 100}0317"]
+
+
+def test_the_same_day_of_another_month_is_another_payment():
+    assert relation(Day(), "2025-01-28", "2025-02-28") == "different"
+    assert relation(Day(), "2025-01-30", "2025-02-02") == "within four days"
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "kind"),
+    [
+        ("birth_weight_g", ["3975", "2140", "1980", "4180"], "number"),
+        ("author", ["Noris, M. and Remuzzi, G.", "Holers, V. M.", "Lee, A. and Wu, C."], "list"),
+        ("Bank", ["GB82 WEST 1234 5698 7654 32", "DE89370400440532013000"], "iban"),
+        ("code", ["9780306406157", "4006381333931", "036000291452"], "barcode"),
+        ("VAT", ["112.40", "83.10", "240.00"], "number"),
+        ("length", ["4:52", "292", "3m 4sec"], "quantity"),
+        ("Address city", ["Leeds", "Hull"], "category"),
+    ],
+)
+def test_the_cells_decide_a_kind_and_the_header_only_hints(header, cells, kind):
+    assert recognise(pd.DataFrame({header: cells}), {}, ())[0].kind == kind
 
 
 @pytest.mark.parametrize(
@@ -78,6 +140,14 @@ def test_the_order_of_day_and_month_is_learnt_from_the_column():
         ("phone", "312 555 0134", "555-0134", "the same but for an area code"),
         ("text", "Winter songs, disc 1", "Winter songs, disc 2", "alike, with other numbers"),
         ("organisation", "Red Kettle Bakery", "RKB", "one a part of the other"),
+        ("identifier", "2789420", "2789421", "different"),
+        ("identifier", "2789420", "2739420", "a character apart"),
+        ("barcode", "9780306406157", "9780306416156", "different"),
+        ("barcode", "9780306406157", "9780306416157", "a character apart"),
+        ("registration", "DE136695976", "DE136695876", "a character apart"),
+        ("quantity", "16 GB", "32 GB", "different"),
+        ("category", "Net 30", "Net 60", "different"),
+        ("website", "facebook.com/tarn1", "facebook.com/tarn2", "different"),
         ("latitude", "52.1000 4.3000", "52.1005 4.3005", "within 200 m"),
     ],
 )

@@ -80,7 +80,7 @@ def test_a_bad_file_gets_a_sentence_and_loses_nothing(analyst, name, data):
 
 
 def test_a_column_of_numbers_is_not_silently_taken_for_names(analyst):
-    assert "hold no names" in analyst.upload("stock.csv", "sku,left\n1001,4\n1002,7\n").said(
+    assert "holds no names" in analyst.upload("stock.csv", "sku,left\n1001,4\n1002,7\n").said(
         "warning"
     )
 

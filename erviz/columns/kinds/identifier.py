@@ -1,5 +1,6 @@
 """Numbers and codes that were given out: accounts, passports, articles."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -23,6 +24,7 @@ OFFICIAL = words(
     "registernummer handelsregisternummer sozialversicherungsnummer"
 )
 LIFELONG = OFFICIAL | words("iban isbn issn ean upc gtin doi")
+_SUM = re.compile(r"\W*[\d,. ]+([.,]\d\d\W*|%)")  # as under the header "VAT"
 
 
 class Identifier(Kind):
@@ -40,7 +42,7 @@ class Identifier(Kind):
     placeholders = True
 
     def fits(self, cells: Sequence[str]) -> float:
-        return share(_is_a_code, cells)
+        return share(lambda cell: _is_a_code(cell) and not _SUM.fullmatch(cell), cells)
 
     def shows(self, cells: Sequence[str]) -> bool:
         lengths = np.array([len(cell) for cell in cells])

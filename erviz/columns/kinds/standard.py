@@ -94,8 +94,7 @@ class Registration(Standard):
     own = True
 
     def fits(self, cells: Sequence[str]) -> float:
-        is_sum = share(re.compile(r"[.,]\d\d?$|%").search, cells) > 0.5  # of tax
-        return super().fits(cells) * (share(lambda cell: len(cell) > 4, cells) > 0.5 and not is_sum)
+        return super().fits(cells) * (share(lambda cell: len(cell) > 4, cells) > 0.5)
 
     def shows(self, cells: Sequence[str]) -> bool:
         return share(self.pattern.fullmatch, cells) > 0.6
