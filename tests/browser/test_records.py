@@ -72,7 +72,8 @@ def test_a_sessions_decisions_follow_the_people_when_their_ids_are_renumbered(vi
     visitor.press("Last time")
     visitor.upload("previous", tmp_path / "january.json")
     visitor.see(re.compile("No longer matches a row.*Imre Calloway"))
-    visitor.see(re.compile("Sunniva Pell.{0,12} and .{0,9}Zed.{0,20} are different"), "assumptions")
+    visitor.see("Sunniva Pell (c08) and <u>Zed</u> Quist (c09) are different", "assumptions")
+    visitor.see("Imre Calloway (formerly c10)", "assumptions")
     visitor.see(re.compile(r"New\s*1\s*Split\s*0\s*Merged\s*0\s*Gone\s*1"), "last-time")
 
 
@@ -98,6 +99,7 @@ def test_two_months_of_one_table_keep_their_ids(visitor, tmp_path):
     visitor.keyed("entities").get_by_text("Odile Varnholt").first.click()
     visitor.see("rows disagree", within="aligned")
     visitor.press("Pick another value")
+    visitor.choose("pick-column", "street")
     visitor.keyed("picked-value").get_by_text("90 Quay Street").click()
     visitor.see("your pick", within="aligned")
     visitor.page.keyboard.press("Escape")

@@ -25,5 +25,7 @@ export default function ({data, setTriggerValue}) {
   const told = (window.ervizTold ??= {})
   const isNews = told[own] ? report.failed !== data.failed : report.earlier.length || report.failed
   told[own] = true
-  if (isNews) setTriggerValue("report", report)
+  if (!isNews) return
+  setTriggerValue("report", report)
+  document.querySelector("[data-testid=stMain]").scrollTo(0, 0) // the answer heads the page
 }
