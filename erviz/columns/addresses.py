@@ -8,13 +8,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from erviz.columns.field import Field, NewCells, distinct_readings
+from erviz.columns.field import Field, NewCells, distinct_readings, read_distinct
 from erviz.columns.kinds import KINDS
 from erviz.columns.kinds.address import UNIT, Dwelling, HouseNumber, Street, Unit
 from erviz.columns.kinds.address_line import Line, divided
 from erviz.columns.kinds.kind import Kind, share
 from erviz.columns.like_columns import pooled, sort_of
-from erviz.columns.placeholders import says_nothing
 from erviz.columns.recognition import header_words, sample_of
 
 _DIRECTIONS = re.compile(r"\d|^(at|near|between|off|opposite) ")
@@ -131,7 +130,7 @@ def _divide(
             ("number", numbers, np.where(is_unit, n, rows)),
             ("unit", [*units, *numbers], rows + n * is_unit),
             ("other words", words, np.where(stands_in, n, rows)),
-            ("postcode", KINDS["postcode"].read(postcodes), rows),
+            ("postcode", read_distinct(np.array(postcodes, object), KINDS["postcode"].read), rows),
             ("town", towns_of(lines, towns), rows),
         ):
             found[part, header] = np.array([*values, ""], object), places
@@ -158,7 +157,7 @@ def towns_of(lines: Sequence[Line], known: Collection[str]) -> list[str]:
 
 def _lines(cells: pd.Series | np.ndarray) -> tuple[list[Line], np.ndarray]:
     texts, rows = distinct_readings(cells, list)
-    return [Line() if says_nothing(text) else divided(text) for text in texts], rows
+    return [divided(text) if text else Line() for text in texts], rows
 
 
 def _unnumbered(line: Line) -> Line:

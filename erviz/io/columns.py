@@ -132,6 +132,8 @@ def find_records(
         if name_column or not label or option_of(error) == "aliases" or seen.matching(["name"])[1:]:
             raise
         found = replace(found, name=label, has_names=bool(parts))
+    if len(found.name) > 1 and not (name_column or named):
+        found = replace(found, name=found.name + _stand_ins(seen, found.name))
     if found.ends and not kinds:
         return found
     if found.ends:
@@ -229,6 +231,22 @@ def _name_parts(table: Table) -> tuple[str, ...]:
         for part in _PARTS
     ]
     return tuple(found) if all(found) and all(_holds_words(table, h) for h in found) else ()
+
+
+def _stand_ins(table: Table, parts: Sequence[str]) -> tuple[str, ...]:
+    """The columns that name the rows in which the `parts` are blank, as a firm's name does."""
+    is_named = (table.frame[list(parts)] != "").any(axis=1)
+    if is_named.all():
+        return ()
+    others = (h for h in table.frame.columns if h not in parts and _holds_words(table, h))
+    names = [h for h in others if re.search("name|firma|company|organi[sz]ation", headers.key(h))]
+    found = []
+    for header in sorted(names, key=lambda header: (table.frame[header] == "").sum()):
+        is_filled = table.frame[header] != ""
+        if 20 * (is_filled & is_named).sum() < is_filled.sum():
+            found.append(header)
+            is_named |= is_filled
+    return tuple(found)
 
 
 def _label(table: Table, columns: Columns, kinds: Mapping[str, str]) -> tuple[str, ...]:

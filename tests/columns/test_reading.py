@@ -148,6 +148,11 @@ def test_a_header_does_not_change_what_names_a_shop(header):
     assert fields_of(scenario)[header].kind.name == "organisation"
 
 
+def test_a_firm_among_people_is_called_by_its_own_name():
+    rows = table("first name,last name,company,town\nAnn,Lee,,Ely\n,,Tarn Foods Ltd,Rye")
+    assert scenario_of(rows).aliases == ("Ann Lee", "Tarn Foods Ltd")
+
+
 def test_a_few_suppliers_do_not_name_their_products():
     titles = [f"{firm} kettle 1.5 l" for firm in FIRMS]
     products = pd.DataFrame({"supplier": ["Cook", "Bell"] * 20, "title": titles})

@@ -51,6 +51,8 @@ _TRAILING = re.compile(
     r"(?<=[^\W\d]|\.)(?: n[or]\b\.?)? ?(\d{1,4}(?: ?[-/–] ?\d+)?(?: ?[a-z])?)(?= \d{4,5}\b|$)"
 )
 _AFTER_A_BUILDING = re.compile(r"(?<=[a-z]{3}) \d{1,5}[a-z]?(?: [a-z']+){1,3} ([a-z]+)\.?(?=,|$)")
+_PLAIN = re.compile(r"([1-9][0-9]{0,4}) ([^\d,;]{1,60})|([^\d,;]{1,60}) ([1-9][0-9]{0,2})")
+_WHOLE_NUMBER = re.compile(r"^(\d+)\.0$")
 _BARE = re.compile(r"\d{1,6}(?: ?[-/–] ?\d{1,5})?(?:[ -]?[a-z])?|[a-z]\d{0,3}")
 
 
@@ -73,7 +75,20 @@ def divided(cell: str) -> Line:
     >>> divided("Mühlenstr. 4 b, 10115 Berlin")[:5]
     ('muhlen st', '4b', '', '10115', ('berlin',))
     """
-    text = re.sub(r"(?<=^\d)(\d*)\.0$", r"\1", cell[:300].lower().replace("\n", ","))
+    if found := _PLAIN.fullmatch(cell):  # a street's houses are parsed once for all
+        line = _any_house(f"1 {found[2]}" if found[1] else f"{found[3]} 1")
+        if line.number == "1":
+            return Line(line.street, found[1] or found[4], *line[2:])
+    return _parsed(cell)
+
+
+@lru_cache(maxsize=100_000)
+def _any_house(cell: str) -> Line:
+    return _parsed(cell)
+
+
+def _parsed(cell: str) -> Line:
+    text = _WHOLE_NUMBER.sub(r"\1", cell[:300].lower().replace("\n", ","))
     if _BARE.fullmatch(text):
         return Line(number=_number(text))
     units = [_unit(found[1], found[2]) for found in _UNIT.finditer(text)]

@@ -11,6 +11,7 @@ from typing import ClassVar, NamedTuple
 import numpy as np
 from dateutil import parser
 
+from erviz.columns.kinds.eras import without_era
 from erviz.columns.kinds.kind import (
     Kind,
     Level,
@@ -246,12 +247,12 @@ def _tidy(cell: str) -> str:
     """A date without its time of day, and with plain marks between its numbers."""
     if len(cell) > 60 or (len(cell) == 10 and cell[4] == cell[7] == "-" and cell.isascii()):
         return cell
-    cell = _TIME.sub("", unicodedata.normalize("NFKC", cell)).strip()
+    cell = _TIME.sub("", without_era(unicodedata.normalize("NFKC", cell))).strip()
     return _MARK.sub(lambda mark: mark[1] or "-", _TRAILING.sub("", cell))
 
 
 def _digits(cell: str, habits: _Habits) -> str:
-    if re.fullmatch(r"#[\d?]{8}", cell):
+    if cell[:1] == "#" and re.fullmatch(r"#[\d?]{8}", cell):
         return cell[1:]
     if re.fullmatch(r"[0-3]\d[0-3]\d(19|20)\d\d", cell) and not _is_plausible(cell):
         cell = f"{cell[:2]}.{cell[2:4]}.{cell[4:]}"

@@ -44,6 +44,7 @@ _UNIT = {
     for spelling in spellings.split()
 }
 _SIZES = {"s": "small", "m": "medium", "l": "large"}
+_SHORT_SIZES = _SIZES | {"sm": "small", "med": "medium", "lg": "large", "lge": "large"}
 _NUMBER = r"(?<![^\W_])(?<!\d[.,])(\d+/[248]|\d+(?:[.,]\d+)?|(?<![\w.])\.\d+)"
 _MEASURE = re.compile(
     _NUMBER + r"[ -]?(fl\.? ?oz|er[ -]?(?:pack(?:ung)?|set)|[^\W\d_]{1,11}|[\"”])(?![^\W_])"
@@ -51,7 +52,7 @@ _MEASURE = re.compile(
 _PACK = re.compile(
     r"\b(?:pack|pk|box|set|case|packung)(?: of| mit| à| a|/) ?(\d+)\b(?: st(?:ück|k)\b)?"
     r"|(?<![\w.,])(?<!\d )(\d+) ?[x×] ?(?=\d+(?:[.,]\d+)? ?(?:k?g|[mc]?l|oz)\b)"
-    r"|(?<![\w.,])(?<!\d )[x×](\d+)(?![\w.,])"
+    r"|(?<![\w.,])(?<!\d )[x×](\d+)(?![\w.,])|\bpk(\d+)\b|\b(\d+) st\.(?=$|[ ,])"
 )
 _SIZE = re.compile(r"\b(?:size|sz|größe|groesse|grösse|gr)[.:]? ?(\d?x*[sml])\b")
 _EXTRA = re.compile(r"\b(?:extra|x)[ -]?(l|s)(?:arge|mall)\b")
@@ -84,6 +85,18 @@ def with_plain_measures(text: str) -> str:
     return _MEASURE.sub(lambda found: f" {x.word} " if (x := _measure(found)) else found[0], text)
 
 
+def with_sizes_in_full(texts: list[str]) -> list[str]:
+    """In a column of folded texts that speak of sizes, S, M and L are sizes too."""
+    sample = texts[:: len(texts) // 1000 + 1]
+    sized = [{*text.split()} & {*_SIZES.values()} for text in sample]
+    if (
+        sum("medium" in found for found in sized) < 0.01 * len(sample)
+        or len(set().union(*sized)) < 2
+    ):
+        return texts
+    return [" ".join(_SHORT_SIZES.get(word, word) for word in text.split()) for text in texts]
+
+
 def measure_of(cell: str) -> Measure | None:
     """The quantity that is the whole of a cell."""
     found = _MEASURE.fullmatch(cell.lower().rstrip("."))
@@ -101,6 +114,8 @@ def _measure(found: re.Match[str]) -> Measure | None:
         return None
     if spelling == "in" and re.match(r"[ -]?(1\b|[a-z]{2,3} |stock)", found.string[found.end() :]):
         return None  # 2 in 1, or 3 in the morning
+    if spelling in _SIZES and re.match(r"\d{3} ", found[0]):
+        return None  # a model and its size, as in "Trek 300 M"
     base, factor = _UNIT[spelling]
     above, _, below = found[1].partition("/")
     values = list(readings(above).values())
