@@ -108,4 +108,5 @@ def _unpacked_bytes(column: pa.Array) -> int:
     if pa.types.is_dictionary(column.type):
         size = column.dictionary.get_total_buffer_size()
         return size * len(column) // max(len(column.dictionary), 1)
-    return column.nbytes
+    has_views = column.type != _without_views(column.type)
+    return column.get_total_buffer_size() if has_views else column.nbytes
