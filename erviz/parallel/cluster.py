@@ -17,7 +17,7 @@ from erviz.data.version import VERSION
 
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 30  # also for another, once the last is lost
-_WATCH_SECONDS = 1
+WATCH_SECONDS = 5
 
 
 @contextmanager
@@ -89,7 +89,7 @@ class _Cluster(Executor):
 
         seen = time.monotonic()
         with suppress(Exception):  # the tasks themselves report a lost scheduler
-            while not self._ended.wait(_WATCH_SECONDS):
+            while not self._ended.wait(WATCH_SECONDS):
                 if self._client.nthreads():
                     seen = time.monotonic()
                 elif time.monotonic() - seen > FIRST_WORKER_SECONDS:

@@ -130,6 +130,7 @@ def test_a_scheduler_without_workers_gets_a_sentence(scheduler, monkeypatch):
 def test_a_late_worker_that_lacks_erviz_is_named_and_so_is_the_loss_of_the_last(
     start, scheduler, tmp_path, monkeypatch
 ):
+    monkeypatch.setattr(cluster, "WATCH_SECONDS", 0.1)
     first = start_worker(start, scheduler.address)
     with (
         pytest.raises(InputError, match=r"worker at .* lacks erviz"),

@@ -58,20 +58,33 @@ def parquet_bytes(table: pd.DataFrame, progress: Progress = silent) -> bytes:
 
 
 def _for_pandas(columns: pa.Table, table: pd.DataFrame) -> pa.Table:
-    """With the index, unless it only counts the rows from 0."""
-    if not any(table.index.names) and table.index.equals(pd.RangeIndex(len(table))):
+    """With the index, and a word that whole numbers with blanks among them are not floats."""
+    is_repeated = set(table.index.names) & set(table.columns)  # as after set_index(drop=False)
+    counts_rows = not any(table.index.names) and table.index.equals(pd.RangeIndex(len(table)))
+    nullable = pd.DataFrame(
+        {
+            name: pd.array([], str(column.type).replace("u", "U").replace("i", "I"))
+            for name, column in zip(columns.column_names, columns.columns, strict=True)
+            if pa.types.is_integer(column.type) and column.null_count
+        }
+    )
+    described = pa.Schema.from_pandas(nullable, preserve_index=False).pandas_metadata
+    if not (is_repeated or counts_rows):
+        index = _index_columns(pd.DataFrame(index=table.index))
+        for name, column in zip(index.column_names, index.columns, strict=True):
+            columns = columns.append_column(name, column)
+        described["index_columns"] = index.schema.pandas_metadata["index_columns"]
+        described["columns"] += index.schema.pandas_metadata["columns"]
+    if not described["columns"]:
         return columns
-    levels = pd.DataFrame(index=table.index)
-    if set(table.index.names) & set(table.columns):
-        return columns  # as after set_index(drop=False)
-    try:
-        index = pa.Table.from_pandas(levels, preserve_index=True)
-    except pa.ArrowException:  # it mixes numbers with text
-        index = pa.Table.from_pandas(levels.rename(index=str), preserve_index=True)
-    for name, column in zip(index.column_names, index.columns, strict=True):
-        columns = columns.append_column(name, column)
-    described = index.schema.pandas_metadata | {"column_indexes": []}
     return columns.replace_schema_metadata({"pandas": json.dumps(described)})
+
+
+def _index_columns(levels: pd.DataFrame) -> pa.Table:
+    try:
+        return pa.Table.from_pandas(levels, preserve_index=True)
+    except pa.ArrowException:  # it mixes numbers with text
+        return pa.Table.from_pandas(levels.rename(index=str), preserve_index=True)
 
 
 def _folder(folder: File) -> pa.Table:

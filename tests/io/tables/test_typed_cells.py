@@ -165,6 +165,7 @@ CUSTOMERS = pd.DataFrame(
         "name": ["Ann Oake", "Ann Oake", "Bo Tarn"],
         "town": ["Ely", None, "Rye"],
         "orders": [2**60 + 1, 5, 7],
+        "card": pd.array([2**63 + 1, None, 3], "UInt64"),
         "size": pd.Categorical(["S", "S", "L"], ["S", "M", "L"], ordered=True),
         "seen": pd.to_datetime([DAY, None, MOMENT], utc=True),
         "month": pd.period_range("2020-01", periods=3, freq="M"),
