@@ -88,7 +88,7 @@ def attach(
     parts = [forest, Forest(nodes.dropna(), rivals[forest.rivals.columns])]
     if len(left := nodes[nodes["cluster"].isna()]):
         rest = _new_trees(left, model, prior, progress)
-        rest.nodes["cluster"] += forest.nodes["cluster"].max()
+        rest.nodes["cluster"] += forest.highest
         parts.append(rest)
     return _combine(parts)
 
@@ -116,4 +116,5 @@ def _combine(parts: list[Forest]) -> Forest:
         nodes.astype(parts[0].nodes.dtypes),
         pd.concat([part.rivals for part in parts], ignore_index=True),
         sum(part.approximated for part in parts),
+        parts[0].issued,
     )

@@ -24,6 +24,12 @@ class Forest:
     nodes: pd.DataFrame  # name, count, cluster, parent, parent_probability; one row a spelling
     rivals: pd.DataFrame  # name, parent, probability; for each type's commonest spelling
     approximated: int = 0  # types with an edge that the cap on a block's size cut
+    issued: int = 0  # the highest cluster number in earlier tables, whose blank rows have no tree
+
+    @property
+    def highest(self) -> int:
+        """The highest cluster number that is taken."""
+        return max(self.issued, int(self.nodes["cluster"].max()))
 
 
 def grow_forest(

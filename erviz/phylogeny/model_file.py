@@ -45,7 +45,7 @@ def read_phylogeny(source: FileSource) -> Phylogeny:
     rows = NameList(
         nodes[["name", "count"]].astype(str), tuple(saved.names.name), tuple(saved.names.count)
     )
-    forest = Forest(nodes, rivals, saved.approximated)
+    forest = Forest(nodes, rivals, saved.approximated, saved.highest_cluster)
     return Phylogeny(rows, forest, model, Prior(saved.alpha, saved.mu), tuple(saved.em_curve))
 
 

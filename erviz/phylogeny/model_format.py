@@ -77,6 +77,7 @@ class ModelFile(BaseModel):
     alpha: float = Field(ge=1e-12, le=1e12)
     mu: float = Field(ge=1e-12, le=1)
     approximated: Index
+    highest_cluster: int = Field(0, ge=0, le=10**9)  # blank rows take numbers too
     em_curve: list[float]
     names: NameColumns
     rivals: RivalColumns
@@ -100,6 +101,7 @@ def model_bytes(forest: Forest, model: NameModel, prior: Prior, curve: tuple[flo
         "alpha": prior.alpha,
         "mu": prior.mu,
         "approximated": forest.approximated,
+        "highest_cluster": forest.highest,
         "em_curve": curve,
         "names": names.to_dict("list"),
         "rivals": rivals.assign(name=index(rivals["name"]), parent=index(rivals["parent"])).to_dict(

@@ -40,6 +40,7 @@ class Phylogeny:
     _model: NameModel
     _prior: Prior
     _curve: tuple[float, ...] = field(default=())
+    _earlier: int = 0  # clusters up to this number were there before `rows` were attached
 
     def __repr__(self) -> str:
         nodes = self._forest.nodes
@@ -82,16 +83,7 @@ class Phylogeny:
 
     def table(self) -> pd.DataFrame:
         """The user's rows, in order, with cluster, parent and parent_probability."""
-        found = self._by_name.reindex(self.rows.names)
-        # A blank row is a cluster of its own, and so is each further row of a placeholder.
-        blank = found["cluster"].isna() | (self._nobody & found["cluster"].duplicated())
-        last = self._forest.nodes["cluster"].max()
-        results = {
-            "cluster": np.where(blank, last + blank.cumsum(), found["cluster"]).astype(int),
-            "parent": found["parent"].fillna("").mask(self._nobody, ""),
-            "parent_probability": found["parent_probability"],
-        }
-        return self.rows.originals.restored(with_results(self.rows.table, results))
+        return self.rows.originals.restored(with_results(self.rows.table, dict(self._results)))
 
     def names(self) -> pd.DataFrame:
         """One row for each distinct name: name, count, cluster, parent and parent_probability."""
@@ -210,10 +202,9 @@ class Phylogeny:
 
     def attach(self, names: Names, *, progress: Progress = silent) -> "Phylogeny":
         """This phylogeny with new names hung on it. The result's `table` has the new rows."""
-        rows = as_name_list(names)
-        return replace(
-            self, rows=rows, _forest=attach(self._forest, self._model, self._prior, rows, progress)
-        )
+        rows, old = as_name_list(names), self._numbered_forest
+        forest = attach(old, self._model, self._prior, rows, progress)
+        return replace(self, rows=rows, _forest=forest, _earlier=old.highest)
 
     def newick(self) -> str:
         """One Newick tree with an unnamed root, in which every distinct name labels one node."""
@@ -221,11 +212,29 @@ class Phylogeny:
 
     def to_bytes(self) -> bytes:
         """The model file, which `read_phylogeny` reads."""
-        return model_bytes(self._forest, self._model, self._prior, self._curve)
+        return model_bytes(self._numbered_forest, self._model, self._prior, self._curve)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model file."""
         write_bytes(self.to_bytes(), path)
+
+    @cached_property
+    def _results(self) -> pd.DataFrame:
+        found = self._by_name.reindex(self.rows.names)
+        # A blank row is a cluster of its own, and so is each further row of a placeholder.
+        cluster = found["cluster"]
+        blank = cluster.isna() | (
+            self._nobody & (cluster.duplicated() | (cluster <= self._earlier))
+        )
+        return found[["cluster", "parent", "parent_probability"]].assign(
+            cluster=np.where(blank, self._forest.highest + blank.cumsum(), cluster).astype(int),
+            parent=found["parent"].fillna("").mask(self._nobody, ""),
+        )
+
+    @property
+    def _numbered_forest(self) -> Forest:
+        """The forest, knowing the numbers that `table` gives, so that no new tree takes one."""
+        return replace(self._forest, issued=max([self._forest.issued, *self._results["cluster"]]))
 
     @cached_property
     def _nobody(self) -> np.ndarray:

@@ -63,13 +63,18 @@ def test_an_uploaded_list_is_explored_saved_and_added_to(visitor, tmp_path):
     visitor.upload("names-file", tmp_path / "firms.csv")
     visitor.see(f"Tree 1 of {len(fitted.trees())}")
 
-    visitor.press("Doubtful edges")
-    click_row(visitor, "edges", 0)
-    weakest = fitted.edges().iloc[0]
-    visitor.see(f"{weakest['parent']} → {weakest['name']}", within="edge")
     sought = fitted.tree(9)["name"].iloc[-1]
-    enter(visitor, "find", sought.upper())
-    visitor.see(f"Tree {fitted.search(sought)['cluster'][0]} of")
+    enter(visitor, "find", sought.upper())  # the first action since the list of trees was drawn
+    visitor.see("found. Clear the box")
+    assert (
+        f"Tree {fitted.search(sought)['cluster'][0]} of" in visitor.keyed("browsing").inner_text()
+    )
+    enter(visitor, "find", "")
+    visitor.press("Doubtful edges")
+    visitor.see("Doubtful edge 1 of", within="edge")
+    click_row(visitor, "edges", 1)
+    second = fitted.edges().iloc[1]
+    visitor.see(f"{second['parent']} → {second['name']}", within="edge")
 
     visitor.press("Download")
     rows = pd.read_csv(visitor.download("Your rows with their parents, CSV"))

@@ -1,12 +1,16 @@
 import io
 import pickle
 
+import pandas as pd
 import pytest
 from Bio import Phylo
 
 from erviz.data import InputError
 from erviz.examples.name_lists import name_list
+from erviz.io.names import read_names
+from erviz.phylogeny.batches import table_with_batches
 from erviz.phylogeny.fitting import fit_phylogeny
+from erviz.phylogeny.model_file import read_phylogeny
 
 
 @pytest.fixture(scope="module")
@@ -73,6 +77,19 @@ def test_attaching_keeps_the_old_trees_and_answers_for_the_new_rows(slides):
     obama, biden = before["cluster"]["Obama"], before["cluster"].max() + 1
     assert grown.table()["cluster"].tolist() == [obama] * 3 + [biden] * 2 + [biden + 1]
     assert grown.attach(["Joseph R. Biden"]).table()["cluster"].tolist() == [biden]
+
+
+def test_a_cluster_number_has_one_meaning_across_batches_and_a_saved_model():
+    rows = pd.DataFrame({"Person": ["Ann Oake", "", "N/A", "N/A"], "age": [1, 2, 3, 4]})
+    stages = [fit_phylogeny(read_names(rows, name_column="Person"))]
+    stages.append(stages[0].attach(["Bo Wu", "N/A", "", "Anne Oake"]))
+    stages.append(read_phylogeny(io.BytesIO(stages[1].to_bytes())).attach(["Cy Young", "n/a"]))
+    table = table_with_batches(stages)
+    assert list(table) == ["Person", "age", "cluster", "parent", "parent_probability", "batch"]
+    assert table["batch"].tolist() == [0] * 4 + [1] * 4 + [2] * 2
+    assert table["age"][:4].tolist() == [1, 2, 3, 4]
+    shared = table[table["cluster"].duplicated(keep=False)]
+    assert shared["Person"].tolist() == ["Ann Oake", "Anne Oake"]
 
 
 def test_a_relative_is_no_probable_parent(slides):

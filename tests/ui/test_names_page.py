@@ -99,9 +99,14 @@ def test_batches_add_up_for_their_own_list_and_can_be_removed():
     choose(app, "adding-by", "added-file").file_uploader[-1].upload("more.csv", b"name\nJoe Biden")
     choose(sound(app.run()), "adding-by", "added-text")
     assert on_page(app).added.names == ["Barak Obamma", "Joe Biden"]
-    assert on_page(app).added.table["name"].tolist() == ["Barak Obamma", "Joe Biden"]
+    assert on_page(app).added.table["name"].tolist() == [
+        *on_page(app).bag.names.names,
+        *on_page(app).added.names,
+    ]
 
     assert on_page(submit(choose(app, "names-source", "paste"), "pasted", "Ann Lee")).added is None
+    corrected = submit(submit(app, "added-text", "A. Lee"), "pasted", "Anne Lee")
+    assert on_page(corrected).added.names == ["A. Lee"]
     choose(app, "names-source", "example").button("remove-batch-0").click()
     assert on_page(sound(app.run())).added.names == ["Joe Biden"]
 
@@ -112,11 +117,11 @@ def test_two_pasted_columns_with_no_header_lose_no_row():
     assert on_page(choose(app, "pasted-held-header", True)).bag.names.names == ("Bo Wu",)
 
 
-def test_next_follows_the_doubtful_edges_and_forgets_a_rival_parent():
+def test_the_doubtful_edges_start_at_the_weakest_and_next_forgets_a_rival_parent():
     app = visit(listed="edges")
     viewed = on_page(app)
     weakest = viewed.edges["name"].tolist()
-    viewed.select(weakest[0])
+    assert viewed.selected == weakest[0]
     viewed.rival = viewed.phylogeny.parents(weakest[0])["parent"].iloc[-1]
     for name in weakest[1:4]:
         sound(app.run().button("next-edge").click().run())

@@ -1,11 +1,10 @@
 """Batches of new names, hung on the trees of the list that they were added to."""
 
-import pandas as pd
 import streamlit as st
 
 from erviz.data import Progress
-from erviz.io.output import with_index_as_columns
 from erviz.io.source import File
+from erviz.phylogeny.batches import table_with_batches
 from erviz.ui.core import error_display, jobs, kept
 from erviz.ui.core.text import counted, literal
 from erviz.ui.names import reading
@@ -30,10 +29,9 @@ def with_batches(grown: ForestView) -> ForestView | None:
         stages = [grown.phylogeny]
         for batch in batches:
             stages.append(stages[-1].attach(batch.names, progress=progress))
-        tables = [with_index_as_columns(stage.table()) for stage in stages[1:]]
-        added = pd.concat(tables, ignore_index=True)
         names = [name for batch in batches for name in batch.names.names]
-        return ForestView(grown.bag, stages[-1], grown.notes, Added(grown, names, added))
+        added = Added(names, table_with_batches(stages))
+        return ForestView(grown.bag, stages[-1], grown.notes, added)
 
     with error_display.shown():
         return jobs.run("attach", (grown, batches), work, label="Attaching the names")
@@ -46,8 +44,8 @@ def adding(viewed: ForestView) -> None:
         "Each new name takes its most probable parent, or starts a tree. Nothing is learnt again "
         "and no edge moves. To add names another day, download the model and upload it then."
     )
-    if kept.get("adding-to") != viewed.bag.identity:  # what was given was for another list
-        kept.put("adding-to", viewed.bag.identity)
+    if kept.get("adding-to") != viewed.bag.title:  # what was given was for another list
+        kept.put("adding-to", viewed.bag.title)
         for way in WAYS:
             reading.clear(way)
     given, results = st.columns(2, gap="medium")
@@ -61,8 +59,11 @@ def adding(viewed: ForestView) -> None:
 
 
 def _batches(bag: Bag) -> dict[File | None, Bag]:
-    """A list's batches, by what was typed or uploaded. Reading that another way replaces one."""
-    return kept.get("names-batches", {}).get(bag.identity, {})
+    """A list's batches, by what was typed or uploaded. Reading that another way replaces one.
+
+    They go by the list's title, so that they stay when the list is corrected.
+    """
+    return kept.get("names-batches", {}).get(bag.title, {})
 
 
 def _take_a_batch(to: Bag) -> None:
@@ -80,7 +81,7 @@ def _take_a_batch(to: Bag) -> None:
         batch = reading.uploaded(str(way), "A list of new names")
     if batch and _batches(to).get(batch.file) is not batch:
         by_list: dict = kept.value("names-batches", dict)
-        by_list.setdefault(to.identity, {})[batch.file] = batch
+        by_list.setdefault(to.title, {})[batch.file] = batch
         st.rerun()
 
 

@@ -43,6 +43,10 @@ def navigator(viewed: ForestView) -> None:
         width="stretch",
         **kept.widget("names-listed", "trees"),
     )
+    doubted = viewed.bag.identity if listed == "edges" else None
+    if doubted and doubted != kept.get("names-doubted") and len(viewed.edges):
+        viewed.select(viewed.edges["name"].iloc[0])  # the list was just opened
+    kept.put("names-doubted", doubted)
     (_trees if listed == "trees" else _edges)(viewed)
 
 

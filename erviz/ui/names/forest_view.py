@@ -12,9 +12,8 @@ from erviz.ui.names.reading import Bag
 
 
 class Added(NamedTuple):
-    """The names that were hung on the `original` trees, and their rows with their parents."""
+    """The names that were hung on the trees, and the list's rows followed by theirs."""
 
-    original: "ForestView"
     names: list[str]
     table: pd.DataFrame
 

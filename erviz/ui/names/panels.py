@@ -12,17 +12,15 @@ from erviz.ui.names.forest_view import ForestView
 def downloads(viewed: ForestView) -> None:
     """Every export. Each is made only when its button is pressed."""
     added, fitted = viewed.added, viewed.phylogeny
-    rows = added.original.phylogeny if added else fitted
+    rows = (lambda: added.table) if added else fitted.table
     tables = {
-        "Your rows with their parents, CSV": ("names.csv", rows.table),
-        "Your rows with their parents, Excel": ("names.xlsx", rows.table),
-        "Your rows with their parents, Parquet": ("names.parquet", rows.table),
+        "Your rows with their parents, CSV": ("names.csv", rows),
+        "Your rows with their parents, Excel": ("names.xlsx", rows),
+        "Your rows with their parents, Parquet": ("names.parquet", rows),
         "One row a tree, CSV": ("trees.csv", lambda: viewed.trees),
         "One row an edge, CSV": ("edges.csv", lambda: viewed.edges),
         "The learnt edits, CSV": ("edits.csv", fitted.edits),
     }
-    if added:
-        tables["The added rows, CSV"] = "added-names.csv", lambda: added.table
     others = {
         "The trees, Newick": ("trees.nwk", lambda: fitted.newick().encode()),
         "The model, to upload later": ("name-model.json", fitted.to_bytes),
@@ -32,7 +30,7 @@ def downloads(viewed: ForestView) -> None:
             table_button(label, name, table, width="stretch")
         for label, (name, make) in others.items():
             st.download_button(label, make, name, on_click="ignore", width="stretch")
-        apostrophe_note(guarded_cell(rows.rows.table))
+        apostrophe_note(guarded_cell(added.table if added else fitted.rows.table))
 
 
 def learnt(viewed: ForestView) -> None:

@@ -31,16 +31,18 @@ def picker(
     The row that gives `current` is marked, however that came to be chosen.
     """
     key = f"{name}-table-{hash(about)}"
+    wanted = np.flatnonzero(table[gives].head(MOST_ROWS) == current).tolist()[:1]
 
     def picked() -> None:
+        # With the visitor's next action of any kind, the browser reports our own mark as a change.
         for row, _ in st.session_state[key].selection.cells:
-            on_pick(table[gives].iloc[row])
+            if row not in wanted:
+                on_pick(table[gives].iloc[row])
 
     shown = table[list(columns)].head(MOST_ROWS)
     # The table would cut digits off, where every other place rounds them.
     chances = [column for column in shown if shown[column].dtype == float]
     shown = shown.assign(**{c: shown[c].map(lambda p: round(100 * p, 1)) for c in chances})
-    wanted = np.flatnonzero(table[gives].head(MOST_ROWS) == current).tolist()[:1]
     cells = st.session_state.get(key, {}).get("selection", {}).get("cells", [])
     if [row for row, _ in cells] != wanted:
         marked = [(row, next(iter(columns))) for row in wanted]
