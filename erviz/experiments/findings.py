@@ -1,10 +1,13 @@
 """What a study found, in sentences that follow from its table and so cannot contradict a chart."""
 
+from collections.abc import Sequence
+
 import pandas as pd
 from scipy import stats
 
-from erviz.experiments.calibration import CONFIDENCE
+from erviz.experiments.calibration import CONFIDENCE, Forecasts
 from erviz.experiments.hubs import DEGREES, HubStudy
+from erviz.experiments.methods import method_label
 
 ENOUGH_SCENARIOS = 30
 *_, BUSIEST = DEGREES
@@ -44,6 +47,33 @@ def hub_verdict(study: HubStudy) -> str:
         f"Here, with hubs, the number of pairs that fool the paper's term is {fooled['paper']:,}, "
         f"against {fooled['degree-corrected']:,} for the degree-corrected one, whose recall {cost}."
     )
+
+
+def set_verdicts(found: Forecasts, level: float = 0.9) -> str:
+    """A line of Markdown for each method: whether its credible sets hold the truth as promised."""
+    lines = []
+    for row in found.coverage([level]).itertuples():
+        verdict = "honest, as far as these scenarios show"
+        if not row.least <= level <= row.most:
+            verdict = "**overconfident**" if row.coverage < level else "**too cautious**"
+        held = f"its {level:.0%} sets hold the truth {row.coverage:.0%} of the time"
+        lines.append(f"- {method_label(row.method)} is {verdict}: {held}.")
+    return "\n".join(lines)
+
+
+def pair_verdicts(found: Forecasts, bins: Sequence[float]) -> str:
+    """A line of Markdown for each method: its worst claim about pairs, beyond chance."""
+    lines = []
+    for method, rows in found.reliability(bins).groupby("method", sort=False):
+        claimed = rows["predicted"]
+        beyond = (claimed - claimed.clip(rows["least"], rows["most"])).abs()
+        verdict = "honest, as far as these pairs show"
+        if beyond.max() >= 0.005:  # less would not show in whole percents
+            said, true = rows[["predicted", "observed"]].iloc[beyond.argmax()]
+            way = "too much" if said > true else "too little"
+            verdict = f"**claims {way}**: of pairs given {said:.0%}, {true:.0%} are one"
+        lines.append(f"- {method_label(method)}: {verdict}.")
+    return "\n".join(lines)
 
 
 def sampling(n_sampled: int) -> str:

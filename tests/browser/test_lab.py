@@ -17,7 +17,7 @@ def test_a_cell_of_the_phase_diagram_opens_its_scenario_in_the_explorer(visitor)
 
     visitor.click_point(CHART, 35)
     dialog = visitor.page.get_by_role("dialog")
-    expect(dialog).to_contain_text("σ = 0.8, θ = 1.6")
+    expect(dialog).to_contain_text("σ = 0.8, θ = 1.6, λ = 2, p = 0.35, n = 6, discount = 0, r = 2")
     dialog.get_by_role("button", name="Open in the explorer").click()
     expect(visitor.page).to_have_url(re.compile("/associations"))
     visitor.see("Simulated: 6 objects")

@@ -52,6 +52,19 @@ def test_nine_scenarios_that_all_hold_the_truth_leave_room_for_a_calibrated_set(
     assert found.least < 0.9
 
 
+@pytest.mark.parametrize(
+    ("true", "of_sets", "of_pairs"),
+    [(90, "honest", "honest"), (60, "overconfident", "too much"), (100, "cautious", "too little")],
+)
+def test_a_verdict_on_claims_of_90_percent_follows_how_many_come_true(true, of_sets, of_pairs):
+    held = pd.Series(range(100)) < true
+    cases = pd.DataFrame({"method": "known", "seed": range(100)})
+    scenarios = cases.assign(mass_above_truth=~held * 0.95, truth_probability=0.05)
+    found = Forecasts(scenarios, cases.assign(probability=0.9, same=held), 0)
+    assert of_sets in findings.set_verdicts(found)
+    assert of_pairs in findings.pair_verdicts(found, (0, 0.5, 1))
+
+
 def test_a_saved_row_has_all_that_draws_and_resolves_its_scenario_again():
     setting = Setting(objects=3, rate=1.5, dimensions=3)
     row = forecast(setting, scenarios=2, sigma=0.25).scenarios.iloc[-1]

@@ -4,6 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from erviz.data.plurals import counted
+from erviz.experiments.calibration import CONFIDENCE
 from erviz.experiments.hubs import DEGREES
 from erviz.plot import style
 from erviz.plot.lab.curves import LEGEND, axis, curve, method_curve
@@ -38,7 +39,8 @@ def approximation_plot(table: pd.DataFrame) -> go.Figure:
         "customdata": [[row] for row in range(len(table))],
         "hovertemplate": "%{y:.1%}<br><i>Click to open it</i><extra></extra>",
     }
-    mean = curve(means.index, means["mean"], means["sem"], style.ORANGE, "Mean", hoverinfo="skip")
+    name = "Mean, ± one standard error"
+    mean = curve(means.index, means["mean"], means["sem"], style.ORANGE, name, hoverinfo="skip")
     del mean["hovertemplate"]
     return _figure(
         [mean, dots],
@@ -57,7 +59,7 @@ def hub_plot(partners: pd.DataFrame, graph: str) -> go.Figure:
             "x": truth["degree"].tolist(),
             "y": truth["observed"].tolist(),
             "error_y": {"array": truth["error"].tolist(), "color": style.GREY, "width": 0},
-            "name": "The truth",
+            "name": "The truth, ± one standard error",
             "marker": {"color": style.translucent(style.GREY, 0.35)},
             "hovertext": [counted(pairs, "pair") for pairs in truth["pairs"]],
             "hovertemplate": "%{y:.1%} of %{hovertext}<extra></extra>",
@@ -89,6 +91,7 @@ def _against_diagonal(table: pd.DataFrame, x: str, y: str, across: str, up: str)
         traces[-1]["error_y"] |= {"arrayminus": (rows[y] - rows["least"]).tolist(), "thickness": 1}
     percent = {"range": [0, 1.02], "tickformat": ".0%"}
     guide = diagonal | {"showlegend": False, "hoverinfo": "skip"}
+    up = f"{up}, with {CONFIDENCE:.0%} intervals"
     return _figure([guide, *traces], axis(across, **percent), axis(up, **percent))
 
 

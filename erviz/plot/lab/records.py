@@ -25,7 +25,7 @@ def measure_plot(table: pd.DataFrame, varied: str, measure: str) -> go.Figure:
     return style.sketch(
         traces,
         xaxis=axis(SETTINGS[varied], **ticks, tickformat=".0%" if varied == "duplicates" else "d"),
-        yaxis=axis(MEASURES[measure], **scale),
+        yaxis=axis(f"{MEASURES[measure]}, ± one standard error", **scale),
         legend=LEGEND,
         showlegend=True,
         hovermode="closest",

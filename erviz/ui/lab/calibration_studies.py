@@ -57,6 +57,7 @@ def calibration_study() -> None:
             "Honest probabilities lie on the diagonals. A 90% credible set is the most probable "
             "groupings that together have 90%; it should hold the truth nine times in ten."
         )
+        st.markdown(findings.set_verdicts(found))
         st.table(_report_card(found))
         left_out = (
             f"Left out: {found.left_out:,} with over {EXACT_FOR_ALL} aliases, which cannot make a "

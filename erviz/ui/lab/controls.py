@@ -89,13 +89,18 @@ def worlds(study: str, default: Setting, varied: Collection[str] = ()) -> tuple[
             )
         seed = st.number_input("Seed", 0, 10**6, **kept.widget(f"{study}-seed", 0))
     setting = Setting(**values)
-    fixed = [
-        f"{dial.symbol}\u00a0=\u00a0{values[name]:g}"
-        for name, dial in DIALS.items()
-        if values.get(name)
-    ]
-    st.caption(", ".join(fixed) + (". With hubs." if setting.graph != "erdos-renyi" else "."))
+    st.caption(described(setting, varied))
     return setting, seed
+
+
+def described(setting: Setting, varied: Collection[str] = ()) -> str:
+    """The value of every parameter but those `varied`, to end a sentence."""
+    fixed = [
+        f"{dial.symbol}\u00a0=\u00a0{getattr(setting, name):g}"
+        for name, dial in DIALS.items()
+        if name not in varied
+    ]
+    return ", ".join(fixed) + (". With hubs." if setting.graph != "erdos-renyi" else ".")
 
 
 def layout() -> tuple[DeltaGenerator, DeltaGenerator]:

@@ -13,6 +13,7 @@ from erviz.plot.style import percent
 from erviz.plot.world import world
 from erviz.ui.core import charts, state
 from erviz.ui.explorer import tree_choices
+from erviz.ui.lab import controls
 
 FACTS = {
     "entropy_bits": lambda bits: f"entropy {bits:.1f} bits",
@@ -69,9 +70,9 @@ def _dialog(row: pd.Series) -> None:
     facts = [say(row[name]) for name, say in FACTS.items() if pd.notna(row.get(name))]
     by = f"{method_label(row['method'])}: " if "method" in row else ""
     estimated = " (estimated by sampling)" if row.get("sampled") else ""
+    world_of = controls.described(setting_of(row))
     st.markdown(
-        f"**{len(scenario.aliases)} aliases**, with σ = {row['sigma']:g}, "
-        f"θ = {row['concentration']:g} and λ = {row['rate']:g}. {by}{', '.join(facts)}{estimated}."
+        f"**{len(scenario.aliases)} aliases**, with {world_of} {by}{', '.join(facts)}{estimated}."
     )
     seen, hidden = st.columns(2)
     with seen:

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
+from erviz.experiments import findings
 from erviz.experiments.methods import method_label
 from erviz.experiments.records import COLUMNS, FIFTHS, USUAL, VALUES, lead, study_records
 from erviz.plot.lab.calibration import reliability_plot
@@ -61,9 +62,10 @@ def records_study() -> None:
             scores = table.groupby(methods, sort=False)[["precision", "recall", "f1"]].mean()
             st.table(scores.map("{:.3f}".format).rename(columns=str.capitalize).rename_axis(None))
             st.markdown("Over all the tables. Honest probabilities lie on the diagonal.")
+            st.markdown(findings.pair_verdicts(found, FIFTHS))
         st.caption(
-            f"Means over {tables * len(VALUES[varied])} tables of invented people, ± one standard "
-            "error. A claim is a pair's probability, if over 1%; its miss is how far the share of "
+            f"Means over {tables * len(VALUES[varied])} tables of invented people. "
+            "A claim is a pair's probability, if over 1%; its miss is how far the share of "
             "like claims that came true lies from it. The posterior's are estimates. Columns are "
             f"taken in this order: {', '.join(f'`{header}`' for header in COLUMNS)}."
         )
