@@ -25,7 +25,7 @@ with st.container():
 if posterior is not None:
     ranked, picture, heatmap = st.columns([1, 1.15, 1])
     with ranked:
-        st.markdown("**Groupings**, most probable first")
+        views.ranking_heading(posterior, "**Groupings**, most probable first")
         k = kept.get("listed", 10)
         with st.container(height=HEIGHT, border=False):
             views.ranked_groupings(space, posterior, k)
@@ -33,10 +33,8 @@ if posterior is not None:
                 st.button("List more", on_click=kept.put, args=("listed", 2 * k))
         st.caption(views.unlisted(posterior, k))
     with picture:
-        chosen = (
-            "selected" if space.grouping else "most probable" if posterior.exact else "reported"
-        )
-        st.markdown(f"**The {chosen} grouping**")
+        leading = "most probable" if posterior.exact else "reported"
+        views.grouping_drawn(space, posterior, f"**The {leading} grouping**")
         views.scenario_picture(space, posterior, HEIGHT)
         st.caption("Click a grouping to draw it here.")
     with heatmap:

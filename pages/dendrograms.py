@@ -63,7 +63,7 @@ views.assumptions_in_force(space)
 
 picture, table = st.columns([1, 1.25], gap="medium")
 with picture:
-    st.markdown("**The selected grouping**" if space.grouping else "**The posterior's own choice**")
+    views.grouping_drawn(space, posterior, "**The posterior's own choice**")
     views.scenario_picture(space, posterior, 340)
 with table:
     st.markdown("**Where the dendrograms disagree**")

@@ -63,7 +63,12 @@ with inferred:
 
 with observed:
     seen = TYPED if typed else "aliases and transactions" if reveal else SEEN
-    st.markdown(f"**What is seen:** {seen}")
+    with st.container():  # one element in either case, so that the canvas is not built again
+        heading = f"**What is seen:** {seen}"
+        if posterior is None or typed:
+            st.markdown(heading)
+        else:
+            views.grouping_drawn(space, posterior, heading)
     if typed:
         records.record_editor(space)
         with st.container(horizontal=True, gap="xsmall"):
@@ -78,9 +83,9 @@ with observed:
 
 if posterior is not None:
     with inferred:
-        st.markdown("**Most probable groupings**")
+        views.ranking_heading(posterior, "**Most probable groupings**")
         views.ranked_groupings(space, posterior, 3, live=live)
-    slides = not simulating or anchors is not None
+    slides = not simulating or sources.has_own_work(space) or anchors is not None
     follow(space, posterior, settings.stops("sigma", scenario.parameters.sigma) if slides else [])
     views.caveats(space, posterior)
     views.assumptions_in_force(space)

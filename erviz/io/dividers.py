@@ -25,6 +25,17 @@ def likeliest_divider(cells: pd.Series) -> tuple[str | None, float]:
     return (best, divided[best] / len(sample)) if divided[best] else (None, 0.0)
 
 
+def listing_column(table: pd.DataFrame) -> str | None:
+    """The column that most plainly lists several names in its cells, if any does."""
+
+    def plainness(header: str) -> float:
+        divider, share = likeliest_divider(table[header])
+        return share / DIVIDERS[divider] ** 2 if divider else 0  # an address has commas too
+
+    best = max(table.columns, key=plainness)
+    return best if plainness(best) else None
+
+
 def _lists_names(cell: str, mark: str) -> bool:
     if DIVIDERS[mark] > 1 and any(plain in cell for plain in ";\n|"):
         return False

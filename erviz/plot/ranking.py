@@ -1,5 +1,6 @@
 """The most probable associations, Table I of Ferry, Lo and Seaquist, as bars and small pictures."""
 
+import re
 from collections import defaultdict
 from typing import NamedTuple
 
@@ -30,7 +31,7 @@ class _Row(NamedTuple):
 def ranking(
     posterior: Posterior, k: int = 10, *, selected: Partition | None = None, characters: int = 48
 ) -> go.Figure:
-    """Draw the `k` most probable groupings, and below them the truth if it is known and not one.
+    """Draw the `k` most probable groupings, and above them the truth if it is known and not one.
 
     A solid bar is a grouping's probability, and the pale bar behind it adds all those above. Each
     is named in about `characters` characters, by its clusters or, when those are too many, by the
@@ -42,12 +43,8 @@ def ranking(
     colours = [style.cluster_colours(row.grouping, leading) for row in rows]
     y = list(range(len(rows)))
     chances = [style.literal(style.chance(row.probability, posterior.exact)) for row in rows]
-    distinct = set(posterior.distinct)
-    names = [
-        _name(row.grouping, leading, shades, distinct, characters - 9 * (row.grouping == truth))
-        + (f'  <span style="color:{style.TRUTH}"><b>✓ truth</b></span>' * (row.grouping == truth))
-        for row, shades in zip(rows, colours, strict=True)
-    ]
+    names = _names(rows, leading, truth, colours, set(posterior.distinct), characters)
+    unlisted = len(rows) - len(posterior.top(k))
     bar = {"type": "bar", "orientation": "h", "y": [v + 0.2 for v in y], "width": 0.3}
     bar["hoverinfo"] = "skip"
     traces = [
@@ -78,7 +75,7 @@ def ranking(
                     "width": 2,
                 },
             },
-            "customdata": [[n + 1 if n < k and row.rank else 0] for n, row in enumerate(rows)],
+            "customdata": [[n + 1 - unlisted] for n in range(len(rows))],
             "hovertext": [
                 f"{chance}; with all above it, {style.literal(style.percent(row.cumulative))}"
                 if row.rank
@@ -104,6 +101,7 @@ def ranking(
         meta={  # for a page that follows a drag by itself
             "kind": "ranking",
             "rows": len(rows),
+            "aliases": len(posterior.aliases),
             "truth": _numbered(truth) if posterior.exact else None,
             "selected": _numbered(selected) if posterior.exact else None,
             "characters": characters,
@@ -129,7 +127,7 @@ def _rows(posterior: Posterior, k: int) -> list[_Row]:
     if truth is not None and all(row.grouping != truth for row in rows):
         rank, above = posterior.standing(truth)
         probability = posterior.probability(truth)
-        rows.append(_Row(rank, truth, probability, above + probability if rank else 0))
+        rows.insert(0, _Row(rank, truth, probability, above + probability if rank else 0))
     return rows
 
 
@@ -151,30 +149,60 @@ def _texts(x: float, below: float, texts: list[str], position: str) -> Trace:
     )
 
 
+def _names(
+    rows: list[_Row],
+    leading: Partition,
+    truth: Partition | None,
+    colours: list[dict[str, str]],
+    distinct: set[str],
+    characters: int,
+) -> list[str]:
+    """Each row's `_name`. One that would read as an earlier row's says how it differs from that."""
+    names, last_called = [], dict[str, _Row]()
+    for row, shades in zip(rows, colours, strict=True):
+        if row.grouping == truth:
+            name = _name(row.grouping, leading, shades, distinct, characters - 9)
+            names.append(f'{name}  <span style="color:{style.TRUTH}"><b>✓ truth</b></span>')
+            continue
+        name = _name(row.grouping, leading, shades, distinct, characters)
+        words = re.sub("<.*?>", "", name)
+        if twin := last_called.get(words):
+            name = _name(row.grouping, twin.grouping, shades, distinct, characters, twin.rank)
+        last_called[words] = row
+        names.append(name)
+    return names
+
+
 def _name(
     grouping: Partition,
-    leading: Partition,
+    other: Partition,
     colours: dict[str, str],
     distinct: set[str],
     characters: int,
+    rank: int | None = None,
 ) -> str:
-    """The clusters of two or more, each after a dot of its colour."""
+    """The clusters of two or more, each after a dot of its colour.
+
+    If they are too many, or `other` has its `rank` given, only the clusters that `other` lacks.
+    """
 
     def worded(clusters: list[tuple[str, ...]]) -> list[tuple[str, str]]:
         return [(colours[c[0]], ", ".join(a for a in c if a in distinct)) for c in clusters]
 
     words = worded([c for c in grouping.clusters if len(distinct.intersection(c)) > 1])
-    if not words:
+    if not (words or rank):
         return "every alias alone"
     lead = ""
-    if sum(len(text) + 4 for _, text in words) > characters:
-        if grouping == leading:
+    if rank or sum(len(text) + 4 for _, text in words) > characters:
+        if grouping == other:
             return f"{len(grouping):,} entities, as outlined"
-        usual = set(leading.clusters)
+        usual = set(other.clusters)
         words = worded(sorted((c for c in grouping.clusters if c not in usual), key=len)[::-1])
         if len(words) > MOST_NAMED:
-            return f"differs in {len(words):,} of {len(grouping):,} entities"
-        lead, characters = "but with ", characters - 9
+            whence = f"from {rank} " if rank else ""
+            return f"differs {whence}in {len(words):,} of {len(grouping):,} entities"
+        lead = f"as {rank}, with " if rank else "but with "
+        characters -= len(lead)
     parts: list[str] = []
     for colour, text in words:
         rest = f" and {len(words) - len(parts)} more"

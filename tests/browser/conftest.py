@@ -82,13 +82,14 @@ def one_visit(visitor):
     yield visitor
     faults = faults_met(visitor)
     visitor.hosts.clear()
+    visitor.thrown.clear()
     visitor.start_afresh()
     visitor.page.set_viewport_size(size)
     assert not faults
 
 
 def faults_met(visitor):
-    """The other hosts that a visitor contacted, and the exceptions on its page."""
+    """The other hosts that a visitor contacted, and the exceptions on its page and in its console."""
     page = visitor.page
     exceptions = [] if page.is_closed() else page.locator(driver.EXCEPTION).all_inner_texts()
-    return [*visitor.strangers(), *exceptions]
+    return [*visitor.strangers(), *exceptions, *visitor.thrown]

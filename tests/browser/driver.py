@@ -93,6 +93,7 @@ class Visitor:
     def __init__(self, browser, url, *, width=1280, height=900, theme="light", **options):
         self.url = url
         self.hosts = set()
+        self.thrown = []  # errors that no script of the page caught
         self.context = browser.new_context(
             viewport={"width": width, "height": height}, color_scheme=theme, **options
         )
@@ -100,6 +101,7 @@ class Visitor:
         self.context.on("request", lambda request: self._note(request.url))
         self.page = self.context.new_page()
         self.page.on("websocket", lambda websocket: self._note(websocket.url))
+        self.page.on("pageerror", lambda error: self.thrown.append(error.stack or error.message))
 
     def open(self, path="/"):
         """Follow a cold link, and wait for the page's first chart."""

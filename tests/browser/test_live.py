@@ -40,13 +40,14 @@ WEIGH = """([weights, scene, mover, pair, spot, style, characters]) => {
     const weighed = weigher.weigh(scene)
     const top = leaders(weighed.chances, 10)
     const leading = weigher.named(top[0])
-    const named = clusters => groupingName(
-        clusters, leading, clusterColours(clusters, style, clusterColours(leading, style)),
-        characters, 4)
+    const rows = top.map(grouping => weigher.named(grouping)).map((clusters, k) => ({
+        clusters, rank: k + 1, isTruth: false,
+        colours: clusterColours(clusters, style, clusterColours(leading, style)),
+    }))
     return {
         pairs: weigher.aliases.map(a => weigher.aliases.map(b => weighed.pair(a, b))),
         top: top.map(grouping => [weigher.named(grouping), weighed.chances[grouping]]),
-        names: top.map(grouping => named(weigher.named(grouping))),
+        names: groupingNames(rows, leading, characters, 4),
         percents: top.map(grouping => percent(weighed.chances[grouping])),
         logOdds: weigher.landscape(scene, mover, pair)(spot),
     }

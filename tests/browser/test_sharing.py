@@ -30,6 +30,11 @@ def test_a_drawing_survives_a_reload_and_reaches_others_only_by_its_link(visitor
     other.go_to("Scenario")
     expect(Canvas(other).paper.locator(".paired")).to_have_text(["2", "9"])
 
+    other.open("/?example=shared-partner").see("A and B are as far apart")
+    other.back()
+    wait_for_pair(other, "2", "9", moved, moved)
+    assert other.page.url == link.replace("/associations", "/")
+
 
 def test_a_simulation_too_large_for_a_link_travels_as_its_arguments(visitor, other):
     arguments = {"objects": 100, "edge_probability": 0.02, "sigma": 0.05, "seed": 1}

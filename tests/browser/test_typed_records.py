@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from tests.browser.drawing import wait_for_pair
 
 
@@ -22,3 +24,10 @@ def test_typing_a_name_moves_the_heatmap_and_goes_into_the_link(visitor):
     link = visitor.page.url
     visitor.start_afresh()
     wait_for_pair(visitor.open(link), "1", "5", 0.95, 1)
+
+    visitor.press("Paste")
+    box = visitor.page.get_by_test_id("stPopoverBody")
+    box.locator("textarea").fill("name,phone\nIda Quill,555-201-7744\nIda Quil,555-201-7744")
+    visitor.press("Use these records")
+    expect(visitor.keyed("heatmap").locator(".xtick")).to_have_count(2)
+    expect(box).to_have_count(0)

@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import plotly.graph_objects as go
@@ -88,12 +89,23 @@ def test_a_heatmap_with_too_many_aliases_keeps_the_doubtful_and_counts_the_rest(
     assert figure.layout.title.text.startswith("6 less doubtful aliases")
 
 
-def test_a_truth_below_the_listed_groupings_gets_a_row_with_its_rank(paper):
+def test_a_truth_below_the_listed_groupings_gets_the_first_row_with_its_rank(paper):
     figure = ranking(paper, 3)
     names, chances, ranks = (trace.text for trace in figure.select_traces({"mode": "text"}))
-    assert list(ranks) == ["1", "2", "3", "6"]
-    assert ["truth" in name for name in names] == [False, False, False, True]
-    assert "25%" in chances[0]
+    assert list(ranks) == ["6", "1", "2", "3"]
+    assert ["truth" in name for name in names] == [True, False, False, False]
+    assert "25%" in chances[1]
+    assert [rank for (rank,) in figure.data[-1].customdata] == [0, 1, 2, 3]
+
+
+@pytest.mark.parametrize("seed", [2, 3])
+@pytest.mark.parametrize("characters", [14, 36])
+def test_no_two_ranked_groupings_read_the_same(seed, characters):
+    figure = ranking(
+        erviz.resolve(erviz.simulate(seed=seed), effort=0.1), 20, characters=characters
+    )
+    names = [re.sub("<.*?>", "", name) for name in figure.data[3].text]
+    assert len(set(names)) == len(names) >= 20
 
 
 def test_an_idle_alias_is_hollow():

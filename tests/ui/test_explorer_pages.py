@@ -1,15 +1,21 @@
 """The explorer's pages on scenarios of every shape, without a browser."""
 
+import json
+
 import pytest
 from streamlit.testing.v1 import AppTest
 
 import erviz
 from erviz.data import limits
+from erviz.data.edits import move_alias
+from erviz.io.formats.scenario_file import scenario_document
+from erviz.ui.core.sharing import is_from_a_file
 from erviz.ui.core.simulations import rerun
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.tabs import Tab
 from tests.browser.driver import ROOT
 from tests.plot.test_scenario_figures import SCENARIOS
+from tests.ui.analyst import Analyst
 
 PAGES = ["home", "associations", "dendrograms"]
 
@@ -75,3 +81,70 @@ def test_assumptions_are_counted_and_a_conflict_is_named_where_they_are_not_list
 def test_a_damaged_simulation_in_a_link_is_bad_input(written):
     with pytest.raises(erviz.InputError):
         rerun(written)
+
+
+def simulating(scenario):
+    analyst = Analyst(scenario, page="home")
+    analyst.app.session_state["tab"].values["source"] = "simulate"
+    return analyst.run()
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda drawn: drawn.replace(assumptions=[erviz.Assumption("different", "1", "2")]),
+        lambda drawn: drawn.replace(notes="Ask about 3."),
+        lambda drawn: move_alias(drawn, "1", [0, 0]),
+    ],
+    ids=["an assumption", "a note", "a moved alias"],
+)
+def test_the_simulators_sliders_keep_work_until_a_world_is_asked_for(work):
+    worked_on = work(erviz.simulate(objects=4, seed=1))
+    analyst = simulating(worked_on).set("world-objects", 3).set("world-sigma", 0.7)
+    weighed_again = worked_on.replace(parameters=worked_on.parameters.updated(sigma=0.7))
+    assert scenario_document(analyst.space.scenario) == scenario_document(weighed_again)
+    drawn = analyst.press("Draw a world").space.scenario
+    assert (drawn.parameters.objects, drawn.parameters.sigma) == (3, 0.7)
+    assert analyst.set("world-objects", 2).space.scenario.parameters.objects == 2
+
+
+def test_the_report_and_the_ranking_have_the_truth_only_when_asked():
+    analyst = Analyst(erviz.example())
+    report = analyst.download("Report").decode()
+    assert "2713 truth" not in report.replace("✓", "2713")
+    assert 'id="truth"' not in report
+    report = analyst.set("truth", True).download("Report").decode()
+    assert "2713 truth" in report.replace("✓", "2713")
+    assert "✓ Truth: 4.8%, rank 6" in analyst.said()
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_page_says_that_a_selected_grouping_is_drawn_and_lets_it_go(page):
+    analyst = Analyst(erviz.example(), page=page)
+    analyst.space.grouping = erviz.Partition([alias] for alias in erviz.example().aliases)
+    assert "The selected grouping is drawn" in analyst.run().said()
+    assert "selected grouping" not in analyst.press("Let it go").said()
+    assert analyst.space.grouping is None
+
+
+def test_picking_the_example_again_takes_back_any_change():
+    analyst = Analyst(erviz.example(), page="home").set("setting-sigma", 0.7)
+    assert analyst.widget("example").value is None
+    assert analyst.set("example", "paper").space.scenario.parameters.sigma == 0.5
+    assert analyst.widget("example").value == "paper"
+
+
+@pytest.mark.parametrize(
+    ("flag", "private"),
+    [({"uploaded": False}, False), ({"uploaded": True}, True), ({}, True)],
+    ids=["a drawing", "an upload", "a file that does not say"],
+)
+def test_of_saved_scenarios_only_a_drawing_can_be_shared_again(flag, private):
+    document = scenario_document(move_alias(erviz.example(), "1", [0, 0]))
+    del document["uploaded"]
+    analyst = Analyst(erviz.example(), page="home").set("source", "load")
+    analyst.app.session_state["tab"].values["lost-work"] = {"explorer": "this", "link": "that"}
+    analyst.upload("saved.json", json.dumps(document | flag)).press("load")
+    assert analyst.space.scenario.positions[0].tolist() == [0, 0]
+    assert is_from_a_file(analyst.space.scenario) == private
+    assert analyst.app.session_state["tab"].values["lost-work"] == {"link": "that"}

@@ -134,3 +134,25 @@ def test_a_widget_shows_its_value_in_a_new_session_and_in_the_address():
 )
 def test_a_link_sets_only_values_that_the_widget_allows(query, expected):
     assert shown(session(**query)) == expected
+
+
+def after_a_restart():
+    import streamlit as st
+
+    from erviz.ui.core import connection, kept
+
+    connection.lost_work_notice()
+    if st.button("Open the session"):
+        kept.at_stake("resolve", "“Minutes”")
+    connection.report(False, "after")
+
+
+def test_the_notice_of_lost_work_names_only_what_has_not_been_restored():
+    for lost, left in ({"resolve": "Minutes", "train": "Labels"}, 1), ({"resolve": "Minutes"}, 0):
+        app = AppTest.from_function(after_a_restart, default_timeout=60)
+        app.session_state["tab"] = Tab({"lost-work": lost})
+        assert "Minutes" in app.run().warning[0].value
+        app.button[-1].click().run()
+        assert [("Minutes" in w.value, "Labels" in w.value) for w in app.warning] == [
+            (False, True)
+        ] * left

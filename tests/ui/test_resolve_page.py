@@ -58,6 +58,14 @@ def test_nothing_is_replaced_until_the_columns_are_confirmed(analyst):
     assert (analyst.counts["Rows"], analyst.counts["Entities"]) == ("4", "3")
 
 
+def test_several_names_in_a_cell_suggests_the_column_that_lists_them(analyst):
+    rows = f'Board,"1 Elm Road, Old Town",{JONAS}; {BRAM}\nAudit,"2 Oak Way, New Town",{INES}\n'
+    analyst.upload("meetings.csv", f"name,place,present\n{rows}")
+    assert analyst.widget("upload-column-name").value == ["name"]
+    analyst.set("upload-column-shape", SHAPES[1]).press("confirm-columns")
+    assert set(analyst.space.scenario.aliases) == {JONAS, BRAM, INES}
+
+
 def test_a_file_does_not_inherit_the_columns_or_work_of_an_unrelated_one():
     analyst = Analyst(scenario_of("name\nAnn Lee\n", notes="About Ann"))
     scenario = analyst.upload("minutes.csv", MINUTES).press("confirm-columns").space.scenario

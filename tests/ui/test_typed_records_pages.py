@@ -11,6 +11,7 @@ from erviz.experiments.lessons.records import two_lists
 from erviz.experiments.records import VALUES, Tables, study_records
 from erviz.ui.core.state import Workspace
 from erviz.ui.explorer.records import with_record_edits
+from erviz.ui.lessons.catalogue import LESSONS
 from erviz.ui.whatif.panel import TABS
 from tests.ui.test_explorer_pages import PAGES, visit
 from tests.ui.test_teaching_pages import lab, page
@@ -42,12 +43,14 @@ def test_every_question_can_be_put_to_typed_records(tab):
     assert not app.error
 
 
-def test_the_source_opens_a_table_whose_rates_a_slider_changes():
+def test_the_source_opens_a_table_whose_rates_a_slider_changes_until_it_is_picked_again():
     app = visit("home", erviz.example())
     app.segmented_control[0].set_value("records").run()
     assert scenario_of(app).title == "Twins"
     next(s for s in app.select_slider if s.label == "New values").set_value(0.5).run()
     assert town.changes(scenario_of(app).learnt.fields[0]) == 0.5
+    app.selectbox[0].select("twins").run()
+    assert scenario_of(app).learnt == puzzle("twins").learnt
 
 
 def test_a_blank_row_becomes_a_record_under_its_own_number():
@@ -80,6 +83,10 @@ def test_the_study_of_records_draws_both_methods():
     assert not app.exception
     assert len(app.get("plotly_chart")) == 3
     assert list(app.table[0].value.index) == ["Posterior", "Thresholded pairs"]
+    bars = ["95% intervals" in chart.proto.spec for chart in app.get("plotly_chart")]
+    assert bars == [False, False, True]
+    assert "standard error" not in app.caption[-1].value
+    assert any(text.value.startswith("- Posterior: ") for text in app.markdown)
 
 
 def test_errors_cost_both_methods_accuracy():
@@ -87,3 +94,10 @@ def test_errors_cost_both_methods_accuracy():
     f1 = table.pivot_table("f1", "errors", "method")
     assert list(f1.index) == list(VALUES["errors"])
     assert (f1.iloc[0] > f1.iloc[-1]).all()
+
+
+def test_no_label_of_the_two_lists_lies_among_their_lines():
+    figure = LESSONS["10"].screen(True, 3, True).figure
+    words = [trace for trace in figure.select_traces({"mode": "text"}) if trace.xaxis == "x"]
+    assert words
+    assert not [x for trace in words for x in trace.x if 0 < x < 1]

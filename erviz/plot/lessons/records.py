@@ -121,16 +121,18 @@ def rivals(posterior: Posterior, alone: float, revealed: bool) -> go.Figure:
             colour = style.ORANGE if (a, b) == ("1", "2") else style.BLUE
             line = {"color": colour, "width": 1 + 8 * chance if known else 2}
             traces.append(plane.strokes([ends], line=line))
-            if known and chance >= 0.02:
-                at = [0.25, 0.75] @ ends + (0, 0.24)
-                traces.append(labels([at], [_percent(chance)], weight=650))
     for side, x, position in (left, -0.13, "middle left"), (right, 1.13, "middle right"):
         traces.append(labels([(x, where[row][1]) for row in side], [*names[side]], position))
     traces += [
         _rows(where, [style.ORANGE if row in ("1", "2") else style.GREY for row in where]),
-        labels([(0, 0.7), (1, 0.7)], ["Donors", "Members"], weight=600),
+        labels([(0, 0.7), (1, 0.7), (2.05, 0.7)], ["Donors", "Members", "Is J?"], weight=600),
+        labels(  # beside the lists, where no line runs
+            [(2.05, where[row][1]) for row in right],
+            [_percent(posterior.pair("1", row)) if known else "?" for row in right],
+            weight=650,
+        ),
     ]
-    lists = Panel(traces, HIDDEN | {"range": [-0.95, 1.95]}, HIDDEN | {"range": [-3.4, 0.9]})
+    lists = Panel(traces, HIDDEN | {"range": [-0.95, 2.3]}, HIDDEN | {"range": [-3.4, 0.9]})
     among = _gauge(posterior.pair("1", "2") if known else None)
     return compose(
         Slot(lists, y=(0.36, 1)),

@@ -20,8 +20,8 @@ class Greeting:
     """What a browser tab says of itself on each connection."""
 
     key: str
-    at_stake: list[str]  # as the server last named it
-    followed_link: bool  # and not a reload, Back or a new connection
+    at_stake: dict[str, str]  # as the server last named it
+    visit: str  # new for each link that is followed; a reload, Back and Forward return to one
 
 
 def greeting() -> Greeting | None:
@@ -32,11 +32,11 @@ def greeting() -> Greeting | None:
     if heard is None:
         if not said:
             return None
-        heard = Greeting(said["key"], said["atStake"], said["followedLink"])
+        heard = Greeting(said["key"], said.get("stakes", {}), said.get("visit", ""))
         known = TABS.find(heard.key)
         st.session_state.update(greeted=heard, tab=known or Tab())
         if known is None and heard.at_stake:
-            kept.put("lost-work", heard.at_stake)
+            kept.put("lost-work", dict(heard.at_stake))
     st.session_state["narrow"] = bool(said and said.get("narrow"))
     if not st.session_state.get("forgotten"):
         _connection(heard.key)
@@ -50,16 +50,26 @@ def is_narrow() -> bool:
 
 def report(unsaved: bool, moment: str) -> None:
     """Tell the browser what it would lose, and whether to ask before the tab closes."""
-    at_stake = [*kept.tab().at_stake.values()]
-    _script(f"unseen-report-{moment}", {"task": "note", "atStake": at_stake, "unsaved": unsaved})
+    stakes = kept.tab().at_stake
+    if restored(*stakes):
+        st.rerun()  # the notice has been drawn already
+    _script(f"unseen-report-{moment}", {"task": "note", "stakes": stakes, "unsaved": unsaved})
+
+
+def restored(*names: str) -> bool:
+    """Take the work of these names off the notice of what was lost. True if any was on it."""
+    lost = kept.get("lost-work", {})
+    kept.put("lost-work", {name: work for name, work in lost.items() if name not in names})
+    return not lost.keys().isdisjoint(names)
 
 
 def lost_work_notice() -> None:
     """Until it is dismissed, say what the server no longer has."""
     if lost := kept.get("lost-work"):
+        named = "; ".join(map(literal, lost.values()))
         with st.container(horizontal=True, vertical_alignment="center", key="lost-work"):
             st.warning(
-                f"**Your work in this tab was lost:** {'; '.join(map(literal, lost))}. The server "
+                f"**Your work in this tab was lost:** {named}. The server "
                 "was restarted, or could keep it no longer. Built-in examples stand in its place. "
                 "Open your file or a session to go on. This browser keeps decisions on tables.",
                 icon=":material/history:",

@@ -5,6 +5,7 @@ The link holds the whole scenario, so it opens in any browser and outlasts the s
 
 import json
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from urllib.parse import urlencode
 
@@ -14,7 +15,7 @@ from erviz.data import InputError, Partition, Scenario
 from erviz.data.numbered import is_numbered
 from erviz.examples.scenarios import EXAMPLES, example
 from erviz.io.formats.link import pack, unpack
-from erviz.ui.core import simulations, state
+from erviz.ui.core import kept, simulations, state
 from erviz.ui.core.text import literal
 
 SCENARIO, PAIR, GROUPING = "scenario", "pair", "grouping"
@@ -22,20 +23,42 @@ SIMULATION, EXAMPLE = "simulation", "example"  # how to make data that is too la
 MOST_GROUPED = 100  # aliases whose selected grouping goes into the link
 
 
-def restore(followed_link: bool = True) -> None:
-    """On a session's first page, open what the link holds.
+@dataclass
+class _Trail:
+    """The work that began with one link, or with none, as the visitor last had it."""
 
-    Kept work is newer than the address that a reload or Back comes with. It gives way only to a
-    link that the visitor followed, and Undo brings it back.
+    scenario: Scenario | None = None
+    unsaved: bool = False
+
+
+def restore(visit: str = "") -> None:
+    """Open the scenario that belongs to this `visit`, which is one arrival at the app.
+
+    A reload, Back and Forward return to a visit, whose kept work is newer than its address. A new
+    visit opens what its link holds, or else goes on with the present work. Undo takes either back.
     """
-    if st.session_state.get("arrived"):
+    if kept.get("visit") == visit:
         return
-    st.session_state["arrived"] = True
+    trails: dict[str, _Trail] = kept.value("trails", dict)
+    present = trails.get(kept.get("visit"))
+    kept.put("visit", visit)
+    if visit not in trails:
+        opened = _open_link()
+        trails[visit] = _Trail() if opened or present is None else present
+    elif (trail := trails[visit]) is not present and trail.scenario is not None:
+        space = state.workspace()
+        space.open(trail.scenario)
+        if trail.unsaved:
+            space.mark_saved(Scenario())  # no file holds this one
+        _select(space)
+
+
+def _open_link() -> bool:
+    """Open what the address holds. True if that is another scenario than the present one."""
     query = st.query_params
     earlier = state.workspaces().get("explorer")
-    offered = any(name in query for name in (SCENARIO, SIMULATION, EXAMPLE, PAIR, GROUPING))
-    if earlier is not None and not (followed_link and offered):
-        return
+    if not any(name in query for name in (SCENARIO, SIMULATION, EXAMPLE, PAIR, GROUPING)):
+        return False
     try:
         scenario = unpack(query[SCENARIO]) if SCENARIO in query else example()
         if SIMULATION in query:
@@ -45,21 +68,30 @@ def restore(followed_link: bool = True) -> None:
             scenario = simulations.with_data(scenario, named) if SCENARIO in query else named
     except InputError as error:
         st.warning(literal(error), icon=":material/link_off:")
-        return
+        return False
     space = state.workspace(start=lambda: scenario)
-    if earlier is not None and _link(earlier.scenario) != _packed(scenario):
+    if is_other := earlier is not None and _link(earlier.scenario) != _packed(scenario):
         space.open(scenario)
+    _select(space)
+    return is_other
+
+
+def _select(space: state.Workspace) -> None:
+    """Select the pair and the grouping that the address names."""
+    query, aliases = st.query_params, space.scenario.aliases
     pair = query.get_all(PAIR)
-    if len(pair) == 2 and set(pair) <= set(scenario.aliases):
+    if len(pair) == 2 and set(pair) <= set(aliases):
         space.select_pair(*pair)
     labels = query.get(GROUPING, "").split("-")
-    if GROUPING in query and len(labels) == len(scenario.aliases):
-        space.grouping = Partition.from_labels(scenario.aliases, labels)
+    if GROUPING in query and len(labels) == len(aliases):
+        space.grouping = Partition.from_labels(aliases, labels)
 
 
 def publish() -> None:
-    """Bring the address bar up to date."""
+    """Bring the address bar up to date, and what Back would return to."""
     space = state.workspace()
+    trail = kept.get("trails")[kept.get("visit")]
+    trail.scenario, trail.unsaved = space.scenario, space.unsaved
     link = _link(space.scenario)
     wanted: dict[str, list[str]] = {
         name: [] for name in (SCENARIO, SIMULATION, EXAMPLE, PAIR, GROUPING)
@@ -106,7 +138,7 @@ def share_button() -> None:
     panel = st.popover("Share", icon=":material/link:", key="share", on_change="rerun")
     if not panel.open:
         return
-    if _is_from_a_file(scenario):
+    if is_from_a_file(scenario):
         panel.markdown("Data from a file never goes into a link. **Save** it and send the file.")
     elif _link(scenario) is None:
         panel.markdown("This scenario is too large for a link. **Save** it and send the file.")
@@ -116,7 +148,8 @@ def share_button() -> None:
         panel.code(f"{st.context.url}?{query}".rstrip("?"), language=None, width=420)
 
 
-def _is_from_a_file(scenario: Scenario) -> bool:
+def is_from_a_file(scenario: Scenario) -> bool:
+    """Whether the scenario holds a visitor's table, which never goes into a link."""
     return scenario.uploaded or not (scenario.mentions is None or is_numbered(scenario.mentions))
 
 
@@ -129,7 +162,7 @@ def _link(scenario: Scenario) -> dict[str, str] | None:
 
 
 def _packed(scenario: Scenario) -> dict[str, str] | None:
-    if _is_from_a_file(scenario):
+    if is_from_a_file(scenario):
         return None
     with suppress(InputError):
         return {SCENARIO: pack(scenario)}

@@ -23,7 +23,7 @@ def run(page: StreamlitPage) -> None:
     connection.forget_button(greeting.key)
     with st.container(key="notices"):
         connection.lost_work_notice()
-        sharing.restore(greeting.followed_link)
+        sharing.restore(greeting.visit)
         sharing.announce_work_set_aside()
         if space := state.workspaces().get(page.url_path):
             decisions.offer(space)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from erviz.association.answers.posterior import Posterior
 from erviz.ui.core import derived, kept
-from erviz.ui.core.state import Workspace
+from erviz.ui.core.state import Workspace, workspace
 
 
 def switch(space: Workspace) -> bool:
@@ -16,12 +16,18 @@ def switch(space: Workspace) -> bool:
     return st.toggle("Hidden truth", disabled=not known, **widget) and known
 
 
-def as_seen(posterior: Posterior) -> Posterior:
-    """While the switch is off, the same posterior with no truth for any view to give away."""
-    if kept.get("truth") or posterior.scenario.truth is None:
+def is_hidden(space: Workspace) -> bool:
+    """Whether this is the explorer's workspace, with the switch off."""
+    return space is workspace() and not kept.get("truth")
+
+
+def as_seen(space: Workspace, posterior: Posterior) -> Posterior:
+    """While the truth is hidden, the same posterior with none for any view to give away."""
+    if not is_hidden(space) or posterior.scenario.truth is None:
         return posterior
-    return derived.remembered(
-        posterior,
-        ("truth hidden",),
-        lambda: replace(posterior, scenario=posterior.scenario.replace(truth=None, world=None)),
-    )
+    return derived.remembered(posterior, ("truth hidden",), lambda: without_truth(posterior))
+
+
+def without_truth(posterior: Posterior) -> Posterior:
+    """The posterior of the same scenario, had its truth never been known."""
+    return replace(posterior, scenario=posterior.scenario.replace(truth=None, world=None))

@@ -10,7 +10,7 @@ from erviz.data import InputError, Progress, Scenario
 from erviz.data.scale import scale_warning, standardise
 from erviz.io.scenarios import ALIAS_HEADERS, read_scenario
 from erviz.io.tables.reader import TableSource, read_table, sheet_names
-from erviz.ui.core import jobs, kept, reading
+from erviz.ui.core import connection, jobs, kept, reading, sharing
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import literal, message
 
@@ -59,6 +59,7 @@ def loader(space: Workspace) -> None:
                 del st.session_state["loading"]
                 kept.put("loaded", read)
                 space.open(read[0])
+                connection.restored(space.name)
                 st.rerun()
     except InputError as error:
         st.error(message(error, CONTROLS), icon=":material/error:")
@@ -92,7 +93,9 @@ def _read(
     scenario = read_scenario(
         main, aliases, sheet=sheet, notify=notes.append, progress=progress, **how
     )
-    return scenario.replace(uploaded=True, title=scenario.title or main.name), notes
+    # A drawing that erviz saved says that it is no upload. A file that does not say may be private.
+    private = sharing.is_from_a_file(scenario) or b'"uploaded"' not in main.getvalue()
+    return scenario.replace(uploaded=private, title=scenario.title or main.name), notes
 
 
 def scale_notice(space: Workspace) -> None:

@@ -11,6 +11,7 @@ from erviz.plot import style
 from erviz.ui.core import error_display, jobs, kept
 from erviz.ui.core.bound import bound
 from erviz.ui.core.state import Workspace
+from erviz.ui.explorer import built_in
 from erviz.ui.explorer.scenario_tables import Delta, editor
 
 WANTED = "records-wanted"
@@ -37,7 +38,7 @@ def picker(space: Workspace) -> None:
     """The built-in tables, and a box to paste one into."""
     titles = {name: entry.title for name, entry in PUZZLES.items()}
     title = space.scenario.title if is_typed(space.scenario) else ""
-    showing = next((name for name in titles if titles[name] == title), None)
+    showing = built_in.showing(space.scenario, titles, puzzle)
     st.selectbox(
         "Table",
         titles,
@@ -51,9 +52,10 @@ def picker(space: Workspace) -> None:
     def paste() -> None:
         with error_display.kept("paste"):
             space.open(pasted_records(st.session_state["pasted"]))
+            st.session_state["paste"] = False  # closes the box, which lies over the heatmap
 
     with (
-        st.popover("Paste", icon=":material/content_paste:", key="paste"),
+        st.popover("Paste", icon=":material/content_paste:", key="paste", on_change="rerun"),
         st.form("paste-form", border=False),
     ):
         st.text_area(

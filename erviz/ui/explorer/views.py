@@ -41,7 +41,7 @@ def posterior_or_hint(space: Workspace, away: bool = False) -> Posterior | None:
         return None
     with error_display.shown():
         posterior = consistent_posterior(space)
-        return posterior and hidden_truth.as_seen(posterior)
+        return posterior and hidden_truth.as_seen(space, posterior)
     return None
 
 
@@ -97,6 +97,39 @@ def ranked_groupings(
         on_click=select,
         live=live,
     )
+
+
+def ranking_heading(posterior: Posterior, heading: str) -> None:
+    """The words over `ranked_groupings`, with the rank of a truth that may be out of sight."""
+    if (truth := ranking.known_truth(posterior)) is not None:
+        heading += f" · :green[**✓ Truth:** {literal(_standing(posterior, truth))}]"
+    st.markdown(heading)
+
+
+def _standing(posterior: Posterior, grouping: Partition) -> str:
+    rank, chance = posterior.standing(grouping)[0], posterior.probability(grouping)
+    if rank and chance:
+        return f"{style.chance(chance, posterior.exact)}, rank {rank:,}"
+    return "ruled out" if posterior.exact else "never sampled"
+
+
+def grouping_drawn(space: Workspace, posterior: Posterior, otherwise: str) -> None:
+    """Say that a selected grouping is drawn, and offer to let it go. With none, say `otherwise`."""
+    if space.grouping is None:
+        st.markdown(otherwise)
+        return
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="drawn"):
+        standing = literal(_standing(posterior, space.grouping))
+        st.markdown(f"**The selected grouping** is drawn: {standing}", width="content")
+        st.button(
+            "Let it go",
+            type="tertiary",
+            icon=":material/close:",
+            key="let-go",
+            help="Draw the posterior's own choice again.",
+            on_click=setattr,
+            args=(space, "grouping", None),
+        )
 
 
 def scenario_picture(space: Workspace, posterior: Posterior | None, height: int) -> None:
@@ -200,14 +233,7 @@ def summary(posterior: Posterior) -> None:
     best = style.chance(posterior.top(1)[0][1], posterior.exact)
     st.metric("Best grouping", literal(best), help="Its probability.")
     if (truth := ranking.known_truth(posterior)) is not None:
-        rank, _ = posterior.standing(truth)
-        chance = posterior.probability(truth)
-        missing = "ruled out" if posterior.exact else "never sampled"
-        verdict = (
-            f"{style.chance(chance, posterior.exact)}, rank {rank:,}"
-            if rank and chance
-            else missing
-        )
+        verdict = _standing(posterior, truth)
         st.metric("The truth", literal(verdict), help="The true grouping's probability and rank.")
     if not posterior.exact:
         reported = posterior.grouping()

@@ -9,7 +9,7 @@ from streamlit import column_config
 
 from erviz.data import Columns, InputError, Mentions
 from erviz.io.columns import find_columns, find_records, guess_columns, with_evidence
-from erviz.io.dividers import DIVIDERS, USUAL, likeliest_divider
+from erviz.io.dividers import DIVIDERS, USUAL, likeliest_divider, listing_column
 from erviz.io.mentions import build_mentions
 from erviz.io.tables.ris import holds_citations
 from erviz.io.tables.table import Table
@@ -104,13 +104,16 @@ def confirm_columns(stacked: Stacked, earlier: Mentions | None, open_: Mentions 
         ends = (source, target) if source and target else ()
         columns = Columns(ends=ends, record=record, count=count)
     else:
+        suggested = list(guess.name or guess.ends[:1])
+        if shape == SEVERAL and not divider and (listing := listing_column(table.frame[headers])):
+            suggested = [listing]
         with places[0], st.container(key="column-name"):
             names = st.multiselect(
                 "Names",
                 headers,
                 help="Choose several, in order, if given and family names stand apart.",
                 select_all=False,
-                **kept.widget("upload-column-name", list(guess.name or guess.ends[:1])),
+                **kept.widget("upload-column-name", suggested),
             )
         with places[1]:
             if shape == SEVERAL:

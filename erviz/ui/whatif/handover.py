@@ -17,6 +17,7 @@ from erviz.ui.core.bound import bound
 from erviz.ui.core.downloads import Download
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted, literal
+from erviz.ui.explorer import hidden_truth
 from erviz.upkeep.previous import continuing
 
 MOST_UNMATCHED = 10
@@ -61,9 +62,11 @@ def report_button(space: Workspace, key: str = "report") -> None:
     def prepare() -> Download:
         # The click may have come with a note, or with a parameter.
         scenario, known = space.scenario, space.known_posterior()
+        hidden = hidden_truth.is_hidden(space)
 
         def write(progress: Progress) -> bytes:
-            return html_report(known or erviz.resolve(scenario, progress=progress)).encode()
+            found = known or erviz.resolve(scenario, progress=progress)
+            return html_report(hidden_truth.without_truth(found) if hidden else found).encode()
 
         return Download(f"{file_stem(scenario)}-report.html", write)
 

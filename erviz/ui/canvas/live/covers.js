@@ -52,6 +52,11 @@ class Cover {
 }
 
 class HeatmapCover extends Cover {
+  // For a moment after another scenario is opened, a chart still shows the last one.
+  static fits(chart, {aliases}) {
+    return chart.data.at(-1).customdata.every(([name]) => aliases.includes(name))
+  }
+
   numbersInFigure() {
     return this.data[0].z.flat()
   }
@@ -102,11 +107,15 @@ class HeatmapCover extends Cover {
 }
 
 class RankingCover extends Cover {
+  static fits(chart, {aliases}) {
+    return chart.layout.meta.aliases === aliases.length
+  }
+
   numbersInFigure() {
     return this.data[2].x.map(length => length / this.meta.bar)
   }
 
-  // The figure keeps its number of rows. The last one is the truth's, if it is not among them.
+  // The figure keeps its number of rows. The first is the truth's, if it is not among them.
   rows({weigher, chances}) {
     const truth = this.meta.truth ? weigher.find(this.meta.truth) : null
     let cumulative = 0
@@ -118,9 +127,9 @@ class RankingCover extends Cover {
     if (truth === null || rows.some(row => row.isTruth)) return rows
     const chance = chances[truth] ?? 0
     const above = chances.filter(other => other > chance * (1 + 1e-9))
-    const last = {rank: chance && above.length + 1, clusters: weigher.byName(this.meta.truth), chance, isTruth: true}
-    last.cumulative = chance && above.reduce((a, b) => a + b, chance)
-    return [...rows.slice(0, this.meta.rows - 1), last]
+    const first = {rank: chance && above.length + 1, clusters: weigher.byName(this.meta.truth), chance, isTruth: true}
+    first.cumulative = chance && above.reduce((a, b) => a + b, chance)
+    return [first, ...rows.slice(0, this.meta.rows - 1)]
   }
 
   shapes(view, x, y) {
@@ -128,11 +137,10 @@ class RankingCover extends Cover {
     const {leading, style} = view
     const text = {fill: "currentColor", "font-size": 13}
     const spots = this.thumbnail(view.positions)
-    const rows = this.rows(view)
+    const rows = this.rows(view).map(row => ({...row, colours: clusterColours(row.clusters, style, view.colours)}))
+    const names = groupingNames(rows, leading, characters, mostNamed)
     this.numbers = rows.map(row => row.chance)
-    return rows.flatMap(({rank, clusters, chance, cumulative, isTruth}, row) => {
-      const colours = clusterColours(clusters, style, view.colours)
-      const name = groupingName(clusters, leading, colours, characters - 9 * isTruth, mostNamed)
+    return rows.flatMap(({rank, clusters, colours, chance, cumulative, isTruth}, row) => {
       const stripe = (share, paint) => box([x(0), x(bar * share)], [y(row + 0.05), y(row + 0.35)], {rx: 3, ...paint})
       const at = alias => [x(spots.get(alias)[0]), y(spots.get(alias)[1] + row)]
       const selected = JSON.stringify(clusters) === JSON.stringify(view.weigher.byName(this.meta.selected ?? []))
@@ -142,7 +150,7 @@ class RankingCover extends Cover {
         stripe(1, {fill: style.grey, opacity: 0.09}),
         stripe(cumulative, {fill: style.faint}),
         stripe(chance, {fill: isTruth ? style.truth : style.blue}),
-        label(x(0), y(row - 0.2), text, ...name, ...(isTruth ? ["  ", ["✓ truth", style.truth]] : [])),
+        label(x(0), y(row - 0.2), text, ...names[row], ...(isTruth ? ["  ", ["✓ truth", style.truth]] : [])),
         label(x(bar + 0.02), y(row + 0.2), {...text, "font-weight": "bold"}, percent(chance)),
         label(x(left), y(row), text, rank ? rank.toLocaleString("en") : "–"),
         ...clusters.filter(cluster => cluster.length > 1).map(cluster => shape("polyline", {

@@ -81,10 +81,11 @@ class Follower {
   paint(wanted = () => true) {
     if (!this.weigher) return
     for (const chart of document.querySelectorAll(CHARTS)) {
-      if (!COVERS[chart.layout?.meta?.kind] || !wanted(chart)) continue
+      const Kind = COVERS[chart.layout?.meta?.kind]
+      if (!Kind?.fits(chart, this.weigher) || !wanted(chart)) continue
       if (!this.watched.has(chart)) chart.on("plotly_afterplot", () => this.redrawn(chart))
       this.watched.add(chart)
-      if (!this.covers.has(chart)) this.covers.set(chart, new COVERS[chart.layout.meta.kind](chart))
+      if (!this.covers.has(chart)) this.covers.set(chart, new Kind(chart))
       const cover = this.covers.get(chart)
       if (cover.shown !== this.view) cover.show((cover.shown = this.view))
       if (!this.isAhead && cover.isIdle) this.uncover(chart)

@@ -26,20 +26,34 @@ function clusterColours(grouping, {palette, grey}, inherited = new Map()) {
   return colours
 }
 
+// Each row's name. One that would read as an earlier row's says how it differs from that.
+function groupingNames(rows, leading, characters, mostNamed) {
+  const lastCalled = new Map()
+  return rows.map(row => {
+    const name = groupingName(row.clusters, leading, row.colours, characters - 9 * row.isTruth, mostNamed)
+    if (row.isTruth) return name
+    const words = name.map(piece => (Array.isArray(piece) ? piece[0] : piece)).join("")
+    const twin = lastCalled.get(words)
+    lastCalled.set(words, row)
+    return twin ? groupingName(row.clusters, twin.clusters, row.colours, characters, mostNamed, twin.rank) : name
+  })
+}
+
 // A grouping's name, as pieces of text. Those in a colour are [text, colour].
-function groupingName(grouping, leading, colours, characters, mostNamed) {
+function groupingName(grouping, other, colours, characters, mostNamed, rank) {
   const length = cluster => [...cluster.join(", ")].length
   let clusters = grouping.filter(cluster => cluster.length > 1)
-  if (!clusters.length) return ["every alias alone"]
+  if (!clusters.length && !rank) return ["every alias alone"]
   const pieces = []
-  if (clusters.reduce((sum, cluster) => sum + length(cluster) + 4, 0) > characters) {
-    const usual = new Set(leading.map(cluster => JSON.stringify(cluster)))
+  if (rank || clusters.reduce((sum, cluster) => sum + length(cluster) + 4, 0) > characters) {
+    const usual = new Set(other.map(cluster => JSON.stringify(cluster)))
     clusters = grouping.filter(cluster => !usual.has(JSON.stringify(cluster)))
     if (!clusters.length) return [`${grouping.length} entities, as outlined`]
     clusters.sort((a, b) => a.length - b.length).reverse()
-    if (clusters.length > mostNamed) return [`differs in ${clusters.length} of ${grouping.length} entities`]
-    pieces.push("but with ")
-    characters -= 9
+    const whence = rank ? `from ${rank} ` : ""
+    if (clusters.length > mostNamed) return [`differs ${whence}in ${clusters.length} of ${grouping.length} entities`]
+    pieces.push(rank ? `as ${rank}, with ` : "but with ")
+    characters -= pieces[0].length
   }
   for (const [k, cluster] of clusters.entries()) {
     const rest = ` and ${clusters.length - k} more`

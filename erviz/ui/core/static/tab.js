@@ -35,8 +35,12 @@ function newKey() {
 }
 
 // Streamlit adds an entry to the history for every change of the query. Only a step deserves one.
-function keepEditsOutOfHistory(steps) {
-  const push = history.pushState.bind(history)
+// Each entry is marked with its visit, by which the server knows where Back has led.
+function keepHistory(steps, visit) {
+  const marking = write => (state, unused, address) => write.call(history, {...state, visit}, unused, address)
+  const push = marking(history.pushState)
+  history.replaceState = marking(history.replaceState)
+  history.replaceState(history.state, "")
   history.pushState = (state, unused, address) => {
     const [from, to] = [new URL(location.href), new URL(address, location.href)]
     const stepped = name => {
@@ -66,21 +70,21 @@ function begin(steps) {
   const earlier = stored()
   // A duplicated tab gets a copy of the storage of one that is still open.
   const copied = earlier?.open && arrival !== "reload" && !document.wasDiscarded
-  const record = earlier && !copied ? earlier : {key: newKey(), atStake: []}
+  const record = earlier && !copied ? earlier : {key: newKey(), stakes: {}}
+  const visit = (arrival !== "navigate" && history.state?.visit) || newKey()
   const tab = {
     greetings: 0,
     update: changes => store(Object.assign(record, changes)),
     greet() {
-      const followedLink = tab.greetings++ === 0 && arrival === "navigate"
-      const {key, atStake} = record
-      tab.send({key, atStake, followedLink, narrow: NARROW.matches, number: tab.greetings})
+      const {key, stakes} = record
+      tab.send({key, stakes, visit, narrow: NARROW.matches, number: ++tab.greetings})
     },
   }
   tab.update({open: true})
   addEventListener("pageshow", () => tab.update({open: true}))
   addEventListener("pagehide", () => tab.update({open: false}))
-  keepEditsOutOfHistory(steps)
   ignoreSecondClickOnRemove()
+  keepHistory(steps, visit)
   onReconnection(tab.greet)
   NARROW.addEventListener("change", tab.greet)
   return tab
@@ -92,10 +96,10 @@ export default function ({data, setStateValue}) {
     tab.send = greeting => setStateValue("greeting", greeting)
     if (!data.heard) tab.greet()
   } else if (data.task === "note") {
-    window.ervizTab.update({atStake: data.atStake})
+    window.ervizTab.update({stakes: data.stakes})
     window.onbeforeunload = data.unsaved ? event => event.preventDefault() : null
   } else {
-    window.ervizTab.update({key: newKey(), atStake: []})
+    window.ervizTab.update({key: newKey(), stakes: {}})
     forgetDecisions()
     window.onbeforeunload = null
     location.replace(location.pathname)
