@@ -89,7 +89,7 @@ def one_visit(visitor):
 
 
 def faults_met(visitor):
-    """The other hosts that a visitor contacted, and the exceptions on its page and in its console."""
+    """The other hosts that a visitor contacted, and the errors on its page or in its console."""
     page = visitor.page
     exceptions = [] if page.is_closed() else page.locator(driver.EXCEPTION).all_inner_texts()
     return [*visitor.strangers(), *exceptions, *visitor.thrown]

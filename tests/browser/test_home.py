@@ -14,11 +14,32 @@ def saved(visitor):
     return erviz.read_scenario(visitor.download("Save"))
 
 
-def test_the_toolbar_is_one_line_on_a_projector(visitor):
+def test_on_a_projector_the_toolbar_is_one_line_and_sliders_tables_and_examples_work(visitor):
     visitor.page.set_viewport_size({"width": 1024, "height": 768})
-    visitor.open("/")
+    canvas = Canvas(visitor.open("/"))
     first, last = (visitor.keyed(key).bounding_box() for key in ("source", "share"))
     assert last["y"] < first["y"] + first["height"]
+
+    visitor.page.get_by_text("Type it in tables").click()
+    grid = visitor.page.get_by_test_id("stDataFrame").first
+    grid.locator("canvas td").first.wait_for(state="attached")
+    cell = {"x": grid.bounding_box()["width"] * 0.55, "y": 50}
+    grid.click(position=cell, delay=50)  # waits for the expander to stop moving
+    grid.locator("canvas td[aria-selected=true]").wait_for(state="attached")
+    visitor.page.keyboard.press("Enter")
+    visitor.page.locator("#portal input").fill("-1.2")
+    visitor.page.keyboard.press("Enter")
+    wait_for_pair(visitor, "1", "5", 0.5, 1)
+    assert saved(visitor).positions[0, 0] == -1.2
+
+    # The charts that followed σ are for a moment those of other aliases, and nothing may throw.
+    slider = visitor.keyed("setting-sigma").get_by_role("slider")
+    slider.scroll_into_view_if_needed()
+    x, y = middle(slider)
+    canvas.drag((x, y), (x + 60, y))
+    expect(visitor.page.locator(".cover")).to_have_count(0)
+    visitor.choose("example", "A shared partner")
+    wait_for_pair(visitor, "A", "B", 0.5, 1)
 
 
 def test_a_drawing_gets_the_probabilities_that_python_gives(visitor):
@@ -91,21 +112,6 @@ def test_the_keyboard_alone_can_add_link_and_rename_and_markup_stays_text(visito
         visitor.go_to(page)
         visitor.see("<b>Ann</b>", within=chart)
         assert visitor.page.locator("img[src=x]").count() == 0
-
-
-def test_a_number_typed_into_the_table_moves_the_alias(visitor):
-    visitor.open("/")
-    visitor.page.get_by_text("Type it in tables").click()
-    grid = visitor.page.get_by_test_id("stDataFrame").first
-    grid.locator("canvas td").first.wait_for(state="attached")
-    cell = {"x": grid.bounding_box()["width"] * 0.55, "y": 50}
-    grid.click(position=cell, delay=50)  # waits for the expander to stop moving
-    grid.locator("canvas td[aria-selected=true]").wait_for(state="attached")
-    visitor.page.keyboard.press("Enter")
-    visitor.page.locator("#portal input").fill("-1.2")
-    visitor.page.keyboard.press("Enter")
-    wait_for_pair(visitor, "1", "5", 0.5, 1)
-    assert saved(visitor).positions[0, 0] == -1.2
 
 
 def test_the_simulator_spares_a_drawing_and_shows_the_values_in_force(visitor):
@@ -184,23 +190,6 @@ def test_a_bad_upload_leaves_the_scenario_and_a_good_one_can_be_standardised(vis
         visitor.page.close(run_before_unload=True)
     assert warning.value.type == "beforeunload"
     warning.value.dismiss()
-
-
-def test_an_ambiguous_number_is_settled_under_options(visitor, tmp_path):
-    links, places = tmp_path / "links.csv", tmp_path / "places.csv"
-    links.write_text("source;target\nann;cy\nbo;cy\n")
-    places.write_text("alias;x\nann;1,234\nbo;1,125\ncy;-1\n")
-    visitor.open("/").press("Load files")
-    visitor.upload("upload", links)
-    visitor.upload("positions", places)
-    load(visitor, 2)
-    visitor.see("say which mark is decimal (under “Options”)")
-    visitor.press("Options")
-    visitor.choose("load-decimal", "Comma")
-    expect(visitor.page.get_by_text("Say which mark")).to_have_count(0)
-    load(visitor, 2)
-    wait_for_pair(visitor, "ann", "bo", 0.5, 1)
-    assert saved(visitor).positions.ravel().tolist() == [1.234, 1.125, -1]
 
 
 def load(visitor, n_files):

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import erviz
 from erviz.ui.lessons.catalogue import LESSONS
-from tests.browser.pupil import control_points, reveal, scrolls, set_control
+from tests.browser.pupil import reveal, scrolls
 
 PROJECTOR = {"width": 1024, "height": 768}
 ANSWERS = {
@@ -19,10 +19,6 @@ ANSWERS = {
     "9": "Unlikely",
     "10": "It about halves",
 }
-
-
-def caption(visitor):
-    return visitor.keyed("lesson-caption")
 
 
 def turn_to(visitor, number):
@@ -53,18 +49,6 @@ def test_a_teacher_walks_every_lesson_to_its_reveal_without_scrolling(visitor):
         assert teacher.traces("lesson-chart") != veiled
         assert not scrolls(teacher), lesson.title
     assert teacher.page.url.endswith("/lessons?lesson=10")
-
-
-def test_a_control_moves_one_visitors_lesson_and_not_anothers(visitor, other):
-    mover, watcher = (projected(each).open("/lessons?lesson=3") for each in (visitor, other))
-    set_control(mover, "3", "sharing", True)
-    mover.see("A and B share the partner P", within="lesson-caption")
-    mover.page.mouse.click(*control_points(mover, "3", LESSONS["3"].controls[1])[-1])
-    mover.see("guess first", within="lesson-caption")
-
-    turn_to(watcher, "2")
-    turn_to(watcher, "3")
-    expect(caption(watcher)).to_contain_text("different partners")
 
 
 def test_play_steps_to_the_end_and_the_explorer_opens_that_world(visitor):

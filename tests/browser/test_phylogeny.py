@@ -1,5 +1,4 @@
 import pandas as pd
-import pytest
 from Bio import Phylo
 from playwright.sync_api import expect
 
@@ -85,7 +84,7 @@ def test_an_uploaded_list_is_explored_saved_and_added_to(visitor, tmp_path):
     model = tmp_path / "model.json"
     model.write_bytes(visitor.download("The model").read_bytes())
 
-    visitor.open("/phylogeny?names=Upload")
+    visitor.page.keyboard.press("Escape")
     visitor.upload("names-file", model)
     visitor.see("model.json", within="summary")
     visitor.press("Add names")
@@ -96,7 +95,7 @@ def test_an_uploaded_list_is_explored_saved_and_added_to(visitor, tmp_path):
     visitor.see(f"→ {sought} Ltd", within="edge")
 
 
-def test_markup_stays_text_and_bad_input_loses_nothing(visitor, tmp_path):
+def test_markup_stays_text_and_neither_bad_input_nor_another_page_loses_work(visitor, tmp_path):
     names = ["<b>Ann</b> **Lee** <img src=x>", "<b>Anne</b> **Lee** <img src=x>"]
     visitor.open("/phylogeny?names=Paste")
     enter(visitor, "pasted", "\n".join(names))
@@ -121,20 +120,18 @@ def test_markup_stays_text_and_bad_input_loses_nothing(visitor, tmp_path):
     visitor.see("has no labels")
     assert sorted(drawn(visitor)) == sorted(names)
 
-
-def test_a_list_its_training_file_and_added_names_outlast_other_pages(visitor, tmp_path):
     (tmp_path / "known.csv").write_text("name,entity\nBo Wu,1\nB. Wu,1\n")
-    visitor.open("/phylogeny?names=Paste").press("Add names")
+    visitor.upload("train", tmp_path / "known.csv")
+    visitor.see("labelled names of known.csv")
+    visitor.page.keyboard.press("Escape")
+    visitor.press("Paste")
+    visitor.press("Add names")
     enter(visitor, "pasted", "Ann Lee\t3\nAnne Lee\t4")
     visitor.press("Grow trees")
     visitor.see("2 names in", within="summary")
     enter(visitor, "added-text", "A. Lee")
     visitor.press("Attach")
     visitor.see("1 row added", within="summary")
-    visitor.press("Settings")
-    visitor.upload("train", tmp_path / "known.csv")
-    visitor.see("labelled names of known.csv")
-    visitor.page.keyboard.press("Escape")
     before = visitor.keyed("summary").inner_text()
 
     visitor.go_to("Lessons")
@@ -144,23 +141,20 @@ def test_a_list_its_training_file_and_added_names_outlast_other_pages(visitor, t
     assert visitor.keyed("summary").inner_text() == before
 
 
-OVERPRINTED = """labels => {
+APART = """chart => {
+    const labels = [...document.querySelectorAll(`.st-key-${chart} .textpoint text`)]
     const boxes = labels.map(label => label.getBoundingClientRect()).filter(box => box.width)
     const meet = (a, b) => a.left < b.right && b.left < a.right && Math.abs(a.top - b.top) < 4
-    return boxes.filter((a, k) => boxes.slice(0, k).some(b => meet(a, b))).length
+    const fits = labels[0]?.closest("svg").clientWidth <= innerWidth
+    return fits && boxes.length && !boxes.some((a, k) => boxes.slice(0, k).some(b => meet(a, b)))
 }"""
 
 
-@pytest.mark.parametrize("width", [390, 820])
-def test_no_label_overprints_on_a_phone_or_a_tablet(visitor, width):
-    desk = visitor.page.viewport_size
-    visitor.page.set_viewport_size({"width": width, "height": 900})
-    try:
-        visitor.open("/phylogeny")
-        for view, chart in (("Trees", "alignment"), ("Any two strings", "any-two")):
+def test_no_label_overprints_on_a_phone_or_a_tablet(visitor):
+    visitor.page.set_viewport_size({"width": 390, "height": 900})
+    visitor.open("/phylogeny")
+    for width in 390, 820:
+        visitor.page.set_viewport_size({"width": width, "height": 900})
+        for view, chart in (("Any two strings", "any-two"), ("Trees", "alignment")):
             visitor.press(view)
-            labels = visitor.keyed(chart).locator(".textpoint text")
-            labels.first.wait_for(state="attached")
-            assert labels.evaluate_all(OVERPRINTED) == 0
-    finally:
-        visitor.page.set_viewport_size(desk)
+            visitor.page.wait_for_function(APART, arg=chart)

@@ -1,11 +1,5 @@
-import json
-from urllib.parse import urlencode
-
 from playwright.sync_api import expect
 
-import erviz
-from erviz.io.formats.link import pack
-from erviz.ui.core.simulations import without_data
 from tests.browser.drawing import Canvas, click_pair, wait_for_pair
 
 
@@ -34,26 +28,3 @@ def test_a_drawing_survives_a_reload_and_reaches_others_only_by_its_link(visitor
     other.back()
     wait_for_pair(other, "2", "9", moved, moved)
     assert other.page.url == link.replace("/associations", "/")
-
-
-def test_a_simulation_too_large_for_a_link_travels_as_its_arguments(visitor, other):
-    arguments = {"objects": 100, "edge_probability": 0.02, "sigma": 0.05, "seed": 1}
-    drawn = erviz.simulate(**arguments)
-    quick = without_data(drawn.replace(parameters=drawn.parameters.updated(effort=0.01)))
-    query = urlencode({"scenario": pack(quick), "simulation": json.dumps(arguments)})
-    visitor.open(f"/associations?{query}")
-    visitor.see(f"Zoom out from 16 of {len(drawn.aliases)} aliases")
-    visitor.press("Share")
-    link = visitor.page.get_by_test_id("stPopoverBody").locator("code").inner_text()
-    assert "simulation=" in link
-
-    other.open(link)
-    reopened = erviz.read_scenario(other.download("Save"))
-    assert reopened.positions.tolist() == drawn.positions.tolist()
-    assert reopened.parameters == quick.parameters
-
-
-def test_a_damaged_link_says_so_and_opens_the_example(visitor):
-    visitor.open("/?scenario=eNqrVs&pair=1&grouping=x")
-    visitor.see("The link is cut short or damaged")
-    wait_for_pair(visitor, "6", "7", 0.926, 0.928)

@@ -1,5 +1,9 @@
+from urllib.parse import parse_qs, urlsplit
+
 from playwright.sync_api import expect
 
+import erviz
+from erviz.io.formats.link import unpack
 from tests.browser.drawing import wait_for_pair
 
 
@@ -21,9 +25,8 @@ def test_typing_a_name_moves_the_heatmap_and_goes_into_the_link(visitor):
     type_into(visitor, 5, 0.15, "Nora")
     wait_for_pair(visitor, "1", "5", 0.95, 1)
     visitor.settle()
-    link = visitor.page.url
-    visitor.start_afresh()
-    wait_for_pair(visitor.open(link), "1", "5", 0.95, 1)
+    [token] = parse_qs(urlsplit(visitor.page.url).query)["scenario"]
+    assert erviz.resolve(unpack(token)).pair("1", "5") > 0.95
 
     visitor.press("Paste")
     box = visitor.page.get_by_test_id("stPopoverBody")

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -10,17 +11,23 @@ from erviz.examples.scenarios import example
 from erviz.experiments.approximation import approximation_gaps
 from erviz.experiments.calibration import Forecasts, forecast, pair_claims, share_error
 from erviz.experiments.hubs import study_hubs
-from erviz.experiments.setting import Setting
+from erviz.experiments.setting import Setting, small_scenarios
 
 DIRICHLET = Setting(objects=4, edge_probability=0.5, rate=2, sigma=0.5)
 PITMAN_YOR = replace(DIRICHLET, concentration=0.2, discount=0.7)
 
 
-def errors_off(setting, **assumed):
+@cache
+def worlds(setting):
+    return [scenario for _, scenario in small_scenarios([setting], 1500, 0, largest=9)]
+
+
+def errors_off(setting, most=None, **assumed):
     """By how many standard errors the mean probability of the truth misses the mean of Σ P²."""
-    row = forecast(setting, scenarios=1500, largest=9, **assumed).surprise().loc["known"]
-    assert row["error"] < 0.015  # small enough for a miss to show
-    return abs(row["truth_probability"] - row["collision"]) / row["error"]
+    posteriors = (resolve(x, network="known", workers=1, **assumed) for x in worlds(setting)[:most])
+    gaps = pd.Series([p.probability(p.scenario.truth) - p.collision for p in posteriors])
+    assert gaps.sem() < 0.015  # small enough for a miss to show
+    return abs(gaps.mean()) / gaps.sem()
 
 
 @pytest.mark.parametrize("setting", [DIRICHLET, PITMAN_YOR], ids=["dirichlet", "pitman-yor"])
@@ -30,7 +37,11 @@ def test_the_known_term_with_true_parameters_is_calibrated(setting):
 
 @pytest.mark.parametrize(
     ("setting", "wrong"),
-    [(DIRICHLET, {"sigma": 0.25}), (PITMAN_YOR, {"sigma": 0.25}), (PITMAN_YOR, {"discount": 0.0})],
+    [
+        (DIRICHLET, {"sigma": 0.25, "most": 600}),
+        (PITMAN_YOR, {"sigma": 0.25, "most": 850}),
+        (PITMAN_YOR, {"discount": 0.0}),
+    ],
     ids=["sigma", "sigma-under-pitman-yor", "discount"],
 )
 def test_a_wrong_parameter_fails_the_same_check(setting, wrong):
@@ -42,6 +53,8 @@ def test_credible_sets_and_pair_claims_of_the_known_term_come_true():
     covered, reliable = found.coverage([0.5, 0.9]), found.reliability()
     assert (abs(covered["coverage"] - covered["level"]) < 3 * covered["error"]).all()
     assert (abs(reliable["observed"] - reliable["predicted"]) < 3.5 * reliable["error"]).all()
+    [surprise] = found.surprise().itertuples()
+    assert abs(surprise.truth_probability - surprise.collision) < 3 * surprise.error
     assert found.left_out == 400 - len(found.scenarios) > 0
 
 

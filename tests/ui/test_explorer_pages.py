@@ -1,5 +1,6 @@
 """The explorer's pages on scenarios of every shape, without a browser."""
 
+import io
 import json
 
 import pytest
@@ -148,3 +149,50 @@ def test_of_saved_scenarios_only_a_drawing_can_be_shared_again(flag, private):
     assert analyst.space.scenario.positions[0].tolist() == [0, 0]
     assert is_from_a_file(analyst.space.scenario) == private
     assert analyst.app.session_state["tab"].values["lost-work"] == {"link": "that"}
+
+
+def in_heatmap(analyst, a, b):
+    figures = (json.loads(chart.proto.spec) for chart in analyst.app.get("plotly_chart"))
+    cells, *_, targets = next(x["data"] for x in figures if x["data"][0]["type"] == "heatmap")
+    k = targets["customdata"].index([a, b])
+    return cells["z"][targets["y"][k]][targets["x"][k]]
+
+
+def test_the_controls_change_the_posterior_and_undo_changes_it_back():
+    analyst, chosen = Analyst(erviz.example()), {}
+    for name, value in ("sigma", 0.6), ("network", "known"):
+        chosen[name] = value
+        expected = erviz.resolve(erviz.example(), **chosen).pair("2", "9")
+        assert in_heatmap(analyst.set(f"setting-{name}", value), "2", "9") == pytest.approx(
+            expected
+        )
+    assert "Objects (n)" in [slider.label for slider in analyst.app.select_slider]
+    analyst.press("explorer-undo")
+    assert "Expected partners (δ)" in [slider.label for slider in analyst.app.select_slider]
+    assert in_heatmap(analyst.press("explorer-undo"), "2", "9") == pytest.approx(0.733, abs=0.001)
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_a_large_scenario_is_labelled_as_an_estimate_on_every_page(page):
+    scenario = erviz.simulate(objects=30, edge_probability=0.08, sigma=0.1, seed=1)
+    analyst = Analyst(
+        scenario.replace(parameters=scenario.parameters.updated(effort=0.05)), page=page
+    )
+    assert "standard error is up to" in analyst.said()
+    assert page == "dendrograms" or f"Zoom out from 16 of {len(scenario.aliases)} aliases" in [
+        toggle.label for toggle in analyst.app.toggle
+    ]
+    if page == "home":
+        [canvas] = (x for x in analyst.app.get("bidi_component") if "leastMatch" in x.proto.json)
+        assert len(json.loads(canvas.proto.json)["positions"]) == len(scenario.aliases)
+
+
+def test_an_ambiguous_number_is_settled_under_options():
+    analyst = Analyst(erviz.example(), page="home").set("source", "load")
+    analyst.upload("links.csv", "source;target\nann;cy\nbo;cy\n")
+    analyst.upload("places.csv", "alias;x\nann;1,234\nbo;1,125\ncy;-1\n", index=1)
+    assert "say which mark is decimal (under “Options”)" in analyst.press("load").said("error")
+    assert not analyst.set("load-decimal", ",").app.error
+    assert in_heatmap(analyst.press("load"), "ann", "bo") > 0.5
+    saved = erviz.read_scenario(io.BytesIO(analyst.download("Save")))
+    assert saved.positions.ravel().tolist() == [1.234, 1.125, -1]

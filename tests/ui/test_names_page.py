@@ -48,13 +48,14 @@ def on_page(app):
     return app.session_state["tab"].caches["names-on-page"]["trees"]
 
 
-@pytest.mark.parametrize("view", ["Trees", "Any two strings", "What was learnt"])
 @pytest.mark.parametrize("model", ["extended", "paper"])
 @pytest.mark.parametrize("names", [["Ann"], ["?!", "…", "x" * 500]], ids=["one", "odd"])
-def test_every_view_draws_a_chart_for_any_list(names, model, view):
-    app = paste(names, model=model, view=view)
-    assert set(on_page(app).names.index) == set(names)
-    assert app.get("plotly_chart")
+def test_every_view_draws_a_chart_for_any_list(names, model):
+    app = paste(names, model=model)
+    for view in "Trees", "Any two strings", "What was learnt":
+        app.session_state["tab"].values["names-view"] = view
+        assert set(on_page(sound(app.run())).names.index) == set(names)
+        assert app.get("plotly_chart")
 
 
 def test_the_buttons_reach_every_edge_and_a_click_fits_nothing_again(monkeypatch):

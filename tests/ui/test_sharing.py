@@ -1,6 +1,11 @@
+import json
+
 from streamlit.testing.v1 import AppTest
 
+import erviz
 from erviz.data.edits import move_alias
+from erviz.io.formats.link import pack
+from erviz.ui.core.simulations import without_data
 
 
 def frame():
@@ -18,11 +23,32 @@ def follow(**query):
     return app.run()
 
 
+def space_of(app):
+    return app.session_state["tab"].values["workspaces"]["explorer"]
+
+
+def test_a_simulation_too_large_for_a_link_travels_as_its_arguments():
+    arguments = {"objects": 100, "edge_probability": 0.02, "sigma": 0.05, "seed": 1}
+    drawn = erviz.simulate(**arguments)
+    quick = without_data(drawn.replace(parameters=drawn.parameters.updated(effort=0.01)))
+    link = follow(scenario=pack(quick), simulation=json.dumps(arguments)).query_params
+    assert "simulation" in link
+    reopened = space_of(follow(**link)).scenario
+    assert reopened.positions.tolist() == drawn.positions.tolist()
+    assert reopened.parameters == quick.parameters
+
+
+def test_a_damaged_link_says_so_and_opens_the_example():
+    app = follow(scenario="eNqrVs", pair="1", grouping="x")
+    assert "The link is cut short or damaged" in app.warning[0].value
+    assert pack(space_of(app).scenario) == pack(erviz.example())
+
+
 def test_an_example_too_large_for_a_link_travels_by_name_until_its_data_is_edited():
     app = follow(example="crowd")
-    space = app.session_state["tab"].values["workspaces"]["explorer"]
+    space = space_of(app)
     space.set_parameters(sigma=0.3)
-    other = follow(**app.run().query_params).session_state["tab"].values["workspaces"]["explorer"]
+    other = space_of(follow(**app.run().query_params))
     assert other.scenario.parameters.sigma == 0.3
     assert other.scenario.positions.tolist() == space.scenario.positions.tolist()
 
@@ -36,7 +62,7 @@ def test_an_unknown_example_in_a_link_is_a_warning():
 
 def test_back_returns_to_the_work_that_a_link_replaced_and_keeps_it_unsaved():
     app = follow()
-    space = app.session_state["tab"].values["workspaces"]["explorer"]
+    space = space_of(app)
     space.edit(uploaded=True, title="Mine")  # no address holds it
     app.run()
 

@@ -77,3 +77,17 @@ def test_a_sweep_of_one_parameter_is_a_curve():
     app = lab("Sweep", scenarios=10, steps=2, across="discount", up="nothing", objects=3)
     assert not app.exception
     assert "Means over 20 scenarios" in app.caption[-1].value
+
+
+def test_a_control_moves_one_visitors_lesson_and_not_anothers():
+    def said(app):
+        return " ".join(text.value for text in app.markdown)
+
+    mover, watcher = (page("lessons", {"lesson": "3"}).run() for _ in range(2))
+    assert "A and B share the partner P" in said(
+        mover.get_by_key("lesson-3-sharing").set_value(True).run()
+    )
+    crowd = LESSONS["3"].controls[1]
+    mover.get_by_key(f"lesson-3-{crowd.name}").set_value([*crowd.options][-1]).run()
+    assert "guess first" in said(mover)
+    assert "different partners" in said(watcher.run())
