@@ -7,7 +7,7 @@ import subprocess
 import sys
 
 WITH_DATA = (
-    "records",
+    "league",
     "record_speed",
     "resolution",
     "rounds",

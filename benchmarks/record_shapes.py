@@ -14,7 +14,7 @@ import pandas as pd
 
 import erviz
 from benchmarks.measuring import measure
-from benchmarks.records import pairwise_f1
+from benchmarks.scoring import pairwise_f1
 
 ROWS, COLUMNS, CHARACTERS = 20_000, 200, 5000
 FEW_ROWS = 2000  # of the tables that grow in width

@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 import erviz
-from benchmarks.records import pairwise_f1, read, resolved
+from benchmarks.scoring import pairwise_f1, read, resolved
 
 ERVIZ = (sys.executable, "-m", "erviz")
 TURNS = 3

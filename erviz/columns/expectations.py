@@ -1,4 +1,8 @@
-"""What is expected of each field before the table is read, and how far the table may change it."""
+"""What is expected of each field before the table is read, given what its rows are about.
+
+A field is an entity's own if it tells the entity from its kin: a person from the household, a
+product from its line, a shop from its chain, a flat from its building.
+"""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -6,60 +10,36 @@ from dataclasses import replace
 import numpy as np
 
 from erviz.columns.field import Field
+from erviz.columns.kinds.address import NO_UNIT
 from erviz.columns.kinds.category import PLACE, SEX
 from erviz.columns.kinds.date import BIRTH
 from erviz.columns.kinds.identifier import LIFELONG
-from erviz.columns.kinds.kind import Kind
+from erviz.columns.kinds.kind import Kind, words
 from erviz.columns.recognition import PERSONAL, header_words
 from erviz.data import Columns
 
-BELIEF = 8  # the start values weigh as much as this many cells
-FIRM_BELIEF = 200  # and as so many at most, where they say that a cell is hardly ever new
-# The most often that kin agree: in a birth date as twins do, and in an e-mail address as couples.
-TWINS, COUPLES, RARELY = 0.2, 0.3, 0.02
-BRANCHES = 0.2  # and in a name, where an address or a second table tells them apart
-KIN_ALIKE = 0.03  # at each far level of a field that is an entity's own
-NAMED_ALIKE = 0.8  # of an entity's names or titles are close copies of another
-ANCHOR = 1.5  # and no far level then takes more than so many even shares of the rest
+# How often kin share an own field's value: as twins do a birth date, couples an e-mail address,
+# the parts of a series their year, and flats their house number.
+RARELY, TWINS, COUPLES, OFTEN, MOSTLY = 0.005, 0.05, 0.08, 0.3, 0.8
+# How often an entity's value is new: one that lasts for life, one that lasts, and one that may.
+NEVER, SELDOM, SOMETIMES = 0.003, 0.02, 0.08
 MOST_VETO = 5.0  # log odds that all the columns of no known meaning may at first take from a match
-_LABELS = ("text", "organisation", "codes")
+_OF_A_PLACE = ("street", "house number", "unit", "latitude")
+_OF_A_THING = ("date", "pages", "quantity", "identifier")
+_VARIANTS = words("colour color size variant edition flavour flavor farbe grosse couleur taille")
+FEWEST_PAIRS, IDLE = 10, 0.1  # of one name, and how seldom they agree in an idle field
 
 
 def with_expectations(fields: Sequence[Field], is_person: bool, roles: Columns) -> list[Field]:
-    """The fields with their start values, in a table that is about people or about other things."""
-    is_placed = any(field.kind.name == "address" for field in fields)
-    return _with_doubt_of_the_unknown([_expected(f, is_person, is_placed, roles) for f in fields])
-
-
-def learnt_rates(field: Field, counts: np.ndarray) -> np.ndarray:
-    """A field's rates within an entity, from how many cells were found at each level, or new."""
-    rates = _normalised(counts + BELIEF * start_rates(field))
-    # One wrong match must not teach a short table that given names and birth dates often change.
-    belief = np.clip(1 / field.new, BELIEF, FIRM_BELIEF)
-    new = (counts[-1] + belief * field.new) / (counts.sum() + belief)
-    return _anchored(field, np.append(_normalised(rates[:-1]) * (1 - new), new))
-
-
-def learnt_of_kin(field: Field, counts: np.ndarray) -> np.ndarray:
-    """The same between kin."""
-    rates, close = _normalised(counts + BELIEF * start_of_kin(field)), close_levels(field)
-    rates[close] *= min(1, field.kin_share / rates[close].sum())
-    rates[-1] += 1 - rates.sum()
-    return rates
-
-
-def half_named(fields: Sequence[Field]) -> np.ndarray:
-    """The rows that have at most the initial of a given name, and so might be any of a family."""
-    found = np.zeros(len(fields[0].codes), bool)
-    for field in fields:
-        if field.kind.name == "given" and field.kin_share < 1:
-            found |= np.append(field.kind.vague(field.values), True)[field.codes]
-    return found
-
-
-def is_title(field: Field) -> bool:
-    """Whether it is the free text that names each row, as a title or a product's name does."""
-    return field.least_close > 0 and field.kind.name == "text"
+    """The fields with their start values."""
+    subject = "person" if is_person else _subject(fields, roles)
+    is_placed = any(field.kind.name in ("address", "street") for field in fields)
+    expected = [_expected(field, subject, is_placed, roles) for field in fields]
+    if subject == "home":
+        expected = _with_parts_of_homes(expected)
+    if subject == "thing":
+        expected = _with_traits_of_things(expected, roles)
+    return _with_doubt_of_the_unknown(expected)
 
 
 def is_name(field: Field, roles: Columns) -> bool:
@@ -67,70 +47,105 @@ def is_name(field: Field, roles: Columns) -> bool:
     return field.kind.name in PERSONAL or field.headers[0] in roles.name
 
 
-def _expected(field: Field, is_person: bool, is_placed: bool, roles: Columns) -> Field:
-    """Say which fields are an entity's own, so that its kin seldom share them."""
+def _subject(fields: Sequence[Field], roles: Columns) -> str:
+    naming = {field.kind.name for field in fields if field.headers[0] in roles.name}
+    if not naming.isdisjoint(("address", *_OF_A_PLACE)):
+        return "home"
+    kinds = {field.kind.name for field in fields}
+    if "latitude" in kinds and not kinds.isdisjoint(("address", "street")):
+        return "place"
+    return "organisation" if "organisation" in naming else "thing"
+
+
+def _expected(field: Field, subject: str, is_placed: bool, roles: Columns) -> Field:
     said, kind = header_words(field.name), field.kind.name
-    if kind == "date" and (said & BIRTH or (is_person and len(field.headers) == 3)):
-        return replace(field, new=0.003, kin_share=TWINS)
-    if kind == "identifier" and said & LIFELONG:
-        return replace(field, new=0.03, kin_share=RARELY)
-    if kind == "email" and is_person:
-        return replace(field, kin_share=COUPLES)
+    if kind == "date" and (said & BIRTH or (subject == "person" and len(field.headers) == 3)):
+        return replace(field, new=NEVER, among_kin=(TWINS, TWINS))
+    if subject == "place" and kind in _OF_A_PLACE:  # close kin are neighbours, and loose a chain
+        return replace(field, new=SOMETIMES, among_kin=(MOSTLY, TWINS))
+    if field.kind.own or (kind == "identifier" and said & LIFELONG):
+        return replace(field, new=NEVER, among_kin=(RARELY, RARELY), is_label=True)
+    if kind in ("identifier", "pages") and _is_sharp(field):
+        is_label = subject == "thing" and kind == "identifier"
+        return replace(field, new=SOMETIMES, among_kin=(TWINS, TWINS), is_label=is_label)
+    if kind == "email" and subject == "person":
+        return replace(field, among_kin=(COUPLES, COUPLES))
+    if subject not in ("person", "home") and field.headers[0] in roles.name:
+        is_unique = subject == "organisation" and not is_placed
+        loosely = OFTEN if subject == "place" else RARELY if is_unique else TWINS
+        among_kin = (2 * RARELY if subject == "thing" else RARELY / 2), loosely
+        return replace(field, new=SELDOM, among_kin=among_kin, is_label=True, is_unique=is_unique)
     if kind == "category" and said & (SEX | PLACE):
-        return replace(field, new=0.02 if said & SEX else 0.2)
-    if not is_person and field.headers[0] in roles.name:
-        repeats = not (roles.link and roles.link.one_to_one)  # else nothing can drift
-        return replace(
-            field,
-            new=0.04,
-            kin_share=BRANCHES if is_placed or roles.link else RARELY,
-            least_close=NAMED_ALIKE * repeats,
-        )
+        return replace(field, new=SELDOM if said & SEX else 0.2)
     return field
+
+
+def _with_parts_of_homes(fields: list[Field]) -> list[Field]:
+    """Close kin are the flats of one building, and loose kin the buildings of one street."""
+    has_flats = any(field.kind.name == "unit" for field in fields)
+    among_kin = {
+        "unit": (RARELY, OFTEN),
+        "house number": (MOSTLY if has_flats else RARELY, RARELY),
+        "address": (RARELY, RARELY),
+    }
+
+    def of_a_home(field: Field) -> Field:
+        if field.kind.name == "unit":  # among homes, naming no flat says that it is a house
+            field = field.holding(np.where(field.codes < 0, NO_UNIT, field.cells))
+        own = among_kin.get(field.kind.name)
+        return replace(field, new=NEVER if own else SELDOM, among_kin=own)
+
+    parts = ("address", "postcode", *_OF_A_PLACE)
+    return [of_a_home(field) if field.kind.name in parts else field for field in fields]
+
+
+def _with_traits_of_things(fields: list[Field], roles: Columns) -> list[Field]:
+    """Another year, size or colour makes another thing, unless it has nothing to do with names."""
+    names = next((f.codes for f in fields if f.headers[0] in roles.name and f.is_label), None)
+    return [
+        replace(field, new=SOMETIMES, among_kin=(OFTEN, OFTEN))
+        if names is not None and _is_a_trait(field) and not _is_idle(field, names)
+        else field
+        for field in fields
+    ]
+
+
+def _is_a_trait(field: Field) -> bool:
+    """A price or a genre differs from one listing to the next. A volume or a size does not."""
+    if field.is_own:
+        return False
+    if field.kind.name in ("number", "category"):
+        is_whole = all(value.removesuffix(".0").isdecimal() for value in field.values[:10])
+        return is_whole or bool(header_words(field.name) & _VARIANTS)
+    return field.kind.name in _OF_A_THING or bool(header_words(field.name) & _VARIANTS)
+
+
+def _is_idle(field: Field, names: np.ndarray) -> bool:
+    """Whether two rows of one name agree in it hardly more often than any two rows."""
+    rows = np.flatnonzero((field.codes >= 0) & (names >= 0))
+    counts = np.bincount(field.codes[rows], minlength=1)
+    keys, both = np.unique(
+        names[rows].astype(np.int64) << 32 | field.codes[rows], return_counts=True
+    )
+    named = np.bincount(names[rows], minlength=1)
+    pairs = named * (named - 1)
+    if np.count_nonzero(pairs) < FEWEST_PAIRS:
+        return False
+    agreeing = np.bincount(keys >> 32, both * (both - 1), len(named))[pairs > 0] / pairs[pairs > 0]
+    chance = counts @ counts / len(rows) ** 2
+    margin = 2 * np.sqrt(chance * (1 - chance) / len(agreeing))
+    return bool(agreeing.mean() - chance < IDLE * (1 - chance) + margin)
+
+
+def _is_sharp(field: Field) -> bool:
+    """Whether few rows have each value, unlike the number of a shop or of an issue."""
+    return 10 * len(field.values) > np.count_nonzero(field.codes >= 0)
 
 
 def _with_doubt_of_the_unknown(fields: list[Field]) -> list[Field]:
     """Many columns that may be idle would together veto every match, and so never be found out."""
-    is_unknown = [field.new >= Kind.new and field.kin_share == 1 for field in fields]
+    is_unknown = [field.new >= Kind.new and not field.is_own for field in fields]
     filled = sum(np.mean(f.codes >= 0) ** 2 for f, x in zip(fields, is_unknown, strict=True) if x)
     new = float(np.exp(-MOST_VETO / max(filled, 1)))
     pairs = zip(fields, is_unknown, strict=True)
     return [replace(field, new=max(field.new, new)) if x else field for field, x in pairs]
-
-
-def close_levels(field: Field) -> np.ndarray:
-    """Which of its rates are those of a close copy."""
-    return np.array([*(level.close for level in field.kind.levels), False])
-
-
-def _normalised(counts: np.ndarray) -> np.ndarray:
-    return counts / counts.sum()
-
-
-def start_rates(field: Field) -> np.ndarray:
-    """The chance of each level and, last, of a new cell."""
-    copies = _normalised(field.start_shares)
-    return _anchored(field, np.append((1 - field.new) * copies, field.new))
-
-
-def _anchored(field: Field, rates: np.ndarray) -> np.ndarray:
-    """Left alone, EM would as soon call a whole product line one entity, with ever new names."""
-    close = close_levels(field)
-    if rates[close].sum() >= field.least_close:
-        return rates
-    far = np.minimum(rates[~close], ANCHOR * (1 - field.least_close) / (~close).sum())
-    rates = rates.copy()
-    rates[~close] = far * min(1, (1 - field.least_close) / far.sum())
-    rates[close] *= (1 - rates[~close].sum()) / rates[close].sum()
-    return rates
-
-
-def start_of_kin(field: Field) -> np.ndarray:
-    """Kin agree as rows of one entity do, except in what is an entity's own."""
-    rates = start_rates(field)
-    if field.kin_share < 1:
-        rates[close_levels(field)] *= min(field.kin_share / 2, 0.04)
-        far = np.flatnonzero(~close_levels(field))[:-1]
-        rates[far] = 0.6 / len(far) if field.kind.name in _LABELS else KIN_ALIKE
-        rates[-1] += 1 - rates.sum()
-    return rates

@@ -41,8 +41,10 @@ class Field:
     values: np.ndarray  # distinct, the commonest first
     codes: np.ndarray  # (n_rows,) a place in `values`, or −1 for a blank
     new: float  # the chance that a cell is no copy, before the file has been read
-    kin_share: float = 1.0  # the most often that kin, who are different entities, agree in it
-    least_close: float = 0.0  # what "one entity" means: at least so many cells are close copies
+    # If it is an entity's own: how often close kin and loose kin agree in it, at first.
+    among_kin: tuple[float, float] | None = None
+    is_label: bool = False  # whether it names a thing, so that strangers seldom share it
+    is_unique: bool = False  # and whether nothing else could tell apart two that did
     again: Callable[[NewCells], np.ndarray] | None = None  # reads new rows as these were read
 
     def __getstate__(self) -> dict[str, Any]:
@@ -92,10 +94,25 @@ class Field:
         """How many to expect with a value, however short the table, which may have been picked."""
         return 0.05 * self.kind.describes
 
-    @cached_property
-    def originality(self) -> np.ndarray:
-        """See `Kind.originality`."""
-        return self.kind.originality(self.values).astype(np.float32)
+    @property
+    def outsiders(self) -> float:
+        """The share of the entities outside a short table that have none of its values."""
+        return 1.0 if self.kind.rarity < 0.01 else 0.1
+
+    @property
+    def alphabetical(self) -> np.ndarray:
+        """Each value's place in an order that no other row of the table can change."""
+        return ranked(arrow_text(self.values))[0]
+
+    @property
+    def is_own(self) -> bool:
+        """Whether it is what tells an entity from its kin."""
+        return self.among_kin is not None
+
+    @property
+    def identifies(self) -> bool:
+        """Whether even close kin seldom share it, as they do a year or a size."""
+        return self.among_kin is not None and self.among_kin[0] < 0.1
 
     def levels(self, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         """The level of each pair of codes, none of them blank."""

@@ -103,7 +103,7 @@ def model_numbers(
             codes = read_distinct(cells[text.name], Codes().read)
             field = Field.of(f"{text.name} (codes)", text.headers[:1], Codes(), codes)
             field = field.read_by(partial(_read_column, text.name, Codes()))
-            yield replace(field, kin_share=RARELY, least_close=text.least_close)
+            yield replace(field, among_kin=(RARELY, RARELY), is_label=True)
 
 
 def _read_column(header: str, kind: Kind, new: NewCells) -> np.ndarray:

@@ -20,7 +20,7 @@ from erviz.text.names.parts import read_parts
 from erviz.text.normalise import repair
 
 PARTS = ("given", "middle", "family", "generation", "sex")
-JUNIORS = 0.03  # the most often that relatives have one given name
+JUNIORS = 0.008  # how often relatives have one given name
 CLEARLY = 30  # a name is turned round if it is this many times as usual that way
 _UNNAMED = re.compile(
     r"((baby|infant|newborn|twin|boy|girl|male|female|saugling|zwilling|junge|madchen) ?)+( \w)?"
@@ -58,7 +58,7 @@ def person_fields(columns: Sequence[Column], cells: Mapping[str, pd.Series]) -> 
             field = made[part] = field.read_by(partial(again, part))
             fields.append(replace(field, new=0.002) if part in _SHOWN else field)
             if part == "given":
-                fields[-1] = replace(field, kin_share=JUNIORS)
+                fields[-1] = replace(field, among_kin=(JUNIORS, JUNIORS))
     for header in wholes:
         if len(columns) > 1 and any(further := _further_words(cells[header], parts)):
             field = Field.of(f"{header} (other words)", [header], KINDS["text"], further)

@@ -149,7 +149,7 @@ def _kind(header: str, cells: list[str]) -> str:
         return "category"  # codes and counts, of which the next is no nearer than any other
     kind = (announced or shown or ["text"])[0]
     is_mixed = 0.15 < share(re.compile(r"^[A-Za-z]+ |\d-?[A-Za-z]{4}").search, cells) < 0.85
-    return "text" if kind == "identifier" and is_mixed else kind  # as in "HP 4431 2-pack"
+    return "codes" if kind == "identifier" and is_mixed else kind  # as in "HP 4431 2-pack"
 
 
 def _kind_of_name(header: str, kind: str, cells: list[str], beside: set[str], is_name: bool) -> str:

@@ -8,7 +8,7 @@ import numpy as np
 
 from erviz.association.build.records import Records
 from erviz.association.learning.fitting import prepare
-from erviz.association.learning.rates import first_model
+from erviz.association.learning.start import first_model
 from erviz.columns.field import Field
 from erviz.data import silent
 from erviz.data.learnt import FieldRates, Learnt
@@ -37,20 +37,17 @@ def rates_for(records: Records, earlier: Learnt | None = None) -> Learnt:
     fields = []
     for start in first_model(records).fields:
         like = likes[start.name] or start
-        sharper = like.follows
-        while sharper and sharper not in here:  # a town follows a street even with no postcode
-            sharper = next(rates.follows for rates in town.fields if rates.name == sharper)
-        follows = here.get(sharper, "") if sharper != "surname" or sharper == like.follows else ""
         rates = kept.get((start.name, start.kind), like)
-        weight = like.weight if follows else 1.0
-        fields.append(replace(rates, name=start.name, weight=weight, follows=follows))
+        rates = rates if len(rates.copies) == len(start.copies) else start
+        follows = tuple(here[name] for name in like.follows if name in here)
+        fields.append(replace(rates, name=start.name, follows=follows, bound=like.bound))
     return replace(earlier or town, fields=tuple(fields), unsettled=0.0)
 
 
 def _like(field: Field, known: Sequence[FieldRates]) -> FieldRates | None:
     of_kind = [rates for rates in known if rates.kind == field.kind.name]
     named = [rates for rates in of_kind if rates.name == field.name.casefold()]
-    is_birth = field.kind.name == "date" and field.kin_share < 1
+    is_birth = field.kind.name == "date" and field.is_own
     by_kind = of_kind if is_birth or field.kind.name not in _BY_NAME_ONLY else []
     return next(iter(named + by_kind), None)
 
@@ -94,6 +91,8 @@ def with_rates(
         altered = slips(rates) if slip is None else slip
         ways = np.array(rates.copies[1:-1]) / sum(rates.copies[1:-1])
         copies = (1 - new) * np.append(1 - altered, altered * ways)
-        return replace(rates, copies=(*copies.tolist(), new))
+        times = new / (1 - new) / (changes(rates) / (1 - changes(rates)))
+        new_if = tuple(x * times / (x * times + 1 - x) for x in rates.new_if)
+        return replace(rates, copies=(*copies.tolist(), new), new_if=new_if)
 
     return replace(learnt, fields=tuple(changed(f) if f.name == name else f for f in learnt.fields))

@@ -37,13 +37,13 @@ def _differences(chars: np.ndarray, ends: np.ndarray, u: np.ndarray, v: np.ndarr
             tail += 1
         same = min(head + tail, n, m)
         found[0, k], found[1, k] = head, tail
-        found[2, k] = _edits(chars, a + head, n - same, b + head, m - same, rows)
+        found[2, k] = edits_between(chars, a + head, n - same, b + head, m - same, rows)
     return found
 
 
 @compiled(_nrt=False)
-def _edits(chars: np.ndarray, a: int, n: int, b: int, m: int, rows: np.ndarray) -> int:
-    """The table's last three rows are kept, each only near its diagonal."""
+def edits_between(chars: np.ndarray, a: int, n: int, b: int, m: int, rows: np.ndarray) -> int:
+    """The distance of two runs of `chars`. Its table keeps three `rows`, near the diagonal."""
     far, middle = MOST_EDITS + 1, MOST_EDITS + 1
     if abs(n - m) > MOST_EDITS:
         return far

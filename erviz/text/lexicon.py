@@ -72,6 +72,7 @@ def written_legal_forms() -> Mapping[str, str]:
     """Each way to write a legal form, without its spaces, and the form's short name."""
     lines = map(str.split, _read("legal_forms.txt").splitlines())
     listed = {way: LEGAL_FORMS.get(short, short) for short, *ways in lines for way in ways}
+    del listed["ii"]  # far more often it tells Fund II from Fund I
     return {**listed, **LEGAL_FORMS}
 
 

@@ -57,17 +57,18 @@ def join_in_order(n_names: int, ends: np.ndarray, other_ends: np.ndarray, most: 
     """As `join_blocks`, for edges that are taken as they come."""
     leader, size = np.arange(n_names), np.ones(n_names, dtype=np.int64)
     for edge in range(len(ends)):
-        a, b = _find(leader, ends[edge]), _find(leader, other_ends[edge])
+        a, b = find_leader(leader, ends[edge]), find_leader(leader, other_ends[edge])
         if a != b and size[a] + size[b] <= most:
             leader[max(a, b)] = min(a, b)
             size[min(a, b)] = size[a] + size[b]
     for name in range(n_names):
-        leader[name] = _find(leader, name)
+        leader[name] = find_leader(leader, name)
     return leader
 
 
 @compiled()
-def _find(leader: np.ndarray, name: int) -> int:
+def find_leader(leader: np.ndarray, name: int) -> int:
+    """The name that stands for its block."""
     while leader[name] != name:
         leader[name] = leader[leader[name]]
         name = leader[name]

@@ -1,29 +1,78 @@
-"""The weight of a cluster of records, written plainly. It imports nothing from erviz."""
+"""The weight of a cluster of records, written plainly. It imports nothing from erviz.
+
+A model here has `rates[field][context][relation]` as a list whose last item is ε, and
+`related[u, v]` as the level, and the rarity for one entity's copy and for any other.
+"""
 
 from collections import Counter
-from itertools import combinations
-from math import inf, log
+from math import factorial, log, prod
 
-import networkx as nx
+SAME, CLOSE_KIN = 0, 2
 
 
-def log_field(cells, factor, new, power, vague):
-    """`cells` lists a value for each occurrence, and `factor(u, v)` is the Bayes factor of two."""
-    copies = Counter(cells)
-    ordered = sorted(cells, key=lambda value: (vague[value], -copies[value], value))
-    return sum(
-        log(sum(max(factor(cell, before), new) ** power for before in ordered[:k]) / k) / power
-        for k, cell in enumerate(ordered)
-        if k
+def ratios(model, field, found):
+    """B under each relation. `found` has each filled field's related entry, and its trust."""
+    sharper = [found[other][0] for other in model.follows[field] if other in found]
+    others = [other for other in model.follows[field] if other in found]
+    agreed = any(x and model.close[f][x[0]] for x, f in zip(sharper, others, strict=True))
+    context = 0 if not sharper else 1 if agreed else 2
+    entry, trust = found[field]
+    level, own, other = entry or (0, 0, 0)
+    only_copied = [CLOSE_KIN] if entry and level == 0 and model.exclusive[field] else []
+    return [
+        rates[-1] * (relation not in only_copied)
+        + rates[level] * (own * trust if relation == SAME else other)
+        for relation, rates in enumerate(model.rates[field][context])
+    ]
+
+
+def against_the_entity(model, field, value, earlier):
+    """The earlier value that best explains this one, and how far it is trusted."""
+    counts = Counter([x for x in earlier if not model.vague[x]] or earlier)
+    most, rates = max(counts.values()), model.rates[field][0][SAME]
+    leaders = [x for x in counts if counts[x] == most]
+
+    def trust(x):
+        form = model.related.get((x, leaders[0]))
+        chance = rates[-1]
+        if form:
+            chance = 1 if model.close[field][form[0]] else chance + rates[form[0]]
+        return max(chance, 1 / len(leaders)) if x in leaders else chance
+
+    options = [(model.related[value, x], trust(x)) for x in counts if (value, x) in model.related]
+    options = [x for x in options if rates[x[0][0]]]
+    return max(options, key=lambda x: x[1] * rates[x[0][0]] * x[0][1], default=(None, 1))
+
+
+def row_factor(model, row, earlier):
+    """The mean, over its parents, of its chance as a copy against that as another entity's."""
+    cells, total = model.cells[row], 0
+    lasting = {
+        field: against_the_entity(model, field, cells[field], before)
+        for field in model.lasting
+        if cells[field] >= 0
+        if (before := [model.cells[x][field] for x in earlier if model.cells[x][field] >= 0])
+    }
+    for parent in earlier:
+        is_compared = (row, parent) in model.compared
+        pair = {
+            field: (model.related.get((u, v)) if is_compared else None, 1)
+            for field, (u, v) in enumerate(zip(cells, model.cells[parent], strict=True))
+            if u >= 0 and (v >= 0 or not is_compared)
+        }
+        each = [ratios(model, field, lasting) for field in lasting]
+        each += [ratios(model, field, pair) for field in pair if field not in model.lasting]
+        same, *rivals = (prod(b[relation] for b in each) for relation in range(4))
+        total += same / sum(prior * b for prior, b in zip(model.priors, rivals, strict=True))
+    return total / len(earlier)
+
+
+def log_weight(model, rows):
+    """K · μ(s) · s! for s distinct rows, their factors, and the odds of each repeat."""
+    counts = Counter(model.original[row] for row in rows)
+    ordered = sorted(counts, key=model.rank.__getitem__)
+    total = log(model.entities[len(ordered)]) + log(factorial(len(ordered)))
+    total += sum(log(row_factor(model, row, ordered[:k])) for k, row in enumerate(ordered) if k)
+    return total + sum(
+        (n - 1) * model.log_repeat[row] + log(factorial(n - 1)) for row, n in counts.items()
     )
-
-
-def log_kin(rows, cost):
-    """`cost(a, b)` is None for two rows that are plainly one, and infinite for two kept apart."""
-    costs = {pair: cost(*pair) for pair in combinations(rows, 2)}
-    if inf in costs.values():
-        return -inf
-    graph = nx.Graph()
-    graph.add_weighted_edges_from((a, b, 1e9 if c is None else c) for (a, b), c in costs.items())
-    forest = nx.maximum_spanning_tree(graph).edges(data="weight")
-    return -sum(weight for *_, weight in forest if weight < 1e9)

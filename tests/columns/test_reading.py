@@ -75,7 +75,7 @@ def test_flats_neighbours_and_like_streets_are_other_homes():
     street, number, unit = fields_of(homes).values()
     assert [relation(field, 0, 1) for field in (street, number, unit)] == ["the same"] * 3
     assert relation(unit, 0, 2) == relation(street, 0, 3) == relation(number, 0, 3) == "different"
-    assert unit.codes[3] < 0 and unit.kind.own
+    assert unit.cells[3] == "none" and unit.kind.own
 
 
 def test_a_value_matches_in_any_of_the_like_columns_but_not_in_somebody_elses():

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from erviz.association.evidence.cells import Cells, terms
+from erviz.association.evidence.cells import copying
+from erviz.association.evidence.values import ALONE, SAME, STRANGERS, entries_of, field_ratios
 from erviz.association.learning.fitting import Fitted
+from erviz.association.learning.weighing import Weights
 from erviz.columns.field import Field
 from erviz.columns.recognition import Column
 from erviz.data import InputError
@@ -23,6 +25,7 @@ LEARNT = [
     "if_same",
     "if_different",
     "follows",
+    "lasts",
 ]
 COMPARED = ["column", "a", "b", "relation", "log_odds"]
 MOST_COPIES = 200
@@ -38,11 +41,11 @@ def learnt_table(fitted: Fitted | None) -> pd.DataFrame:
     """One row for each field. See `Posterior.learnt`."""
     if fitted is None:
         return pd.DataFrame(columns=LEARNT)
-    records, rows = fitted.records, []
-    is_own = records.level == 0
-    log_same = np.log(fitted.weights.ratio[is_own, 0])
+    records, values, rows = fitted.records, fitted.weights.values, []
+    owner = np.arange(len(values.start) - 1).repeat(np.diff(values.start))
+    rarity = values.rarity[values.relative == owner, 0]
     for k, (field, rates) in enumerate(zip(records.fields, fitted.learnt.fields, strict=True)):
-        codes, log_new = records.codes[:, k], np.log(rates.copies[-1])
+        codes, (same, *_, new) = records.codes[:, k], values.rates[k, ALONE, SAME]
         usual = 1 + int(np.argmax(rates.copies[1:-1]))
         rows.append(
             (
@@ -52,27 +55,50 @@ def learnt_table(fitted: Fitted | None) -> pd.DataFrame:
                 rates.copies[0],
                 sum(rates.copies[1:-1]),
                 field.kind.levels[usual].words,
-                float(np.median(log_same[codes[codes >= 0]]) + log_new),
-                log_new,
-                rates.follows if rates.weight < 0.7 else "",
+                float(np.log(new + same * np.median(rarity[codes[codes >= 0]]))),
+                np.log(new),
+                rates.follows[0] if rates.follows else "",
+                bool(fitted.weights.lasts[k]),
             )
         )
     return pd.DataFrame(rows, columns=LEARNT)
 
 
-def field_terms(fitted: Fitted, cells: Cells, clusters: Sequence[np.ndarray]) -> dict[str, float]:
-    """ln of each field's factor, and of the kin term, added up over some clusters of units."""
+def field_terms(fitted: Fitted, clusters: Sequence[np.ndarray]) -> dict[str, float]:
+    """ln of each field's factor against strangers, and of what kin take back from those, added up
+    over some clusters of rows. Each row is taken to be a copy of its likeliest parent."""
     names = [*(field.name for field in fitted.records.fields), KIN]
-    return dict(zip(names, sum(terms(cells, units) for units in clusters).tolist(), strict=True))  # type: ignore[union-attr]
+    terms = np.sum([_terms(fitted.weights, rows) for rows in clusters], axis=0)
+    return dict(zip(names, terms.tolist(), strict=True))
+
+
+def _terms(weights: Weights, rows: np.ndarray) -> np.ndarray:
+    cells, lasts = weights.cells, weights.lasts
+    copy = copying(cells, rows)
+    place, parents = {row: k for k, row in enumerate(copy.rows.tolist())}, []
+    for k, row in enumerate(copy.rows[1:], 1):
+        near = cells.near[cells.near_start[row] : cells.near_start[row + 1]].tolist()
+        parents.append(next((x for x in near if place.get(x, k) < k), copy.rows[0]))
+    # A repeat is shown as a faithful copy, though it is worth more.
+    originals, counts = np.unique(cells.original[rows], return_counts=True)
+    repeats = originals.repeat(counts - 1)
+    pairs = np.column_stack([[*copy.rows[1:], *repeats], [*parents, *repeats]])
+    entries = entries_of(weights.values, pairs)
+    trust = np.ones(entries.shape)
+    entries[: len(parents), lasts], trust[: len(parents), lasts] = copy.entries[1:], copy.trust[1:]
+    logs = np.log(field_ratios(weights.values, entries, trust))
+    logs -= logs[..., STRANGERS, None]
+    kin = np.exp(logs.sum(axis=1)[:, STRANGERS:].clip(max=700)) @ weights.priors
+    return np.append(logs[..., SAME].sum(axis=0), -np.log(kin).sum())
 
 
 def compared(fitted: Fitted, a: int, b: int) -> pd.DataFrame:
     """Two rows side by side, field by field, with what each would say of these two alone."""
-    records, cells = fitted.records, fitted.weights.cells
-    odds, rows = terms(cells, np.array([a, b])), []
+    records, rows = fitted.records, []
+    odds = _terms(fitted.weights, np.array([a, b]))
     for k, field in enumerate(records.fields):
         u, v = records.codes[[a, b], k]
-        relation = "blank" if min(u, v) < 0 else _relation(fitted, field, u, v)[0]
+        relation = "blank" if min(u, v) < 0 else _relation(fitted, k, u, v)[0]
         rows.append(
             (field.name, *(_written(fitted, field, row) for row in (a, b)), relation, odds[k])
         )
@@ -106,7 +132,7 @@ def copies(fitted: Fitted, rows: np.ndarray, column: str) -> pd.DataFrame:
     texts = [_written(fitted, field, row) for row in rows[first]]
     found = []
     for place, child in enumerate(order):
-        relations = [_relation(fitted, field, values[child], values[k]) for k in order[:place]]
+        relations = [_relation(fitted, listed[0], values[child], values[k]) for k in order[:place]]
         shares = counts[order[:place]] * np.array([ratio - 1 for _, ratio in relations])
         shares = np.append(shares, counts[order[:place]].sum() or 1)
         best = int(shares.argmax())
@@ -115,13 +141,13 @@ def copies(fitted: Fitted, rows: np.ndarray, column: str) -> pd.DataFrame:
     return pd.DataFrame(found, columns=["cell", "rows", "parent", "relation", "probability"])
 
 
-def _relation(fitted: Fitted, field: Field, u: int, v: int) -> tuple[str, float]:
-    """How two values stand to each other, and B / ε."""
-    records = fitted.records
-    for at in records.start[u] + np.flatnonzero(
-        records.relative[records.start[u] : records.start[u + 1]] == v
-    ):
-        return field.kind.levels[records.level[at]].words, fitted.weights.ratio[at, 0]
+def _relation(fitted: Fitted, k: int, u: int, v: int) -> tuple[str, float]:
+    """How two values of the k-th field stand to each other, and B / ε."""
+    values, levels = fitted.weights.values, fitted.records.fields[k].kind.levels
+    rates, low, high = values.rates[k, ALONE, SAME], *values.start[u : u + 2]
+    for at in low + np.flatnonzero(values.relative[low:high] == v):
+        if (level := values.level[at]) < len(levels):
+            return levels[level].words, 1 + rates[level] * values.rarity[at, 0] / rates[-1]
     return UNRELATED, 1.0
 
 

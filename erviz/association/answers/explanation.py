@@ -96,8 +96,10 @@ def explain_records(solution: Solution, fitted: Fitted, a: int, b: int) -> Expla
     best = joined.labels[0][same.node_of]
     entity = units[best[units] == best[a]]
     piece = parted.labels[0][different.node_of[entity]]
-    whole = columns.field_terms(fitted, cells, [entity])
-    apart = columns.field_terms(fitted, cells, [entity[piece == k] for k in np.unique(piece)])
+    unit = np.arange(len(best)).repeat(np.diff(cells.item_start))
+    pieces = [cells.item_rows[np.isin(unit, entity[piece == k])] for k in np.unique(piece)]
+    whole = columns.field_terms(fitted, [np.concatenate(pieces)])
+    apart = columns.field_terms(fitted, pieces)
     parts = {name: whole[name] - apart[name] for name in whole}
     log_odds = joined.log_total - parted.log_total
     prior = "prior" if "prior" not in parts else PRIOR

@@ -20,5 +20,9 @@ def pair_scores(posterior: Posterior) -> pd.DataFrame:
     scores = np.eye(len(records))
     a, b = weights.pairs.T
     scores[a, b] = scores[b, a] = np.exp(-np.logaddexp(0, -weights.odds))
+    original = records.original
+    repeated = np.exp(-np.logaddexp(0, -weights.cells.log_repeat[original]))
+    scores = np.where(original == original[:, None], repeated, scores[original][:, original])
+    np.fill_diagonal(scores, 1)
     ids = records.mentions.record_ids[records.order]
     return pd.DataFrame(scores, index=ids, columns=ids)

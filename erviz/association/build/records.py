@@ -5,51 +5,49 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from erviz.association.build.groups import check_group_sizes, row_pairs
 from erviz.association.build.preference import Traits, traits_of
-from erviz.association.evidence.comparison import Comparison, candidates, compare
-from erviz.association.evidence.near_copies import near_copies, prevailing_rows
-from erviz.columns.expectations import half_named
+from erviz.association.candidates.blocking import candidates
+from erviz.association.candidates.comparison import Comparison, compare
 from erviz.columns.field import Field, numbered_together, sharpest_first
 from erviz.data import Mentions, Progress
 from erviz.data.progress import part
 from erviz.parallel.tasks import anywhere
-
-MOST_COPIES = 1000  # a larger count weighs no more
+from erviz.trees.labels import distinct_pairs, lowest_members
 
 
 @dataclass(frozen=True, eq=False)
 class Records:
-    """The rows that have any evidence. Their order follows from their cells, not from the file."""
+    """The rows that have any evidence. Their order follows from their cells, not from the file.
+
+    Of the rows that have the very same cells, only the first is compared and learnt from.
+    """
 
     mentions: Mentions
     order: np.ndarray  # each row's place in the user's table
     fields: tuple[Field, ...]
     comparisons: tuple[Comparison, ...]
+    original: np.ndarray  # the first row that has the same cells as each
     pairs: np.ndarray  # the candidates
     apart: np.ndarray  # pairs of rows that share a group
+    marks: np.ndarray  # (n_rows, n_rules) no entity has two marks in a column; −1 for none
 
     def __len__(self) -> int:
         return len(self.order)
 
     @cached_property
-    def count(self) -> np.ndarray:
-        """How many times each row occurred."""
-        return self.mentions.counts[self.order].clip(max=MOST_COPIES).astype(np.int32)
+    def is_original(self) -> np.ndarray:
+        """Which rows repeat no other."""
+        return self.original == np.arange(len(self))
 
     @cached_property
     def side(self) -> np.ndarray:
         """1 for the rows of the second of two linked tables."""
-        is_linked = self.mentions.columns.link is not None
-        return (self.mentions.sides[self.order] * is_linked).astype(np.int8)
-
-    @cached_property
-    def near_copies(self) -> np.ndarray:
-        """See `near_copies`."""
-        return near_copies(self.fields, self.comparisons, self.pairs, self.mentions.columns)
+        return _sides(self.mentions)[self.order]
 
     @cached_property
     def traits(self) -> Traits:
@@ -57,24 +55,9 @@ class Records:
         return traits_of(self.mentions.spellings)
 
     @cached_property
-    def prevailing(self) -> np.ndarray:
-        """See `prevailing_rows`."""
-        return prevailing_rows(self.fields)
-
-    @cached_property
     def vague(self) -> np.ndarray:
         """For each value of all the fields, whether it only hints at a fuller one."""
         return np.concatenate([field.kind.vague(field.values) for field in self.fields])
-
-    @cached_property
-    def half_named(self) -> np.ndarray:
-        """See `half_named`."""
-        return half_named(self.fields)
-
-    @property
-    def table(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """What a kernel needs to find how two rows' values stand to each other."""
-        return self.codes, self.start, self.relative
 
     @cached_property
     def offsets(self) -> np.ndarray:
@@ -88,46 +71,64 @@ class Records:
 
     @cached_property
     def start(self) -> np.ndarray:
-        """Where each value's relatives begin."""
+        """Where each value's entries begin."""
         return np.append(0, np.concatenate([np.diff(c.start) for c in self.comparisons]).cumsum())
 
     @cached_property
     def relative(self) -> np.ndarray:
-        """The relatives."""
+        """The other value of each entry."""
         shifted = zip(self.comparisons, self.offsets.tolist(), strict=False)
         return np.concatenate([c.relative + k for c, k in shifted])
 
-    @cached_property
-    def level(self) -> np.ndarray:
-        """Their levels."""
-        return np.concatenate([comparison.level for comparison in self.comparisons])
 
-
-def compared_records(mentions: Mentions, fields: Sequence[Field], progress: Progress) -> Records:
-    """Find the candidates, and compare their values."""
+def compared_records(
+    mentions: Mentions, fields: Sequence[Field], progress: Progress, marks: np.ndarray | None = None
+) -> Records:
+    """Find the candidates, and compare their values. `marks` has a row for each mention."""
     progress(0.0, "Finding rows that look alike")
     order = _in_order(mentions, fields)
     fields = [field.rows(order) for field in fields]
+    marks = np.zeros((len(order), 0), np.int32) if marks is None else marks[order].astype(np.int32)
     check_group_sizes(mentions.groups[order])
 
-    link = mentions.columns.link
-    sides = [np.full(len(order), -1, np.int8)] * (not link or not link.one_to_one)
+    link, sharp = mentions.columns.link, sharpest_first(fields)
+    original = _originals(mentions, order, [*(field.codes for field in sharp), *marks.T])
+    rows = np.flatnonzero(original == np.arange(len(order))).astype(np.int32)
+    sides = [np.full(len(rows), -1, np.int8)] * (not link or not link.one_to_one)
     # A table's own rows resemble each other, and would crowd out the other's.
-    sides += [mentions.sides[order].astype(np.int8)] * bool(link)
-    sharp = sharpest_first(fields)
-    pairs, found = candidates(sharp, sides, part(progress, 0, 0.6)), {}
-    compared = anywhere(compare, sharp, [pairs] * len(sharp))
-    for field, comparison in zip(sharp, compared, strict=True):
+    sides += [_sides(mentions)[order[rows]]] * bool(link)
+    once = [field.rows(rows) for field in sharp]
+    pairs, found = candidates(once, sides, part(progress, 0, 0.6)), {}
+    for field, comparison in zip(sharp, anywhere(compare, once, [pairs] * len(once)), strict=True):
         found[field] = comparison
         progress(0.6 + 0.4 * len(found) / len(sharp), "Comparing the columns")
     comparisons = tuple(found[field] for field in fields)
-    apart = np.column_stack(row_pairs(mentions.groups[order]))
-    return Records(mentions, order, tuple(fields), comparisons, pairs, apart)
+    apart = distinct_pairs(np.column_stack(row_pairs(mentions.groups[order])))
+    return Records(mentions, order, tuple(fields), comparisons, original, rows[pairs], apart, marks)
+
+
+def _sides(mentions: Mentions) -> np.ndarray:
+    return (mentions.sides * (mentions.columns.link is not None)).astype(np.int8)
+
+
+def _originals(mentions: Mentions, order: np.ndarray, codes: Sequence[np.ndarray]) -> np.ndarray:
+    """Rows that cannot be one entity, as two of one group cannot, do not repeat each other."""
+    link, keys = mentions.columns.link, _sides(mentions)[order].astype(np.int64)
+    if link and link.one_to_one:
+        return np.arange(len(order), dtype=np.int32)
+    for own in codes:
+        keys = pd.factorize(keys * (len(order) + 1) + own + 1)[0]
+    groups = mentions.groups[order]
+    if (groups >= 0).any():
+        turn = pd.Series(keys).groupby([keys, groups]).cumcount().to_numpy()
+        keys = keys * len(order) + turn * (groups >= 0)
+    return lowest_members(keys).astype(np.int32)
 
 
 def _in_order(mentions: Mentions, fields: Sequence[Field]) -> np.ndarray:
     """The rows that have any evidence: by name, then by their values, then by id."""
-    keys = [mentions.name_ranks, *(f.codes for f in sharpest_first(fields)), mentions.id_ranks]
+    alphabetical = (np.append(f.alphabetical, -1)[f.codes] for f in sharpest_first(fields))
+    keys = [mentions.name_ranks, *alphabetical, mentions.id_ranks]
     table = pa.table({str(k): key for k, key in enumerate(keys)})
     order = pc.sort_indices(table, [(k, "ascending") for k in table.column_names])
     order = order.to_numpy().astype(np.int64)

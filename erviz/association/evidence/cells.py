@@ -1,46 +1,53 @@
-"""What the cells of a cluster's rows say, against the rows being strangers.
+"""The weight of some rows as one entity. Learning, the search, the sampler and Why all call it.
 
-Within an entity each cell is new, or a copy, perhaps altered, of an earlier cell of its column.
-Two cells have the Bayes factor of Fellegi and Sunter, B = ε + (1 − ε) · R, where ε is the chance
-of a new cell and R says how much likelier the pair is as a copy than by chance. A cell's factor in
-a cluster is the mean of B over the cells before it, the commonest values coming first.
-
-The mean is a power mean. At power 1 the original is any earlier cell, as in the name phylogeny.
-Columns that keep changing, such as a topic and a venue, change together, so there a higher power
-leans on the nearest cell and does not charge a large entity in each of them for its variety.
+The rows come in a fixed order, and each copies one of those before it, as a name does in a
+phylogeny. Its changing cells come from that one parent, and its lasting cells from the values that
+most of the earlier rows have. The row's factor is the chance of that, against its chance as a row
+of another entity: a stranger's, or one that is kin to this.
 """
 
-from math import lgamma, log, log1p
+from math import log
 from typing import NamedTuple
 
 import numpy as np
 
+from erviz.association.evidence.values import (
+    ALONE,
+    BLANK,
+    CLOSE_KIN,
+    LOOSE_KIN,
+    SAME,
+    STRANGERS,
+    UNRELATED,
+    Values,
+    entry,
+    no_values,
+    ratio,
+)
 from erviz.association.kernel import RULED_OUT, by_reference, inner, kernel
 
-# In place of a kin cost: two rows that far better match than are kin, and two that may not match.
-PLAINLY_ONE, BARRED = -1.0, -RULED_OUT
-FEW_COPIES = 60  # of one value, past which a formula is quicker than a product
 MOST_MIXED = 3  # rows from one of two linked tables, past which the prior does not count them
+MOST_KEPT = 6  # values of one lasting field that an entity is remembered to have had
 
 
 class Cells(NamedTuple):
-    """A table's values, and all that was learnt about them. An item is a set of rows."""
+    """A table's rows, and all that was learnt about them. An item is a set of rows."""
 
     item_start: np.ndarray  # (n_items + 1,) where each item's rows begin in `item_rows`
     item_rows: np.ndarray
-    codes: np.ndarray  # (n_rows, n_fields) a value, numbered across the fields; −1 for a blank
-    times: np.ndarray  # (n_rows,) how many times the row occurred
+    original: np.ndarray  # (n_rows,) the first row with the very same cells, which stands for it
+    log_repeat: np.ndarray  # (n_rows,) log odds that a second such row is this one over again
+    rank: np.ndarray  # (n_rows,) its place in the order
     side: np.ndarray  # (n_rows,) 1 for the second of two linked tables, and otherwise 0
-    vague: np.ndarray  # (n_values,) whether it only hints at a value, as an initial does
-    start: np.ndarray  # (n_values + 1,) where each value's relatives begin, itself among them
-    relative: np.ndarray  # in ascending order
-    excess: np.ndarray  # (B / ε) ^ power − 1
-    log_new: np.ndarray  # (n_fields,) ln ε
-    power: np.ndarray
-    kin_start: np.ndarray  # (n_rows + 1,)
-    kin: np.ndarray  # the rows that could as well be this one's kin,
-    kin_cost: np.ndarray  # and ln of how much better that explains them than chance does
-    log_sizes: np.ndarray  # ln of the prior weight of a cluster of 0, 1, 2... rows
+    marks: np.ndarray  # (n_rows, n_rules) no entity has two marks in a column; −1 for none
+    bar_start: np.ndarray  # (n_rows + 1,) where the rows begin that it may not join,
+    barred: np.ndarray
+    lasting: Values
+    near_start: np.ndarray  # (n_rows + 1,) and those that it was compared with
+    near: np.ndarray
+    rivals: np.ndarray  # (n_near, 3) their changing cells' `rival_ratios`, times the prior odds
+    unlike: np.ndarray  # (n_rows, 3) the same for any other row, whose changing cells all differ
+    log_sizes: np.ndarray  # ln of the prior weight of a cluster of 0, 1, 2... distinct rows
     log_mix: np.ndarray  # what that is multiplied by, for each number of rows from each side
     one_to_one: bool  # whether that rules out two rows of one side
 
@@ -49,32 +56,42 @@ class CellScratch(NamedTuple):
     """Room for one thread to weigh clusters in."""
 
     rows: np.ndarray  # the cluster's rows go here
-    values: np.ndarray
-    copies: np.ndarray  # (n_values,) zero between calls
-    earlier: np.ndarray  # (n_values,) likewise
-    tree: np.ndarray  # (n_rows,) −1 between calls
-    best: np.ndarray  # (n_rows,)
-    best_cost: np.ndarray
+    inside: np.ndarray  # (n_rows,) zero between calls
+    kept: np.ndarray  # (n_lasting, MOST_KEPT) the values that the rows so far have had,
+    copies: np.ndarray  # and how often
+    entries: np.ndarray  # (n_lasting,) how the latest row stands to those
+    trust: np.ndarray
+    factors: np.ndarray  # the factor of each place in `rows`
+
+
+class Copy(NamedTuple):
+    """How each of an entity's distinct rows, after the first, came from those before it."""
+
+    rows: np.ndarray  # all of them, in order
+    factors: np.ndarray
+    entries: np.ndarray  # (n, n_lasting), as in `CellScratch`
+    trust: np.ndarray
 
 
 def no_cells() -> Cells:
     """The cells of a scenario whose evidence is positions or names."""
     whole, real, starts = np.zeros(0, np.int32), np.zeros(0), np.zeros(1, np.int64)
+    ratios = np.zeros((0, 3), np.float32)
     return Cells(
         item_start=starts,
         item_rows=whole,
-        codes=np.zeros((0, 0), np.int32),
-        times=whole,
+        original=whole,
+        log_repeat=real,
+        rank=whole,
         side=np.zeros(0, np.int8),
-        vague=np.zeros(0, bool),
-        start=starts,
-        relative=whole,
-        excess=real,
-        log_new=real,
-        power=real,
-        kin_start=starts,
-        kin=whole,
-        kin_cost=real,
+        marks=np.zeros((0, 0), np.int32),
+        bar_start=starts,
+        barred=whole,
+        lasting=no_values(),
+        near_start=starts,
+        near=whole,
+        rivals=ratios,
+        unlike=ratios,
         log_sizes=real,
         log_mix=np.zeros((0, 0)),
         one_to_one=False,
@@ -83,188 +100,180 @@ def no_cells() -> Cells:
 
 def cell_scratch(cells: Cells) -> CellScratch:
     """Room for a cluster of all the rows."""
-    n_rows, n_values = len(cells.codes), len(cells.start) - 1
-    (rows, best), values = np.zeros((2, n_rows), np.int32), np.zeros(n_rows + 1, np.int64)
-    copies, earlier = np.zeros((2, n_values), np.int32)
-    return CellScratch(
-        rows, values, copies, earlier, np.full(n_rows, -1, np.int32), best, np.zeros(n_rows)
-    )
+    n_rows, n_fields = cells.lasting.codes.shape
+    kept, copies = np.zeros((2, n_fields, MOST_KEPT), np.int32)
+    rows, inside = np.zeros(n_rows, np.int64), np.zeros(n_rows, np.int32)
+    entries = np.zeros(n_fields, np.int32)
+    return CellScratch(rows, inside, kept, copies, entries, np.ones(n_fields), np.ones(n_rows))
 
 
-def terms(cells: Cells, items: np.ndarray) -> np.ndarray:
-    """ln of each field's factor for these items as one entity, and last of the kin term."""
-    found = np.zeros(len(cells.log_new) + 1)
-    _terms(cells, cell_scratch(cells), items.astype(np.int64), found)
+def log_weight(cells: Cells, rows: np.ndarray) -> float:
+    """ln of the whole weight of these rows as one entity."""
+    work = cell_scratch(cells)
+    work.rows[: len(rows)] = rows
+    return _log_weight(cells, work, len(rows))
+
+
+def copying(cells: Cells, rows: np.ndarray) -> Copy:
+    """The steps of `log_weight`."""
+    rows = np.unique(cells.original[rows])
+    rows, work = rows[np.argsort(cells.rank[rows])], cell_scratch(cells)
+    shape = len(rows), len(work.entries)
+    found = Copy(rows, np.ones(len(rows)), np.zeros(shape, np.int32), np.ones(shape))
+    _copying(cells, work, found)
     return found
 
 
 @inner
-def entry(start: np.ndarray, relative: np.ndarray, u: int, v: int) -> int:
-    """Where v stands among the relatives of u, of which u is one; or −1."""
-    at, n = start[u], start[u + 1] - start[u]
-    while n > 1:  # with no branch on the data, which the processor could only guess
-        half = n >> 1
-        at += half * (relative[np.uint64(at + half)] <= v)
-        n -= half
-    return at if relative[at] == v else -1
-
-
-@inner
 def log_size_prior(cells: Cells, size: int, right: int) -> float:
-    """ln of the prior weight of an entity with so many rows, `right` of them from side 1."""
+    """ln of the prior weight of an entity with so many distinct rows, `right` of them from side 1,
+    and one way for each of them to pick its parent."""
     mix = cells.log_mix[min(size - right, MOST_MIXED), min(right, MOST_MIXED)]
     return cells.log_sizes[min(size, len(cells.log_sizes) - 1)] + mix
 
 
 @inner
-def _distinct_values(cells: Cells, work: CellScratch, n_rows: int, field: int) -> int:
-    """List a field's values, the most often copied first, and count their copies."""
-    rows, codes, times = work.rows, cells.codes, cells.times
-    values, copies, n = work.values, work.copies, 0
-    for k in range(n_rows):
-        row = np.uint32(rows[k])  # unsigned, or each look-up would allow for counting backwards
-        if codes[row, field] >= 0:
-            value = np.uint32(codes[row, field])
-            values[n] = value
-            n += copies[value] == 0
-            copies[value] += times[row]
-    if n > 1:
-        # An initial comes last, or two names that begin with it would both pass for its copies.
-        for k in range(n):
-            values[k] |= (cells.vague[values[k]] * 2**30 + 2**30 - 1 - copies[values[k]]) << 32
-        _sort(values, n)
-        for k in range(n):
-            values[k] &= 2**32 - 1
-    return n
+def _trust(values: Values, field: int, u: int, true: int) -> float:
+    """How readily a row repeats u: freely if it is a form of the true value, else as a mistake."""
+    at, rates = entry(values, u, true), values.rates[field, ALONE, SAME]
+    if at < 0:
+        return rates[-1]
+    return 1.0 if values.is_close[field, values.level[at]] else rates[values.level[at]] + rates[-1]
 
 
 @inner
-def _sort(keys: np.ndarray, n: int) -> None:
-    """Shell's sort of the first n keys, since nothing may be allocated here."""
-    gap = n
+def _compare_lasting(values: Values, work: CellScratch, field: int, u: int) -> None:
+    """Find the value so far that best explains u, and then remember u.
+
+    The entity's true value is the commonest. A row may also repeat another's version of it.
+    """
+    kept, copies, is_vague = work.kept[field], work.copies[field], values.vague[u]
+    n = most = leaders = leader = 0
+    while n < MOST_KEPT and copies[n]:
+        leaders = 1 if copies[n] > most else leaders + (copies[n] == most)
+        most, leader, n = max(most, copies[n]), n if copies[n] > most else leader, n + 1
+    rates, place = values.rates[field, ALONE, SAME], min(n, MOST_KEPT - 1)
+    best, top, best_trust = UNRELATED if n else BLANK, 0.0, 1.0
+    for k in range(n):
+        place = k if kept[k] == u else place
+        at = entry(values, u, kept[k])
+        if at >= 0:
+            trust = 1.0 if k == leader else _trust(values, field, kept[k], kept[leader])
+            trust = max(trust, (copies[k] == most) / leaders)
+            worth = trust * rates[values.level[at]] * values.rarity[at, 0]
+            if worth > top:
+                best, top, best_trust = at, worth, trust
+    work.entries[field], work.trust[field] = best, best_trust
+    if n and is_vague != values.vague[kept[0]]:
+        if is_vague:  # an initial adds nothing to a name, or it could vouch for another
+            return
+        copies[:], place = 0, 0
+    copies[place] = copies[place] + 1 if kept[place] == u else 1
+    kept[place] = u
+
+
+@inner
+def add_row(cells: Cells, work: CellScratch, row: int, n_before: int) -> float:
+    """A row's factor, summed over its parents: the `n_before` rows that were added before it."""
+    values, strangers, close, loose = cells.lasting, 1.0, 1.0, 1.0
+    if not n_before:
+        work.copies[:] = 0
+    for field in range(len(work.entries)):
+        work.entries[field] = BLANK
+        if values.codes[row, field] >= 0:
+            _compare_lasting(values, work, field, values.codes[row, field])
+    work.inside[row] = 1
+    if not n_before:
+        return 1.0
+    for field in range(len(work.entries)):
+        if work.entries[field] != BLANK:
+            b = ratio(values, field, work.entries, work.trust[field])
+            share = 1 / b[SAME]
+            strangers *= b[STRANGERS] * share
+            close, loose = close * b[CLOSE_KIN] * share, loose * b[LOOSE_KIN] * share
+    factor, rivals, unlike = 1e-300, cells.rivals, cells.unlike
+    for at in range(np.uint64(cells.near_start[row]), np.uint64(cells.near_start[row + 1])):
+        if work.inside[np.uint32(cells.near[at])]:
+            factor += 1 / (
+                strangers * rivals[at, 0] + close * rivals[at, 1] + loose * rivals[at, 2]
+            )
+            n_before -= 1
+    rest = strangers * unlike[row, 0] + close * unlike[row, 1] + loose * unlike[row, 2]
+    return min(factor + n_before / (rest + 1e-100), 1e100)
+
+
+@inner
+def log_copies(cells: Cells, work: CellScratch, n_rows: int) -> float:
+    """ln of the factors of the first `n_rows` of `work.rows`: distinct, and in the order given."""
+    rows, total, product = work.rows[:n_rows], 0.0, 1.0
+    for k, row in enumerate(rows):
+        work.factors[k] = add_row(cells, work, row, k)
+        product *= work.factors[k]
+        if not 1e-8 < product < 1e200:
+            total, product = total + log(product), 1.0
+    for row in rows:
+        work.inside[row] = 0
+    return total + log(product)
+
+
+@inner
+def is_forbidden(cells: Cells, work: CellScratch, n_rows: int) -> bool:
+    """Whether a rule or a bar keeps some two of the first `n_rows` of `work.rows` apart."""
+    rows, found = work.rows[:n_rows], False
+    for rule in range(cells.marks.shape[1]):
+        mark = -1
+        for row in rows:
+            found |= mark >= 0 and cells.marks[row, rule] >= 0 and cells.marks[row, rule] != mark
+            mark = max(mark, cells.marks[row, rule])
+    if len(cells.barred):
+        for row in rows:
+            work.inside[row] = 1
+            for other in cells.barred[cells.bar_start[row] : cells.bar_start[row + 1]]:
+                found |= work.inside[other] != 0
+        for row in rows:
+            work.inside[row] = 0
+    return found
+
+
+@inner
+def put_in_order(cells: Cells, rows: np.ndarray) -> None:
+    """Shell's sort by rank, since nothing may be allocated here."""
+    for k in range(len(rows)):
+        rows[k] |= np.int64(cells.rank[rows[k]]) << 32
+    gap = len(rows)
     while gap > 1:
         gap = gap * 4 // 11 if gap > 12 else 1
-        for k in range(gap, n):
-            key, at = keys[k], k
-            while at >= gap and keys[at - gap] > key:
-                keys[at] = keys[at - gap]
+        for k in range(gap, len(rows)):
+            key, at = rows[k], k
+            while at >= gap and rows[at - gap] > key:
+                rows[at] = rows[at - gap]
                 at -= gap
-            keys[at] = key
+            rows[at] = key
+    for k in range(len(rows)):
+        rows[k] &= 2**32 - 1
 
 
 @inner
-def _log_copies(before: int, pull: float, own: float, copies: int) -> float:
-    """ln of the product of 1 + (pull + i · own) / (before + i), for i below `copies`."""
-    if not before:
-        return (copies - 1) * log1p(own)
-    shifted = (before + pull) / (1 + own)
-    rising = lgamma(shifted + copies) - lgamma(shifted) - lgamma(before + copies) + lgamma(before)
-    return copies * log1p(own) + rising
-
-
-@inner
-def log_field(cells: Cells, work: CellScratch, n_rows: int, field: int) -> float:
-    """ln of one field's factor for the first `n_rows` of `work.rows`."""
-    n = _distinct_values(cells, work, n_rows, field)
-    start, relative, excess = cells.start, cells.relative, cells.excess
-    values, earlier = work.values, work.earlier
-    before, total, product = 0, 0.0, 1.0
-    for k in range(n):
-        value, pull, own = values[k], 0.0, 0.0
-        copies = work.copies[value]
-        if start[value + 1] - start[value] < 6 * k + 4:
-            for at in range(np.uint64(start[value]), np.uint64(start[value + 1])):
-                pull += earlier[np.uint32(relative[at])] * excess[at]
-                own = excess[at] if relative[at] == value else own
+def log_rows(cells: Cells, work: CellScratch, n_rows: int, with_cells: bool) -> float:
+    """ln of the weight of the first `n_rows` of `work.rows` as one entity, or of its prior."""
+    if n_rows == 1:
+        return log_size_prior(cells, 1, np.int64(cells.side[work.rows[0]]))
+    total = RULED_OUT if is_forbidden(cells, work, n_rows) else 0.0
+    size = right = 0
+    for k in range(n_rows):
+        row = cells.original[work.rows[k]]
+        if work.inside[row]:  # a repeat is no news, so it leaves the rest of the weight alone
+            total += cells.log_repeat[row] + log(work.inside[row])
         else:
-            for j in range(k):
-                found = entry(start, relative, value, values[j])
-                pull += earlier[values[j]] * excess[found] if found >= 0 else 0.0
-            own = excess[entry(start, relative, value, value)] if copies > 1 else 0.0
-        if copies > FEW_COPIES:
-            total, before = total + _log_copies(before, pull, own, copies), before + copies
-        for _ in range(copies if copies <= FEW_COPIES else 0):
-            if before:
-                product *= 1 + pull / before
-            if product > 1e100:
-                total, product = total + log(product), 1.0
-            pull += own
-            before += 1
-        earlier[value] = copies
-    for k in range(n):
-        work.copies[values[k]] = earlier[values[k]] = 0
-    if before < 2:
-        return 0.0
-    return (total + log(product)) / cells.power[field] + (before - 1) * cells.log_new[field]
-
-
-@inner
-def _root(tree: np.ndarray, row: int) -> int:
-    while tree[row] != row:
-        tree[row] = tree[tree[row]]
-        row = tree[row]
-    return row
-
-
-@inner
-def log_kin(cells: Cells, work: CellScratch, n_rows: int) -> float:
-    """ln of what the rows give up by being one entity: the chance of being each other's kin.
-
-    Rows that are plainly one count as one. The cost is then the heaviest forest of `kin_cost`
-    among the rest, found by Borůvka's method.
-    """
-    rows, tree, total, apart = work.rows[:n_rows], work.tree, 0.0, n_rows
-    kin_start, kin, kin_cost, best_cost = cells.kin_start, cells.kin, cells.kin_cost, work.best_cost
-    for row in rows:  # each pair is met once, when its later row is added
-        tree[row] = row
-        for at in range(np.uint64(kin_start[row]), np.uint64(kin_start[row + 1])):
-            other = np.uint32(kin[at])
-            if tree[other] >= 0 and kin_cost[at] == BARRED:
-                total = BARRED
-            elif tree[other] >= 0 and kin_cost[at] == PLAINLY_ONE and tree[other] != tree[row]:
-                a, b = _root(tree, row), _root(tree, kin[at])
-                tree[a], tree[row], apart = b, b, apart - (a != b)
-    while apart > 1 and total < BARRED:
-        for row in rows:
-            tree[row], best_cost[row] = _root(tree, row), 0.0
-        for row in rows:
-            own = tree[row]
-            for at in range(np.uint64(kin_start[row]), np.uint64(kin_start[row + 1])):
-                theirs = tree[np.uint32(kin[at])]
-                if (theirs >= 0) & (theirs != own) & (kin_cost[at] > best_cost[own]):
-                    work.best[own], best_cost[own] = kin[at], kin_cost[at]
-        before = apart
-        for row in rows:
-            if work.best_cost[row] > 0:
-                a, b = _root(tree, row), _root(tree, work.best[row])
-                if a != b:
-                    tree[a], total, apart = b, total + work.best_cost[row], apart - 1
-        if apart == before:
-            break
-    for row in rows:
-        tree[row] = -1
-    return -total
-
-
-@inner
-def log_prior(cells: Cells, work: CellScratch, n_rows: int) -> float:
-    """ln of the prior weight of the first `n_rows` of `work.rows` as one entity."""
-    size, right = 0, 0
-    for row in work.rows[:n_rows]:
-        size += cells.times[row]
-        right += cells.times[row] * cells.side[row]
-    return log_size_prior(cells, size, right)
-
-
-@inner
-def log_rows(cells: Cells, work: CellScratch, n_rows: int) -> float:
-    """ln of the whole weight of the first `n_rows` of `work.rows` as one entity."""
-    total = log_prior(cells, work, n_rows)
-    if total < RULED_OUT / 2 or (n_rows == 1 and cells.times[work.rows[0]] == 1):
+            work.rows[size], size, right = row, size + 1, right + cells.side[row]
+        work.inside[row] += 1
+    for row in work.rows[:size]:
+        work.inside[row] = 0
+    total += log_size_prior(cells, size, right)
+    if total < RULED_OUT / 2 or not with_cells:
         return total
-    for field in range(len(cells.log_new)):
-        total += log_field(cells, work, n_rows, field)
-    return total + log_kin(cells, work, n_rows)
+    put_in_order(cells, work.rows[:size])
+    return total + log_copies(cells, work, size)
 
 
 @inner
@@ -279,9 +288,14 @@ def gather(cells: Cells, work: CellScratch, items: np.ndarray) -> int:
 
 
 @kernel
-def _terms(cells: Cells, work: CellScratch, items: np.ndarray, found: np.ndarray) -> None:
+def _log_weight(cells: Cells, work: CellScratch, n_rows: int) -> float:
+    return log_rows(by_reference(cells), by_reference(work), n_rows, n_rows > 0)
+
+
+@kernel
+def _copying(cells: Cells, work: CellScratch, found: Copy) -> None:
     cells, work = by_reference(cells), by_reference(work)
-    n_rows = gather(cells, work, items)
-    for field in range(len(cells.log_new)):
-        found[field] = log_field(cells, work, n_rows, field)
-    found[-1] = log_kin(cells, work, n_rows)
+    for k, row in enumerate(found.rows):
+        found.factors[k] = add_row(cells, work, np.int64(row), k)
+        for field in range(len(work.entries)):
+            found.entries[k, field], found.trust[k, field] = work.entries[field], work.trust[field]

@@ -1,63 +1,63 @@
-"""Smaller stand-ins for a table's cells."""
+"""The part of a table's cells that some of its rows or fields need."""
 
 import numpy as np
 import pandas as pd
 
 from erviz.association.evidence.cells import Cells
-from erviz.trees.labels import adjacency
-
-MOST_ROWS = 500  # an item of twice as many is thinned to about so many
+from erviz.association.evidence.values import Values
 
 
 def subset(cells: Cells, items: np.ndarray) -> Cells:
     """The cells of some items alone, small enough to send to a worker."""
-    if not len(cells.codes):
+    if not len(cells.original):
         return cells
     item_start, places = _ranges(cells.item_start, items)
-    rows = cells.item_rows[places]
-    values, codes = np.unique(np.append(-1, cells.codes[rows]), return_inverse=True)
-    start, relative, excess = _among(cells.start, cells.relative, cells.excess, values[1:])
-    kin_start, kin, kin_cost = _among(cells.kin_start, cells.kin, cells.kin_cost, rows)
+    own = cells.item_rows[places]
+    numbers, rows = pd.factorize(np.append(own, cells.original[own]))
+    near_start, near, kept = _among(cells.near_start, cells.near, rows)
+    bar_start, barred, _ = _among(cells.bar_start, cells.barred, rows)
+    original = np.append(numbers[len(own) :], np.arange(len(own), len(rows)))
     return cells._replace(
         item_start=item_start,
-        item_rows=np.arange(len(rows), dtype=np.int32),
-        codes=(codes[1:] - 1).reshape(len(rows), -1).astype(np.int32),
-        times=cells.times[rows],
+        item_rows=np.arange(len(own), dtype=np.int32),
+        original=original.astype(np.int32),
+        log_repeat=cells.log_repeat[rows],
+        rank=cells.rank[rows],
         side=cells.side[rows],
-        vague=cells.vague[values[1:]],
-        start=start,
-        relative=relative,
-        excess=excess,
-        kin_start=kin_start,
-        kin=kin,
-        kin_cost=kin_cost,
-        log_sizes=cells.log_sizes[: cells.times[rows].sum() + 1],
+        marks=cells.marks[rows],
+        bar_start=bar_start,
+        barred=barred,
+        lasting=_of_rows(cells.lasting, rows),
+        near_start=near_start,
+        near=near,
+        rivals=cells.rivals[kept],
+        unlike=cells.unlike[rows],
+        log_sizes=cells.log_sizes[: len(rows) + 1],
     )
 
 
-def thinned(cells: Cells) -> Cells:
-    """With a giant item standing as some of its rows, since each move beside it weighs them all.
+def of_fields(values: Values, is_kept: np.ndarray) -> Values:
+    """Some fields alone, with the same entries. None of them may follow another than these."""
+    place = np.append(is_kept.cumsum() - 1, -1).astype(np.int32)
+    return values._replace(
+        codes=np.ascontiguousarray(values.codes[:, is_kept]),
+        rates=values.rates[is_kept],
+        follows=place[values.follows[is_kept]],
+        is_close=values.is_close[is_kept],
+        is_exclusive=values.is_exclusive[is_kept],
+    )
 
-    Each of those counts for the ones that follow it, and the first has the kin of them all.
-    """
-    sizes = np.diff(cells.item_start)
-    if sizes.max(initial=0) < 2 * MOST_ROWS:
-        return cells
-    n, rows = len(cells.codes), cells.item_rows
-    firsts, step = cells.item_start[:-1].repeat(sizes), (sizes // MOST_ROWS).clip(1).repeat(sizes)
-    kept = np.flatnonzero((np.arange(len(rows)) - firsts) % step == 0)
-    times, heir = cells.times.copy(), np.arange(n, dtype=np.int32)
-    times[rows[kept]] = np.add.reduceat(cells.times[rows], kept)
-    heir[rows] = np.where(step > 1, rows[firsts], rows)
-    a, b = heir.repeat(np.diff(cells.kin_start)), heir[cells.kin]
-    kin_start, kin, pair = adjacency(n, np.column_stack([a, b])[a < b])
-    return cells._replace(
-        item_start=np.searchsorted(kept, cells.item_start),
-        item_rows=rows[kept],
-        times=times,
-        kin_start=kin_start,
-        kin=kin,
-        kin_cost=cells.kin_cost[a < b][pair],
+
+def _of_rows(values: Values, rows: np.ndarray) -> Values:
+    held, codes = np.unique(np.append(-1, values.codes[rows]), return_inverse=True)
+    start, relative, kept = _among(values.start, values.relative, held[1:])
+    return values._replace(
+        codes=(codes[1:] - 1).reshape(len(rows), -1).astype(np.int32),
+        vague=values.vague[held[1:]],
+        start=start,
+        relative=relative,
+        level=values.level[kept],
+        rarity=values.rarity[kept],
     )
 
 
@@ -69,9 +69,10 @@ def _ranges(start: np.ndarray, picked: np.ndarray) -> tuple[np.ndarray, np.ndarr
 
 
 def _among(
-    start: np.ndarray, other: np.ndarray, data: np.ndarray, picked: np.ndarray
+    start: np.ndarray, other: np.ndarray, picked: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The picked nodes' lists of each other, renumbered, and where those entries stood."""
     ends, places = _ranges(start, picked)
     renumbered = pd.Index(picked).get_indexer(other[places])
     kept = renumbered >= 0
-    return np.append(0, kept.cumsum())[ends], renumbered[kept].astype(np.int32), data[places[kept]]
+    return np.append(0, kept.cumsum())[ends], renumbered[kept].astype(np.int32), places[kept]

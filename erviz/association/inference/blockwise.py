@@ -6,12 +6,11 @@ go to the workers in batches that do not depend on how many workers there are.
 
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
 from erviz.association.build.problem import Outline, Problem
-from erviz.association.evidence.subsets import thinned
 from erviz.association.inference.estimate import Estimate, summarise
 from erviz.association.inference.sampler import (
     FEWEST_SWEEPS,
@@ -139,7 +138,7 @@ def _keys(names: np.ndarray) -> np.ndarray:
 
 
 def _solve(batch: _Batch, progress: Progress = silent) -> Estimate:
-    problem = replace(batch.problem, cells=thinned(batch.problem.cells))
+    problem = batch.problem
     seed = problem.parameters.seed
     model = focus(problem, batch.cores, np.ones(len(problem), bool))
     edges = np.flatnonzero(np.diff(model.blocks, prepend=-1, append=-1))
@@ -159,7 +158,7 @@ def _solve(batch: _Batch, progress: Progress = silent) -> Estimate:
         large, parts, bounds[~is_small], seeds[~is_small], strict=True
     ):
         block = focus(piece, batch.cores[units] - units[0], np.ones(len(units), bool))
-        read = batch.rows[units] if len(piece.cells.codes) else None  # a name's rows cost nothing
+        read = batch.rows[units] if len(piece.cells.rank) else None  # a name's rows cost nothing
         sweeps = batch.sweeps / max(np.bincount(piece.start, read).max() / EASY_ROWS, 1)
         effort = problem.parameters.effort * min(sweeps / FEWEST_SWEEPS, 1)
         allowance = max(sweeps, FEWEST_SWEEPS) * steps_a_sweep(block)

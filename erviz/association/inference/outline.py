@@ -3,33 +3,48 @@
 import numpy as np
 
 from erviz.association.build.problem import Outline
+from erviz.association.evidence.cells import Cells
 from erviz.association.inference.search import Search
-from erviz.trees.labels import components, lowest_members
+from erviz.trees.labels import components
 
-SURE = 8.0  # log odds: a doubt smaller than 1 in 3,000 is not followed up
-# Each move in a large cluster costs as much as it has rows, so only its loosest rows are moved.
-LARGE, HUGE, FAIRLY_SURE = 20, 80, 2.0
+SURE = 7.0  # log odds: a doubt smaller than 1 in 1,000 is not followed up
 FAINT = 5.5  # an offer so far behind would seldom be drawn, and would only make blocks larger
 
 
 def outlined(search: Search) -> tuple[Outline, np.ndarray]:
     """The outline around a search's grouping, and the pairs that an assumption might yet join."""
-    labels, pairs = search.labels, search.pairs
-    own, joining, merging = search.odds()
+    labels, pairs, scores = search.labels, search.pairs, search.scores
+    (own, joining), merging = search.odds(), search.merging()
     inside = labels[pairs[:, 0]] == labels[pairs[:, 1]]
     rival = np.zeros(len(labels))  # being alone is always on offer
     np.maximum.at(rival, pairs[~inside], joining[~inside])
-    sizes = np.bincount(labels)[labels]
-    is_large = sizes > LARGE
-    is_firm = own - rival > np.where(is_large, np.where(sizes > HUGE, 0.5, FAIRLY_SURE), SURE)
-    # A small core needs strong pairs too, or two firm halves would hide the doubt between them.
-    strong = pairs[inside & is_firm[pairs].all(axis=1) & (search.scores > SURE / 2)]
-    firm = np.flatnonzero(is_firm & is_large)
-    whole = np.column_stack([firm, firm[lowest_members(labels[firm])]])
-    cores = components(len(labels), np.concatenate([strong, whole]))
+    # A core needs sure pairs too, or two firm halves would hide the doubt between them.
+    is_sure = (own - rival > SURE)[pairs].all(axis=1) & (scores > SURE - _pull(search)[pairs[:, 0]])
     best = np.maximum(own, rival)
     tempting = (joining - best[pairs] > -FAINT).any(axis=1) | (merging > -FAINT)
     # Where a row cannot join until another has left, the pair itself says how likely that is.
-    blocked = (joining < -100).any(axis=1) & (search.scores - best[pairs].max(axis=1) > -FAINT)
-    possible = inside | tempting | (joining > -SURE).any(axis=1) | (search.scores > -SURE / 2)
-    return Outline(labels, cores, pairs[inside | tempting | blocked]), pairs[possible | blocked]
+    blocked = (joining < -100).any(axis=1) & (scores - best[pairs].max(axis=1) > -FAINT)
+    possible = inside | tempting | (joining > -SURE).any(axis=1) | (scores > -SURE / 2)
+
+    repeats, odds = _repeats(search.cells)
+    labels[repeats[odds > 0, 1]] = labels[repeats[odds > 0, 0]]
+    cores = components(len(labels), np.concatenate([pairs[inside & is_sure], repeats[odds > SURE]]))
+    repeats = repeats[odds > -SURE]
+    followed, possible = pairs[inside | tempting | blocked], pairs[possible | blocked]
+    outline = Outline(labels, cores, np.concatenate([followed, repeats]))
+    return outline, np.concatenate([possible, repeats])
+
+
+def _pull(search: Search) -> np.ndarray:
+    """For each row, how much likelier the prior finds one more row in its cluster than a pair."""
+    log_sizes, size = search.cells.log_sizes, search.clusters.size[search.clusters.labels]
+    steps = np.diff(log_sizes)
+    return steps[(size - 1).clip(1, len(steps) - 1)] - steps[1]
+
+
+def _repeats(cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+    """Each repeat after its original, and its log odds of being with the rest of those."""
+    rows = np.flatnonzero(cells.original != np.arange(len(cells.original)))
+    original = cells.original[rows]
+    odds = cells.log_repeat[original] + np.log(np.bincount(original, minlength=1)[original])
+    return np.column_stack([original, rows]).astype(np.int32), odds

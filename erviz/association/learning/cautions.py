@@ -18,12 +18,14 @@ def cautions(records: Records, learnt: Learnt, weights: Weights, given: Paramete
     """Sentences about unstable learning, a drift to kin, and rows that nothing tells apart."""
     found: list[str] = []
     joined = sum((size - 1) * entities for size, _, entities in learnt.shapes)
-    own = [(f, r) for f, r in zip(records.fields, learnt.fields, strict=True) if f.kin_share < 0.25]
+    own = [
+        (f, r)
+        for f, r in zip(records.fields, learnt.fields, strict=True)
+        if f.is_own and f.new < 0.05
+    ]
     if joined >= FEWEST_JOINED and not records.mentions.columns.link:
         for field, rates in own:
-            if rates.copies[-1] > DRIFTED or (
-                field.least_close and rates.agreement < 1 - 2 * DRIFTED
-            ):
+            if rates.copies[-1] > DRIFTED:
                 found.append(
                     Advice(
                         f"Rows that were joined often differ in {field.name!r}, so they may be "

@@ -10,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from erviz.association.build.records import Records
-from erviz.association.evidence.comparison import Comparison
+from erviz.association.candidates.comparison import Comparison
 from erviz.association.inference.search import Search
 from erviz.association.learning.weighing import Weights, weigh
 from erviz.columns.field import Field
@@ -42,11 +42,11 @@ def weigh_few(records: Records, learnt: Learnt) -> tuple[Weights, Search]:
         comparisons=tuple(map(_with_usual_levels, records.fields, records.comparisons)),
     )
     as_one = np.zeros(len(records), np.int64)  # so that no row counts as a stranger with its value
-    # A long table waives the kin cost of a plain match. Here that step would tip a fair contest.
-    weights = weigh(outside, learnt, as_one, records.pairs, records.apart, plain=np.inf)
-    search = Search(weights.cells, records.pairs, weights.odds, np.zeros((0, 2), np.int32))
+    weights = weigh(outside, learnt, as_one, records.pairs, records.apart, least=-np.inf)
+    offered, untied = weights.offered, np.zeros((0, 2), np.int32)
+    search = Search(weights.cells, records.pairs[offered], weights.odds[offered], untied)
     search.merge()
-    search.sweep(0.0, 0)
+    search.sweep()
     return weights, search
 
 

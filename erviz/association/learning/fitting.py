@@ -1,6 +1,6 @@
 """From a scenario to the problem that inference solves, learning on the way what must be learnt."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -16,16 +16,21 @@ from erviz.association.inference.solver import Build, Built
 from erviz.association.learning.cautions import cautions
 from erviz.association.learning.em import NO_ANSWERS, KnownPairs, learn, settle
 from erviz.association.learning.few_rows import weigh_few
+from erviz.association.learning.start import first_model
 from erviz.association.learning.weighing import Weights
 from erviz.association.model.constraints import Constraints
 from erviz.columns.making import CO_MENTIONS
 from erviz.columns.reading import TableReading, read_columns
 from erviz.data import Progress, Scenario, limits, silent
-from erviz.data.learnt import Learnt
+from erviz.data.learnt import FieldRates, Learnt
 from erviz.data.numbered import is_numbered
 from erviz.data.progress import part
 from erviz.parallel.threads import ahead
 
+RELEARNT = (
+    "The saved rates are those of other columns, or of an earlier erviz, so they were learnt "
+    "again. Ids and assumptions stay."
+)
 FEW_ROWS = 10  # so few are all weighed against each other, however unlike
 
 
@@ -53,9 +58,10 @@ class Fitted:
             self.learnt.entities,
             is_loose,
         )
-        return Built(
-            problem, references, cautions(records, self.learnt, self.weights, scenario.parameters)
-        )
+        notes = cautions(records, self.learnt, self.weights, scenario.parameters)
+        if scenario.learnt and not _usable(scenario.learnt, records):
+            notes.append(RELEARNT)
+        return Built(problem, references, notes)
 
 
 def prepare(
@@ -74,13 +80,10 @@ def prepare(
         f for f in reading.fields if f.name != CO_MENTIONS or scenario.parameters.network != "none"
     ]
     records = compared_records(mentions, fields, part(progress, 0.1, 0.35))
-    ahead(records, "codes", "relative", "start", "level", "vague", "half_named", "traits")
-    learnt = scenario.learnt if _fits(scenario.learnt, records) else None
-    fitted = _fitted(
-        records,
-        learnt or learn(records, NO_ANSWERS, part(progress, 0.35, 0.8)),
-        part(progress, 0.8, 1),
-    )
+    ahead(records, "codes", "relative", "start", "vague", "traits")
+    saved = _usable(scenario.learnt, records)
+    learnt = saved or learn(records, NO_ANSWERS, part(progress, 0.35, 0.8))
+    fitted = _fitted(records, learnt, part(progress, 0.8, 1))
     if relearn:
         learnt = learn(records, _answers(scenario, fitted), part(progress, 0.35, 0.8))
         fitted = _fitted(records, learnt, part(progress, 0.8, 1))
@@ -92,19 +95,34 @@ def _from_names(scenario: Scenario, loose: frozenset[str], progress: Progress) -
     return Built(*name_problem(scenario.mentions, scenario.parameters, loose, progress))
 
 
-def _fits(learnt: Learnt | None, records: Records) -> bool:
-    """Whether a saved model is one of these very fields."""
-    wanted = [(f.name, f.kind.name, *[len(f.kind.levels) + 1] * 2) for f in records.fields]
-    found = [(f.name, f.kind, len(f.copies), len(f.kin)) for f in learnt.fields] if learnt else []
-    return found == wanted
+def _usable(learnt: Learnt | None, records: Records) -> Learnt | None:
+    """A saved model, if it is one of these very fields.
+
+    A few typed records could teach nothing, so they keep whichever of its rates still serve.
+    """
+    if learnt is None:
+        return None
+    first, is_typed = first_model(records), is_numbered(records.mentions)
+    saved = {_form(rates, is_typed): rates for rates in learnt.fields}
+    found = [saved.get(_form(start, is_typed)) for start in first.fields]
+    if None in found and not is_typed:
+        return None
+    fields = (rates or start for rates, start in zip(found, first.fields, strict=True))
+    return replace(learnt, fields=tuple(fields))
+
+
+def _form(rates: FieldRates, is_typed: bool) -> tuple:
+    levels = len(rates.copies), len(rates.kin), len(rates.close_kin) * (not is_typed)
+    return rates.name, rates.kind, levels
 
 
 def _fitted(records: Records, learnt: Learnt, progress: Progress) -> Fitted:
     numbered = is_numbered(records.mentions)
     weights, search = weigh_few(records, learnt) if numbered else settle(records, learnt, progress)
     outline, candidates = outlined(search)
-    is_few = len(records) <= (limits.EXACT_ALIASES if numbered else FEW_ROWS)
-    return Fitted(records, learnt, weights, outline, records.pairs if is_few else candidates)
+    if len(records) <= (limits.EXACT_ALIASES if numbered else FEW_ROWS):
+        candidates = np.column_stack(np.triu_indices(len(records), 1)).astype(np.int32)
+    return Fitted(records, learnt, weights, outline, candidates)
 
 
 def _answers(scenario: Scenario, fitted: Fitted) -> KnownPairs:

@@ -1,77 +1,70 @@
-"""The prior on groupings: K · s! · μ(s) for a cluster of s rows, with μ learnt.
+"""The prior on groupings: K · s! · μ(s) for a cluster of s distinct rows, with μ learnt.
 
 K counts the entities, and μ is the smoothed distribution of their sizes. When two tables are
 linked it also learns how an entity's rows divide between them.
 """
 
-from math import comb, log
+from math import comb
 
 import numpy as np
 
 from erviz.association.evidence.cells import MOST_MIXED
 from erviz.association.kernel import RULED_OUT
+from erviz.association.learning import constants as c
+from erviz.data.learnt import Learnt
 from erviz.data.mentions import Link
 
-Shapes = tuple[tuple[int, int, int], ...]
-BELIEF = 10  # the power law below weighs as much as this many entities
-FEW_ENTITIES = 60  # and in a shorter table it makes up the difference
-TAIL = 2.5
-VARIED_FROM, SLOPE, MOST_VARIETY = 16, 0.5, 1.6  # by the size of a typical row's entity
-LINKED_AT_FIRST = 0.3  # of the smaller table
+Shapes = tuple[tuple[int, int, float], ...]
 
 
-def shapes_of(labels: np.ndarray, count: np.ndarray, side: np.ndarray, worth: np.ndarray) -> Shapes:
-    """How many entities have each number of rows, and each number of those from side 1.
-
-    An entity counts as many times as the `worth` of the row that it is called after.
-    """
-    size, right = (np.bincount(labels, x).astype(np.int64) for x in (count, count * side))
-    leaders = np.flatnonzero(size * worth[: len(size)])
-    keys, entities = np.unique(
-        (size << 32 | right)[leaders].repeat(worth[leaders]), return_counts=True
-    )
-    return tuple(
-        zip((keys >> 32).tolist(), (keys & 2**32 - 1).tolist(), entities.tolist(), strict=True)
-    )
+def shapes_of(size: np.ndarray, right: np.ndarray, entities: np.ndarray) -> Shapes:
+    """How many `entities` have each number of rows, and each number of those from side 1."""
+    keys, key = np.unique(size << 32 | right, return_inverse=True)
+    totals = np.bincount(key, entities).round(3)
+    listed = zip((keys >> 32).tolist(), (keys & 2**32 - 1).tolist(), totals.tolist(), strict=True)
+    return tuple(shape for shape in listed if shape[2])
 
 
 def first_shapes(side: np.ndarray, link: Link | None) -> Shapes:
     """What is expected of a table before it has been read."""
+    sizes = np.arange(1, 200)
+    tail = sizes**-c.SIZE_TAIL / (sizes ** (1 - c.SIZE_TAIL)).sum()  # entities for each row
     if link is None:
-        return tuple((s, 0, round(0.75 * len(side) * s**-TAIL)) for s in range(1, 200))
+        return shapes_of(sizes, 0 * sizes, 1.8 * len(side) * tail)
     left, right = np.bincount(side, minlength=2).tolist()
-    both = max(round(LINKED_AT_FIRST * min(left, right)), 1)
-    return (1, 0, left - both), (1, 1, right - both), (2, 1, both)
+    both = max(c.LINKED_AT_FIRST * min(left, right), 1)
+    shapes = (1, 0, max(left - both, 1)), (1, 1, max(right - both, 1)), (2, 1, both)
+    if link.one_to_one:
+        return shapes
+    # Either table may be a list, in which many rows of the other are looked up.
+    return *shapes, (3, 1, both / 10), (3, 2, both / 10), (4, 1, both / 20), (4, 3, both / 20)
 
 
-def variety(shapes: Shapes) -> float:
-    """What every field's power is multiplied by, and ln s! divided by. It is 1 in most tables.
-
-    An entity of hundreds of rows has its periods and its branches. Each field would charge it for
-    mixing them, while the prior pays that back only once, so both are tempered.
-    """
-    size, _, entities = np.array(shapes, float).T
-    typical = (size * entities) @ np.log(size) / (size @ entities)
-    return float(np.clip(1 + SLOPE * (typical - log(VARIED_FROM)), 1, MOST_VARIETY))
+def rival_priors(learnt: Learnt, side: np.ndarray, link: Link | None) -> np.ndarray:
+    """The odds that two entities are strangers, close kin and loose kin, against strangers."""
+    pairs = max(learnt.entities, c.FEW_ENTITIES) ** 2 / 2
+    if link and link.one_to_one:  # only pairs across the tables are weighed
+        pairs = float(np.bincount(side, minlength=2).clip(c.FEW_ENTITIES / 2).prod())
+    kin = learnt.kin_pairs / pairs * np.array([learnt.close_share, 1 - learnt.close_share])
+    return np.append(1, kin)
 
 
 def prior_tables(shapes: Shapes, most: int, link: Link | None) -> tuple[np.ndarray, np.ndarray]:
     """`log_sizes` up to `most` rows, and `log_mix`."""
-    size, right, entities = np.array([shape for shape in shapes if shape[2]]).T
+    listed = np.array([shape for shape in shapes if shape[2]])
+    (size, right), entities = listed[:, :2].astype(int).T, listed[:, 2]
     sizes = np.arange(1, most + 2)
-    tail = sizes**-TAIL / (sizes**-TAIL).sum()
-    expected = max(BELIEF, FEW_ENTITIES - entities.sum()) * tail
+    tail = sizes**-c.SIZE_TAIL / (sizes**-c.SIZE_TAIL).sum()
+    expected = max(c.SIZE_BELIEF, c.FEW_ENTITIES - entities.sum()) * tail
     for s in np.unique(size):
         near = sizes[max(s // 8 - 1, 0) : 8 * s]
         spread = np.exp(-0.5 * (np.log(near / s) / (0.5 if s > 4 else 0.1)) ** 2) / near
         expected[near - 1] += entities[size == s].sum() * spread / max(spread.sum(), 1e-300)
-    expected *= entities.sum() / expected.sum()
-    log_orders = np.log(sizes).cumsum()  # ln s!
-    log_orders[1:] = log(2) + (log_orders[1:] - log(2)) / variety(shapes)
     mix = np.zeros((MOST_MIXED + 1, MOST_MIXED + 1))
     if link is not None:
         mix = _log_mix(size, right, entities, expected, link.one_to_one)
-    return np.append(0, np.log(expected) + log_orders), mix
+    # Of the s!, all but s goes to the (s − 1)! ways in which the rows can pick their parents.
+    return np.append(0, np.log(expected * sizes)), mix
 
 
 def _log_mix(

@@ -1,160 +1,229 @@
-"""Each field's rates: their start values, and what a grouping says they are."""
+"""The rates that best explain what is expected of a table's pairs."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from erviz.association.build.records import Records
-from erviz.association.evidence.cells import entry
-from erviz.association.learning.prior import first_shapes, shapes_of
-from erviz.association.learning.weighing import PAIRS_A_TASK, Weights
-from erviz.columns.expectations import (
-    BELIEF,
-    close_levels,
-    learnt_of_kin,
-    learnt_rates,
-    start_of_kin,
-    start_rates,
+from erviz.association.evidence.values import (
+    BLANK,
+    CLOSE_KIN,
+    LOOSE_KIN,
+    SAME,
+    STRANGERS,
+    Values,
+    entries_of,
+    field_ratios,
 )
+from erviz.association.learning import constants as c
+from erviz.association.learning.dependence import with_dependence
+from erviz.association.learning.expected import Expected
+from erviz.association.learning.start import close_levels, has_kin, start_rates
+from erviz.association.learning.weighing import Weights
+from erviz.columns.field import Field
+from erviz.columns.kinds.text import Text
+from erviz.columns.recognition import PERSONAL
 from erviz.data.learnt import FieldRates, Learnt
-from erviz.kernels.compiler import cached
-from erviz.parallel.threads import each, spans
-from erviz.trees.labels import first_of_each, stable_order
+from erviz.parallel.threads import each
+from erviz.trees.labels import components, stable_order
 
-FEW_KIN = 15  # pairs that are always allowed for, since a short table cannot rule them out
-KIN_AT_FIRST = 0.15  # pairs for each row
-MOST_CELLS = 100  # of one cluster and field, that are looked at
-TYPICAL_CELLS = 30  # a larger cluster weighs no more, so that one entity does not set the rates
-FAINT_KIN = -6.0  # log odds of kin, against strangers, that are not counted
-CLUSTERS_A_TASK = 2000
+MOST_PAIRS = 40_000  # that are tallied; more would change no rate
+TYPICAL_ROWS = 30  # a larger cluster weighs no more, so that one entity does not decide what lasts
+UNLIKE_ITS_CLASS = 0.05  # the least gap in survival for which a word is listed
 
 
-def first_model(records: Records) -> Learnt:
-    """Start values, which are broad, and good enough for a table too short to learn from."""
-    fields = tuple(
-        FieldRates(f.name, f.kind.name, tuple(start_rates(f)), tuple(start_of_kin(f)))
-        for f in records.fields
-    )
-    shapes = first_shapes(records.side, records.mentions.columns.link)
-    return Learnt(fields, shapes, KIN_AT_FIRST * len(records) * _can_tell_kin(records))
+class Seen(NamedTuple):
+    """How some pairs' cells stand to each other. Each array is (n_pairs, n_fields)."""
+
+    entries: np.ndarray
+    level: np.ndarray  # −1 for cells that are unrelated or blank
+    agrees: np.ndarray
+    vouched: dict[int, np.ndarray]  # whether the other fields vouch for a relation
 
 
 def relearnt(
-    records: Records, weights: Weights, labels: np.ndarray, worth: np.ndarray, seed: int
-) -> Learnt:
-    """The rates that best explain a grouping, which was found under these weights.
-
-    Each row stands for `worth` rows of the table.
-    """
-    shuffled = np.random.default_rng(seed).permutation(np.flatnonzero(worth))
-    order = shuffled[stable_order(labels[shuffled])]
-    bounds = np.flatnonzero(np.diff(labels[order], prepend=-1, append=-1))
-    table, power = (*records.table, records.level, weights.ratio), weights.cells.power
-    width = max(len(field.kind.levels) for field in records.fields) + 1
-
-    def tally(span: slice) -> np.ndarray:
-        return _tally_copies(*table, power, order, bounds[span.start : span.stop + 1], worth, width)
-
-    copies, seen = np.sum(list(each(tally, spans(len(bounds) - 1, CLUSTERS_A_TASK))), axis=0)
-
-    likely = np.flatnonzero(weights.kin_odds > FAINT_KIN)
-    a, b = labels[weights.pairs[likely].T]
-    keys = (np.minimum(a, b) << 32 | np.maximum(a, b))[a != b]
-    between = likely[a != b][first_of_each(keys)]
-    are_kin = worth[weights.pairs[between, 0]] / (1 + np.exp(-weights.kin_odds[between]))
-    kin_pairs = weights.pairs[between]
-
-    def tally_kin(span: slice) -> np.ndarray:
-        return _tally_kin(*table, kin_pairs[span], are_kin[span], width)
-
-    kin = np.sum(list(each(tally_kin, spans(len(between), PAIRS_A_TASK))), axis=0)
-
-    fields = []
-    for k, field in enumerate(records.fields):
-        places = [*range(len(field.kind.levels)), -1]
-        close = seen[k, places][close_levels(field)].sum()
-        agreement = (close + BELIEF) / (seen[k].sum() + BELIEF)
-        of_copies, of_kin = (
-            learnt_rates(field, copies[k, places]),
-            learnt_of_kin(field, kin[k, places]),
-        )
-        fields.append(
-            FieldRates(
-                field.name,
-                field.kind.name,
-                tuple(of_copies.tolist()),
-                tuple(of_kin.tolist()),
-                float(agreement),
-            )
-        )
-    n_kin = (are_kin.sum() + min(KIN_AT_FIRST * len(records), FEW_KIN)) * _can_tell_kin(records)
-    shapes = shapes_of(labels, records.count, records.side, worth)
-    return Learnt(tuple(fields), shapes, float(n_kin))
-
-
-def _can_tell_kin(records: Records) -> bool:
-    return any(field.kin_share < 1 for field in records.fields)
-
-
-@cached()
-def _tally_copies(
-    codes: np.ndarray,
-    start: np.ndarray,
-    relative: np.ndarray,
-    level: np.ndarray,
-    ratio: np.ndarray,
-    power: np.ndarray,
-    order: np.ndarray,
-    bounds: np.ndarray,
+    records: Records,
+    weights: Weights,
+    found: Expected,
+    labels: np.ndarray,
     worth: np.ndarray,
-    width: int,
-) -> np.ndarray:
-    """How often a cell is a copy at each level or (last) new, and how any two cells stand."""
-    tallies = np.zeros((2, len(power), width))
-    copies, seen = tallies[0], tallies[1]
-    cells, shares = np.zeros(MOST_CELLS, np.int64), np.zeros(width)
-    last, as_original = -1, 0.0
-    for cluster in range(len(bounds) - 1):
-        for field in range(len(power) if bounds[cluster + 1] - bounds[cluster] > 1 else 0):
-            n = 0
-            for row in order[bounds[cluster] : bounds[cluster + 1]]:
-                if codes[row, field] >= 0 and n < MOST_CELLS:
-                    cells[n], n = codes[row, field], n + 1
-            weight = worth[order[bounds[cluster]]] * min(TYPICAL_CELLS / max(n, 1), 1.0)
-            for i in range(1, n):
-                shares[:] = 0
-                for j in range(i):
-                    at = entry(start, relative, cells[i], cells[j])
-                    seen[field, level[at] if at >= 0 else -1] += weight / i
-                    if at >= 0:
-                        if at != last:
-                            last, as_original = at, ratio[at, 0] ** (power[field] - 1)
-                        shares[level[at]] += as_original * (ratio[at, 0] - 1)
-                        shares[-1] += as_original
-                    else:
-                        shares[-1] += 1
-                scale = weight / shares.sum()
-                for k in range(width):
-                    copies[field, k] += scale * shares[k]
-    return tallies
+    is_early: bool,
+) -> Learnt:
+    """`found` is what the grouping `labels` leads one to expect under these weights."""
+    values, link = weights.values, records.mentions.columns.link
+    copied, copies = _thinned(found.copied, found.copies[:, None], found.is_known)
+    related, kin = _thinned(found.related, found.kin, np.zeros(len(found.kin), bool))
+    of_copies, of_kin = (_seen(records.fields, weights, pairs) for pairs in (copied, related))
+    of_copies.vouched[SAME][: found.is_known.sum()] = True
+    agreements = _agreements(values, labels, worth)
+    is_rivalled = bool(link and link.one_to_one)
+    doubt = c.LINK_DOUBT if is_rivalled else c.DOUBT
+
+    def of_field(k: int) -> FieldRates:
+        field = records.fields[k]
+        start, close = start_rates(field), close_levels(field)
+
+        def learn(seen: Seen, weight: np.ndarray, relation: int, first: tuple) -> np.ndarray:
+            def rates(weight: np.ndarray, belief: float) -> np.ndarray:
+                counts = _tally(values, seen, k, weight, relation, len(close))
+                return (counts + belief * np.array(first)) / (counts.sum() + belief)
+
+            free = rates(weight, c.BELIEF)
+            # Kin's given names are alike only by chance. In any other field they may well be.
+            may_be_near = field.kind.name not in PERSONAL
+            is_vouched = seen.vouched[relation][:, k]
+            if relation != SAME and field.is_own:
+                held = rates(weight * is_vouched, c.KIN_BELIEF)
+                return _scaled(free, close, held[close].sum()) if may_be_near else held
+            if relation != SAME or not (field.is_own or field.new < c.LASTING_AT_FIRST):
+                return free
+            # A grouping must not confirm itself. So the pairs that no other field vouches for
+            # count for little, however many they are, and for hardly more than the start values.
+            vouched, unvouched = (
+                weight @ (x & _filled(seen, k)) for x in (is_vouched, ~is_vouched)
+            )
+            counted = min(c.UNVOUCHED / (1 + vouched / c.ENOUGH_VOUCHED), unvouched)
+            weight = np.where(is_vouched, weight, weight * counted / max(unvouched, 1e-9))
+            belief = c.BELIEF + doubt * counted
+            # One wrong match must not teach a short table that birth dates often change.
+            sure = weight * (is_vouched | is_rivalled)
+            new = rates(sure, np.clip(1 / field.new, c.BELIEF, c.FIRM_BELIEF))[-1]
+            return _scaled(rates(weight, belief) if may_be_near else free, _last(close), new)
+
+        n_agreed, n_pairs = agreements[k].tolist()
+        agreement = (n_agreed + c.BELIEF * start.agreement) / (n_pairs + c.BELIEF)
+        close_kin = learn(of_kin, kin[:, 0], CLOSE_KIN, start.close_kin) if field.is_own else ()
+        rates = replace(
+            start,
+            copies=_frozen(learn(of_copies, copies[:, 0], SAME, start.copies)),
+            kin=_frozen(learn(of_kin, kin[:, 1], LOOSE_KIN, start.kin)),
+            close_kin=_frozen(close_kin),
+            agreement=agreement,
+            lasts=agreement > (c.STILL_LASTS if start.lasts else c.LASTS),
+        )
+        is_sure = of_copies.vouched[SAME][:, k] | is_rivalled | (not field.is_own)
+        return _with_survival(records, k, rates, of_copies.entries[:, k], copies[:, 0], is_sure)
+
+    fields = tuple(each(of_field, range(len(records.fields))))
+    kin_pairs = (found.kin.sum(axis=0) + c.FEW_KIN / 2) * has_kin(records)
+    share = kin_pairs[0] / max(kin_pairs.sum(), 1)
+    learnt = Learnt(fields, found.shapes, float(kin_pairs.sum()), float(share))
+    if is_early:  # duplicates that are not yet merged would pass for dependence
+        return learnt
+    filled = of_copies.entries != BLANK
+    close_kin = found.related[found.is_close]
+    families = components(len(labels), labels[close_kin])[labels]
+    return with_dependence(learnt, records, families, worth, of_copies.agrees, filled * copies)
 
 
-@cached()
-def _tally_kin(
-    codes: np.ndarray,
-    start: np.ndarray,
-    relative: np.ndarray,
-    level: np.ndarray,
-    ratio: np.ndarray,
-    pairs: np.ndarray,
-    are_kin: np.ndarray,
-    width: int,
+def _thinned(
+    pairs: np.ndarray, weights: np.ndarray, is_kept: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    step = len(pairs) // MOST_PAIRS + 1
+    taken = is_kept | (np.arange(len(pairs)) % step == 0)
+    return pairs[taken], (weights * np.where(is_kept, 1, step)[:, None])[taken]
+
+
+def _seen(fields: Sequence[Field], weights: Weights, pairs: np.ndarray) -> Seen:
+    is_own = np.array([field.is_own for field in fields])
+    # A text cannot vouch for the codes in it.
+    others = np.array([[not _holds(f, g) for g in fields] for f in fields], np.float32)
+    values, entries = weights.values, entries_of(weights.values, pairs)
+    level = np.where(entries >= 0, values.level[entries.clip(0)], -1)
+    ratios = field_ratios(values, entries, np.ones(entries.shape))
+
+    agrees = values.is_close[np.arange(len(is_own)), level]
+    odds = np.log(ratios[..., SAME, None] / ratios, dtype=np.float32)
+    of_own = odds * is_own[:, None]
+    # Only agreeing in what kin seldom share vouches for one entity. A year or a size does not.
+    is_telling = np.array([field.identifies for field in fields]) & agrees
+    against_kin = np.minimum(of_own[..., CLOSE_KIN], np.where(is_telling, np.inf, 0)) @ others
+    against_strangers = odds[..., STRANGERS] @ others + weights.joining.max()
+    vouched = {kin: of_own[..., kin] @ others < -c.VOUCHED for kin in (CLOSE_KIN, LOOSE_KIN)}
+    vouched[SAME] = np.minimum(against_kin, against_strangers) > c.VOUCHED
+    return Seen(entries, level, agrees, vouched)
+
+
+def _holds(whole: Field, part: Field) -> bool:
+    return whole is part or (isinstance(whole.kind, Text) and part.headers[0] in whole.headers)
+
+
+def _filled(seen: Seen, k: int) -> np.ndarray:
+    return seen.entries[:, k] != BLANK
+
+
+def _last(close: np.ndarray) -> np.ndarray:
+    return np.arange(len(close)) == len(close) - 1
+
+
+def _tally(
+    values: Values, seen: Seen, k: int, weight: np.ndarray, relation: int, width: int
 ) -> np.ndarray:
-    counts = np.zeros((codes.shape[1], width))
-    for k in range(len(pairs)):
-        for field in range(codes.shape[1]):
-            u, v = codes[pairs[k, 0], field], codes[pairs[k, 1], field]
-            if u >= 0 and v >= 0:
-                at = entry(start, relative, u, v)
-                new = 1 / ratio[at, 1] if at >= 0 else 1.0
-                counts[field, level[at]] += are_kin[k] * (1 - new)
-                counts[field, -1] += are_kin[k] * new
-    return counts
+    """How many cells are copies at each level and, last, new: as those are that agree by chance."""
+    rates, at = values.rates[k, 0, relation], seen.entries[:, k]
+    level, weight = seen.level[at >= 0, k], weight * _filled(seen, k)
+    as_copy = rates[level] * values.rarity[at[at >= 0], int(relation != SAME)]
+    as_new = rates[-1] * ((level > 0) | (relation != CLOSE_KIN) | ~values.is_exclusive[k])
+    counts = np.bincount(level, weight[at >= 0] * as_copy / (as_copy + as_new), width)
+    return np.append(counts[: width - 1], max(weight.sum() - counts[: width - 1].sum(), 0))
+
+
+def _scaled(rates: np.ndarray, part: np.ndarray, total: float) -> np.ndarray:
+    """The rates with so much in one part of them, and the rest in the other."""
+    return rates * np.where(part, total / rates[part].sum(), (1 - total) / rates[~part].sum())
+
+
+def _frozen(rates: np.ndarray | tuple) -> tuple[float, ...]:
+    return tuple(map(float, rates))
+
+
+def _agreements(values: Values, labels: np.ndarray, worth: np.ndarray) -> np.ndarray:
+    """(n_fields, 2) how many pairs of one entity's rows agree, and how many have the field.
+
+    Parents are the nearest rows, so these pairs are picked without regard to their cells.
+    """
+    rows = np.flatnonzero(worth)
+    rows = rows[np.argsort(rows * 2654435761 % 2**32)]
+    rows = rows[stable_order(labels[rows])]
+    pairs = np.column_stack([rows[:-1], rows[1:]])[labels[rows[:-1]] == labels[rows[1:]]]
+    weight = worth * np.minimum(TYPICAL_ROWS / np.bincount(labels)[labels], 1)
+    entries = entries_of(values, pairs)
+    level = np.where(entries >= 0, values.level[entries.clip(0)], -1)
+    agrees = values.is_close[np.arange(entries.shape[1]), level]
+    return np.column_stack([weight[pairs[:, 0]] @ x for x in (agrees, entries != BLANK)])
+
+
+def _with_survival(
+    records: Records,
+    k: int,
+    rates: FieldRates,
+    entries: np.ndarray,
+    copies: np.ndarray,
+    is_sure: np.ndarray,
+) -> FieldRates:
+    """With how often a copy keeps each word, drawn toward the words of its sort and rarity.
+
+    A pair with one word in place of another counts only if it `is_sure` on other grounds.
+    """
+    comparison = records.comparisons[k]
+    overlap, pair = comparison.overlap, comparison.pair
+    if overlap is None or pair is None:
+        return rates
+    taken = (entries >= 0) & (copies > 0.5)
+    at, copies = entries[taken] - records.start[records.offsets[k]], copies[taken]
+    copies = copies * (is_sure[taken] | (np.append(overlap.at_first.contrast, 0)[pair[at]] == 0))
+    copied = np.bincount(pair[at] + 1, copies, len(overlap.u) + 1)[1:]
+    repeated = np.bincount(comparison.value[at], copies * (pair[at] < 0), len(comparison.start) - 1)
+    kept, lost = overlap.survivals(copied, repeated)
+    classes, start = overlap.word_class, overlap.start_of_classes
+    # A few common words must not speak for their whole class.
+    scale = 1 / (kept + lost).clip(c.WORD_BELIEF)
+    of_class = (np.bincount(classes, kept * scale, len(start)) + c.BELIEF * start) / (
+        np.bincount(classes, (kept + lost) * scale, len(start)) + c.BELIEF
+    )
+    own = (kept + c.WORD_BELIEF * of_class[classes]) / (kept + lost + c.WORD_BELIEF)
+    listed = (np.abs(own - of_class[classes]) > UNLIKE_ITS_CLASS) & (kept + lost > 1)
+    words = zip(overlap.vocabulary[listed].tolist(), own[listed].round(3).tolist(), strict=True)
+    return replace(rates, survival=_frozen(of_class), word_survival=tuple(words))

@@ -3,9 +3,9 @@
 import numpy as np
 
 from erviz.association.inference.shards import NEVER_CUT, likeliest_first, loose_blocks
+from erviz.association.learning.constants import SAMPLE_ROWS
 from erviz.association.learning.weighing import Weights
 
-SAMPLE_ROWS = 50_000  # a table of twice as many is sampled
 FAINT = -4.0  # log odds, of one entity or of kin, that keep no two rows together
 MOST_JOINED = 30
 ALWAYS = 1000  # rows of a block that would sway the prior if it stood for several
@@ -18,7 +18,7 @@ def worth_of_rows(weights: Weights, labels: np.ndarray, tied: np.ndarray) -> np.
     a `tied` pair always are.
     """
     n = len(labels)
-    every = n // SAMPLE_ROWS
+    every = np.count_nonzero(weights.cells.original == np.arange(n)) // SAMPLE_ROWS
     if every < 2:
         return np.ones(n, np.int64)
     scores = np.maximum(weights.odds, weights.kin_odds.clip(max=NEVER_CUT))
@@ -27,7 +27,7 @@ def worth_of_rows(weights: Weights, labels: np.ndarray, tied: np.ndarray) -> np.
     firm = np.concatenate([np.column_stack([np.arange(n), labels]), tied])
     blocks = loose_blocks(n, firm, pairs, MOST_JOINED)
     sizes = np.bincount(blocks, minlength=n)
-    # Every so-manyth block in order of size gives each size its due.
+    # Sample systematically by block size, so that large and small blocks are both represented.
     ranked = np.argsort(sizes, kind="stable")
     worth = np.zeros(n, np.int64)
     worth[ranked[every // 2 :: every]] = every

@@ -1,25 +1,31 @@
 """From learnt rates and a grouping to the weights that the kernels read."""
 
 from dataclasses import dataclass
-from math import log
 
 import numpy as np
 
 from erviz.association.build.records import Records
-from erviz.association.evidence.cells import BARRED, PLAINLY_ONE, Cells, entry
-from erviz.association.evidence.chance import chances
-from erviz.association.evidence.comparison import Comparison
-from erviz.association.learning.prior import prior_tables, variety
-from erviz.columns.expectations import close_levels
-from erviz.columns.field import Field
-from erviz.data.learnt import FieldRates, Learnt
-from erviz.kernels.compiler import cached
+from erviz.association.evidence.cells import Cells
+from erviz.association.evidence.subsets import of_fields
+from erviz.association.evidence.values import (
+    BLANK,
+    EXTREME,
+    UNRELATED,
+    Values,
+    entries_of,
+    rival_ratios,
+)
+from erviz.association.inference.shards import likeliest_first
+from erviz.association.learning import constants as c
+from erviz.association.learning.chance import chances
+from erviz.association.learning.holders import by_label, with_majority_as_one
+from erviz.association.learning.prior import prior_tables, rival_priors
+from erviz.association.learning.rate_table import closeness, follows_of, lasting_fields, rate_table
+from erviz.data.learnt import Learnt
 from erviz.parallel.threads import each, spans
 from erviz.trees.labels import adjacency
+from erviz.trees.order import tree_ranks
 
-MOST_POWER = 1.8
-PLAIN = 6.0  # log odds past which a pair is plainly one entity
-LEAST_KIN_COST = 0.02
 PAIRS_A_TASK = 50_000
 
 
@@ -28,128 +34,122 @@ class Weights:
     """A table's weights, and what they make of the candidates taken two by two."""
 
     cells: Cells
-    ratio: np.ndarray  # (n_relatives, 2) B / ε, within an entity and between kin
+    values: Values  # of all the fields
+    lasts: np.ndarray  # (n_fields,)
+    priors: np.ndarray  # the prior odds of each rival against strangers
+    joining: np.ndarray  # those of one entity, as logs, for two rows with 0, 1 or 2 from side 1
     pairs: np.ndarray
     odds: np.ndarray  # ln, of one entity against two
-    kin_odds: np.ndarray  # ln, of kin against strangers
+    rivals: np.ndarray  # (n_pairs, 3) each rival's part of the odds against
+    offered: np.ndarray  # the places of the pairs that may be joined, the likeliest first
 
-
-def _power(field: Field, rates: FieldRates, variety: float) -> float:
-    """The power of a field's mean: the more it changes within an entity, the higher."""
-    if field.least_close:  # it is kept from varying, except as large entities' names really do
-        return variety**1.5 / max(rates.agreement, field.least_close)
-    return variety * min(1 / rates.agreement, MOST_POWER)
+    @property
+    def kin_odds(self) -> np.ndarray:
+        """ln of each pair's odds of being kin, against strangers."""
+        return np.log(self.rivals[:, 1] + self.rivals[:, 2]) - np.log(self.rivals[:, 0])
 
 
 def weigh(
     records: Records,
     learnt: Learnt,
-    labels: np.ndarray,
+    labels: np.ndarray | None,
     pairs: np.ndarray,
     apart: np.ndarray,
-    plain: float = PLAIN,
+    least: float = c.OFFERED,
 ) -> Weights:
-    """The weights when `labels` says how many entities hold each value.
+    """The weights when `labels` says how many entities hold each value; None before any grouping.
 
-    `pairs` are the candidates, and those `apart` are never one entity. A pair with log odds over
-    `plain` pays no kin cost.
+    `pairs` are the candidates, of which those with log odds over the `least` may be joined. Those
+    `apart` are never one entity.
     """
-    n, link, varied = len(records), records.mentions.columns.link, variety(learnt.shapes)
-    rated = list(zip(records.fields, learnt.fields, strict=True))
-    power = np.array([_power(field, rates, varied) for field, rates in rated])
-    ratio, excess = np.empty((len(records.relative), 2)), np.empty(len(records.relative))
-    bounds = records.start[records.offsets]
-
-    def weigh_field(k: int) -> None:
-        own = slice(bounds[k], bounds[k + 1])
-        _fill_ratios(*rated[k], records.comparisons[k], labels, len(rated) <= 2, ratio[own])
-        excess[own] = ratio[own, 0] ** power[k] - 1
-
-    list(each(weigh_field, np.argsort(-np.diff(bounds))))
-    log_new = np.log([[rates.copies[-1], rates.kin[-1]] for rates in learnt.fields])
-    log_sizes, log_mix = prior_tables(learnt.shapes, min(int(records.count.sum()), 10**5), link)
-    kin_prior = log(max(learnt.kin_pairs, 1e-300) / ((1 if link else 2) * learnt.entities**2 / 4))
+    n, link, side = len(records), records.mentions.columns.link, records.side
+    values, lasts = _values(records, learnt, labels), lasting_fields(learnt)
+    priors = rival_priors(learnt, side, link)
+    log_sizes, log_mix = prior_tables(learnt.shapes, min(n, 10**5), link)
     # The prior odds of two rows, by how many of them are of the second table.
-    priors = log_sizes[2] - 2 * log_sizes[1] + log_mix[[2, 1, 0], [0, 1, 2]]
-    priors -= log_mix[1, 0] * np.array([2, 1, 0]) + log_mix[0, 1] * np.array([0, 1, 2])
-    odds, kin_odds = np.empty(len(pairs)), np.empty(len(pairs))
-    table, side = records.table, records.side
-    half_named, prevailing = records.half_named, records.prevailing
+    joining = log_sizes[2] - 2 * log_sizes[1] + log_mix[[2, 1, 0], [0, 1, 2]]
+    joining -= log_mix[1, 0] * np.array([2, 1, 0]) + log_mix[0, 1] * np.array([0, 1, 2])
+    odds, (changing, rivals) = np.empty(len(pairs)), np.empty((2, len(pairs), 3), np.float32)
 
-    def weigh_pairs(span: slice) -> tuple[np.ndarray, np.ndarray]:
-        (a, b), (as_one, as_kin) = pairs[span].T, _pair_sums(*table, ratio, log_new, pairs[span])
-        kin_odds[span] = as_kin + kin_prior
-        cost = np.logaddexp(0, kin_odds[span])
-        odds[span] = as_one + priors[side[a] + side[b]] - cost
-        cost[(odds[span] > plain) & ~half_named[a] & ~half_named[b]] = PLAINLY_ONE
-        # The prior of a pair is no guide where nearly all rows are one entity's.
-        usual = np.flatnonzero(prevailing[a] & prevailing[b] & (as_one >= as_kin))
-        odds[span][usual], cost[usual] = odds[span][usual].clip(PLAIN), PLAINLY_ONE
-        costly = (cost > LEAST_KIN_COST) | (cost == PLAINLY_ONE)
-        return pairs[span][costly], cost[costly]
+    def weigh_pairs(span: slice) -> None:
+        entries, (a, b) = entries_of(values, pairs[span]), pairs[span].T
+        changing[span] = rival_ratios(values, entries, ~lasts) * priors
+        whole = rival_ratios(values, entries, lasts) * changing[span].astype(float)
+        rivals[span] = whole.clip(1 / EXTREME, EXTREME)
+        odds[span] = joining[side[a] + side[b]] - np.log(whole @ np.ones(3))
 
-    costly, costs = zip(*each(weigh_pairs, spans(len(pairs), PAIRS_A_TASK)), strict=True)
-    kin_start, kin, pair = adjacency(n, np.concatenate([*costly, apart], dtype=np.int32))
+    list(each(weigh_pairs, spans(len(pairs), PAIRS_A_TASK)))
+    offered = np.flatnonzero(odds > least)
+    offered = offered[likeliest_first(odds[offered])]
+    near_start, near, pair = adjacency(n, pairs[offered])
+    barred = records.original[apart]
+    bar_start, barred, _ = adjacency(n, barred[barred[:, 0] != barred[:, 1]])
+    all_new = np.where(records.codes >= 0, UNRELATED, BLANK).astype(np.int32)
     cells = Cells(
         item_start=np.arange(n + 1),
         item_rows=np.arange(n, dtype=np.int32),
-        codes=records.codes,
-        times=records.count,
-        side=records.side,
-        vague=records.vague,
-        start=records.start,
-        relative=records.relative,
-        excess=excess,
-        log_new=log_new[:, 0].copy(),
-        power=power,
-        kin_start=kin_start,
-        kin=kin,
-        kin_cost=np.concatenate([*costs, np.full(len(apart), BARRED)])[pair],
+        original=records.original,
+        log_repeat=_log_repeats(records, values, priors, joining, learnt.entities),
+        rank=tree_ranks(n, pairs[offered]),
+        side=side,
+        marks=records.marks,
+        bar_start=bar_start,
+        barred=barred,
+        lasting=of_fields(values, lasts),
+        near_start=near_start,
+        near=near,
+        rivals=changing[offered][pair],
+        unlike=(rival_ratios(values, all_new, ~lasts) * priors).astype(np.float32),
         log_sizes=log_sizes,
         log_mix=log_mix,
         one_to_one=bool(link and link.one_to_one),
     )
-    return Weights(cells, ratio, pairs, odds, kin_odds)
+    return Weights(cells, values, lasts, priors, joining, pairs, odds, rivals, offered)
 
 
-def _fill_ratios(
-    field: Field,
-    rates: FieldRates,
-    comparison: Comparison,
-    labels: np.ndarray,
-    is_alone: bool,
-    ratio: np.ndarray,
-) -> None:
-    both, close = np.array([rates.copies, rates.kin]).T, close_levels(field)
-    # In a field that follows from another, a slip is no more of a surprise than the value.
-    both[close] = both[close] ** rates.weight * both[close].max(axis=0) ** (1 - rates.weight)
-    # Agreeing in a field that follows from another is less of a coincidence.
-    chance = chances(field, comparison, labels, is_alone) ** rates.weight
-    for k, by_level in enumerate((both / both[-1]).T):
-        ratio[:, k] = 1 + by_level[comparison.level] / chance
+def _values(records: Records, learnt: Learnt, labels: np.ndarray | None) -> Values:
+    n_entries, bounds = len(records.relative), records.start[records.offsets]
+    level, rarity = np.empty(n_entries, np.int8), np.empty((n_entries, 2), np.float32)
+    grouping = records.original if labels is None else labels[records.original]
+    grouping = with_majority_as_one(records.fields, grouping)
+
+    def fill(k: int) -> None:
+        field, own = records.fields[k], slice(bounds[k], bounds[k + 1])
+        entities = max(int(np.count_nonzero(np.bincount(grouping[field.codes >= 0]))), 1)
+        is_taken_for_one = field.is_unique or (field.is_label and labels is None)
+        holders = (
+            by_label(field, records.comparisons[k], grouping) if is_taken_for_one else grouping
+        )
+        found = chances(field, records.comparisons[k], learnt.fields[k], holders, entities)
+        level[own], rarity[own] = found
+        # However common a value is, having it in common never speaks against two rows.
+        copies = learnt.fields[k].copies
+        rarity[own][found.level == 0] = found.rarity[found.level == 0].clip(
+            (1 - copies[-1]) / max(copies[:-1])
+        )
+
+    list(each(fill, np.argsort(-np.diff(bounds))))
+    rates = rate_table(records.fields, learnt)
+    is_close = closeness(records.fields, rates.shape[-1])
+    table = records.codes, records.vague, records.start, records.relative
+    is_exclusive = np.array([field.identifies for field in records.fields])
+    return Values(*table, level, rarity, rates, follows_of(learnt), is_close, is_exclusive)
 
 
-@cached()
-def _pair_sums(
-    codes: np.ndarray,
-    start: np.ndarray,
-    relative: np.ndarray,
-    ratio: np.ndarray,
-    log_new: np.ndarray,
-    pairs: np.ndarray,
+def _log_repeats(
+    records: Records, values: Values, priors: np.ndarray, joining: np.ndarray, entities: int
 ) -> np.ndarray:
-    """For each pair, the sum over the fields of ln B: as one entity, and as kin."""
-    sums = np.empty((2, len(pairs)))
-    for k in range(len(pairs)):
-        log_one, log_kin, one, kin = 0.0, 0.0, 1.0, 1.0
-        for field in range(len(log_new)):
-            u, v = codes[pairs[k, 0], field], codes[pairs[k, 1], field]
-            if u >= 0 and v >= 0:
-                log_one, log_kin = log_one + log_new[field, 0], log_kin + log_new[field, 1]
-                at = entry(start, relative, u, v)
-                if at >= 0:
-                    one, kin = one * ratio[at, 0], kin * ratio[at, 1]
-                if one + kin > 1e100:
-                    log_one, log_kin, one, kin = log_one + log(one), log_kin + log(kin), 1.0, 1.0
-        sums[0, k], sums[1, k] = log_one + log(one), log_kin + log(kin)
-    return sums
+    """A row with all the cells of another is a repeat, a faithful copy or a coincidence."""
+    repeats = np.bincount(records.original, minlength=len(records)) - 1
+    rows, found = np.flatnonzero(repeats > 0), np.zeros(len(records))
+    entries = entries_of(values, np.column_stack([rows, rows]))
+    rivals = rival_ratios(values, entries, np.ones(entries.shape[1], bool)).astype(float)
+    as_copy = np.exp(joining[2 * records.side[rows]]) / (rivals @ priors)
+    faithful = np.where(entries >= 0, values.rates[:, 0, 0, 0], 1).prod(axis=1)
+    coincidences = max(entities, c.FEW_ENTITIES) * rivals[:, 0] * faithful + 1 / EXTREME
+    share = np.ones(len(rows))
+    for _ in range(3):  # EM for the number of repeats for each row
+        odds = as_copy + share @ repeats[rows] / records.is_original.sum() / coincidences
+        share = odds / (1 + odds)
+    found[rows] = np.log(odds)
+    return found

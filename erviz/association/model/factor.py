@@ -11,7 +11,6 @@ from erviz.association.evidence.cells import (
     CellScratch,
     cell_scratch,
     gather,
-    log_prior,
     log_rows,
 )
 from erviz.association.evidence.positions import log_position_evidence
@@ -81,11 +80,10 @@ def scratch(factor: Factor, n_items: int) -> Scratch:
 @inner
 def log_factor(factor: Factor, work: Scratch, n_items: int, degree: float) -> float:
     """ln of the factor for the first `n_items` of `work.items`, with d = `degree`."""
-    if len(factor.cells.codes):
+    if len(factor.cells.original):
         n_rows = gather(factor.cells, work.cells, work.items[:n_items])
-        if factor.with_evidence:
-            return factor.log_newcomers + log_rows(factor.cells, work.cells, n_rows)
-        return factor.log_newcomers + log_prior(factor.cells, work.cells, n_rows)
+        weight = log_rows(factor.cells, work.cells, n_rows, factor.with_evidence)
+        return factor.log_newcomers + weight
     theta = factor.concentration
     total = factor.log_newcomers + lgamma(theta) - lgamma(theta + degree)
     if factor.discount > 0:

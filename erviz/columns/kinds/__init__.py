@@ -2,6 +2,7 @@
 
 from erviz.columns.kinds.address import Address
 from erviz.columns.kinds.category import Category
+from erviz.columns.kinds.codes import Codes
 from erviz.columns.kinds.coordinates import Latitude, Longitude
 from erviz.columns.kinds.date import Date
 from erviz.columns.kinds.email import Email
@@ -47,5 +48,6 @@ KINDS: dict[str, Kind] = {
         Category,
         Name,
         Text,
+        Codes,
     )
 }

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import ClassVar
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from erviz.columns.kinds.legible import in_words
 from erviz.columns.kinds.text import Text
 
 UNIT = words("unit apt apartment flat suite wohnung whg zusatz etage")
+NO_UNIT = "none"
 _COMPASS = words("n s e w ne nw se sw")
 
 
@@ -42,9 +44,9 @@ class Street(Kind):
     name = "street"
     levels = (
         Level("the same", 0.78, close=True),
-        Level("a slip apart", 0.11, close=True),
+        Level("a slip apart", 0.11, close=True, slip=True),
         Level("one a part of the other", 0.08, close=True),
-        Level("a few slips apart", 0.03),
+        Level("a few slips apart", 0.03, slip=True),
     )
     new = 0.2
     rarity = 1e-3
@@ -75,7 +77,7 @@ class HouseNumber(Kind):
     levels = (
         Level("the same", 0.97, close=True),
         Level("one within the other's range", 0.01, close=True),
-        Level("a slip apart", 0.02),
+        Level("a slip apart", 0.02, slip=True),
     )
     new = 0.2
     rarity = 5e-3
@@ -98,7 +100,7 @@ class Unit(Kind):
     """A flat or a suite. A row that names none may be of any of them."""
 
     name = "unit"
-    levels = (
+    levels: ClassVar[tuple[Level, ...]] = (
         Level("the same", 0.98, close=True),
         Level("one a part of the other", 0.02, close=True),
     )
@@ -114,8 +116,13 @@ class Unit(Kind):
 class Dwelling(Unit):
     """The unit, in a table whose rows are the homes themselves."""
 
+    levels = (*Unit.levels, Level("named in only one", 0.02))
     new = 0.01
     own = True
+
+    def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+        is_part = super().compare(values, u, v) == 1
+        return first_true([is_part, (values[u] == NO_UNIT) | (values[v] == NO_UNIT)])
 
 
 def _street_parts(street: str) -> tuple[str, str, str]:

@@ -38,9 +38,9 @@ class Category(Kind):
     )
     levels = (
         Level("the same", 0.86, close=True),
-        Level("a slip apart", 0.08, close=True),
+        Level("a slip apart", 0.08, close=True, slip=True),
         Level("one a part of the other", 0.04, close=True),
-        Level("a few slips apart", 0.02),
+        Level("a few slips apart", 0.02, slip=True),
     )
     rarity = 1e-2
 

@@ -21,9 +21,9 @@ class Email(Kind):
     headers = words("email mail emailaddress courriel correo epost 邮箱")
     levels = (
         Level("the same", 0.85, close=True),
-        Level("a slip apart", 0.08, close=True),
+        Level("a slip apart", 0.08, close=True, slip=True),
         Level("the same before the @", 0.04, close=True),
-        Level("a few slips apart", 0.03),
+        Level("a few slips apart", 0.03, slip=True),
     )
     new = 0.15
     rarity = 1e-7

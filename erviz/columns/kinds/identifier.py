@@ -34,8 +34,8 @@ class Identifier(Kind):
     headers = LIFELONG | words("id no nr num number code ref reference key sku account uuid nummer")
     levels = (
         Level("the same", 0.90, close=True),
-        Level("a character apart", 0.07, close=True),
-        Level("two characters apart", 0.03),
+        Level("a character apart", 0.07, close=True, slip=True),
+        Level("two characters apart", 0.03, slip=True),
     )
     rarity = 1e-5
     floor = 1.0

@@ -27,6 +27,8 @@ class Level(NamedTuple):
     words: str  # completes "the two cells are ..."
     start: float  # its share of the copies, before the file has been read
     close: bool = False  # whether it is the same value in all but a slip
+    slip: bool = False  # whether it is a mistake, which seldom happens to make another real value
+    sibling: bool = False  # whether it is how the members of a series differ
 
 
 class Kind:
@@ -68,10 +70,6 @@ class Kind:
     def vague(self, values: np.ndarray) -> np.ndarray:
         """Which values only hint at a fuller one."""
         return np.zeros(len(values), bool)
-
-    def originality(self, values: np.ndarray) -> np.ndarray:
-        """For each value, how much less likely its length alone makes a stranger to come by it."""
-        return np.ones(len(values))
 
     def known_shares(self, values: np.ndarray) -> np.ndarray:
         """The share of all entities known to have each value, apart from any file."""

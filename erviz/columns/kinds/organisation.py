@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
-
 from erviz.columns.kinds.kind import share, words
 from erviz.columns.kinds.legible import in_words
 from erviz.columns.kinds.text import Text
@@ -32,13 +30,6 @@ class Organisation(Text):
 
     def read(self, cells: Sequence[str]) -> list[str]:
         return ["" if names_nobody(c) else _telling_words(c[:500]) for c in cells]
-
-    def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
-        levels = super().compare(values, u, v)
-        place = {value: k for k, value in enumerate(values) if len(value) > 2}
-        short = np.array([place.get("".join(w[0] for w in x.split()), -1) for x in values])
-        part = [level.words for level in self.levels].index("one a part of the other")
-        return np.where((short[u] == v) | (short[v] == u), np.minimum(levels, part), levels)
 
 
 def _telling_words(cell: str) -> str:

@@ -37,7 +37,7 @@ class Given(Kind):
     levels = (
         Level("the same", 0.70, close=True),
         Level("a name and its short form", 0.07, close=True),
-        Level("a slip apart", 0.11, close=True),
+        Level("a slip apart", 0.11, close=True, slip=True),
         Level("a name and its initial", 0.06, close=True),
         Level("alike", 0.05),
         Level("two names that look alike", 0.003),
@@ -105,7 +105,7 @@ class Family(Kind):
     )
     levels = (
         Level("the same", 0.78, close=True),
-        Level("a slip apart", 0.13, close=True),
+        Level("a slip apart", 0.13, close=True, slip=True),
         Level("one a part of the other", 0.04, close=True),
         Level("alike", 0.05),
     )

@@ -29,7 +29,7 @@ class Phone(Kind):
     levels = (
         Level("the same", 0.88, close=True),
         Level("the same but for an area code", 0.04, close=True),
-        Level("a digit apart", 0.06, close=True),
+        Level("a digit apart", 0.06, close=True, slip=True),
         Level("two digits apart", 0.02),
     )
     new = 0.25

@@ -30,7 +30,7 @@ class Postcode(Kind):
     levels = (
         Level("the same", 0.84, close=True),
         Level("one a part of the other", 0.02, close=True),
-        Level("a character apart", 0.09, close=True),
+        Level("a character apart", 0.09, close=True, slip=True),
         Level("of one district", 0.05),
     )
     new = 0.2

@@ -29,7 +29,7 @@ class Website(Kind):
     levels = (
         Level("the same", 0.93, close=True),
         Level("one within the other", 0.03, close=True),
-        Level("a slip apart", 0.02, close=True),
+        Level("a slip apart", 0.02, close=True, slip=True),
         Level("the same but for the ending", 0.02),
     )
     new = 0.1

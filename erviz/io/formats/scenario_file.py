@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 
 import numpy as np
 import pandas as pd
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from erviz.data import (
     Assumption,
@@ -116,6 +116,8 @@ class _Columns(_Part):
 
 
 Chance = Annotated[float, Field(gt=1e-30, le=1)]
+Share = Annotated[float, Field(ge=0, le=1)]
+Open = Annotated[float, Field(gt=0, lt=1)]
 Whole = Annotated[int, Field(ge=0, le=10**9)]
 
 
@@ -124,15 +126,31 @@ class _FieldRates(_Part):
     kind: str
     copies: Items[Chance]
     kin: Items[Chance]
-    agreement: Chance = 1.0
-    weight: Chance = 1.0
-    follows: str = ""
+    close_kin: Items[Chance] = []
+    agreement: Share = 1.0
+    lasts: bool = False
+    follows: Items[str] = []
+    bound: Annotated[float, Field(ge=0, lt=1)] = 0.0
+    new_if: tuple[()] | tuple[Open, Open] = ()
+    survival: Items[Share] = []
+    word_survival: Items[tuple[str, Share]] = []
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_version_2(cls, saved: Any) -> Any:
+        """It followed one field, and had a weight where there is now a bound."""
+        if isinstance(saved, dict) and isinstance(follows := saved.get("follows"), str):
+            saved = saved | {"follows": [follows] * bool(follows)}
+            weight = saved.pop("weight", 1.0)
+            saved["bound"] = 1 - weight if isinstance(weight, float) else weight
+        return saved
 
 
 class _Learnt(_Part):
     fields: Items[_FieldRates]
-    shapes: Items[tuple[Whole, Whole, Whole]]
+    shapes: Items[tuple[Whole, Whole, Annotated[float, Field(ge=0, le=1e9)]]]
     kin_pairs: Annotated[float, Field(ge=0, le=1e15)]
+    close_share: Share = 0.0
     unsettled: float = 0.0
 
 

@@ -1,67 +1,108 @@
-from math import exp, inf
+"""The one weight of a cluster of records."""
+
+from types import SimpleNamespace
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
-from scipy.sparse import csr_array
 
 import erviz
-from erviz.association.evidence.cells import BARRED, PLAINLY_ONE, terms
+from erviz.association.evidence.cells import log_weight
 from erviz.association.evidence.subsets import subset
+from erviz.association.inference.search import Search
+from erviz.association.kernel import RULED_OUT
 from erviz.association.model.subproblem import focus
 from tests.association import plain_records
 from tests.association.tables import resolved
 
+CLOSE = 1e-4  # the changing fields' ratios are kept in 32 bits
+
 
 @pytest.fixture(scope="module")
 def posterior():
-    people = erviz.simulate_records(140, seed=2, duplicates=0.6)
-    random = np.random.default_rng(0)
-    counts = random.choice(["1"] * 15 + ["4"] * 4 + ["70"], len(people))
-    return resolved(people.assign(count=counts))
+    people = erviz.simulate_records(130, seed=2, duplicates=0.6).drop(columns="record_id")
+    return resolved(pd.concat([people, people[:20], people[:5]], ignore_index=True))
 
 
-def plain_terms(cells, rows):
-    excess = csr_array((cells.excess, cells.relative, cells.start)).toarray()
-    n = len(cells.codes)
-    costs = csr_array((cells.kin_cost, cells.kin, cells.kin_start), shape=(n, n)).toarray()
-    found = []
-    for field, (log_new, power) in enumerate(zip(cells.log_new, cells.power, strict=True)):
-        values = [v for row in rows for v in [cells.codes[row, field]] * cells.times[row] if v >= 0]
-        factor = lambda u, v: exp(log_new) * (1 + excess[u, v]) ** (1 / power)  # noqa: B023, E731
-        found.append(plain_records.log_field(values, factor, exp(log_new), power, cells.vague))
-    special = {PLAINLY_ONE: None, BARRED: inf}
-    return [*found, plain_records.log_kin(rows, lambda a, b: special.get(costs[a, b], costs[a, b]))]
+@pytest.fixture(scope="module")
+def plain(posterior):
+    weights = posterior._fitted.weights
+    values, cells = weights.values, weights.cells
+    owner = np.arange(len(values.start) - 1).repeat(np.diff(values.start))
+    entries = zip(values.level.tolist(), *values.rarity.T.tolist(), strict=True)
+    offered = weights.pairs[weights.offered].tolist()
+    assert weights.lasts.any() and not weights.lasts.all() and (values.follows >= 0).any()
+    return SimpleNamespace(
+        cells=values.codes.tolist(),
+        related=dict(zip(zip(owner.tolist(), values.relative.tolist()), entries, strict=True)),  # noqa: B905
+        rates=values.rates,
+        follows=values.follows.tolist(),
+        close=values.is_close,
+        exclusive=values.is_exclusive,
+        vague=values.vague,
+        lasting=np.flatnonzero(weights.lasts).tolist(),
+        compared={pair for a, b in offered for pair in ((a, b), (b, a))},
+        priors=weights.priors,
+        original=cells.original.tolist(),
+        rank=cells.rank,
+        log_repeat=cells.log_repeat,
+        entities=np.exp(cells.log_sizes) / np.arange(len(cells.log_sizes)).clip(1),
+    )
 
 
-def clusters(posterior, n):
-    """Runs of neighbours in the order of names, which mix entities, kin and strangers."""
-    random = np.random.default_rng(1)
-    starts, sizes = random.integers(100, size=n), random.choice([1, 2, 3, 5, 12, 40], n)
-    runs = [np.arange(start, start + size) for start, size in zip(starts, sizes, strict=True)]
-    families = posterior._fitted.records.fields[1].codes
-    return runs + [np.flatnonzero(families == code) for code in range(12)]
+def test_the_weight_matches_its_plain_twin(posterior, plain):
+    """Runs of neighbours in the order of names mix entities, repeats, kin and strangers."""
+    fitted, random = posterior._fitted, np.random.default_rng(1)
+    families, start = fitted.records.fields[1].codes, fitted.outline.start
+    clusters = [first + np.arange(random.choice([1, 2, 3, 6])) for first in range(0, 140, 3)]
+    clusters += [np.flatnonzero(families == code)[:6] for code in range(12)]
+    clusters += [np.flatnonzero(start == label) for label in np.unique(start)]
+    found = [log_weight(fitted.weights.cells, rows) for rows in clusters]
+    assert min(found) < -10 and max(found) > 20
+    assert_allclose(found, [plain_records.log_weight(plain, x) for x in clusters], atol=CLOSE)
 
 
-def test_the_factor_matches_its_plain_twin(posterior):
-    cells = posterior._solution.problem.cells
-    found = [(terms(cells, rows), plain_terms(cells, rows)) for rows in clusters(posterior, 30)]
-    assert cells.power.max() > 1 and min(ours[-1] for ours, _ in found) < -1
-    assert_allclose(*zip(*found, strict=True), atol=1e-9)
+def test_a_rows_joining_odds_are_the_difference_of_two_weights(posterior, plain):
+    weights = posterior._fitted.weights
+    pairs, none = weights.pairs[weights.offered], np.zeros((0, 2), np.int32)
+    search = Search(weights.cells, pairs, weights.odds[weights.offered], none)
+    search.merge()
+    joining, labels = search.odds().joining, search.labels
+    assert np.bincount(labels).max() > 3
+    for (row, other), odds in zip(pairs, joining[:, 0], strict=True):
+        mates = np.setdiff1d(np.flatnonzero(labels == labels[other]), row)
+        for weight, model in ((log_weight, weights.cells), (plain_records.log_weight, plain)):
+            gain = weight(model, [*mates, row]) - weight(model, mates) - weight(model, [row])
+            assert odds == pytest.approx(gain, abs=CLOSE)
 
 
-def test_the_kernels_weigh_a_grouping_by_the_prior_and_those_terms(posterior):
+def test_a_pairs_odds_are_those_of_its_two_rows_alone(posterior):
+    weights = posterior._fitted.weights
+    for pair, odds in zip(weights.pairs[weights.offered], weights.odds[weights.offered]):  # noqa: B905
+        apart = sum(log_weight(weights.cells, [row]) for row in pair)
+        assert log_weight(weights.cells, pair) - apart == pytest.approx(odds, abs=CLOSE)
+
+
+def test_the_sampler_weighs_a_grouping_by_its_clusters_weights(posterior, plain):
     problem, rows = posterior._solution.problem, np.arange(20, 26)
-    cells, every = problem.cells, np.arange(len(problem))
+    every = np.arange(len(problem))
     problem = problem.joining_blocks(np.column_stack([rows[:-1], rows[1:]]))
     model = focus(problem, every, np.isin(every, rows))
-    expected = sum(
-        cells.log_sizes[cells.times[part].sum()] + sum(plain_terms(cells, part))
-        for part in (rows[:4], rows[4:])
-    )
-    assert model.log_score(np.array([0, 0, 0, 0, 1, 1])) == pytest.approx(expected, abs=1e-9)
+    expected = sum(plain_records.log_weight(plain, part) for part in (rows[:4], rows[4:]))
+    assert model.log_score(np.array([0, 0, 0, 0, 1, 1])) == pytest.approx(expected, abs=CLOSE)
 
 
 def test_a_subset_weighs_its_rows_as_the_whole_table_does(posterior):
-    cells, rows = posterior._solution.problem.cells, np.array([31, 7, 8, 30, 90, 9])
-    assert_allclose(terms(subset(cells, rows), np.arange(6)), terms(cells, rows), atol=1e-9)
+    cells = posterior._solution.problem.cells
+    repeats = np.flatnonzero(cells.original != np.arange(len(cells.original)))
+    rows = np.array([*repeats[:2], *np.setdiff1d([31, 7, 8, 30, 90, 9], repeats)])
+    found = log_weight(subset(cells, rows), np.arange(len(rows)))
+    assert found == pytest.approx(log_weight(cells, rows), abs=1e-9)
+
+
+def test_no_entity_holds_two_marks_of_one_rule(posterior):
+    marks = np.full((len(posterior._fitted.records), 1), -1, np.int32)
+    marks[:4, 0] = 5, 5, -1, 2
+    cells = posterior._fitted.weights.cells._replace(marks=marks)
+    assert log_weight(cells, [0, 1, 2]) > RULED_OUT / 2 > log_weight(cells, [0, 2, 3])

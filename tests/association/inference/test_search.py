@@ -5,7 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 import erviz
-from erviz.association.evidence.cells import terms
+from erviz.association.evidence.cells import log_weight
 from erviz.association.inference import shards
 from erviz.association.inference.search import Search
 from erviz.parallel.threads import on_threads
@@ -20,19 +20,20 @@ def weights():
     return resolved(people[["given_name", "surname", "town", "birth_date"]])._fitted.weights
 
 
-def searched(weights, noise, tied=NONE):
-    offered = weights.odds > -12
-    found = Search(weights.cells, weights.pairs[offered], weights.odds[offered], tied)
+def searched(weights, tied=NONE):
+    found = Search(
+        weights.cells, weights.pairs[weights.offered], weights.odds[weights.offered], tied
+    )
     found.merge(passes=2)
-    found.sweep(noise, 0)
+    found.sweep()
     return found
 
 
 def test_shards_give_one_result_on_any_number_of_threads(weights, monkeypatch):
     monkeypatch.setattr(shards, "SHARD_ROWS", 150)
-    alone = searched(weights, 1.0)
+    alone = searched(weights)
     with on_threads(3):
-        together = searched(weights, 1.0)
+        together = searched(weights)
         odds = together.odds()
     assert len(np.unique(alone.clusters.shard)) == 8
     assert np.array_equal(together.labels, alone.labels)
@@ -40,24 +41,23 @@ def test_shards_give_one_result_on_any_number_of_threads(weights, monkeypatch):
 
 
 def test_shards_find_nearly_the_grouping_that_one_search_does(weights, monkeypatch):
-    whole = searched(weights, 0.0).labels
+    whole = searched(weights).labels
     monkeypatch.setattr(shards, "SHARD_ROWS", 150)
-    assert np.mean(searched(weights, 0.0).labels == whole) > 0.99 > np.mean(whole == range(1200))
+    assert np.mean(searched(weights).labels == whole) > 0.99 > np.mean(whole == range(1200))
 
 
 def test_rows_that_are_known_to_be_one_entity_are_never_in_two_shards(weights, monkeypatch):
     monkeypatch.setattr(shards, "SHARD_ROWS", 150)
-    labels = searched(weights, 1.0, np.array([[0, 1199]])).labels
+    labels = searched(weights, np.array([[0, 1199]])).labels
     assert labels[0] == labels[1199]
 
 
 def test_a_row_is_offered_the_clusters_of_other_shards_at_their_true_odds(weights, monkeypatch):
     monkeypatch.setattr(shards, "SHARD_ROWS", 150)
-    found, cells = searched(weights, 0.0), weights.cells
+    found, cells = searched(weights), weights.cells
     is_alone = np.bincount(found.labels, minlength=1200)[found.labels] == 1
     a, b = found.clusters.shard[found.pairs.T]
     across = (a != b) & is_alone[found.pairs].all(axis=1)
-    prior = cells.log_sizes[2] - 2 * cells.log_sizes[1]
-    exact = [prior + terms(cells, pair).sum() for pair in found.pairs[across]]
+    exact = [log_weight(cells, x) - 2 * cells.log_sizes[1] for x in found.pairs[across]]
     assert len(exact) > 3
     assert_allclose(found.odds()[1][across].max(axis=1), exact, atol=1e-9)

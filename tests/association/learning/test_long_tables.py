@@ -5,8 +5,6 @@ import pandas as pd
 import pytest
 
 import erviz
-from erviz.association.evidence import subsets
-from erviz.association.evidence.cells import terms
 from erviz.association.learning import sample
 from tests.association.tables import resolved
 
@@ -43,7 +41,7 @@ def whole(people):
 
 
 def test_a_sample_stands_for_the_table_and_parts_no_entity(whole, monkeypatch):
-    monkeypatch.setattr(sample, "SAMPLE_ROWS", 1000)
+    monkeypatch.setattr(sample, "SAMPLE_ROWS", 800)
     labels = whole._fitted.outline.start
     worth = sample.worth_of_rows(whole._fitted.weights, labels, np.array([[5, 3000]]))
     assert set(worth) == {0, 1, 4} and worth[5] == worth[3000] == 1
@@ -52,7 +50,7 @@ def test_a_sample_stands_for_the_table_and_parts_no_entity(whole, monkeypatch):
 
 
 def test_a_sample_teaches_what_the_whole_table_does(people, whole, monkeypatch):
-    monkeypatch.setattr(sample, "SAMPLE_ROWS", 2000)
+    monkeypatch.setattr(sample, "SAMPLE_ROWS", 1600)
     sampled = resolved(people)
     ours, theirs = sampled.scenario.learnt, whole.scenario.learnt
     assert ours != theirs and ours.entities == pytest.approx(theirs.entities, rel=0.02)
@@ -72,24 +70,3 @@ def test_namesakes_in_one_street_are_not_taken_for_one_person(people):
     rows = people.drop_duplicates("entity")[:300].query("birth_date != ''")[[*PERSON]].copy()
     rows.iloc[20:, rows.columns.get_indexer([*same])] = [*same.values()]
     assert resolved(rows).table()["cluster"].nunique() > 0.9 * len(rows)
-
-
-def test_a_thinned_giant_draws_the_rows_that_the_whole_one_does(people, monkeypatch):
-    rows = pd.concat([one_person(400), people[:400][[*PERSON]]], ignore_index=True)
-    fitted = resolved(rows)._fitted
-    place = np.argsort(fitted.records.order)
-    # The first item is most of that person's rows. The rest of them, and strangers, follow.
-    items = np.append(np.sort(place[:380]), place[380:]).astype(np.int32)
-    starts = np.append(0, np.arange(380, 801))
-    whole = fitted.weights.cells._replace(item_start=starts, item_rows=items)
-    monkeypatch.setattr(subsets, "MOST_ROWS", 90)
-    thin = subsets.thinned(whole)
-    assert thin.item_start[1] == 95 and thin.times[thin.item_rows].sum() == 800
-
-    def gains(cells):
-        joined = [terms(cells, np.array([0, k])).sum() for k in range(1, 41)]
-        return joined - terms(cells, np.array([0])).sum()
-
-    found, wanted = gains(thin), gains(whole)
-    assert np.median(np.abs(found - wanted)) < 0.3
-    assert found[:20].min() > 0 > found[20:].max()

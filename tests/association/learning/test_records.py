@@ -236,7 +236,7 @@ def test_what_was_learnt_follows_the_file():
         resolved(erviz.simulate_records(800, seed=1, errors=errors)).learnt().set_index("column")
         for errors in (0.02, 0.3)
     )
-    assert messy["altered"]["surname"] > 2 * clean["altered"]["surname"]
+    assert messy["altered"]["given_name"] > 2 * clean["altered"]["given_name"]
     assert clean["if_same"]["email"] > 5 and clean["follows"]["town"] == "postcode"
 
 

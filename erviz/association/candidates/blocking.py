@@ -1,8 +1,7 @@
-"""Which rows are worth comparing, and how the values of each field stand to each other."""
+"""Which rows are worth comparing."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from itertools import chain, combinations, permutations
 
 import numpy as np
@@ -15,31 +14,15 @@ from erviz.parallel.threads import each, spans
 from erviz.text.vectors import PIECE, incidence, nearest, pieces, tf_idf
 from erviz.trees.labels import distinct
 
-EVERY_PAIR = 150  # with no more rows than this, or values, all their pairs are compared
+EVERY_PAIR = 150  # with no more rows than this, all their pairs are compared
 NEAREST = 10
 BUDGET = 800  # rows that one row's search may visit
 KEYED_FIELDS = 7
 FEW_CELLS = 5  # that the average row has filled
 SHORTEST = 3  # characters of a value whose ends say anything
-RANDOM_PAIRS = 20_000
-LONGEST = 1000  # characters of a value that are searched
+LONGEST = 300  # characters of a value that are searched
 ROWS_A_TASK = 10_000
 _Index = tuple[csr_array, csc_array]
-
-
-@dataclass(frozen=True, eq=False)
-class Comparison:
-    """The related pairs among one field's values, each way round and each value with itself."""
-
-    start: np.ndarray  # (n_values + 1,)
-    relative: np.ndarray
-    level: np.ndarray
-    usual: np.ndarray  # (n_levels,) the share of random pairs of rows that are at least so near
-
-    @cached_property
-    def value(self) -> np.ndarray:
-        """The value that each entry belongs to."""
-        return np.repeat(np.arange(len(self.start) - 1, dtype=np.int32), np.diff(self.start))
 
 
 def candidates(
@@ -78,34 +61,6 @@ def candidates(
     del searches  # they may hold the indexes, which are the largest arrays of a run
     found = distinct(np.concatenate(keys))
     return np.column_stack([(found >> 32).astype(np.int32), found.astype(np.int32)])
-
-
-def compare(field: Field, pairs: np.ndarray) -> Comparison:
-    """Compare the values that the pairs of rows have, and some at random to know what is usual."""
-    n, unrelated = len(field.values), len(field.kind.levels)
-    if n <= EVERY_PAIR:
-        u, v = np.triu_indices(n, 1)
-    else:
-        a, b = field.codes[pairs[:, 0]], field.codes[pairs[:, 1]]
-        two = (a >= 0) & (b >= 0) & (a != b)
-        a, b = a[two], b[two]
-        u, v = np.divmod(distinct(np.minimum(a, b).astype(np.int64) * n + np.maximum(a, b)), n)
-    filled = np.sort(field.codes[field.codes >= 0])
-    draws = np.random.default_rng(0).integers(
-        len(filled), size=(2, min(RANDOM_PAIRS, len(filled) ** 2))
-    )
-    x, y = filled[draws[:, draws[0] != draws[1]]]
-    level, chance = np.split(field.levels(np.append(u, x), np.append(v, y)), [len(u)])
-    usual = np.bincount(chance, minlength=unrelated + 1)[:unrelated].cumsum() / max(len(chance), 1)
-
-    related, every = level < unrelated, np.arange(n)
-    u, v, level = u[related], v[related], level[related]
-    ends = np.concatenate([u, v, every]), np.concatenate([v, u, every])
-    matrix = csr_array((np.concatenate([level, level, np.zeros(n, np.int8)]) + 1, ends), (n, n))
-    matrix.sort_indices()
-    return Comparison(
-        matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data - 1, usual
-    )
 
 
 def _pieces(fields: Sequence[Field]) -> csr_array:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from erviz.association.evidence.comparison import candidates
+from erviz.association.candidates.blocking import candidates
 from erviz.columns.field import Field
 from erviz.columns.kinds import KINDS
 from erviz.data import silent

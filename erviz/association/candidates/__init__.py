@@ -1,0 +1,1 @@
+"""Which rows are compared, and how their values stand to each other."""

@@ -1,0 +1,105 @@
+"""How likely a stranger is to have a value as near to a given one as another value is.
+
+Entities are counted, never rows, so a value that one entity repeats stays rare.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from erviz.association.candidates.comparison import Comparison
+from erviz.association.learning import constants as c
+from erviz.association.learning.neighbours import Holders, entities_near, rivals_near
+from erviz.columns.field import Field
+from erviz.columns.kinds.text import levels_of
+from erviz.data.learnt import FieldRates
+from erviz.trees.labels import distinct
+
+
+class Chances(NamedTuple):
+    """For each entry of a comparison."""
+
+    level: np.ndarray
+    rarity: np.ndarray  # (n_entries, 2) as in `Values`
+
+
+def chances(
+    field: Field, comparison: Comparison, rates: FieldRates, labels: np.ndarray, entities: int
+) -> Chances:
+    """`labels` has each row's entity, and so many `entities` have a value in this field."""
+    filled, n = field.codes >= 0, len(labels)
+    held = distinct(field.codes[filled].astype(np.int64) * n + labels[filled])
+    value, entity = np.divmod(held, n)
+    start = np.append(0, np.bincount(value, minlength=len(field.values)).cumsum())
+    holders = Holders(comparison.start, comparison.relative, start, entity, n)
+    of_kind = _of_texts if comparison.overlap else _of_values
+    level, chance = of_kind(field, comparison, rates, holders, entities)
+
+    # A form of a value is never a greater coincidence than the value itself.
+    u, v = comparison.value, comparison.relative
+    exact = chance[u == v]
+    rarity = 1 / np.maximum(chance, np.maximum(exact[u], exact[v])).clip(max=1)
+    # A slip makes a value that is otherwise unheard of. One that others have is seldom a slip.
+    others = np.maximum((np.diff(start) - 1) / entities * field.is_own, field.known_shares)
+    is_slip = np.array([*(x.slip for x in field.kind.levels), False])[level]
+    attested = np.minimum(others[u], others[v]) * is_slip
+    own = np.minimum(rarity, c.SLIP_HITS / np.maximum(attested, 1e-30))
+    return Chances(
+        level, np.column_stack([own, rarity if field.is_own else own]).astype(np.float32)
+    )
+
+
+def survival_of(comparison: Comparison, rates: FieldRates) -> np.ndarray:
+    """Each word's chance to survive a copy."""
+    overlap = comparison.overlap
+    assert overlap is not None
+    if len(rates.survival) != len(overlap.start_of_classes):
+        return overlap.start_survival
+    survival = np.array(rates.survival)[overlap.word_class]
+    if rates.word_survival:
+        words, own = (np.array(x, object) for x in zip(*rates.word_survival, strict=True))
+        place = np.searchsorted(overlap.vocabulary, words).clip(max=len(survival) - 1)
+        is_known = overlap.vocabulary[place] == words
+        survival[place[is_known]] = own[is_known]
+    return survival
+
+
+def _of_values(
+    field: Field, comparison: Comparison, _: FieldRates, holders: Holders, entities: int
+) -> tuple[np.ndarray, np.ndarray]:
+    kind, usual, level = field.kind, comparison.usual, comparison.level
+    near, held = entities_near(holders, level, len(usual)), np.diff(holders.held_start)
+    # Good–Turing: how many strangers to expect near a value that the file shows none near.
+    once, twice = held @ (near == 1), held @ (near == 2)
+    expected = min(max(entities * kind.rarity, field.least_strangers), 1)
+    unseen = np.minimum((twice + c.RARITY_BELIEF * expected) / (once + c.RARITY_BELIEF), 1)
+    unseen = np.maximum(np.sqrt(unseen * unseen[0]), entities * kind.rarity / 10)
+    others = near - 2
+    if not kind.graded:  # then a stranger must stand to it in the very same way
+        others[:, 1:], usual = np.diff(near) - 1, np.diff(usual, prepend=0)
+    least = kind.floor * usual * (np.arange(len(usual)) > 0)
+    shares = (others.clip(0) + unseen) / (entities + field.outsiders * c.OUTSIDERS)
+    shares = np.maximum(np.maximum(shares, least), field.known_shares[:, None], dtype=np.float32)
+    return level, np.sqrt(shares[comparison.value, level] * shares[comparison.relative, level])
+
+
+def _of_texts(
+    field: Field, comparison: Comparison, rates: FieldRates, holders: Holders, entities: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """A text's neighbours show how alike two entities can be, so a lead over them says much."""
+    overlap, pair = comparison.overlap, comparison.pair
+    assert overlap is not None
+    assert pair is not None
+    likeness = overlap.likeness(survival_of(comparison, rates))
+    level = np.append(levels_of(likeness), np.int8(0))[pair]
+    score = likeness.score * np.array(c.CONTRASTS)[likeness.contrast.astype(int)]
+    score = np.append(score, 1.0)[pair]
+    steepness = np.clip(c.TEXT_STEEPNESS * overlap.information(), *c.TEXT_STEEPNESS_RANGE)
+    unseen = np.exp(steepness[comparison.value] * (c.TEXT_STRANGERS - score))
+    strangers = np.log(rivals_near(holders, score, steepness) + unseen)
+    both_ways = np.bincount(pair + 1, strangers)[pair + 1] / 2
+    chance = np.exp(np.where(pair < 0, strangers, both_ways)) / (entities + c.OUTSIDERS)
+    least = np.maximum(
+        np.append(np.exp(-likeness.surprise), 0)[pair], field.known_shares[comparison.value]
+    )
+    return level, np.maximum(chance, least)

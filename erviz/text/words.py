@@ -1,0 +1,181 @@
+"""Folded texts as lists of words, and which words of one text are found in another.
+
+A word is found if the other text has it as it is, with a slip, shortened, run together with its
+neighbours or as their initials. A word with a digit has no slips: 2A is not a form of 2B.
+"""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from erviz.kernels.compiler import cached, compiled
+from erviz.text.edits import edits_between
+from erviz.text.vectors import spaced
+
+MOST_WORDS = 64  # of a text, which is as many as a mask has bits
+MOST_UNMATCHED = 20  # words of each text, past which only equal words are looked for
+MOST_JOINED = 5  # words that may be run together, or shortened to their initials
+SLIP_SHARE = 0.15  # a word that is nearly as common as its look-alike is a word of its own
+WORD, NUMBER, QUANTITY, CODE = SORTS = range(4)
+_UNSPACED = r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])"  # scripts written without spaces
+_NUMBER = r"^(\d+|x{0,2}(i{2,3}|iv|vi{1,3}|ix)|[ivx]|x[ivx])$"
+_QUANTITY = r"^\d[\d.x]*(?P<unit>[a-z]{1,4})$"
+_ONE = np.uint64(1)
+
+
+class Words(NamedTuple):
+    """Some texts, as numbers into their vocabulary."""
+
+    start: np.ndarray  # (n_texts + 1,) where each text begins in `word`
+    word: np.ndarray
+    holders: np.ndarray  # (n_words,) the texts that have each word
+    sort: np.ndarray  # (n_words,) one of SORTS
+    slot: np.ndarray  # (n_words,) its sort, or for a quantity a number for its unit; under 64
+    chars: np.ndarray  # the vocabulary, as `spaced` gives it
+    ends: np.ndarray
+
+
+def split_words(texts: Collection[str]) -> tuple[Words, np.ndarray]:
+    """The texts' words, and the vocabulary in alphabetical order."""
+    whole = pa.array(texts, pa.large_string())
+    if not pc.all(pc.string_is_ascii(whole)).as_py():
+        whole = pc.utf8_trim(pc.replace_substring_regex(whole, _UNSPACED, r" \1 "), " ")
+    lists = pc.list_slice(pc.utf8_split_whitespace(whole, max_splits=MOST_WORDS), 0, MOST_WORDS)
+    encoded = lists.flatten().dictionary_encode()
+    plain = pc.replace_substring_regex(encoded.dictionary, r"^0+(\d+)$", r"\1")
+    vocabulary = pc.unique(plain).sort()
+    word = pc.index_in(plain, vocabulary).to_numpy()[encoded.indices.to_numpy()]
+    lengths = pc.list_value_length(lists).to_numpy()
+    held = np.sort(np.arange(len(lists)).repeat(lengths) * len(vocabulary) + word)
+    holders = np.bincount(held[np.diff(held, prepend=-1) > 0] % max(len(vocabulary), 1))
+
+    def has(pattern: str) -> np.ndarray:
+        return pc.match_substring_regex(vocabulary, pattern).to_numpy(zero_copy_only=False)
+
+    sort = np.select([has(_NUMBER), has(_QUANTITY), has(r"\d")], [NUMBER, QUANTITY, CODE], WORD)
+    units = pc.struct_field(pc.extract_regex(vocabulary, _QUANTITY), 0).fill_null("")
+    unit = units.dictionary_encode().indices.to_numpy() % (64 - len(SORTS))
+    slot = np.where(sort == QUANTITY, len(SORTS) + unit, sort)
+    listed = vocabulary.to_numpy(zero_copy_only=False)
+    start = np.append(0, lengths.cumsum(dtype=np.int64))
+    return Words(start, word.astype(np.int32), holders, sort, slot, *spaced(listed)), listed
+
+
+def found_words(words: Words, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+    """(n_pairs, 2, 2) masks, for `u` and then `v`: of the words that the other text has as they
+    are, and of those that it has in any form.
+
+    >>> words, _ = split_words(["red mug 2a", "mug rd 2b"])
+    >>> found_words(words, np.array([0]), np.array([1]))[0, 0].tolist() == [0b010, 0b011]
+    True
+    """
+    return _found_words(words, np.asarray(u, np.int32), np.asarray(v, np.int32))
+
+
+@compiled(_nrt=False)
+def has_bit(mask: np.uint64, place: int) -> bool:
+    """Whether a mask holds the word at this place of its text."""
+    return mask >> np.uint64(place) & _ONE != 0
+
+
+@cached()
+def _found_words(words: Words, u: np.ndarray, v: np.ndarray) -> np.ndarray:
+    found, rows = np.zeros((len(u), 2, 2), np.uint64), np.empty((3, 9), np.int64)
+    seen_at = np.full(len(words.holders), -1)
+    left, n_left = np.empty((2, MOST_WORDS), np.int64), np.zeros(2, np.int64)
+    for k in range(len(u)):
+        a = words.word[words.start[u[k]] : words.start[u[k] + 1]]
+        b = words.word[words.start[v[k]] : words.start[v[k] + 1]]
+        for side, (own, other) in enumerate(((a, b), (b, a))):
+            n_left[side] = 0
+            for word in other:
+                seen_at[word] = 2 * k + side
+            for place, word in enumerate(own):
+                if seen_at[word] == 2 * k + side:
+                    found[k, side, 0] |= _ONE << np.uint64(place)
+                else:
+                    left[side, n_left[side]] = place
+                    n_left[side] += 1
+            found[k, side, 1] = found[k, side, 0]
+        if max(n_left[0], n_left[1]) > MOST_UNMATCHED:
+            continue
+        for side, (own, other) in enumerate(((a, b), (b, a))):
+            for place in left[side, : n_left[side]]:
+                for first in left[1 - side, : n_left[1 - side]]:
+                    n = _spanned(words, own[place], other, first)
+                    if not n and _is_form_of(words, own[place], other[first], rows):
+                        n = 1
+                    if n:
+                        found[k, side, 1] |= _ONE << np.uint64(place)
+                        found[k, 1 - side, 1] |= ((_ONE << np.uint64(n)) - _ONE) << np.uint64(first)
+    return found
+
+
+@compiled(_nrt=False)
+def _span(words: Words, word: int) -> tuple[int, int]:
+    return words.ends[word] + 1, words.ends[word + 1] - words.ends[word] - 2
+
+
+@compiled(_nrt=False)
+def _spanned(words: Words, word: int, text: np.ndarray, first: int) -> int:
+    """How many words of a text, from `first` on, are run together or abbreviated in `word`."""
+    chars, (at, length) = words.chars, _span(words, word)
+    if length < 2 or chars[at] != chars[words.ends[text[first]] + 1]:
+        return 0
+    is_joined, is_initials, used = True, words.sort[word] == WORD, 0
+    for n in range(min(MOST_JOINED, len(text) - first)):
+        part, size = _span(words, text[first + n])
+        is_joined &= used + size <= length
+        for k in range(size if is_joined else 0):
+            is_joined &= chars[at + used + k] == chars[part + k]
+        is_initials &= n < length and chars[at + n] == chars[part]
+        used += size
+        if (is_joined and used == length) or (is_initials and n + 1 == length):
+            return n + 1
+    return 0
+
+
+@compiled(_nrt=False)
+def _is_form_of(words: Words, short: int, long: int, rows: np.ndarray) -> bool:
+    """Whether `short` is a slip or a shortening of `long`, or a code within it."""
+    chars, (a, n), (b, m) = words.chars, _span(words, short), _span(words, long)
+    if n > m:
+        return False
+    if words.sort[short] != WORD or words.sort[long] != WORD:
+        return n >= 4 and words.sort[long] == CODE and _is_within(chars, a, n, b, m)
+    if chars[a] == chars[b]:
+        head = kept = 0
+        for k in range(m):
+            kept += kept < n and chars[a + kept] == chars[b + k]
+            head += head == k and kept > k
+        if head == n or (kept == n and (n > 2 or not _is_vowel(chars[a + 1]))):
+            return n > 1 or m > 2
+    rarer, commoner = words.holders[short], words.holders[long]
+    if m < 4 or m - n > 2 or min(rarer, commoner) > max(SLIP_SHARE * max(rarer, commoner), 2):
+        return False
+    return edits_between(chars, a, n, b, m, rows) <= 1 + (m >= 8)
+
+
+@compiled(_nrt=False)
+def _is_within(chars: np.ndarray, a: int, n: int, b: int, m: int) -> bool:
+    """Whether one code stands in another, with none of its numbers cut short."""
+    for at in range(b, b + m - n + 1):
+        k = 0
+        while k < n and chars[a + k] == chars[at + k]:
+            k += 1
+        if k == n and not _is_in_number(chars, at) and not _is_in_number(chars, at + n):
+            return True
+    return False
+
+
+@compiled(_nrt=False)
+def _is_vowel(char: int) -> bool:
+    return char in (ord("a"), ord("e"), ord("i"), ord("o"), ord("u"))
+
+
+@compiled(_nrt=False)
+def _is_in_number(chars: np.ndarray, at: int) -> bool:
+    return ord("0") <= chars[at - 1] <= ord("9") and ord("0") <= chars[at] <= ord("9")
