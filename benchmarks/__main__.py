@@ -25,6 +25,7 @@ WITH_DATA = (
 WITHOUT_DATA = (
     "enumeration",
     "canvas",
+    "desk",
     "lessons",
     "sweep",
     "newcomers",

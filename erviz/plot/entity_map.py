@@ -11,21 +11,25 @@ from erviz.plot import style
 
 DOUBTS = {"Sure": 0.0, "Doubt<br>from 5%": DOUBTFUL, "Doubt<br>from 25%": 0.25}
 COLOURS = (style.BLUE, style.ORANGE, style.RED)
-MOST_DOTS = 48  # in one box
+FEWEST_DOTS, MOST_DOTS = 6, 60  # in one box
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 
 def boxed(entities: pd.DataFrame) -> pd.DataFrame:
     """`Posterior.entities()` with the `column` and `band` of each one's box, and its `turn` there.
 
-    The largest come first, and of equals the most doubtful. Turns below `MOST_DOTS` are drawn.
+    The largest come first, and of equals the most doubtful. A box has the more of them `drawn`
+    the more it holds, or a few doubts in a large file would look as many as all the rest.
     """
     rows, doubt = entities["rows"].to_numpy(), entities["doubt"].to_numpy()
     placed = entities.assign(
         column=np.searchsorted(_sizes(entities), rows, "right") - 1,
         band=np.searchsorted([*DOUBTS.values()], doubt.clip(0), "right") - 1,
     ).iloc[np.lexsort([-doubt, -rows])]
-    return placed.assign(turn=placed.groupby(["column", "band"]).cumcount())
+    boxes = placed.groupby(["column", "band"])["rows"]
+    turn, count = boxes.cumcount(), boxes.transform("size")
+    room = (MOST_DOTS * np.sqrt(count / count.max())).clip(lower=FEWEST_DOTS)
+    return placed.assign(turn=turn, drawn=turn < room)
 
 
 def entity_map(entities: pd.DataFrame, *, height: int = 330) -> go.Figure:
@@ -36,8 +40,8 @@ def entity_map(entities: pd.DataFrame, *, height: int = 330) -> go.Figure:
     """
     placed, sizes = boxed(entities), _sizes(entities)
     boxes = placed.groupby(["column", "band"])["rows"].agg(["size", "sum"])
-    dots = placed[placed["turn"] < MOST_DOTS]
-    crowd = dots.groupby(["column", "band"])["turn"].transform("size").clip(lower=6)
+    dots = placed[placed["drawn"]]
+    crowd = dots.groupby(["column", "band"])["turn"].transform("size").clip(lower=MOST_DOTS // 3)
     radius, angle = np.sqrt(dots["turn"] / crowd), _GOLDEN_ANGLE * dots["turn"]
     radius = np.where(dots["turn"] > 0, 0.12 + 0.88 * radius, 0)
     trace = {
@@ -46,9 +50,7 @@ def entity_map(entities: pd.DataFrame, *, height: int = 330) -> go.Figure:
         "x": (dots["column"] + 0.43 * radius * np.cos(angle)).round(3).tolist(),
         "y": (dots["band"] - 0.09 + 0.3 * radius * np.sin(angle)).round(3).tolist(),
         "marker": {
-            "size": (
-                6 + 11 * np.sqrt((dots["rows"] - 1) / max(dots["rows"].max() - 1, 4))
-            ).tolist(),
+            "size": (6 + 9 * np.sqrt((dots["rows"] - 1) / max(dots["rows"].max() - 1, 4))).tolist(),
             "color": [COLOURS[band] for band in dots["band"]],
             "opacity": 0.8,
             "line": {"width": 0},

@@ -30,7 +30,7 @@ from erviz.plot import difference, glossary, heatmap, matches, style, wording
 from erviz.plot.cell_tables import pair_table
 from erviz.plot.dealings import busiest
 from erviz.plot.entity_counts import entity_counts
-from erviz.plot.entity_map import MOST_DOTS, entity_map
+from erviz.plot.entity_map import entity_map
 from erviz.plot.explanation import waterfall
 from erviz.plot.learnt_columns import column_agreement, column_weights
 from erviz.plot.neighbourhood import neighbourhood
@@ -241,10 +241,7 @@ def _whole(posterior: Posterior, entities: pd.DataFrame) -> dict[str, go.Figure]
     """The pictures of a file's whole result, by their captions."""
     if posterior.scenario.mentions is None:
         return {}
-    caption = (
-        "All the entities, by size and by doubt. Each box counts its own, "
-        f"and draws up to {MOST_DOTS} of them."
-    )
+    caption = "The entities, by size and by doubt. A box counts all its own, and draws the largest."
     pictures = {caption: entity_map(entities, height=280)}
     if found := dealings(posterior):
         caption = (

@@ -82,7 +82,7 @@ def test_the_map_counts_every_entity_and_draws_the_largest_of_each_box():
     entities = pd.DataFrame({"rows": rows, "doubt": 0.0, "canonical": "<b>", "alias": rows})
     figure = entity_map(entities)
     assert [x.text for x in figure.layout.annotations] == ["<b>5,000</b>", "<b>3</b>", "<b>100</b>"]
-    assert len(figure.data[0].x) == 2 * MOST_DOTS + 3
+    assert len(figure.data[0].x) == MOST_DOTS + 3 + 9
     assert [199] in map(list, figure.data[0].customdata)
     assert figure.data[0].hovertext[0].startswith("<b>&lt;b&gt;")
 

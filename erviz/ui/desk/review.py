@@ -1,6 +1,8 @@
 """The questions most worth answering. Each answer becomes an assumption."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -20,7 +22,7 @@ from erviz.ui.desk.sitting import Pair
 from erviz.ui.resolve.entity_actions import split_menu
 from erviz.ui.whatif import conflicts
 
-MATES = 3  # other rows of the two entities that stand beside the pair
+MATES = 4  # other rows of the two entities that stand beside the pair
 
 
 def review(space: Workspace) -> None:
@@ -42,11 +44,13 @@ def review(space: Workspace) -> None:
         help=f"Pairs between 5% and 95%. Up to {QUESTIONS} questions are chosen at a time.",
     )
     conflicts.show_conflicts(space)
-    if pair := moves.taken_back or next(iter(questions), None):
-        _ask(space, round_.posterior, pair)
-    else:
+    posterior, pair = round_.posterior, moves.taken_back or next(iter(questions), None)
+    if pair is None:
         st.success("Nothing is left to ask: every other pair is all but certain.")
         sitting.offer_skipped(space)
+    elif _ask(space, posterior, pair):  # the next is made ready while the visitor reads this one
+        for coming in round_.questions([*since, Assumption("same", *pair)], moves.skipped)[:1]:
+            derived.remembered(posterior, ("card", *coming), partial(_card, posterior, coming))
 
 
 def _round(space: Workspace) -> tuple[Round, list[Assumption]] | None:
@@ -73,32 +77,53 @@ def _round(space: Workspace) -> tuple[Round, list[Assumption]] | None:
     return found, []
 
 
-def _ask(space: Workspace, posterior: Posterior, pair: Pair) -> None:
+class _Card(NamedTuple):
+    """All that is shown of a question. `ours` and `theirs` are the members of its two entities."""
+
+    heading: str
+    reason: str
+    table: str
+    ours: list[int]
+    theirs: list[int]
+    is_joined: bool
+
+
+def _card(posterior: Posterior, pair: Pair) -> _Card:
     a, b = (decisions.place_of(posterior, name) for name in pair)
     ours, theirs = (decisions.members(posterior, place) for place in (a, b))
     is_joined = len({*row_clusters(posterior)[[a, b]]}) == 1
-    mates = [[k for k in ours[1:] if k in theirs[1:]]] if is_joined else [ours[1:], theirs[1:]]
-    why = derived.worked_out(
-        posterior, ("why", *pair), lambda _: posterior.explain(*pair), label="Working out why"
-    )
-    if why is None:
-        return
+    mates = {"With A": ours[1:], "With B": theirs[1:]}
+    if is_joined:
+        mates = {"With both": [k for k in ours[1:] if k in theirs[1:]]}
+    places, titles, most = [a, b], ["A", "B"], MATES // max(sum(map(bool, mates.values())), 1)
+    for title, own in mates.items():
+        places += own[:most]
+        titles += [title] * len(own[:most])
+        if len(own) > most:
+            titles[-1] += f", and {len(own) - most:,} more"
+
+    why, mentions = posterior.explain(*pair), posterior.scenario.mentions
+    assert mentions is not None
+    lines = side_by_side(posterior, places, why)
+    table = question_table(lines, titles, mentions.record_ids[places].tolist())
     chance = literal(style.chance(posterior.pair(*pair), posterior.exact))
     reported = "one entity" if is_joined else "two entities"
-    with st.container(key="desk-question", gap="xxsmall"):
-        st.markdown(f"### Are A and B the same? :gray[{chance}, reported as {reported}]")
-        st.markdown(literal(_reason(why.sentence)))
+    heading = f"### Are A and B the same? :gray[{chance}, reported as {reported}]"
+    reason = why.sentence.rpartition("%: ")[2]  # the names and the chance stand above it
+    return _Card(heading, reason[:1].upper() + reason[1:], table, ours, theirs, is_joined)
 
-    most = MATES if all(mates) and not is_joined else MATES + 1
-    places, titles = [a, b], ["A", "B"]
-    for title, own in zip(["With both"] if is_joined else ["With A", "With B"], mates, strict=True):
-        shown = own[: most - 1]
-        places += shown
-        titles += [title] * len(shown)
-        if len(own) > len(shown):
-            titles[-1] += f", and {len(own) - len(shown):,} more"
-    ids = space.scenario.mentions.record_ids[places].tolist()  # type: ignore[union-attr]
-    st.html(question_table(side_by_side(posterior, places, why), titles, ids))
+
+def _ask(space: Workspace, posterior: Posterior, pair: Pair) -> bool:
+    """False while the question is being worked out."""
+    card = derived.worked_out(
+        posterior, ("card", *pair), lambda _: _card(posterior, pair), label="Working out why"
+    )
+    if card is None:
+        return False
+    with st.container(key="desk-question", gap="xxsmall"):
+        st.markdown(card.heading)
+        st.markdown(literal(card.reason))
+    st.html(card.table)
 
     def assumed(same: bool) -> dict[str, list[Assumption]]:
         answer = Assumption("same" if same else "different", *pair)
@@ -107,18 +132,14 @@ def _ask(space: Workspace, posterior: Posterior, pair: Pair) -> None:
     with st.container(horizontal=True, gap="xsmall", key="desk-answers"):
         sitting.answer_buttons(space, pair, assumed)
         st.space("stretch")
-        if any(mates) and len(ours) + len(theirs) <= 2 * decisions.MOST_MEMBERS:
-            _entity_buttons(space, posterior, pair, ours, theirs, is_joined)
+        if 2 + 2 * card.is_joined < len(card.ours + card.theirs) <= 2 * decisions.MOST_MEMBERS:
+            _entity_buttons(space, posterior, pair, card)
+    return True
 
 
-def _entity_buttons(
-    space: Workspace,
-    posterior: Posterior,
-    pair: Pair,
-    ours: Sequence[int],
-    theirs: Sequence[int],
-    is_joined: bool,
-) -> None:
+def _entity_buttons(space: Workspace, posterior: Posterior, pair: Pair, card: _Card) -> None:
+    ours, theirs = card.ours, card.theirs
+
     def decide(assumptions: list[Assumption]) -> None:
         sitting.sitting(space).answer(space, pair, assumptions=assumptions)
 
@@ -127,7 +148,7 @@ def _entity_buttons(
             space, label, key, lambda: decide(how(posterior, space.scenario.assumptions, *rows))
         )
 
-    if is_joined:
+    if card.is_joined:
         button(f"Accept all {len(ours):,}", "A", decisions.grouping, ours)
         button("Take A out", "1", decisions.taking_out, ours[0], ours)
         button("Take B out", "2", decisions.taking_out, theirs[0], theirs)
@@ -139,9 +160,3 @@ def _entity_buttons(
             split_menu(space, posterior, entity, decide, f"Split {side}'s")
     if decisions.may_merge(posterior, [*ours, *theirs]):
         button(f"Merge all {len(ours) + len(theirs):,}", "M", decisions.grouping, [*ours, *theirs])
-
-
-def _reason(sentence: str) -> str:
-    """An explanation's sentence without the names and the chance, which stand above it."""
-    reason = sentence.rpartition("%: ")[2]
-    return reason[:1].upper() + reason[1:]

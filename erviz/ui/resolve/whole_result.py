@@ -7,7 +7,7 @@ import streamlit as st
 from erviz.association.answers.dealings import Dealings, dealings
 from erviz.association.answers.posterior import Posterior
 from erviz.plot import dealings as network
-from erviz.plot.entity_map import MOST_DOTS, boxed, entity_map
+from erviz.plot.entity_map import boxed, entity_map
 from erviz.ui.core import charts, derived, error_display, kept
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted
@@ -56,7 +56,7 @@ def _map(space: Workspace, shown: Result) -> None:
         ("map",),
         lambda: (
             entity_map(shown.entities, height=HEIGHT),
-            int((boxed(shown.entities)["turn"] >= MOST_DOTS).sum()),
+            int((~boxed(shown.entities)["drawn"]).sum()),
         ),
     )
     alt = "Every entity, by its number of rows and its doubt"
