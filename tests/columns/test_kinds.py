@@ -98,6 +98,11 @@ def test_the_order_of_day_and_month_is_learnt_from_the_column():
     assert read("date", "04/03/1980, 10:00", "25/12/1975, 10:00")[0] == "19800304"
 
 
+def test_a_letter_is_a_size_only_in_a_column_that_speaks_of_sizes():
+    assert read("text", "Trek 300 M", "Trek 300 Medium", "Trek Large")[0] == "trek 300 medium"
+    assert read("text", "M Hill", "Large bill")[0] == "m hill"
+
+
 def test_a_short_number_among_day_counts_is_one_too():
     assert read("date", "7305", "30758") == ["19191231", "19840317"]
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from erviz.columns.kinds.kind import Kind, Level, first_true, words
 from erviz.columns.kinds.legible import legible
+from erviz.columns.kinds.measures import with_sizes_in_full
 from erviz.columns.overlap import OTHER_NUMBER, OTHER_WORD, Likeness, Overlap
 
 FAINTEST = 0.18  # the least score of two texts that are related at all
@@ -34,7 +35,7 @@ class Text(Kind):
     rarity = 1e-5
 
     def read(self, cells: Sequence[str]) -> list[str]:
-        return [legible(cell) for cell in cells]
+        return with_sizes_in_full([legible(cell) for cell in cells])
 
     def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         return levels_of(Overlap(values, u, v).at_first)
