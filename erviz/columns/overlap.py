@@ -1,8 +1,10 @@
 """How alike two texts are, word by word, given how well each word survives a copy."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from erviz.kernels.compiler import cached
 from erviz.text.words import SORTS, WORD, Words, found_words, has_bit, split_words
@@ -27,16 +29,28 @@ class Likeness(NamedTuple):
 class Overlap:
     """The words that each of some pairs of texts have in common."""
 
-    def __init__(self, texts: np.ndarray, u: np.ndarray, v: np.ndarray) -> None:
+    def __init__(
+        self, texts: np.ndarray, u: np.ndarray, v: np.ndarray, among: "Overlap | None" = None
+    ) -> None:
+        """`among` is a whole table's, if that and not these few texts says how rare a word is."""
         self.words, self.vocabulary = split_words(texts)
+        self.n_texts: int = among.n_texts if among else len(texts)
+        if among:
+            known = np.append(among.words.holders, 0)[among.places.get_indexer(self.vocabulary)]
+            self.words = self.words._replace(holders=known + 1)
         self.u, self.v = np.asarray(u, np.int32), np.asarray(v, np.int32)
         self.found = found_words(self.words, self.u, self.v)
         holders = self.words.holders
-        self.rarity = np.log((len(texts) + 20) / holders)
+        self.rarity = np.log((self.n_texts + 20) / holders)
         self.word_class = self.words.sort + len(SORTS) * np.digitize(holders, RARITY_BOUNDS)
         # The two texts of a pair are no strangers to it.
-        self._surprise = np.log((len(texts) + 20) / np.maximum(holders - 2, 0.01))
+        self._surprise = np.log((self.n_texts + 20) / np.maximum(holders - 2, 0.01))
         self.at_first = self.likeness(self.start_survival)
+
+    @cached_property
+    def places(self) -> pd.Index:
+        """Finds a word in the vocabulary."""
+        return pd.Index(self.vocabulary, object)
 
     def keep(self, pairs: np.ndarray) -> None:
         """Forget all but these pairs."""

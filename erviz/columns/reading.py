@@ -100,6 +100,14 @@ def read_columns(mentions: Mentions) -> TableReading:
     return TableReading(_every_column(mentions, columns), (*fields, *made))
 
 
+def name_fields(mentions: Mentions) -> TableReading:
+    """A table's names and co-mentions as fields, where it has no other evidence."""
+    table = mentions.table[list(mentions.columns.name)]
+    columns = recognise(table, {}, mentions.columns.name)
+    named = _taken_at_their_word(mentions, columns, {h: table[h].str.strip() for h in table})
+    return TableReading(tuple(columns), (*named.fields, *co_mentions(mentions)))
+
+
 def _taken_at_their_word(
     mentions: Mentions, columns: Sequence[Column], cells: Mapping[str, pd.Series]
 ) -> TableReading:

@@ -46,6 +46,14 @@ def pieces(texts: Collection[str]) -> csr_array:
     return incidence(*_hashes(*spaced(texts), PIECE, False))
 
 
+def piece_keys(texts: Collection[str], finer: bool) -> tuple[np.ndarray, np.ndarray]:
+    """What `pieces`, or the `finer` `words_and_trigrams`, hands to `incidence`.
+
+    A piece has the same key in any call, so new texts can be looked up among earlier ones.
+    """
+    return _hashes(*spaced(texts), _WHOLE if finer else PIECE, finer)
+
+
 def incidence(starts: np.ndarray, keys: np.ndarray) -> csr_array:
     """A matrix of ones with a column for each distinct key. Row k has the keys from `starts[k]`."""
     columns, distinct = pd.factorize(keys)
@@ -57,10 +65,14 @@ def incidence(starts: np.ndarray, keys: np.ndarray) -> csr_array:
     return matrix
 
 
-def tf_idf(matrix: csr_array) -> csr_array:
-    """Weigh an incidence matrix by the rarity of its columns, and give each row length 1."""
-    holders = np.bincount(matrix.indices, minlength=matrix.shape[1])
-    weights = (np.log((1 + matrix.shape[0]) / (1 + holders)) + 1).astype(np.float32)[matrix.indices]
+def tf_idf(matrix: csr_array, holders: np.ndarray | None = None, n_rows: int = 0) -> csr_array:
+    """Weigh an incidence matrix by the rarity of its columns, and give each row length 1.
+
+    Rarity is by the matrix's own rows, or by each column's `holders` among `n_rows` others.
+    """
+    if holders is None:
+        holders, n_rows = np.bincount(matrix.indices, minlength=matrix.shape[1]), matrix.shape[0]
+    weights = (np.log((1 + n_rows) / (1 + holders)) + 1).astype(np.float32)[matrix.indices]
     _normalise(matrix.indptr, weights)
     return csr_array((weights, matrix.indices, matrix.indptr), shape=matrix.shape)
 

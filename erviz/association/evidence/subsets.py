@@ -11,7 +11,7 @@ def subset(cells: Cells, items: np.ndarray) -> Cells:
     """The cells of some items alone, small enough to send to a worker."""
     if not len(cells.original):
         return cells
-    item_start, places = _ranges(cells.item_start, items)
+    item_start, places = ranges(cells.item_start, items)
     own = cells.item_rows[places]
     numbers, rows = pd.factorize(np.append(own, cells.original[own]))
     near_start, near, kept = _among(cells.near_start, cells.near, rows)
@@ -27,7 +27,7 @@ def subset(cells: Cells, items: np.ndarray) -> Cells:
         marks=cells.marks[rows],
         bar_start=bar_start,
         barred=barred,
-        lasting=_of_rows(cells.lasting, rows),
+        lasting=of_rows(cells.lasting, rows),
         near_start=near_start,
         near=near,
         rivals=cells.rivals[kept],
@@ -48,7 +48,8 @@ def of_fields(values: Values, is_kept: np.ndarray) -> Values:
     )
 
 
-def _of_rows(values: Values, rows: np.ndarray) -> Values:
+def of_rows(values: Values, rows: np.ndarray) -> Values:
+    """Some rows' values alone, numbered anew in the same order."""
     held, codes = np.unique(np.append(-1, values.codes[rows]), return_inverse=True)
     start, relative, kept = _among(values.start, values.relative, held[1:])
     return values._replace(
@@ -61,7 +62,7 @@ def _of_rows(values: Values, rows: np.ndarray) -> Values:
     )
 
 
-def _ranges(start: np.ndarray, picked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def ranges(start: np.ndarray, picked: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Where the picked lists begin once they are put together, and the places of their entries."""
     lengths = start[picked + 1] - start[picked]
     ends = np.append(0, lengths.cumsum())
@@ -72,7 +73,7 @@ def _among(
     start: np.ndarray, other: np.ndarray, picked: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The picked nodes' lists of each other, renumbered, and where those entries stood."""
-    ends, places = _ranges(start, picked)
+    ends, places = ranges(start, picked)
     renumbered = pd.Index(picked).get_indexer(other[places])
     kept = renumbered >= 0
     return np.append(0, kept.cumsum())[ends], renumbered[kept].astype(np.int32), places[kept]

@@ -23,20 +23,36 @@ class Chances(NamedTuple):
     rarity: np.ndarray  # (n_entries, 2) as in `Values`
 
 
-def chances(
-    field: Field, comparison: Comparison, rates: FieldRates, labels: np.ndarray, entities: int
-) -> Chances:
-    """`labels` has each row's entity, and so many `entities` have a value in this field."""
+def holders_of(field: Field, comparison: Comparison, labels: np.ndarray) -> Holders:
+    """The entities that hold each value, when `labels` has each row's."""
     filled, n = field.codes >= 0, len(labels)
     held = distinct(field.codes[filled].astype(np.int64) * n + labels[filled])
     value, entity = np.divmod(held, n)
     start = np.append(0, np.bincount(value, minlength=len(field.values)).cumsum())
-    holders = Holders(comparison.start, comparison.relative, start, entity, n)
-    of_kind = _of_texts if comparison.overlap else _of_values
-    level, chance = of_kind(field, comparison, rates, holders, entities)
+    return Holders(comparison.start, comparison.relative, start, entity, n)
+
+
+def chances(
+    field: Field,
+    comparison: Comparison,
+    rates: FieldRates,
+    holders: Holders,
+    entities: int,
+    shares: np.ndarray | None = None,
+) -> Chances:
+    """So many `entities` have a value in this field.
+
+    `shares` stands in for `near_shares`, where the values are only a few of a table's.
+    """
+    start, u, v = holders.held_start, comparison.value, comparison.relative
+    if comparison.overlap:
+        level, chance = _of_texts(field, comparison, rates, holders, entities)
+    else:
+        shares = near_shares(field, comparison, holders, entities) if shares is None else shares
+        level = comparison.level
+        chance = np.sqrt(shares[u, level] * shares[v, level])
 
     # A form of a value is never a greater coincidence than the value itself.
-    u, v = comparison.value, comparison.relative
     exact = chance[u == v]
     rarity = 1 / np.maximum(chance, np.maximum(exact[u], exact[v])).clip(max=1)
     # A slip makes a value that is otherwise unheard of. One that others have is seldom a slip.
@@ -44,9 +60,10 @@ def chances(
     is_slip = np.array([*(x.slip for x in field.kind.levels), False])[level]
     attested = np.minimum(others[u], others[v]) * is_slip
     own = np.minimum(rarity, c.SLIP_HITS / np.maximum(attested, 1e-30))
-    return Chances(
-        level, np.column_stack([own, rarity if field.is_own else own]).astype(np.float32)
-    )
+    found = np.column_stack([own, rarity if field.is_own else own]).astype(np.float32)
+    # However common a value is, having it in common never speaks against two rows.
+    found[level == 0] = found[level == 0].clip((1 - rates.copies[-1]) / max(rates.copies[:-1]))
+    return Chances(level, found)
 
 
 def survival_of(comparison: Comparison, rates: FieldRates) -> np.ndarray:
@@ -64,9 +81,8 @@ def survival_of(comparison: Comparison, rates: FieldRates) -> np.ndarray:
     return survival
 
 
-def _of_values(
-    field: Field, comparison: Comparison, _: FieldRates, holders: Holders, entities: int
-) -> tuple[np.ndarray, np.ndarray]:
+def near_shares(field: Field, comparison: Comparison, holders: Holders, entities: int) -> np.ndarray:
+    """(n_values, n_levels) the chance that a stranger's value is so near to each."""
     kind, usual, level = field.kind, comparison.usual, comparison.level
     near, held = entities_near(holders, level, len(usual)), np.diff(holders.held_start)
     # Good–Turing: how many strangers to expect near a value that the file shows none near.
@@ -79,8 +95,7 @@ def _of_values(
         others[:, 1:], usual = np.diff(near) - 1, np.diff(usual, prepend=0)
     least = kind.floor * usual * (np.arange(len(usual)) > 0)
     shares = (others.clip(0) + unseen) / (entities + field.outsiders * c.OUTSIDERS)
-    shares = np.maximum(np.maximum(shares, least), field.known_shares[:, None], dtype=np.float32)
-    return level, np.sqrt(shares[comparison.value, level] * shares[comparison.relative, level])
+    return np.maximum(np.maximum(shares, least), field.known_shares[:, None], dtype=np.float32)
 
 
 def _of_texts(
@@ -97,7 +112,7 @@ def _of_texts(
     steepness = np.clip(c.TEXT_STEEPNESS * overlap.information(), *c.TEXT_STEEPNESS_RANGE)
     unseen = np.exp(steepness[comparison.value] * (c.TEXT_STRANGERS - score))
     strangers = np.log(rivals_near(holders, score, steepness) + unseen)
-    both_ways = np.bincount(pair + 1, strangers)[pair + 1] / 2
+    both_ways = np.bincount(pair + 1, strangers)[pair + 1] / np.bincount(pair + 1)[pair + 1]
     chance = np.exp(np.where(pair < 0, strangers, both_ways)) / (entities + c.OUTSIDERS)
     least = np.maximum(
         np.append(np.exp(-likeness.surprise), 0)[pair], field.known_shares[comparison.value]

@@ -1,5 +1,6 @@
 """From learnt rates and a grouping to the weights that the kernels read."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,8 +18,9 @@ from erviz.association.evidence.values import (
 )
 from erviz.association.inference.shards import likeliest_first
 from erviz.association.learning import constants as c
-from erviz.association.learning.chance import chances
+from erviz.association.learning.chance import chances, holders_of
 from erviz.association.learning.holders import by_label, with_majority_as_one
+from erviz.association.learning.neighbours import Holders
 from erviz.association.learning.prior import prior_tables, rival_priors
 from erviz.association.learning.rate_table import closeness, follows_of, lasting_fields, rate_table
 from erviz.data.learnt import Learnt
@@ -107,26 +109,29 @@ def weigh(
     return Weights(cells, values, lasts, priors, joining, pairs, odds, rivals, offered)
 
 
-def _values(records: Records, learnt: Learnt, labels: np.ndarray | None) -> Values:
-    n_entries, bounds = len(records.relative), records.start[records.offsets]
-    level, rarity = np.empty(n_entries, np.int8), np.empty((n_entries, 2), np.float32)
+def holding(records: Records, labels: np.ndarray | None) -> Callable[[int], tuple[Holders, int]]:
+    """For the k-th field: who holds each value, and how many entities have one."""
     grouping = records.original if labels is None else labels[records.original]
     grouping = with_majority_as_one(records.fields, grouping)
 
-    def fill(k: int) -> None:
-        field, own = records.fields[k], slice(bounds[k], bounds[k + 1])
+    def of_field(k: int) -> tuple[Holders, int]:
+        field, comparison = records.fields[k], records.comparisons[k]
         entities = max(int(np.count_nonzero(np.bincount(grouping[field.codes >= 0]))), 1)
         is_taken_for_one = field.is_unique or (field.is_label and labels is None)
-        holders = (
-            by_label(field, records.comparisons[k], grouping) if is_taken_for_one else grouping
-        )
-        found = chances(field, records.comparisons[k], learnt.fields[k], holders, entities)
-        level[own], rarity[own] = found
-        # However common a value is, having it in common never speaks against two rows.
-        copies = learnt.fields[k].copies
-        rarity[own][found.level == 0] = found.rarity[found.level == 0].clip(
-            (1 - copies[-1]) / max(copies[:-1])
-        )
+        holders = by_label(field, comparison, grouping) if is_taken_for_one else grouping
+        return holders_of(field, comparison, holders), entities
+
+    return of_field
+
+
+def _values(records: Records, learnt: Learnt, labels: np.ndarray | None) -> Values:
+    n_entries, bounds = len(records.relative), records.start[records.offsets]
+    level, rarity = np.empty(n_entries, np.int8), np.empty((n_entries, 2), np.float32)
+    holders = holding(records, labels)
+
+    def fill(k: int) -> None:
+        own, about = slice(bounds[k], bounds[k + 1]), (records.fields[k], records.comparisons[k])
+        level[own], rarity[own] = chances(*about, learnt.fields[k], *holders(k))
 
     list(each(fill, np.argsort(-np.diff(bounds))))
     rates = rate_table(records.fields, learnt)

@@ -1,9 +1,12 @@
 """Lists in a cell: co-authors, classes, tags."""
 
 import re
+from copy import copy
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from erviz.columns.kinds.kind import Kind, Level, first_true, folded, share, words
 from erviz.columns.placeholders import says_nothing
@@ -41,10 +44,19 @@ class Items(Kind):
         lists = (_items(cell, is_divided) for cell in cells)
         return [" ".join(sorted({*map(_item, items)} - {""})) for items in lists]
 
+    def among(self, values: np.ndarray) -> "Kind":
+        kind = copy(self)
+        kind._holders, kind._lists = Counter(" ".join(values).split()), len(values)
+        return kind
+
     def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         lists = [value.split() for value in values]
         keys = np.array([item for items in lists for item in items], object)
-        vectors = tf_idf(incidence(np.cumsum([0, *map(len, lists)]), keys))
+        held = incidence(np.cumsum([0, *map(len, lists)]), keys)
+        if self._holders is None:
+            vectors = tf_idf(held)
+        else:
+            vectors = tf_idf(held, np.array([self._holders[x] + 1 for x in pd.unique(keys)]), self._lists)
         cosine = cosines(vectors, u, v)
         return first_true(cosine > least for least in (0.8, 0.5, 0.25, 0.08, 0))
 

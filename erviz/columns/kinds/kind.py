@@ -63,6 +63,10 @@ class Kind:
         """The level of each pair of different values, `values[u]` and `values[v]`."""
         raise NotImplementedError
 
+    def among(self, values: np.ndarray) -> "Kind":
+        """The kind that compares a few values as it would if they were among all of these."""
+        return self
+
     def start_shares(self, values: np.ndarray, rows: np.ndarray) -> np.ndarray:
         """Each level's share of the copies before learning, when so many `rows` have each value."""
         return np.array([level.start for level in self.levels])

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from copy import copy
 from collections.abc import Sequence
 
 import numpy as np
@@ -38,6 +39,7 @@ class Number(Kind):
     rarity = 1e-3
     floor = 1.0
     placeholders = True
+    _scale: np.ndarray | None = None  # a whole column's numbers, in order
 
     def fits(self, cells: Sequence[str]) -> float:
         return share(_readings, cells)
@@ -51,13 +53,19 @@ class Number(Kind):
         point = "," if marks[","] > marks["."] else "."
         return [repr(x.get(point, max(x.values())) + 0.0) if x else "" for x in found]
 
+    def among(self, values: np.ndarray) -> "Number":
+        kind = copy(self)
+        kind._scale = np.sort(values.astype(float))
+        return kind
+
     def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         numbers = values.astype(float)
-        rank = np.argsort(np.argsort(numbers))
-        between = np.abs(rank[u] - rank[v]) / len(values)
+        scale = np.sort(numbers) if self._scale is None else self._scale
+        rank = scale.searchsorted(numbers)
+        between = np.abs(rank[u] - rank[v]).clip(1) / len(scale)
         # A short column has too few numbers for their ranks to say much.
         ratio = np.abs(numbers[u] - numbers[v]) / (np.abs(numbers[u]) + np.abs(numbers[v]))
-        gap = between if len(values) >= 50 else np.minimum(between, ratio)
+        gap = between if len(scale) >= 50 else np.minimum(between, ratio)
         return first_true(gap <= most for most in _NEARNESS)
 
 
