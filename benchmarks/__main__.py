@@ -13,6 +13,7 @@ WITH_DATA = (
     "rounds",
     "what_if",
     "stable_ids",
+    "matching",
     "review_sheets",
     "audits",
     "households",

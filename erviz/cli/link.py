@@ -42,7 +42,7 @@ def link(
 
     job = ResolveJob(inference, what_if, review, outputs)
     job.check([left, right], None, vars(reading))
-    chosen = [_headers(text) for text in pair or ()]
+    chosen = [paired_headers(text) for text in pair or ()]
     if job.session and job.session.mentions and (saved := job.session.mentions.columns.link):
         chosen = chosen or [
             (a, b) for ours, theirs in saved.pairs for a, b in product(ours, theirs)
@@ -63,7 +63,8 @@ def link(
     job.run(scenario.replace(title=f"{left.name} and {right.name}"))
 
 
-def _headers(text: str) -> tuple[str, str]:
+def paired_headers(text: str) -> tuple[str, str]:
+    """The two sides of a `--pair`."""
     from erviz.data import InputError
 
     if "=" not in text:

@@ -17,6 +17,7 @@ from erviz.cli.compile import compile_kernels
 from erviz.cli.console import stderr
 from erviz.cli.dendrogram import dendrogram
 from erviz.cli.link import link
+from erviz.cli.match import match
 from erviz.cli.phylogeny import phylogeny
 from erviz.cli.resolve import resolve
 from erviz.cli.resolve_options import TakesPairs
@@ -34,6 +35,7 @@ cli.command()(app)
 cli.command()(simulate)
 cli.command(cls=TakesPairs)(resolve)
 cli.command(cls=TakesPairs)(link)
+cli.command()(match)
 cli.command()(dendrogram)
 cli.command()(phylogeny)
 cli.command()(score)

@@ -18,6 +18,7 @@ from erviz.association.answers.explanation import (
     explain_pair,
     explain_records,
 )
+from erviz.association.answers.matching import Matcher, NewRows
 from erviz.association.answers.neighbourhood import Neighbourhood, neighbourhood
 from erviz.association.answers.question_batch import question_batch
 from erviz.association.answers.questions import questions
@@ -26,6 +27,7 @@ from erviz.association.answers.steadiness import steadied
 from erviz.association.inference.solver import Solution, Solver
 from erviz.association.learning.fitting import Fitted
 from erviz.columns.reading import TableReading
+from erviz.columns.two_tables import Pairing
 from erviz.data import (
     Advice,
     Assumption,
@@ -345,6 +347,18 @@ class Posterior:
         """The same result with a filled `audit_sheet`, which its report and session then hold."""
         return replace(self, scenario=self.scenario.replace(audit=auditing.answered(self, sheet)))
 
+    def match(
+        self, rows: NewRows, *, pair: Pairing = None, progress: Progress = silent
+    ) -> pd.DataFrame:
+        """New rows, with the entity that each is. Each is judged by itself, and nothing is learnt.
+
+        `rows` is a table, or a dict for one row. Its headers are paired with this table's as in
+        `link`, and `pair` maps any of this table's to the new ones. It gets `cluster`, `canonical`
+        and `probability`. Where `cluster` is blank, that is the probability of being nobody here.
+        `runner_up` is the likeliest other entity, with its `runner_up_probability`.
+        """
+        return self._matcher.table(rows, pair, progress)
+
     def links(self) -> pd.DataFrame:
         """Two linked tables side by side, as `left_<header>` and `right_<header>`.
 
@@ -482,6 +496,12 @@ class Posterior:
         return merge(
             mentions, self._clusters, self._reading, learnt, latest, names_only=True, prefer=prefer
         )
+
+    @cached_property
+    def _matcher(self) -> Matcher:
+        unit = self._solution.references.unit_of_mention
+        names = np.append(self._named["canonical"], "")[slice(None) if unit is None else unit]
+        return Matcher(self.scenario, self._reading, self._fitted, self._clusters, names)
 
     @cached_property
     def _clusters(self) -> np.ndarray:

@@ -1,9 +1,9 @@
 """Lists in a cell: co-authors, classes, tags."""
 
 import re
-from copy import copy
 from collections import Counter
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 import pandas as pd
@@ -33,6 +33,8 @@ class Items(Kind):
     )
     rarity = 1e-5
     floor = 0.05
+    _holders: Counter[str] | None = None  # how many of a whole column's lists have each item
+    _lists = 0
 
     def shows(self, cells: Sequence[str]) -> bool:
         divided = [_DIVIDER.split(cell) for cell in cells if _DIVIDER.search(cell)]

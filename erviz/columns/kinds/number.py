@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from copy import copy
 from collections.abc import Sequence
+from copy import copy
 
 import numpy as np
 
