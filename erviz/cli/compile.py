@@ -60,7 +60,8 @@ def _tables() -> None:
     # Only a larger table is searched for candidates and solved block by block.
     people = erviz.simulate_records(_MANY_ROWS)
     kinds = {"street": "text", "email": "list"}  # for the kernels that compare texts
-    erviz.resolve(erviz.read_scenario(people, column=kinds, notify=_unsaid), effort=0.01).table()
+    scenario = erviz.read_scenario(people, column=kinds, notify=_unsaid)
+    erviz.resolve(scenario, effort=0.01).match(people[:2])
     erviz.link(people[::2], people[1::2].rename(columns={"street": "home"}), notify=_unsaid).links()
 
 

@@ -104,8 +104,12 @@ def name_fields(mentions: Mentions) -> TableReading:
     """A table's names and co-mentions as fields, where it has no other evidence."""
     table = mentions.table[list(mentions.columns.name)]
     columns = recognise(table, {}, mentions.columns.name)
-    named = _taken_at_their_word(mentions, columns, {h: table[h].str.strip() for h in table})
-    return TableReading(tuple(columns), (*named.fields, *co_mentions(mentions)))
+    cells = {header: table[header].str.strip() for header in table}
+    fields = list(_taken_at_their_word(mentions, columns, cells).fields)
+    if len(columns) == 1 and columns[0].kind != "text":  # an alias may add or reorder words
+        [words] = plain_fields([replace(columns[0], kind="text")], cells)
+        fields.append(replace(words, name=f"{words.name} (words)"))
+    return TableReading(tuple(columns), (*fields, *co_mentions(mentions)))
 
 
 def _taken_at_their_word(

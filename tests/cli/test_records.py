@@ -158,3 +158,14 @@ def test_two_lists_are_linked_and_keep_their_ids(run):
     assert len(sure.merge(read("next.csv"))) == len(sure) > 20
     assert set(read("e.csv")["cluster"]) == set(read("next.csv")["cluster"])
     assert set(read("s.csv")["a"].str[0] + read("s.csv")["b"].str[0]) == {"MD"}
+
+
+def test_new_rows_are_matched_against_a_session_that_stays_as_it_was(run):
+    run("resolve people.csv -o out.csv --save saved.json")
+    saved = Path("saved.json").read_bytes()
+    PEOPLE[:9].rename(columns={"birth_date": "DOB"}).to_csv("new.csv", index=False)
+    assert "9 rows: 9 matched" in run("match new.csv --against saved.json -o matched.csv")
+    assert ids("matched.csv").equals(ids("out.csv")[:9])
+    assert Path("saved.json").read_bytes() == saved
+    assert "would destroy" in run("match new.csv --against saved.json -o new.csv", status=2)
+    assert "not a scenario file" in run("match new.csv --against out.csv -o x.csv", status=2)

@@ -8,7 +8,7 @@ import erviz
 from erviz.io.output import table_bytes
 from erviz.ui.resolve.entity import RECORD_TABS
 from erviz.ui.whatif.panel import TABS
-from tests.households import CUSTOMERS, FEBRUARY, JANUARY, scenario_of, without
+from tests.households import CUSTOMERS, DONORS, FEBRUARY, JANUARY, scenario_of, without
 from tests.ui.analyst import Analyst
 
 
@@ -165,3 +165,11 @@ def test_an_earlier_result_of_something_else_gets_a_sentence(analyst):
     said = analyst.give("previous", {"other.csv": without(CUSTOMERS, "c01")}).said("error")
     assert "no column 'cluster'" in said
     assert analyst.counts == before
+
+
+def test_a_typed_or_dropped_record_gets_its_candidates_with_their_reasons(analyst):
+    analyst.set("match-on", True).set("match-cell-name", "Odile Varnhold")
+    said = analyst.set("match-cell-born", "1971-03-14").said()
+    assert "Odile Varnholt · cluster" in said and "the same born" in said
+    analyst.give("match-upload", {"donors.csv": DONORS})
+    assert exported(analyst, "matched-csv")["canonical"][[0, 3]].tolist() == ["Odile Varnholt", ""]

@@ -7,11 +7,10 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from erviz.association.answers import columns
+from erviz.association.answers.match_reasons import in_words, side_by_side
 from erviz.association.answers.match_weights import Candidates, SavedEntities
-from erviz.association.answers.reasons import reasons
+from erviz.association.answers.reasons import SURE
 from erviz.association.build.records import compared_records
-from erviz.association.evidence.values import SAME, STRANGERS, entries_of, field_ratios
 from erviz.association.learning.fitting import Fitted
 from erviz.association.learning.prior import shapes_of
 from erviz.association.learning.start import first_model
@@ -30,6 +29,7 @@ NewRows = TableSource | Mapping[str, Any] | Table
 ROWS_A_TASK = 2_000
 CERTAIN = 1e3  # log odds that no cells can outweigh
 NOBODY = -1
+BY_RULE = "a rule joins them, or they have one name and nothing else is weighed"
 
 
 class Candidate(NamedTuple):
@@ -40,6 +40,7 @@ class Candidate(NamedTuple):
     probability: float
     place: int  # in the saved table, of its row that is most alike
     why: str
+    cells: pd.DataFrame  # the new row beside that one, as in `Posterior.compare`
 
 
 class _Weighed(NamedTuple):
@@ -86,6 +87,7 @@ class Matcher:
             self._saved = SavedEntities(records, learnt, weights, labels)
         self._entity_of_row = entities[records.order]
         self._reader = NewRowReader(mentions, reading.columns, records.fields)
+        self.headers = self._reader.weighed
         is_by_name = not (fitted or scenario.parameters.namesakes)
         self._certain = Certainties(mentions, reading, scenario.rules, entities, is_by_name)
 
@@ -121,20 +123,23 @@ class Matcher:
     def candidates(self, table: Table, row: int, most: int) -> tuple[list[Candidate], float]:
         """One row's likeliest entities with their reasons, and the chance that it is nobody's."""
         every = self._reader.cells(table)
+        cells = {header: texts[row : row + 1] for header, texts in every.items()}
         values = [own[row : row + 1] for own in self._reader.values(every)]
         found = self._saved.candidates(values)
-        weighed = self._weighed(found, {h: texts[row : row + 1] for h, texts in every.items()}, 1)
+        weighed = self._weighed(found, cells, 1)
         listed, entities = [], self._entity_of_row[found.row].tolist()
-        for entity, chance in zip(weighed.entity[:most], weighed.probability, strict=False):
-            place, why = self._certain.place_of(entity), "a rule, or its very name, says so"
+        for entity, chance in zip(
+            weighed.entity[:most], weighed.probability.tolist(), strict=False
+        ):
+            place, why, compared = self._certain.place_of(entity), BY_RULE, pd.DataFrame()
             if entity in entities:
                 at = entities.index(entity)
-                place, odds = self._saved.records.order[found.row[at]], found.log_odds[at]
-                if chance < 1 or odds > 0:
-                    why = self._why(found, at, is_rivalled=bool(odds > 0 and chance < 0.75))
-            listed.append(
-                Candidate(int(self._ids[entity]), self._names[entity], chance, place, why)
-            )
+                place = int(self._saved.records.order[found.row[at]])
+                compared, kin = side_by_side(self._saved, found, at, cells, values)
+                if chance < 1 or found.log_odds[at] > SURE:
+                    why = in_words(self._saved, compared, kin, float(found.log_odds[at]), chance)
+            cluster, name = int(self._ids[entity]), self._names[entity]
+            listed.append(Candidate(cluster, name, chance, place, why, compared))
         return listed, float(weighed.nobody[0])
 
     def _weighed(self, found: Candidates, cells: Mapping[str, np.ndarray], n: int) -> _Weighed:
@@ -148,23 +153,6 @@ class Matcher:
         order = np.lexsort([entity, -log_odds, new])
         order = order[verdict[order] >= 0]
         return _Weighed(new[order], entity[order], (odds / total[new])[order], np.exp(-top) / total)
-
-    def _why(self, found: Candidates, at: int, is_rivalled: bool) -> str:
-        """The reasons of `explain`, for the new row and the entity's row that is most alike."""
-        fields, values = self._saved.records.fields, found.values
-        entries = entries_of(values, found.pairs[at : at + 1])
-        logs = np.log(field_ratios(values, entries, np.ones(entries.shape))[0])
-        logs -= logs[:, STRANGERS, None]
-        kin = np.exp(logs.sum(axis=0)[STRANGERS:].clip(max=700)) @ self._saved.weights.priors
-        parts = {field.name: logs[k, SAME] for k, field in enumerate(fields)}
-        relations = [
-            field.kind.levels[values.level[entry]].words if entry >= 0 else columns.UNRELATED
-            for field, entry in zip(fields, entries[0], strict=True)
-        ]
-        cells = pd.DataFrame({"column": list(parts), "relation": relations})
-        kinds = {field.name: field.kind.name for field in fields}
-        parts[columns.KIN] = -float(np.log(kin))
-        return reasons(parts, cells, {}, kinds, float(found.log_odds[at]), is_rivalled)
 
 
 def as_table(rows: NewRows) -> Table:

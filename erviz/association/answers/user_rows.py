@@ -10,6 +10,7 @@ import pandas as pd
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from erviz.association.answers.matching import Matcher
 from erviz.association.answers.membership import mentions_of
 from erviz.association.answers.neighbourhood import Neighbourhood
 from erviz.association.answers.posterior import Posterior
@@ -71,6 +72,11 @@ def with_record(posterior: Posterior, entities: pd.DataFrame, query: str) -> pd.
     ids, wanted = pd.Series(mentions.record_ids, dtype="str").str.lower(), query.strip().lower()
     rows = np.flatnonzero((ids == wanted) | (ids.str.replace(r"^\d+:", "", regex=True) == wanted))
     return entities[entities["cluster"].isin(posterior._clusters[rows])]
+
+
+def matcher_of(posterior: Posterior) -> Matcher:
+    """What `Posterior.match` looks new rows up in."""
+    return posterior._matcher
 
 
 def mention_results(posterior: Posterior) -> pd.DataFrame:

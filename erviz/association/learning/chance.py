@@ -81,7 +81,9 @@ def survival_of(comparison: Comparison, rates: FieldRates) -> np.ndarray:
     return survival
 
 
-def near_shares(field: Field, comparison: Comparison, holders: Holders, entities: int) -> np.ndarray:
+def near_shares(
+    field: Field, comparison: Comparison, holders: Holders, entities: int
+) -> np.ndarray:
     """(n_values, n_levels) the chance that a stranger's value is so near to each."""
     kind, usual, level = field.kind, comparison.usual, comparison.level
     near, held = entities_near(holders, level, len(usual)), np.diff(holders.held_start)

@@ -58,7 +58,9 @@ class Items(Kind):
         if self._holders is None:
             vectors = tf_idf(held)
         else:
-            vectors = tf_idf(held, np.array([self._holders[x] + 1 for x in pd.unique(keys)]), self._lists)
+            vectors = tf_idf(
+                held, np.array([self._holders[x] + 1 for x in pd.unique(keys)]), self._lists
+            )
         cosine = cosines(vectors, u, v)
         return first_true(cosine > least for least in (0.8, 0.5, 0.25, 0.08, 0))
 

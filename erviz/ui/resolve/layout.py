@@ -9,7 +9,7 @@ from erviz.ui.core import error_display, shell
 from erviz.ui.core.state import Workspace
 from erviz.ui.desk.audit import audit
 from erviz.ui.desk.review import review
-from erviz.ui.resolve import header, last_time, learning, result, scoring, steps
+from erviz.ui.resolve import header, last_time, learning, matching, result, scoring, steps
 from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.resolve.opening import Opening
 from erviz.ui.resolve.result import Result
@@ -80,6 +80,7 @@ def _result(opening: Opening, counts: Counts, switches: Switches, browse: Browse
         pair = browse(space, shown) if shown else None
     panel(space, posterior, pair)
     if shown:
+        matching.new_records(space, shown.posterior)
         with st.container(key="learnt"):
             learning.what_was_learnt(space, shown.posterior)
         with st.container(key="truth"):
