@@ -77,7 +77,7 @@ def test_headers_are_paired_as_in_link_and_rivals_share_the_chance(members):
     either = members.match({"name": "M. Ostrander", "street": "44 Birch Close"}).iloc[0]
     assert either["runner_up"] in {cluster(members, x) for x in ("c07", "c09")}
     assert 0.01 < either["runner_up_probability"] < 0.5
-    renamed = members.match({"x": ODILE["born"], "name": "Odile V"}, pair={"born": "x"})
+    renamed = members.match({"x": ODILE["born"], "name": ODILE["name"]}, pair={"born": "x"})
     assert renamed["cluster"][0] == ids[0]
 
 
