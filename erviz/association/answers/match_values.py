@@ -11,7 +11,6 @@ from erviz.association.candidates.comparison import Comparison
 from erviz.association.evidence.subsets import ranges
 from erviz.association.learning.chance import chances, near_shares
 from erviz.association.learning.neighbours import Holders
-from erviz.association.learning.weighing import holding
 from erviz.columns.overlap import Overlap
 from erviz.data.learnt import FieldRates
 
@@ -28,9 +27,11 @@ class Related(NamedTuple):
 class SavedField:
     """One field's values, with the counts that say how rare each is. New rows add nothing to it."""
 
-    def __init__(self, records: Records, k: int, rates: FieldRates, labels: np.ndarray) -> None:
+    def __init__(
+        self, records: Records, k: int, rates: FieldRates, held: tuple[Holders, int]
+    ) -> None:
         self.field, self._comparison, self._rates = records.fields[k], records.comparisons[k], rates
-        self._holders, self._entities = holding(records, k, labels)
+        self._holders, self._entities = held
         self._places = pd.Index(self.field.values, object)
         self._kind, self._shares = self.field.kind.among(self.field.values), np.zeros((0, 0))
         if self._comparison.overlap is None:

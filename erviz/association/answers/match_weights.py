@@ -12,7 +12,7 @@ from erviz.association.evidence.cells import Cells, CellScratch, cell_scratch, l
 from erviz.association.evidence.subsets import of_fields, of_rows, ranges
 from erviz.association.evidence.values import BLANK, UNRELATED, Values, entries_of, rival_ratios
 from erviz.association.kernel import by_reference, kernel
-from erviz.association.learning.weighing import Weights
+from erviz.association.learning.weighing import Weights, holding
 from erviz.data.learnt import Learnt
 from erviz.parallel.threads import each
 from erviz.trees.labels import distinct
@@ -37,10 +37,11 @@ class SavedEntities:
         self, records: Records, learnt: Learnt, weights: Weights, labels: np.ndarray
     ) -> None:
         self.records, self.weights, self.labels = records, weights, labels
+        held = holding(records, labels)
         self._index = RowIndex(records.fields, labels)
         self._fields = list(
             each(
-                lambda k: SavedField(records, k, learnt.fields[k], labels),
+                lambda k: SavedField(records, k, learnt.fields[k], held(k)),
                 range(len(learnt.fields)),
             )
         )
