@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import partial
+from itertools import chain, product
 
 import numpy as np
 import pandas as pd
@@ -15,8 +16,10 @@ from erviz.columns.kinds.address_line import Line, divided
 from erviz.columns.kinds.kind import Kind, share
 from erviz.columns.like_columns import pooled, sort_of
 from erviz.columns.recognition import header_words, sample_of
+from erviz.data.workings import Workings, are_places
 
 _DIRECTIONS = re.compile(r"\d|^(at|near|between|off|opposite) ")
+_PARTS = ("street", "number", "unit", "other words", "postcode", "town")
 SELDOM = 0.02  # a town or a postcode that fewer cells have is most likely misread
 
 
@@ -30,14 +33,19 @@ def can_be_divided(columns: Collection[pd.Series]) -> bool:
 
 
 def with_addresses(
-    fields: Sequence[Field], cells: Mapping[str, pd.Series], are_homes: bool
+    fields: Sequence[Field],
+    cells: Mapping[str, pd.Series],
+    are_homes: bool,
+    workings: Workings | None = None,
 ) -> list[Field]:
     """The fields, and the street, number and unit that the `cells` of some address columns have.
 
     A town or a postcode in those cells joins the fields that are one. A row with two addresses has
     two streets and two numbers.
     """
-    parts = _parts(cells, _towns_among(fields), Dwelling() if are_homes else Unit())
+    parts = _parts(
+        cells, _towns_among(fields), Dwelling() if are_homes else Unit(), workings or Workings()
+    )
     fields, title = list(fields), ", ".join(h for f in parts["street"] for h in f.headers)
     title = title or next(iter(cells))
     made = [pooled(parts.pop("street"), title)] if parts["street"] else []
@@ -67,16 +75,11 @@ def _towns_among(fields: Sequence[Field]) -> set[str]:
     return {x for f in fields if sort_of(f.name, f.kind.name) == "town" for x in f.values}
 
 
-def _parts(cells: Mapping[str, pd.Series], towns: set[str], unit: Kind) -> dict[str, list[Field]]:
+def _parts(
+    cells: Mapping[str, pd.Series], towns: set[str], unit: Kind, workings: Workings
+) -> dict[str, list[Field]]:
     """For each part, a field for every column that has it."""
-    read, unnumbered = {header: _lines(column) for header, column in cells.items()}, set()
-    if any(_mostly(*own, "number") and not _mostly(*own, "street") for own in read.values()):
-        # The numbers have a column, so one in a column of plain streets is a part of the name.
-        unnumbered = {
-            h
-            for h, own in read.items()
-            if not _mostly(*own, "number") and not _mostly(*own, "unit")
-        }
+    found_parts, unnumbered = _divided_once(cells, towns, workings)
     kinds = {
         "street": Street(),
         "number": HouseNumber(),
@@ -93,7 +96,7 @@ def _parts(cells: Mapping[str, pd.Series], towns: set[str], unit: Kind) -> dict[
     def again(key: tuple[str, str], new: NewCells) -> np.ndarray:
         return new.once(of_new)[key]
 
-    for (part, header), found in _divide(read, unnumbered, towns).items():
+    for (part, header), found in found_parts.items():
         field = Field.of(header, [header], kinds[part], *found)
         if np.mean(field.codes >= 0) > SELDOM * (part not in ("street", "number", "unit")):
             parts[part].append(field.read_by(partial(again, (part, header))))
@@ -103,6 +106,41 @@ def _parts(cells: Mapping[str, pd.Series], towns: set[str], unit: Kind) -> dict[
         joined = Field.of(names[0], names, KINDS["text"], _joined(f.cells for f in others))
         parts["other words"] = [joined.read_by(lambda new: _joined(f.of_new(new) for f in others))]
     return parts
+
+
+def _divided_once(
+    cells: Mapping[str, pd.Series], towns: set[str], workings: Workings
+) -> tuple[dict[tuple[str, str], tuple[np.ndarray, np.ndarray]], set[str]]:
+    """`_divide` for a whole table, and the headers whose numbers are a part of the street."""
+    keys, n = [(part, h) for h, part in product(cells, _PARTS)], len(next(iter(cells.values())))
+
+    def is_sound(_: np.ndarray, *parts: np.ndarray) -> bool:
+        return all(
+            values.dtype == object and len(rows) == n and are_places(rows, len(values))
+            for _, values, rows in zip(keys, parts[::2], parts[1::2], strict=True)
+        )
+
+    if known := workings.recall("addresses", keys, is_sound):
+        parts = zip(known[1::2], known[2::2], strict=True)
+        return dict(zip(keys, parts, strict=True)), set(known[0])
+    read, unnumbered = {header: _lines(column) for header, column in cells.items()}, set()
+    if any(_mostly(*own, "number") and not _mostly(*own, "street") for own in read.values()):
+        # The numbers have a column, so one in a column of plain streets is a part of the name.
+        unnumbered = {
+            h
+            for h, own in read.items()
+            if not _mostly(*own, "number") and not _mostly(*own, "unit")
+        }
+    found = _divide(read, unnumbered, towns)
+    if workings.is_wanted:
+        kept = chain.from_iterable(_without_repeats(*found[key]) for key in keys)
+        workings.keep("addresses", keys, np.array(sorted(unnumbered), object), *kept)
+    return found, unnumbered
+
+
+def _without_repeats(values: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    codes, distinct = pd.factorize(values)
+    return distinct, codes[rows].astype(np.int32)
 
 
 def _divide(

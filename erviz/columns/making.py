@@ -19,6 +19,7 @@ from erviz.columns.kinds.kind import Kind, share
 from erviz.columns.placeholders import too_common
 from erviz.columns.recognition import Column, header_words, sample_of
 from erviz.data import Mentions
+from erviz.data.workings import Workings
 from erviz.parallel.threads import each
 
 CO_MENTIONS = "appears with"
@@ -27,17 +28,35 @@ MOST_CO_MENTIONS = 50  # of a larger group, only so many names are listed
 Source = Callable[[Mapping[str, Any]], Any]  # a field's texts, from the cells of each header
 
 
-def plain_fields(columns: Sequence[Column], cells: Mapping[str, pd.Series]) -> Iterator[Field]:
+def plain_fields(
+    columns: Sequence[Column], cells: Mapping[str, pd.Series], workings: Workings | None = None
+) -> Iterator[Field]:
     """A field for each column, or for the several that make one date or one place."""
 
     def read(source: tuple[list[str], Kind, Source]) -> Field:
         headers, kind, texts = source
         field = Field.of(
-            ", ".join(headers), headers, kind, *distinct_readings(texts(cells), kind.read)
+            ", ".join(headers),
+            headers,
+            kind,
+            *distinct_readings(
+                texts(cells), partial(_read_once, workings or Workings(), headers, kind)
+            ),
         )
         return field.read_by(lambda new: read_distinct(texts(new), kind.read))
 
     return each(read, _sources(columns, cells))
+
+
+def _read_once(
+    workings: Workings, headers: list[str], kind: Kind, cells: list[str]
+) -> Sequence[str]:
+    step, given = f"reading {headers}", type(kind).__name__
+    if known := workings.recall(step, given, lambda x: x.dtype == object and len(x) == len(cells)):
+        return known[0].tolist()
+    values = kind.read(cells)
+    workings.keep(step, given, np.array(values, object))
+    return values
 
 
 def _sources(

@@ -59,14 +59,18 @@ def read_columns(mentions: Mentions) -> TableReading:
 
     names, chosen = mentions.name_codes, {c.header for c in columns if c.chosen}
     lines = _address_lines(others, cells)
-    plain = plain_fields([column for column in others if column.header not in lines], cells)
+    plain = plain_fields(
+        [column for column in others if column.header not in lines], cells, mentions.workings
+    )
     ahead(mentions, "name_ranks", "id_ranks")  # reading cells leaves the other cores idle
     fields = person_fields(person, cells) if person else []
     naming = [field for field in fields if field.kind.name in ("given", "family")]
     rest = list(each(partial(without_placeholders, names=names, is_person=bool(person)), plain))
     rest += identifiers_inside(rest, cells)
     if lines:
-        rest = with_addresses(rest, lines, are_homes=not person and roles.name[0] in lines)
+        rest = with_addresses(
+            rest, lines, are_homes=not person and roles.name[0] in lines, workings=mentions.workings
+        )
     fields += with_like_columns_as_one(rest)
     notes = dict(_idle(fields, mentions, chosen))
     naming = naming or [f for f in fields if f.name in roles.name and f.kind.name == "organisation"]

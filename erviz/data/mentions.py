@@ -17,6 +17,7 @@ from erviz.data.numbers import whole_count
 from erviz.data.originals import Originals
 from erviz.data.row_names import row_names
 from erviz.data.texts import arrow_text, caseless, joined, ranked, ranks
+from erviz.data.workings import FEWEST_ROWS, MOST_ROWS, Workings
 
 RESULT_HEADERS = {"cluster", "canonical", "confidence"}
 MERGED_HEADERS = {"cluster", "rows", "conflicts"}
@@ -75,6 +76,11 @@ class Mentions:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @cached_property
+    def workings(self) -> Workings:
+        """What slow steps have made of this table under these columns."""
+        return Workings(FEWEST_ROWS <= len(self.table) <= MOST_ROWS)
 
     @cached_property
     def rows(self) -> np.ndarray:

@@ -17,6 +17,7 @@ from erviz.data.mentions import earlier_results
 from erviz.data.pick import Pick
 from erviz.data.result_table import result_prefix
 from erviz.data.rule import Rule
+from erviz.data.workings import are_places
 from erviz.io.tables.table import Table
 from erviz.upkeep.originals import Values, neatness, originals
 from erviz.upkeep.rules import preferred_rows
@@ -170,6 +171,31 @@ def merge(
         pd.DataFrame(sources, rows.index)[headers],
         pd.DataFrame(conflicts, rows.index),
     )
+
+
+def merged_names(
+    mentions: Mentions,
+    clusters: np.ndarray,
+    reading: TableReading,
+    learnt: Learnt | None,
+    latest: str | None,
+    prefer: Sequence[Rule],
+) -> Merged:
+    """`merge` for the names alone, which every result table needs."""
+    workings, given = mentions.workings, (clusters, learnt, latest, tuple(prefer))
+    rows = pd.Series(clusters).value_counts().sort_index().rename_axis("cluster")
+    headers = [h for h in mentions.written_headers if h in mentions.columns.name]
+
+    def is_sound(*sources: np.ndarray) -> bool:
+        fit = (len(x) == len(rows) and are_places(x, len(mentions), -1) for x in sources)
+        return len(sources) == len(headers) and all(fit)
+
+    if known := workings.recall("naming", given, is_sound):
+        sources = pd.DataFrame(dict(zip(headers, known, strict=True)), rows.index)
+        return Merged(mentions, rows, sources, pd.DataFrame(index=rows.index))
+    found = merge(mentions, clusters, reading, learnt, latest, names_only=True, prefer=prefer)
+    workings.keep("naming", given, *found.sources.to_numpy(np.int32).T)
+    return found
 
 
 def named_as(mentions: Mentions, clusters: np.ndarray, canonical: np.ndarray) -> Merged:

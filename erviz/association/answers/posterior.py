@@ -50,7 +50,7 @@ from erviz.io.targets import check_holds_no_answers, check_target
 from erviz.parallel.threads import on_threads
 from erviz.upkeep.accuracy import Figures, accuracy
 from erviz.upkeep.households import check_households, households
-from erviz.upkeep.merging import Merged, merge, mergeable, named_as
+from erviz.upkeep.merging import Merged, merge, mergeable, merged_names, named_as
 from erviz.upkeep.rules import Preferences, Suggestion, suggestions, with_rules
 from erviz.upkeep.stable_ids import StableIds
 
@@ -272,6 +272,7 @@ class Posterior:
     def session(self) -> Scenario:
         """The scenario to save: with this result's ids, so that the next result keeps them."""
         highest = self._ids.highest if self._ids else None
+        _ = self._named  # a long table's session holds its names too, to open the sooner
         last_time = self.scenario.ids.last_time if self.scenario.ids else None
         return self.scenario.replace(ids=ClusterIds(self._clusters, highest, last_time))
 
@@ -493,9 +494,7 @@ class Posterior:
         if self._fitted is None:  # with names alone, the model knows which spelling came first
             return named_as(mentions, self._clusters, np.append(self._units["canonical"], "")[unit])
         learnt = self.scenario.learnt
-        return merge(
-            mentions, self._clusters, self._reading, learnt, latest, names_only=True, prefer=prefer
-        )
+        return merged_names(mentions, self._clusters, self._reading, learnt, latest, prefer)
 
     @cached_property
     def _matcher(self) -> Matcher:

@@ -1,8 +1,10 @@
 """A table made ready for learning: its rows in a fixed order, compared in every field."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -12,10 +14,17 @@ import pyarrow.compute as pc
 from erviz.association.build.groups import check_group_sizes, row_pairs
 from erviz.association.build.preference import Traits, traits_of
 from erviz.association.candidates.blocking import candidates
-from erviz.association.candidates.comparison import Comparison, compare
+from erviz.association.candidates.comparison import (
+    Comparison,
+    are_sound,
+    as_arrays,
+    compare,
+    from_arrays,
+)
 from erviz.columns.field import Field, numbered_together, sharpest_first
 from erviz.data import Mentions, Progress
 from erviz.data.progress import part
+from erviz.data.workings import Arrays, Workings, are_places
 from erviz.parallel.tasks import anywhere
 from erviz.trees.labels import distinct_pairs, lowest_members
 
@@ -98,13 +107,39 @@ def compared_records(
     # A table's own rows resemble each other, and would crowd out the other's.
     sides += [_sides(mentions)[order[rows]]] * bool(link)
     once = [field.rows(rows) for field in sharp]
-    pairs, found = candidates(once, sides, part(progress, 0, 0.6)), {}
-    for field, comparison in zip(sharp, anywhere(compare, once, [pairs] * len(once)), strict=True):
-        found[field] = comparison
-        progress(0.6 + 0.4 * len(found) / len(sharp), "Comparing the columns")
+    pairs, compared = _compared_once(once, sides, mentions.workings, rows, progress)
+    found = dict(zip(sharp, compared, strict=True))
     comparisons = tuple(found[field] for field in fields)
     apart = distinct_pairs(np.column_stack(row_pairs(mentions.groups[order])))
     return Records(mentions, order, tuple(fields), comparisons, original, rows[pairs], apart, marks)
+
+
+def _compared_once(
+    fields: Sequence[Field],
+    sides: Sequence[np.ndarray],
+    workings: Workings,
+    rows: np.ndarray,
+    progress: Progress,
+) -> tuple[np.ndarray, list[Comparison]]:
+    """The candidates among these `rows`, and each field's comparison."""
+    given, found = (rows, *(field.name for field in fields)), []
+
+    def by_field(arrays: Arrays) -> Iterator[tuple[Any, ...]]:
+        return zip(fields, *(arrays[k::4] for k in range(4)), strict=True)
+
+    def is_sound(a: np.ndarray, b: np.ndarray, *arrays: np.ndarray) -> bool:
+        are_pairs = len(a) == len(b) and are_places(np.append(a, b), len(rows)) and (a < b).all()
+        return bool(are_pairs) and all(are_sound(*own) for own in by_field(arrays))
+
+    if known := workings.recall("comparing", given, is_sound):
+        return np.column_stack(known[:2]), [from_arrays(*own) for own in by_field(known[2:])]
+    pairs = candidates(fields, sides, part(progress, 0, 0.6))
+    for comparison in anywhere(compare, fields, [pairs] * len(fields)):
+        found.append(comparison)
+        progress(0.6 + 0.4 * len(found) / len(fields), "Comparing the columns")
+    if workings.is_wanted:
+        workings.keep("comparing", given, *pairs.T, *chain.from_iterable(map(as_arrays, found)))
+    return pairs, found
 
 
 def _sides(mentions: Mentions) -> np.ndarray:

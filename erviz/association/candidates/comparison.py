@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from erviz.columns.field import Field
 from erviz.columns.kinds.text import FAINTEST, Text
 from erviz.columns.overlap import NO_CONTRAST, Overlap
+from erviz.data.workings import Arrays, are_places
 from erviz.trees.labels import components, distinct
 
 EVERY_PAIR = 150  # with no more values than this, all their pairs are compared
@@ -62,6 +63,41 @@ def compare(field: Field, pairs: np.ndarray) -> Comparison:
     start, relative, pair = _entries(n, u[related], v[related])
     usual = hits.clip(0).cumsum() / max(len(chance), 1)
     return Comparison(start, relative, np.append(level[related], np.int8(0))[pair], usual)
+
+
+def as_arrays(comparison: Comparison) -> Arrays:
+    """The related pairs, their levels and `usual`: all that `from_arrays` needs."""
+    if overlap := comparison.overlap:
+        return overlap.u, overlap.v, np.zeros(len(overlap.u), np.int8), comparison.usual
+    once = comparison.value < comparison.relative
+    return (
+        comparison.value[once],
+        comparison.relative[once],
+        comparison.level[once],
+        comparison.usual,
+    )
+
+
+def are_sound(
+    field: Field, u: np.ndarray, v: np.ndarray, level: np.ndarray, usual: np.ndarray
+) -> bool:
+    """Whether `as_arrays` could have given these for this field."""
+    n, n_levels = len(field.values), len(field.kind.levels)
+    if not (are_places(u, n) and are_places(v, n) and are_places(level, n_levels)):
+        return False
+    is_once = len(distinct(u.astype(np.int64) * n + v)) == len(level) and (u < v).all()
+    return bool(is_once) and len(usual) == n_levels and usual.dtype == float
+
+
+def from_arrays(
+    field: Field, u: np.ndarray, v: np.ndarray, level: np.ndarray, usual: np.ndarray
+) -> Comparison:
+    """A comparison that was made before."""
+    start, relative, pair = _entries(len(field.values), u, v)
+    levels = np.append(level, 0).astype(np.int8)[pair]
+    if isinstance(field.kind, Text):
+        return Comparison(start, relative, levels, usual, Overlap(field.values, u, v), pair)
+    return Comparison(start, relative, levels, usual)
 
 
 def _value_pairs(field: Field, pairs: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -14,6 +14,7 @@ from erviz.association.learning.start import first_model
 from erviz.association.learning.weighing import Weights, weigh
 from erviz.data import Progress
 from erviz.data.learnt import Learnt
+from erviz.data.workings import are_places
 from erviz.trees.labels import distinct
 
 LEARNING = "Learning how each column varies"
@@ -63,15 +64,25 @@ def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weight
 
     How rare a value is depends on how many entities hold it, so this too takes a few rounds.
     """
-    labels, pairs, turn = None, records.pairs, 0
+    workings, n = records.mentions.workings, len(records)
+    given = learnt, records.original, records.marks
+
+    def is_sound(labels: np.ndarray, is_kept: np.ndarray) -> bool:
+        return (len(labels), len(is_kept)) == (n, len(records.pairs)) and are_places(labels, n)
+
+    if known := workings.recall("settling", given, is_sound):  # straight to the last round
+        labels, is_kept = known[0].astype(np.int64), known[1].astype(bool)
+        return _round(records, learnt, labels, records.pairs[is_kept], NO_ANSWERS)
+    labels, is_kept, turn = None, np.ones(len(records.pairs), bool), 0
     rounds = 2 if len(records) > 2 * c.SAMPLE_ROWS else 5
     while True:
         progress(turn / rounds, "Grouping the rows")
-        weights, search = _round(records, learnt, labels, pairs, NO_ANSWERS)
+        weights, search = _round(records, learnt, labels, records.pairs[is_kept], NO_ANSWERS)
         before, labels, turn = labels, search.labels, turn + 1
-        if turn == rounds or (before is not None and _moved(before, labels) < c.SETTLED):
+        if before is not None and (turn == rounds or _moved(before, labels) < c.SETTLED):
+            workings.keep("settling", given, before, is_kept)
             return weights, search
-        pairs = pairs[weights.odds > c.HOPELESS - 4]
+        is_kept[is_kept.copy()] = weights.odds > c.HOPELESS - 4
         del weights, search
 
 

@@ -29,6 +29,7 @@ from erviz.data.pick import Pick
 from erviz.data.rule import Rule
 from erviz.io.formats.cell_types import cell_types, recorded_originals
 from erviz.io.formats.json_file import json_bytes, read_json, validated
+from erviz.io.formats.workings_text import read_workings, workings_text
 from erviz.io.mentions import build_mentions
 from erviz.io.output import write_bytes
 from erviz.io.source import File, FileSource, load
@@ -200,6 +201,7 @@ class _Document(_Part):
     ids: _Ids | None = None
     truth: Items[Items[str]] | None = None
     world: _World | None = None
+    workings: str = ""
 
 
 def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
@@ -212,7 +214,12 @@ def write_scenario(scenario: Scenario, path: str | os.PathLike[str]) -> None:
 
 def scenario_bytes(scenario: Scenario) -> bytes:
     """The contents of a scenario file, with one alias, transaction or assumption a line."""
-    return json_bytes(scenario_document(scenario), "scenario file")
+    data = json_bytes(scenario_document(scenario), "scenario file")
+    workings = workings_text(scenario.mentions) if scenario.mentions else ""
+    ending = f',\n  "workings": "{workings}"\n}}\n'.encode()
+    if workings and len(data) + len(ending) <= limits.JSON_BYTES:
+        return data.removesuffix(b"\n}\n") + ending
+    return data
 
 
 def check_saveable(table: pd.DataFrame | None, path: os.PathLike[str]) -> None:
@@ -277,9 +284,12 @@ def read_scenario_file(source: FileSource, encoding: str | None = None) -> Scena
     values = read_json(file, "scenario file", FORMAT_VERSION, encoding)
     document = validated(_Document, values, file.name)
     try:
-        return _with_ids(_scenario(document), document.ids)
+        scenario = _with_ids(_scenario(document), document.ids)
     except InputError as error:
         raise InputError(f"{file.name}: {error}") from None
+    if scenario.mentions and document.workings:
+        read_workings(document.workings, scenario.mentions)
+    return scenario
 
 
 def decisions_of(scenario: Scenario) -> dict[str, Any]:

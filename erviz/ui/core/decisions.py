@@ -4,7 +4,6 @@ The table is never kept there: only a digest of it, by which it is recognised. E
 has an entry of its own, so that neither a second tab nor a fresh start overwrites an earlier one.
 """
 
-import hashlib
 import json
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -14,7 +13,7 @@ from uuid import uuid4
 import streamlit as st
 
 from erviz.data import InputError, Mentions, Scenario
-from erviz.data.texts import arrow_text, stored
+from erviz.data.workings import digest
 from erviz.io.formats.scenario_file import decisions_of, decisions_text, read_decisions
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import counted
@@ -106,12 +105,10 @@ def _work(space: Workspace) -> _Work | None:
 
 
 def _digest(mentions: Mentions) -> str:
-    digest = hashlib.sha256(json.dumps(mentions.written_headers).encode())
-    for header in mentions.written_headers:
-        if header != mentions.columns.file:  # a file may have been renamed
-            for part in stored(arrow_text(mentions.table[header])):
-                digest.update(part.tobytes())
-    return digest.hexdigest()
+    """Of the cells, less the names of stacked files, which may have changed."""
+    return digest(
+        mentions.table[[h for h in mentions.written_headers if h != mentions.columns.file]]
+    )
 
 
 def _decided(scenario: Scenario) -> set[str]:
