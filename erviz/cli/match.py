@@ -32,9 +32,10 @@ def match(
     from erviz.data.plurals import counted
     from erviz.data.progress import part
     from erviz.io.formats.scenario_file import read_scenario_file
+    from erviz.io.in_place import check_inputs_survive
     from erviz.io.output import table_bytes, write_bytes
     from erviz.io.tables.reader import read_table
-    from erviz.io.targets import TABLE_SUFFIXES, check_fits, check_inputs_survive, check_target
+    from erviz.io.targets import TABLE_SUFFIXES, check_fits, check_target
 
     check_target(output, TABLE_SUFFIXES)
     check_inputs_survive([output], [new, against])

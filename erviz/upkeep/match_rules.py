@@ -37,7 +37,8 @@ class Certainties:
         entities: np.ndarray,
         by_name: bool,
     ) -> None:
-        self._entities, self._held = entities, []
+        self._entities = entities
+        self._held: list[_Held] = []
         for rule in (x for x in rules if x.active and x.kind in (SAME_IF, DIFFERENT_IF)):
             field = column_values(mentions, reading, rule.header)
             read = partial(_column, rule.header, field.kind.read)

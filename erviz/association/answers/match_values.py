@@ -56,9 +56,8 @@ class SavedField:
             same, distinct = pd.factorize(texts)  # a kind expects each value once
             level = replace(field, values=distinct).levels(same[u], same[v])
             near = level < len(field.kind.levels)
-            rows, codes, u, v, level, is_other = (
-                x[near] for x in (rows, codes, u, v, level, is_other)
-            )
+            rows, codes, u, v = rows[near], codes[near], u[near], v[near]
+            level, is_other = level[near], is_other[near]
             shares = self._shares[np.append(saved, own)]
             unseen = len(saved) + np.flatnonzero(own < 0)
             shares[unseen] = np.maximum(

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -18,7 +19,6 @@ from erviz.association.answers.explanation import (
     explain_pair,
     explain_records,
 )
-from erviz.association.answers.matching import Matcher, NewRows
 from erviz.association.answers.neighbourhood import Neighbourhood, neighbourhood
 from erviz.association.answers.question_batch import question_batch
 from erviz.association.answers.questions import questions
@@ -27,7 +27,6 @@ from erviz.association.answers.steadiness import steadied
 from erviz.association.inference.solver import Solution, Solver
 from erviz.association.learning.fitting import Fitted
 from erviz.columns.reading import TableReading
-from erviz.columns.two_tables import Pairing
 from erviz.data import (
     Advice,
     Assumption,
@@ -53,6 +52,10 @@ from erviz.upkeep.households import check_households, households
 from erviz.upkeep.merging import Merged, merge, mergeable, merged_names, named_as
 from erviz.upkeep.rules import Preferences, Suggestion, suggestions, with_rules
 from erviz.upkeep.stable_ids import StableIds
+
+if TYPE_CHECKING:
+    from erviz.association.answers.matching import Matcher, NewRows
+    from erviz.columns.two_tables import Pairing
 
 Pairs = Iterable[tuple[str, str]]
 Rules = tuple[Rule, ...]
@@ -349,7 +352,7 @@ class Posterior:
         return replace(self, scenario=self.scenario.replace(audit=auditing.answered(self, sheet)))
 
     def match(
-        self, rows: NewRows, *, pair: Pairing = None, progress: Progress = silent
+        self, rows: "NewRows", *, pair: "Pairing" = None, progress: Progress = silent
     ) -> pd.DataFrame:
         """New rows, with the entity that each is. Each is judged by itself, and nothing is learnt.
 
@@ -497,7 +500,9 @@ class Posterior:
         return merged_names(mentions, self._clusters, self._reading, learnt, latest, prefer)
 
     @cached_property
-    def _matcher(self) -> Matcher:
+    def _matcher(self) -> "Matcher":
+        from erviz.association.answers.matching import Matcher  # most runs match nothing
+
         unit = self._solution.references.unit_of_mention
         names = np.append(self._named["canonical"], "")[slice(None) if unit is None else unit]
         return Matcher(self.scenario, self._reading, self._fitted, self._clusters, names)

@@ -4,18 +4,21 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from erviz.association.answers.matching import Matcher
 from erviz.association.answers.membership import mentions_of
 from erviz.association.answers.neighbourhood import Neighbourhood
 from erviz.association.answers.posterior import Posterior
 from erviz.data.result_table import result_prefix
 from erviz.text.normalise import romanise
+
+if TYPE_CHECKING:
+    from erviz.association.answers.matching import Matcher
 
 MOST_CO_MENTIONS = 8
 
@@ -74,7 +77,7 @@ def with_record(posterior: Posterior, entities: pd.DataFrame, query: str) -> pd.
     return entities[entities["cluster"].isin(posterior._clusters[rows])]
 
 
-def matcher_of(posterior: Posterior) -> Matcher:
+def matcher_of(posterior: Posterior) -> "Matcher":
     """What `Posterior.match` looks new rows up in."""
     return posterior._matcher
 

@@ -71,8 +71,8 @@ def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weight
         return (len(labels), len(is_kept)) == (n, len(records.pairs)) and are_places(labels, n)
 
     if known := workings.recall("settling", given, is_sound):  # straight to the last round
-        labels, is_kept = known[0].astype(np.int64), known[1].astype(bool)
-        return _round(records, learnt, labels, records.pairs[is_kept], NO_ANSWERS)
+        pairs = records.pairs[known[1].astype(bool)]
+        return _round(records, learnt, known[0].astype(np.int64), pairs, NO_ANSWERS)
     labels, is_kept, turn = None, np.ones(len(records.pairs), bool), 0
     rounds = 2 if len(records) > 2 * c.SAMPLE_ROWS else 5
     while True:

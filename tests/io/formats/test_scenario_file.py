@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 from erviz.data import Assumption, InputError, Scenario, limits
+from erviz.data.pick import Pick
 from erviz.examples.scenarios import example
 from erviz.io.formats.link import pack, unpack
 from erviz.io.formats.scenario_file import scenario_bytes
@@ -121,3 +122,14 @@ def test_a_short_link_cannot_unpack_to_a_huge_scenario():
     huge = json.dumps({"format_version": 1, "aliases": [], "notes": " " * 3_000_000}).encode()
     with pytest.raises(InputError, match="limit of 1,000,000"):
         unpack(base64.urlsafe_b64encode(zlib.compress(huge)).decode())
+
+
+def test_version_3_opens_with_its_decisions_and_what_changed_since_last_time():
+    scenario = read_scenario(SAMPLE.with_name("scenario_v3_records.json"))
+    assert (scenario.picks, scenario.latest) == ((Pick("c01", "street"),), "updated")
+    assert [(x.a, x.active) for x in scenario.assumptions] == [
+        ("c07", True),
+        ("Imre Calloway (formerly c10)", False),
+    ]
+    assert [name for _, name in scenario.ids.last_time.departed] == ["Imre Calloway"]
+    assert scenario.learnt and scenario.rules and scenario.households and scenario.audit.answered
