@@ -4,15 +4,16 @@ import pandas as pd
 from playwright.sync_api import expect
 
 CHART = "sweep-0"
+SMALL = "/lab?sweep-scenarios=10"
 
 
 def test_a_cell_of_the_phase_diagram_opens_its_scenario_in_the_explorer(visitor):
-    visitor.open("/lab").see("Means over 720 scenarios")
+    visitor.open(SMALL).see("Means over 360 scenarios")
     cells = visitor.traces(CHART)[0]["z"]
     assert cells[0][0] < 1 < 5 < cells[-1][-1]  # noise and new aliases leave more bits open
     table = pd.read_csv(visitor.download("Save the table"))
     corner = table.query("sigma == 0.8 and concentration == 1.6")
-    assert len(table) == 720
+    assert len(table) == 360
     assert round(corner["entropy_bits"].mean() - cells[-1][-1], 9) == 0
 
     visitor.click_point(CHART, 35)
@@ -24,7 +25,7 @@ def test_a_cell_of_the_phase_diagram_opens_its_scenario_in_the_explorer(visitor)
 
 
 def test_a_long_sweep_fills_in_answers_clicks_and_can_be_cancelled(visitor, terminal):
-    visitor.open("/lab")
+    visitor.open(SMALL)
     visitor.keyed("sweep-scenarios").get_by_role("slider").press("End")
     visitor.keyed("job-lab").wait_for()
     visitor.click_point(CHART, 0, during_job=True)
@@ -40,9 +41,7 @@ def test_a_long_sweep_fills_in_answers_clicks_and_can_be_cancelled(visitor, term
 
 
 def test_a_greedy_methods_scenario_opens_at_its_cut_and_back_returns_to_the_study(visitor):
-    visitor.open("/lab").press("Methods")
-    for control in "steps", "scenarios":
-        visitor.keyed(f"methods-{control}").get_by_role("slider").press("Home")
+    visitor.open("/lab?study=Methods&methods-steps=2&methods-scenarios=10")
     visitor.see("Means over 20 scenarios")
     visitor.click_point("methods-0", 1, trace=-2)
     dialog = visitor.page.get_by_role("dialog")

@@ -5,6 +5,7 @@ from erviz.association.answers.resolving import resolve
 from erviz.data import Partition
 from erviz.examples.scenarios import example
 from erviz.experiments.lessons import calibration, counting, drift, friends, greedy, origins
+from erviz.experiments.lessons.audit import audited
 
 
 def test_noise_moves_the_first_lessons_aliases_and_nothing_else():
@@ -94,3 +95,11 @@ def test_the_walk_comes_to_agree_with_enumeration():
     [(best, probability)] = walk.exact.top(1)
     share = walk.visits(counting.STEPS)[best] / counting.STEPS
     assert share == pytest.approx(probability, abs=0.03)
+
+
+def test_an_audits_interval_narrows_around_the_true_precision():
+    found = audited([10, 100, 400])
+    intervals = [found.after(n, "precision") for n in (10, 100, 400)]
+    widths = [x["high"] - x["low"] for x in intervals]
+    assert widths[0] > 2 * widths[1] > 2 * widths[2] > 0
+    assert abs(intervals[-1]["estimate"] - found.truth["precision"]) < widths[-1]

@@ -104,7 +104,7 @@ def simulator(space: Workspace) -> None:
             with error_display.kept("simulator"):
                 space.set_parameters(**{name: value})
         else:
-            kept.value("next-world", dict)[name] = value
+            kept.put("next-world", kept.get("next-world", {}) | {name: value})
 
     def binding(name: str) -> dict[str, Any]:
         return bound(f"world-{name}", world[name], partial(change, name))

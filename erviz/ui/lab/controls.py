@@ -63,12 +63,14 @@ def swept(study: str, side: str, default: str, taken: str | None = None) -> dict
 
 def steps(study: str) -> None:
     """How many values each swept parameter takes."""
-    st.slider("Values of each", 2, 12, **kept.widget(f"{study}-steps", STEPS))
+    shown = kept.widget(f"{study}-steps", STEPS, within=(2, 12), linked=True)
+    st.slider("Values of each", 2, 12, **shown)
 
 
 def amount(study: str, label: str, default: int) -> int:
     """How many scenarios to draw."""
-    return st.select_slider(label, SCENARIO_COUNTS, **kept.widget(f"{study}-scenarios", default))
+    shown = kept.widget(f"{study}-scenarios", default, among=SCENARIO_COUNTS, linked=True)
+    return st.select_slider(label, SCENARIO_COUNTS, **shown)
 
 
 def worlds(study: str, default: Setting, varied: Collection[str] = ()) -> tuple[Setting, int]:

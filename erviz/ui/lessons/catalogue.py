@@ -2,6 +2,7 @@
 
 from erviz.ui.lessons import (
     agreement,
+    audit,
     best,
     calibration,
     chains,
@@ -13,5 +14,6 @@ from erviz.ui.lessons import (
     rivals,
 )
 
-_MODULES = (origins, best, friends, greedy, calibration, drift, counting, agreement, chains, rivals)
-LESSONS = {str(number): module.LESSON for number, module in enumerate(_MODULES, 1)}
+_OF_ALIASES = (origins, best, friends, greedy, calibration, drift, counting)
+_OF_RECORDS = (agreement, chains, rivals, audit)
+LESSONS = {str(number): module.LESSON for number, module in enumerate(_OF_ALIASES + _OF_RECORDS, 1)}

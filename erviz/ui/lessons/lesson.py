@@ -44,7 +44,7 @@ class Screen:
     figure: go.Figure
     caption: str
     quiz: Quiz
-    subject: Scenario | NameList  # what "Open in the explorer" opens,
+    subject: Scenario | NameList | None  # what "Open in the explorer" opens, if anything,
     cut: tuple[Partition, float] | None = None  # and the dendrogram's grouping and α to show there
 
 

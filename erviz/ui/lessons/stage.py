@@ -163,8 +163,11 @@ def further(stage: Stage, screen: Screen) -> None:
     common: dict[str, Any] = {"width": "stretch", "on_click": stage.stop}
     if st.button("The mathematics", icon=":material/function:", **common):
         _mathematics(stage.lesson)
-    if st.button("Open in the explorer", icon=":material/open_in_new:", **common):
-        if not isinstance(screen.subject, Scenario):
+    label = "Try it on a file" if screen.subject is None else "Open in the explorer"
+    if st.button(label, icon=":material/open_in_new:", **common):
+        if screen.subject is None:
+            st.switch_page(f"pages/{stage.lesson.page}.py")
+        elif not isinstance(screen.subject, Scenario):
             open_names(screen.subject, title=stage.lesson.title)
         elif screen.cut is not None:
             tree_choices.open_at(screen.subject, *screen.cut)
