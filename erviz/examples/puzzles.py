@@ -73,6 +73,19 @@ PUZZLES = {
         ),
         people=300_000,
     ),
+    "products": Puzzle(
+        "A product line",
+        "One flask comes in two sizes. Rows 1 and 3 have the very same name and are two products, "
+        "while 1 and 2 are one. Row 5 could be either: give it a size or a colour.",
+        (
+            "product,size,colour",
+            "Norda Steel Trail Flask,500 ml,blue",
+            "Steel Trail Flask by Norda,0.5 l,Blue",
+            "Norda Steel Trail Flask,750 ml,green",
+            "Norda Steel Trail Flsk,750 ml,green",
+            "Norda Steel Trail Flask,,",
+        ),
+    ),
 }
 
 

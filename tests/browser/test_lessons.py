@@ -18,6 +18,8 @@ ANSWERS = {
     "8": "Next to nothing",
     "9": "Unlikely",
     "10": "It about halves",
+    "11": "Hardly ever",
+    "12": "A hundred or two",
 }
 
 
@@ -48,7 +50,7 @@ def test_a_teacher_walks_every_lesson_to_its_reveal_without_scrolling(visitor):
         teacher.see(re.compile("You had it|You said"), within="lesson-answer")
         assert teacher.traces("lesson-chart") != veiled
         assert not scrolls(teacher), lesson.title
-    assert teacher.page.url.endswith("/lessons?lesson=10")
+    assert teacher.page.url.endswith("/lessons?lesson=12")
 
 
 def test_play_steps_to_the_end_and_the_explorer_opens_that_world(visitor):

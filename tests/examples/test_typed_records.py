@@ -72,6 +72,17 @@ def test_a_typo_in_a_rare_name_says_more_than_one_in_a_common_name():
     assert posterior.pair("1", "2") > posterior.pair("3", "4") + 0.2
 
 
+def test_a_size_tells_the_products_of_one_line_apart_and_a_wording_does_not():
+    products = puzzle("products")
+    assert chance(products, "1", "3") < 0.1 < 0.8 < chance(products, "1", "2")
+    assert chance(edited(products, "5", size="0.75 l"), "3", "5") > 0.8
+
+
+def test_the_name_of_a_firm_is_as_rare_as_in_a_table_of_the_whole_town():
+    firms = pasted_records("company,town\nQuillon Marine,Leeds\nQuillon Marine Supply Ltd,Leeds")
+    assert chance(firms, "1", "2") > 0.3
+
+
 def test_each_rate_moves_a_pair_the_way_that_it_should():
     move, twins, typo = map(puzzle, ("move", "twins", "typo"))
 

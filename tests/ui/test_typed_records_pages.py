@@ -7,7 +7,7 @@ from erviz.association.answers.pair_scores import pair_scores
 from erviz.examples import town
 from erviz.examples.puzzles import puzzle
 from erviz.examples.typed_records import cells_of, pasted_records
-from erviz.experiments.lessons.records import two_lists
+from erviz.experiments.lessons.records import near_miss, stories, two_lists
 from erviz.experiments.records import VALUES, Tables, study_records
 from erviz.ui.core.state import Workspace
 from erviz.ui.explorer.records import with_record_edits
@@ -61,13 +61,29 @@ def test_a_blank_row_becomes_a_record_under_its_own_number():
 
 
 @pytest.mark.parametrize(
-    ("number", "right"), [("8", "Next to nothing"), ("9", "Unlikely"), ("10", "It about halves")]
+    ("number", "right"),
+    [
+        ("8", "Next to nothing"),
+        ("9", "Unlikely"),
+        ("10", "It about halves"),
+        ("11", "Hardly ever"),
+        ("12", "A hundred or two"),
+    ],
 )
 def test_a_lesson_on_records_reveals_what_it_sets_out_to_teach(number, right):
     app = page("lessons", {"lesson": number}).run()
     app.button(key="reveal").click().run()
     assert not app.exception
     assert any(f"✓ {right}" in text.value for text in app.markdown)
+
+
+@pytest.mark.parametrize(
+    ("word", "is_slip"), [("Smyth", True), ("Mario", False), ("Mil Lane", True), ("Flat 2B", False)]
+)
+def test_a_slip_joins_and_another_value_is_kin_unless_kin_are_ignored(word, is_slip):
+    one, kin, _ = stories(erviz.resolve(near_miss(word, kin=True)))
+    assert (one if is_slip else kin) > 0.7
+    assert erviz.resolve(near_miss(word, kin=False)).pair("1", "2") > 0.9
 
 
 def test_a_rival_shares_the_probability_and_leaves_the_pairs_evidence_alone():

@@ -1,14 +1,25 @@
-"""The few records of lessons 8 to 10, under the rates of the simulated town."""
+"""The few records of lessons 8 to 11, under the rates of the simulated town."""
+
+from math import exp
 
 import pandas as pd
 
+from erviz.association.answers.posterior import Posterior
 from erviz.data import Scenario
+from erviz.examples.town import with_relatives
 from erviz.examples.typed_records import GROUP, typed_records
 
 CITY = 1_000_000
 SURNAMES = ("Smith", "Walker", "Hale", "Thackwray")
 PLACES = {"town": "Hendale", "postcode": "96291"}
 RIVALS = ("Joan", "Judy", "Jill")
+# Two rows that are one letter apart, by the second row's word.
+NEAR_MISSES = {
+    "Smyth": {"given_name": "John", "surname": ["Smith", "Smyth"]},
+    "Mario": {"given_name": ["Maria", "Mario"], "surname": "Smith"},
+    "Mil Lane": {"address": ["14 Mill Lane, Flat 2A", "14 Mil Lane, Flat 2A"]},
+    "Flat 2B": {"address": ["14 Mill Lane, Flat 2A", "14 Mill Lane, Flat 2B"]},
+}
 
 
 def namesakes(surname: str, places: tuple[str, ...]) -> Scenario:
@@ -38,3 +49,18 @@ def two_lists(rivals: int, spoken_for: bool) -> Scenario:
     rows += [("donors", name) for name in RIVALS[: rivals * spoken_for]]
     cells = pd.DataFrame(rows, columns=[GROUP, "given_name"])
     return typed_records(cells.assign(surname="Ashby", town="Hendale"), "Donors and members")
+
+
+def near_miss(word: str, kin: bool) -> Scenario:
+    """One of `NEAR_MISSES`, at one postcode. Without `kin`, nobody has relatives or neighbours."""
+    cells = pd.DataFrame(NEAR_MISSES[word]).assign(postcode=PLACES["postcode"])
+    scenario = typed_records(cells, "One letter apart")
+    assert scenario.learnt is not None
+    return scenario if kin else scenario.replace(learnt=with_relatives(scenario.learnt, 0))
+
+
+def stories(posterior: Posterior) -> tuple[float, float, float]:
+    """The chances that a table's two rows are one entity, two that are kin, and two strangers."""
+    one = posterior.pair("1", "2")
+    strangers = (1 - one) * exp(posterior.explain("1", "2").parts.get("could be kin", 0))
+    return one, 1 - one - strangers, strangers

@@ -1,7 +1,9 @@
-"""Lessons 8 to 10: what agreements are worth, a chain of pairs, and two lists."""
+"""Lessons 8 to 11: what agreements are worth, a chain of pairs, two lists and near misses."""
 
+from collections.abc import Mapping
 from itertools import combinations
 from math import exp
+from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -138,6 +140,40 @@ def rivals(posterior: Posterior, alone: float, revealed: bool) -> go.Figure:
         Slot(lists, y=(0.36, 1)),
         Slot(_gauge(alone, style.GREY), "J is Jane, by the pair alone", y=(0.18, 0.27)),
         Slot(among, "J is Jane, given both lists", y=(0, 0.09)),
+    )
+
+
+def near_miss(posterior: Posterior, stories: Mapping[str, float], known: bool) -> go.Figure:
+    """Draw two rows with their one difference marked and, once `known`, each story's chance."""
+    a, b = (", ".join(row) for row in cells_of(posterior.scenario).to_numpy())
+    start = len(commonprefix([a, b]))
+    end = -len(commonprefix([a[start:][::-1], b[start:][::-1]]))
+    marked = [
+        f'{x[:start]}<span style="color:{style.ORANGE}"><b>{x[start:end]}</b></span>{x[end:]}'
+        for x in (a, b)
+    ]
+    rows = Panel(
+        [labels([(0, 1), (0, 0)], marked, "middle right", size=26)],
+        HIDDEN | {"range": [0, 1]},
+        HIDDEN | {"range": [-0.8, 1.6]},
+    )
+    places, chances = -np.arange(len(stories)), [*stories.values()]
+    traces = [
+        _bars([1] * len(places), places, style.FAINT, 0.42),
+        _bars([chance * known for chance in chances], places, style.BLUE, 0.42),
+        labels([(0, place + 0.4) for place in places], [*stories], "middle right"),
+        labels(
+            [(1, place) for place in places],
+            [f" {_percent(chance) if known else '?'}" for chance in chances],
+            "middle right",
+            size=20,
+            weight=650,
+        ),
+    ]
+    bars = Panel(traces, HIDDEN | {"range": [0, 1.25]}, HIDDEN | {"range": [-2.4, 0.7]})
+    return compose(
+        Slot(rows, "Two rows, one letter apart", y=(0.72, 1)),
+        Slot(bars, "Three stories share the probability", y=(0, 0.62)),
     )
 
 

@@ -12,8 +12,9 @@ from erviz.ui.lessons import (
     greedy,
     origins,
     rivals,
+    slips,
 )
 
 _OF_ALIASES = (origins, best, friends, greedy, calibration, drift, counting)
-_OF_RECORDS = (agreement, chains, rivals, audit)
+_OF_RECORDS = (agreement, chains, rivals, slips, audit)
 LESSONS = {str(number): module.LESSON for number, module in enumerate(_OF_ALIASES + _OF_RECORDS, 1)}
