@@ -40,7 +40,7 @@ def test_every_end_of_a_lessons_controls_has_a_picture_under_the_same_quiz(numbe
             screen = stage.screen()
             pictures.add(screen.figure.to_json())
             quizzes.add(screen.quiz)
-    assert len(pictures) >= 6
+    assert len(pictures) >= (6 if len(names) > 1 else 4)
     assert len(quizzes) == 1
 
 

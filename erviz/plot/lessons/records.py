@@ -1,9 +1,9 @@
 """Lessons 8 to 11: what agreements are worth, a chain of pairs, two lists and near misses."""
 
 from collections.abc import Mapping
+from difflib import SequenceMatcher
 from itertools import combinations
 from math import exp
-from os.path import commonprefix
 from typing import Any
 
 import numpy as np
@@ -146,12 +146,11 @@ def rivals(posterior: Posterior, alone: float, revealed: bool) -> go.Figure:
 def near_miss(posterior: Posterior, stories: Mapping[str, float], known: bool) -> go.Figure:
     """Draw two rows with their one difference marked and, once `known`, each story's chance."""
     a, b = (", ".join(row) for row in cells_of(posterior.scenario).to_numpy())
-    start = len(commonprefix([a, b]))
-    end = -len(commonprefix([a[start:][::-1], b[start:][::-1]]))
-    marked = [
-        f'{x[:start]}<span style="color:{style.ORANGE}"><b>{x[start:end]}</b></span>{x[end:]}'
-        for x in (a, b)
-    ]
+    marked = ["", ""]
+    for change, *spans in SequenceMatcher(None, a, b).get_opcodes():
+        mark = "{}" if change == "equal" else f'<b style="color:{style.ORANGE}">{{}}</b>'
+        marked[0] += mark.format(a[slice(*spans[:2])])
+        marked[1] += mark.format(b[slice(*spans[2:])])
     rows = Panel(
         [labels([(0, 1), (0, 0)], marked, "middle right", size=26)],
         HIDDEN | {"range": [0, 1]},

@@ -51,7 +51,7 @@ def _quiz() -> Quiz:
         f"Smyth joins Smith with {percent(slip)}. At one address, is flat 2B the same as 2A?",
         *closest(options, flat),
         f"Only **{percent(flat)}**. Neighbours share the street, the number and the postcode, so "
-        f"those say nothing. A tool that knows only strangers would say **{percent(without_kin)}**.",
+        f"those say nothing. Knowing only strangers, we would say **{percent(without_kin)}**.",
     )
 
 
@@ -81,11 +81,11 @@ P(\text{one}) = \frac{\pi_\text{one} \prod B_\text{one}}
 + \prod B_\text{strangers}}.
 $$
 
-$B = \varepsilon + m / u$. Under that story, the cell is new with the chance $\varepsilon$, or a copy
-this near with the chance $m$. A stranger's value is so near with the chance $u$.
+$B = \varepsilon + m / u$. Under that story, the cell is new with the chance $\varepsilon$, or a
+copy this near with the chance $m$. A stranger's value is so near with the chance $u$.
 
-A cell that kin share has much the same factor in the first two stories, and so cannot choose between
-them. That is left to what is an entity's own: a given name, a birth date, the number of a flat.
+A cell that kin share has much the same factor in the first two stories, and so cannot choose
+between them. That is left to what is an entity's own: a given name, a birth date, a flat's number.
 """,
     pair=("1", "2"),
     on_reveal={"word": ASKED, "kin": True},
