@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from erviz.examples.town import is_of_people
 from erviz.examples.typed_records import is_typed
 from erviz.plot import style
 from erviz.plot.world import world
@@ -20,7 +21,7 @@ TYPED = "records. Edit a cell, or fill a blank row"
 space = state.workspace()
 receive(space)
 typed = is_typed(space.scenario)
-things = "records are the same person" if typed else "aliases are the same object"
+things = "records are the same" if typed else "aliases are the same object"
 with st.container(horizontal=True, vertical_alignment="center"):
     st.title(f"Which of these {things}?", anchor=False, width="stretch")
     if st.button("Resolve my own file", type="primary", icon=":material/upload_file:"):
@@ -91,7 +92,10 @@ if posterior is not None:
     views.assumptions_in_force(space)
 
 if typed:
-    st.markdown("**The rates** start as those of a simulated town")
+    learnt = scenario.learnt and is_of_people(scenario.learnt)
+    st.markdown(
+        f"**The rates** start as {'those of a simulated town' if learnt else 'the usual ones'}"
+    )
     rate_sliders(space)
 
 if reveal:

@@ -124,12 +124,13 @@ def _taken_at_their_word(
     first = {column.kind: column.header for column in reversed(used)}
     name = [first[kind] for kind in ("given", "family") if kind in first]
     name = name or [first[kind] for kind in ("name", "organisation") if kind in first][:1]
+    name = name or [column.header for column in used[:1] if column.kind in ("text", "address")]
     person, roles = _person_columns(used, name, cells), replace(mentions.columns, name=tuple(name))
     fields = person_fields(person, cells) if person else []
     lines = _address_lines(used, cells)
     plain = plain_fields([c for c in used if c not in person and c.header not in lines], cells)
     rest = [field for field in plain if field.values.size]
-    fields += with_addresses(rest, lines, are_homes=False) if lines else rest
+    fields += with_addresses(rest, lines, are_homes=bool(lines.keys() & name)) if lines else rest
     fields = with_expectations(fields, bool(person), roles)
     return TableReading(_every_column(mentions, columns), tuple(fields))
 

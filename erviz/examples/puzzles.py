@@ -44,11 +44,12 @@ PUZZLES = {
             "Mary,Walker,,87 Harbour St",
             "Owen,Price,1975-01-30,4 Orchard Road",
         ),
+        people=5_000,
     ),
     "father": Puzzle(
         "A father and son",
         "Two men have one name and one home, and only a birth date tells them apart. Row 5 has "
-        "none. Give it one, or a phone.",
+        "none. Give it one.",
         (
             "given_name,surname,birth_date,street,phone",
             "Robert,Hale,1958-02-11,30 Elm Street,352-555-0141",

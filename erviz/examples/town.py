@@ -10,6 +10,7 @@ from erviz.association.build.records import Records
 from erviz.association.learning.fitting import prepare
 from erviz.association.learning.start import first_model
 from erviz.columns.field import Field
+from erviz.columns.recognition import PERSONAL
 from erviz.data import silent
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.examples.people import simulate_records
@@ -17,6 +18,7 @@ from erviz.io.scenarios import read_scenario
 
 ROWS = 1000
 _BY_NAME_ONLY = ("text", "category", "date")  # a town is no colour, and a birth no visit
+_OF_A_STREET = ("house number", "unit")
 
 
 @cache
@@ -32,16 +34,23 @@ def rates_for(records: Records, earlier: Learnt | None = None) -> Learnt:
     """Each field's `earlier` rates, or else those of its like in the town, or else start values."""
     town = town_rates()
     kept = {(rates.name, rates.kind): rates for rates in earlier.fields} if earlier else {}
-    likes = {field.name: _like(field, town.fields) for field in records.fields}
+    starts = first_model(records)
+    known = town.fields if is_of_people(starts) else ()  # people move, and a house does not
+    likes = {field.name: _like(field, known) for field in records.fields}
     here = {like.name: name for name, like in likes.items() if like}
     fields = []
-    for start in first_model(records).fields:
+    for start in starts.fields:
         like = likes[start.name] or start
         rates = kept.get((start.name, start.kind), like)
         rates = rates if len(rates.copies) == len(start.copies) else start
         follows = tuple(here[name] for name in like.follows if name in here)
         fields.append(replace(rates, name=start.name, follows=follows, bound=like.bound))
     return replace(earlier or town, fields=tuple(fields), unsettled=0.0)
+
+
+def is_of_people(learnt: Learnt) -> bool:
+    """Whether the rows name people, and not firms, homes or things."""
+    return any(rates.kind in PERSONAL for rates in learnt.fields)
 
 
 def _like(field: Field, known: Sequence[FieldRates]) -> FieldRates | None:
@@ -84,7 +93,10 @@ def slips(rates: FieldRates) -> float:
 def with_rates(
     learnt: Learnt, name: str, *, change: float | None = None, slip: float | None = None
 ) -> Learnt:
-    """The same rates, but for one field's `changes` or `slips`. Each is above 0 and below 1."""
+    """The same rates, but for one field's `changes` or `slips`. Each is above 0 and below 1.
+
+    A street's house number and flat change with it, as they do in a move.
+    """
 
     def changed(rates: FieldRates) -> FieldRates:
         new = changes(rates) if change is None else change
@@ -95,4 +107,8 @@ def with_rates(
         new_if = tuple(x * times / (x * times + 1 - x) for x in rates.new_if)
         return replace(rates, copies=(*copies.tolist(), new), new_if=new_if)
 
-    return replace(learnt, fields=tuple(changed(f) if f.name == name else f for f in learnt.fields))
+    def is_meant(rates: FieldRates) -> bool:
+        moves_too = change is not None and rates.kind in _OF_A_STREET
+        return rates.name == name or (moves_too and rates.name.startswith(f"{name} ("))
+
+    return replace(learnt, fields=tuple(changed(f) if is_meant(f) else f for f in learnt.fields))

@@ -91,7 +91,7 @@ def _kinds(frame: pd.DataFrame) -> Mapping[str, str]:
     town = {rates.name: rates.kind for rates in town_rates().fields if rates.kind in KINDS}
     return {
         column.header: town.get(column.header, column.kind if column.used else "")
-        for column in recognise(frame, {}, ())
+        for column in recognise(frame, {}, list(frame.columns[:1]), has_names=False)
         if column.used or (frame[column.header] == "").all()
     }
 

@@ -19,7 +19,7 @@ ANSWERS = {
     "9": "Unlikely",
     "10": "It about halves",
     "11": "Hardly ever",
-    "12": "A hundred or two",
+    "12": "A few hundred",
 }
 
 

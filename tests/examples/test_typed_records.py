@@ -89,7 +89,7 @@ def test_each_rate_moves_a_pair_the_way_that_it_should():
     def gain(scenario, learnt, *pair):
         return chance(scenario.replace(learnt=learnt), *pair) - chance(scenario, *pair)
 
-    assert gain(move, town.with_rates(move.learnt, "street (number)", change=0.5), "1", "3") > 0.02
+    assert gain(move, town.with_rates(move.learnt, "street", change=0.5), "1", "3") > 0.02
     assert gain(move, town.with_people(move.learnt, 100_000), "1", "3") < -0.02
     assert gain(typo, town.with_rates(typo.learnt, "surname", slip=0.001), "3", "4") < -0.02
     assert gain(twins, town.with_relatives(twins.learnt, 0), "1", "3") > 0.02

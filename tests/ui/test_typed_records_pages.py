@@ -67,7 +67,7 @@ def test_a_blank_row_becomes_a_record_under_its_own_number():
         ("9", "Unlikely"),
         ("10", "It about halves"),
         ("11", "Hardly ever"),
-        ("12", "A hundred or two"),
+        ("12", "A few hundred"),
     ],
 )
 def test_a_lesson_on_records_reveals_what_it_sets_out_to_teach(number, right):

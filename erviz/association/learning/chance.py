@@ -115,7 +115,8 @@ def _of_texts(
     unseen = np.exp(steepness[comparison.value] * (c.TEXT_STRANGERS - score))
     strangers = np.log(rivals_near(holders, score, steepness) + unseen)
     both_ways = np.bincount(pair + 1, strangers)[pair + 1] / np.bincount(pair + 1)[pair + 1]
-    chance = np.exp(np.where(pair < 0, strangers, both_ways)) / (entities + c.OUTSIDERS)
+    among = entities + field.outsiders * c.OUTSIDERS
+    chance = np.exp(np.where(pair < 0, strangers, both_ways)) / among
     least = np.maximum(
         np.append(np.exp(-likeness.surprise), 0)[pair], field.known_shares[comparison.value]
     )

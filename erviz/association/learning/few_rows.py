@@ -4,7 +4,7 @@ Counted among six rows, every value would be common until its rows were joined, 
 would jump with the grouping. So a value is as common as the lexicon says, or as its kind's are.
 """
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from erviz.association.build.records import Records
 from erviz.association.candidates.comparison import Comparison
 from erviz.association.inference.search import Search
+from erviz.association.learning.constants import OUTSIDERS
 from erviz.association.learning.weighing import Weights, weigh
 from erviz.columns.field import Field
 from erviz.columns.kinds.category import PLACE
@@ -24,7 +25,14 @@ WIDER = 3  # each level takes in so many times the strangers of the one before
 WIDEST = 0.5
 
 
+@dataclass(frozen=True, eq=False)
 class _AmongStrangers(Field):
+    town: int = 0  # for a text, the entities among which it is judged, as in their own table
+
+    @property
+    def outsiders(self) -> float:
+        return self.town / OUTSIDERS if self.town else super().outsiders
+
     @property
     def least_strangers(self) -> float:
         return 0.0
@@ -38,7 +46,10 @@ def weigh_few(records: Records, learnt: Learnt) -> tuple[Weights, Search]:
     """As `settle`, but the weights of two rows depend on no other."""
     outside = replace(
         records,
-        fields=tuple(_AmongStrangers(**_arguments(field)) for field in records.fields),
+        fields=tuple(
+            _AmongStrangers(**_arguments(field), town=learnt.entities * bool(comparison.overlap))
+            for field, comparison in zip(records.fields, records.comparisons, strict=True)
+        ),
         comparisons=tuple(map(_with_usual_levels, records.fields, records.comparisons)),
     )
     as_one = np.zeros(len(records), np.int64)  # so that no row counts as a stranger with its value

@@ -12,6 +12,7 @@ from erviz.examples.typed_records import GROUP, typed_records
 CITY = 1_000_000
 SURNAMES = ("Smith", "Walker", "Hale", "Thackwray")
 PLACES = {"town": "Hendale", "postcode": "96291"}
+MOTHER, SON = "Christine", "Christopher"
 RIVALS = ("Joan", "Judy", "Jill")
 # Two rows that are one letter apart, by the second row's word.
 NEAR_MISSES = {
@@ -23,15 +24,19 @@ NEAR_MISSES = {
 
 
 def namesakes(surname: str, places: tuple[str, ...]) -> Scenario:
-    """Two rows of a city's records that agree in a name, and in some of `PLACES`."""
+    """Two rows of a city's records that agree in a name, and in some of `PLACES`.
+
+    Only one has a phone, so that neither can be the other entered twice.
+    """
     row = {"given_name": "James", "surname": surname} | {name: PLACES[name] for name in places}
-    return typed_records(pd.DataFrame([row, row]), f"Two rows of James {surname}", people=CITY)
+    cells = pd.DataFrame([row, row]).assign(phone=["352-555-0141", ""])
+    return typed_records(cells, f"Two rows of James {surname}", people=CITY)
 
 
 def chain(middle: str) -> Scenario:
     """A mother, her son, and between them a row with this given name and no birth date."""
     cells = {
-        "given_name": ["Anna", middle, "Adam"],
+        "given_name": [MOTHER, middle, SON],
         "surname": "Reed",
         "birth_date": ["1971-04-02", "", "1998-10-19"],
         "phone": "352-555-0141",
@@ -42,21 +47,27 @@ def chain(middle: str) -> Scenario:
 def two_lists(rivals: int, spoken_for: bool) -> Scenario:
     """The donor J Ashby (row 1), the member Jane (row 2), and some members who are her rivals.
 
-    A rival who is `spoken_for` is also among the donors, by her full name.
+    A rival who is `spoken_for` is also among the donors, by her full name. The town has no
+    other relatives, who would be rivals unseen.
     """
     rows = [("donors", "J"), ("members", "Jane")]
     rows += [("members", name) for name in RIVALS[:rivals]]
     rows += [("donors", name) for name in RIVALS[: rivals * spoken_for]]
     cells = pd.DataFrame(rows, columns=[GROUP, "given_name"])
-    return typed_records(cells.assign(surname="Ashby", town="Hendale"), "Donors and members")
+    cells = cells.assign(surname="Ashby", town="Hendale")
+    return _without_kin(typed_records(cells, "Donors and members"))
 
 
 def near_miss(word: str, kin: bool) -> Scenario:
     """One of `NEAR_MISSES`, at one postcode. Without `kin`, nobody has relatives or neighbours."""
     cells = pd.DataFrame(NEAR_MISSES[word]).assign(postcode=PLACES["postcode"])
     scenario = typed_records(cells, "One letter apart")
+    return scenario if kin else _without_kin(scenario)
+
+
+def _without_kin(scenario: Scenario) -> Scenario:
     assert scenario.learnt is not None
-    return scenario if kin else scenario.replace(learnt=with_relatives(scenario.learnt, 0))
+    return scenario.replace(learnt=with_relatives(scenario.learnt, 0))
 
 
 def stories(posterior: Posterior) -> tuple[float, float, float]:

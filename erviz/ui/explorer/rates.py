@@ -20,6 +20,7 @@ def rate_sliders(space: Workspace) -> None:
     """The town's size and kinship, and one column's rates at a time."""
     learnt = space.scenario.learnt
     assert learnt is not None
+    size, kin = ("People", "Relatives") if town.is_of_people(learnt) else ("Entities", "Kin")
     fields = {rates.name: rates for rates in learnt.fields}
 
     def slider(
@@ -39,7 +40,7 @@ def rate_sliders(space: Workspace) -> None:
             town.changes(fields[name]),
             lambda chance: town.with_rates(learnt, name, change=chance),
             format_func=_percent,
-            help="How often a person's next row has an unrelated value here, as after a move (ε).",
+            help="How often an entity's next row has an unrelated value here, as after a move (ε).",
         )
         slider(
             "slip",
@@ -52,21 +53,22 @@ def rate_sliders(space: Workspace) -> None:
         )
         slider(
             "people",
-            "People",
+            size,
             PEOPLE,
             learnt.entities,
             lambda count: town.with_people(learnt, count),
             format_func="{:,}".format,
-            help="The size of the town. Among more people, two rows are less likely to be one.",
+            help="How many there are in all. Among more, two rows are less likely to be one.",
         )
         slider(
             "relatives",
-            "Relatives",
+            kin,
             RELATIVES,
             town.relatives(learnt),
             lambda each: town.with_relatives(learnt, each),
             format_func="{:.2g}".format,
-            help="How many a person has on average. They tend to share a surname and a home.",
+            help="How many others share most cells with an entity: a household, the flats of a "
+            "building, the products of a line.",
         )
 
 

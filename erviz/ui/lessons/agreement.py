@@ -14,7 +14,8 @@ PLACES = {"none": (), "town": ("town",), "postcode": ("postcode",), "both": ("po
 @shared
 def screen(revealed: bool, surname: str, place: str, _progress: Progress = silent) -> Screen:
     posterior = _posterior(surname, place)
-    compared, chance = posterior.compare("1", "2"), posterior.pair("1", "2")
+    compared = posterior.compare("1", "2").query("relation != 'blank'")
+    chance = posterior.pair("1", "2")
     worth = compared.set_index("column")["log_odds"]
     return Screen(
         f"Two rows in the records of {CITY:,} people have the same name. Are they one man? An "
@@ -67,14 +68,14 @@ LESSON = Lesson(
 Fellegi and Sunter multiply the odds of a match by one factor a column. For an agreement it is about
 
 $$
-\frac{m}{u^{\,w}}.
+\frac{m}{u}.
 $$
 
 $m$ is how often two rows of one person agree there, and $u$ how often a stranger has that value.
 $m$ is learnt from a simulated town. For a name, $u$ comes from a list of common names.
 
-Multiplying assumes that the columns are independent. So erviz measures how often strangers who
-agree in a sharper column agree in this one too, and lowers $w$ from 1 by that much.
+Multiplying assumes that the columns are independent. So where a sharper column agrees, erviz takes
+for $u$ how often strangers who agree in that one agree in this one too.
 
 The probability stops short of 100% however rare the name, since a son may have his father's.
 """,

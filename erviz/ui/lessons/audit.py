@@ -54,7 +54,7 @@ def _quiz() -> Quiz:
     found = _audited(silent)
     precision = found.figures.query("measure == 'precision'")
     enough = min([*precision.query("high - low <= @WIDTH")["checked"], STOPS[-1]])
-    options = {"A dozen": 12, "A hundred or two": 150, "Most of them": found.joined_pairs * 0.75}
+    options = {"A dozen": 12, "A few hundred": 200, "Most of them": found.joined_pairs * 0.75}
     return Quiz(
         f"It joined {found.joined_pairs:,} pairs. How many must we check to know its precision "
         f"within {100 * WIDTH:.0f} points?",

@@ -5,12 +5,12 @@ from erviz.association.answers.posterior import Posterior
 from erviz.association.answers.resolving import resolve
 from erviz.data import Partition, Progress, silent
 from erviz.dendrogram.threshold import thresholded
-from erviz.experiments.lessons.records import chain
+from erviz.experiments.lessons.records import MOTHER, SON, chain
 from erviz.plot.lessons.records import chained
 from erviz.plot.style import percent
 from erviz.ui.lessons.lesson import Control, Lesson, Quiz, Screen, closest, numbered, shared
 
-INITIAL = "A"
+SHORT = "Chris"
 THRESHOLDS = (0.99, 0.95, 0.9, 0.8, 0.7, 0.5, 0.3)
 
 
@@ -40,18 +40,18 @@ def _posterior(middle: str) -> Posterior:
 
 @shared
 def _quiz() -> Quiz:
-    posterior = _posterior(INITIAL)
+    posterior = _posterior(SHORT)
     scores = pair_scores(posterior)
     first, second = scores["1"]["2"], scores["2"]["3"]
     all_one = posterior.probability(Partition([posterior.aliases]))
     options = {"Very likely": first * second, "About even": 0.5, "Unlikely": 0.1}
     return Quiz(
-        f"With “{INITIAL} Reed”, two pairs score {percent(first)} and {percent(second)}. How "
+        f"With “{SHORT} Reed”, two pairs score {percent(first)} and {percent(second)}. How "
         "likely is it that all three rows are one person?",
         *closest(options, all_one),
-        f"Just **{percent(all_one)}**. Row 2 is Anna ({percent(posterior.pair('1', '2'))}) or Adam "
-        f"({percent(posterior.pair('2', '3'))}), but hardly both. The threshold never asks what "
-        "rows 1 and 3 say of each other.",
+        f"Just **{percent(all_one)}**. Row 2 is {MOTHER} ({percent(posterior.pair('1', '2'))}) or "
+        f"{SON} ({percent(posterior.pair('2', '3'))}), but hardly both. The threshold never asks "
+        "what rows 1 and 3 say of each other.",
     )
 
 
@@ -63,8 +63,8 @@ LESSON = Lesson(
         Control(
             "middle",
             "Row 2 is called",
-            {name: name for name in (INITIAL, "Anna", "Adam")},
-            INITIAL,
+            {name: name for name in (SHORT, MOTHER, SON)},
+            SHORT,
             "buttons",
         ),
     ),
@@ -87,5 +87,5 @@ $w(123)$ has to explain two given names and two birth dates in one person, so it
 $w(23)$ then takes probability from the pair 1 and 2.
 """,
     pair=("1", "3"),
-    on_reveal={"threshold": 0.5, "middle": INITIAL},
+    on_reveal={"threshold": 0.5, "middle": SHORT},
 )
