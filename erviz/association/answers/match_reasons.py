@@ -4,13 +4,14 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from erviz.association.answers.columns import COMPARED, KIN, UNRELATED
 from erviz.association.answers.match_weights import Candidates, SavedEntities
 from erviz.association.answers.reasons import reasons
 from erviz.association.evidence.values import BLANK, SAME, STRANGERS, entries_of, field_ratios
 
-RIVALLED = 0.75  # an entity that the cells favour, and that is still less likely, has a rival
+RIVALLED = 0.2  # other entities take so much of the probability that this one would have alone
 
 
 def side_by_side(
@@ -46,4 +47,5 @@ def in_words(
     """A clause from what `side_by_side` gave."""
     parts = dict(zip(compared["column"], compared["log_odds"].tolist(), strict=True)) | {KIN: kin}
     kinds = {field.name: field.kind.name for field in saved.records.fields}
-    return reasons(parts, compared, {}, kinds, log_odds, log_odds > 0 and chance < RIVALLED)
+    is_rivalled = scipy.special.expit(log_odds) - chance > RIVALLED
+    return reasons(parts, compared, {}, kinds, log_odds, bool(is_rivalled))

@@ -12,6 +12,7 @@ from erviz.association.evidence.cells import Cells, CellScratch, cell_scratch, l
 from erviz.association.evidence.subsets import of_fields, of_rows, ranges
 from erviz.association.evidence.values import BLANK, UNRELATED, Values, entries_of, rival_ratios
 from erviz.association.kernel import by_reference, kernel
+from erviz.association.learning.constants import LINKED_AT_FIRST
 from erviz.association.learning.weighing import Weights, holding
 from erviz.data.learnt import Learnt
 from erviz.parallel.threads import each
@@ -48,6 +49,7 @@ class SavedEntities:
         # Rows that repeat another of their entity add nothing to its weight.
         entity, self._members = np.divmod(distinct(labels << 32 | records.original), 2**32)
         self._start = np.append(0, np.bincount(entity).cumsum())
+        self._log_lift = _log_lift(weights.cells.log_sizes, np.diff(self._start))
 
     def candidates(self, values: Sequence[np.ndarray]) -> Candidates:
         """Weigh new rows, each by itself. `values` has each field's value for each of them."""
@@ -64,7 +66,9 @@ class SavedEntities:
         log_odds = np.empty(len(new))
         _joining(cells, cell_scratch(cells), new + len(saved), start, members, log_odds)
         alike = saved.searchsorted(self.records.original[row])
-        return Candidates(new, row, log_odds, both, np.column_stack([new + len(saved), alike]))
+        return Candidates(
+            new, row, log_odds + self._log_lift, both, np.column_stack([new + len(saved), alike])
+        )
 
     def _members_near(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The rows of each of these rows' entities, and where each entity's begin."""
@@ -141,6 +145,16 @@ class SavedEntities:
             ),
             unlike=(rival_ratios(values, all_new, ~lasts) * priors).astype(np.float32),
         )
+
+
+def _log_lift(log_sizes: np.ndarray, sizes: np.ndarray) -> float:
+    """A list that holds nobody twice says nothing of how often a row that is looked up is in it.
+
+    So the prior odds of being some saved entity are raised to those that `link` starts from.
+    """
+    before = sizes.clip(max=len(log_sizes) - 2)
+    odds = sizes @ np.exp(log_sizes[before + 1] - log_sizes[before] - log_sizes[1])
+    return max(float(np.log(LINKED_AT_FIRST / (1 - LINKED_AT_FIRST) / odds)), 0.0)
 
 
 @kernel

@@ -15,8 +15,7 @@ import streamlit as st
 from erviz.data import InputError, Mentions, Scenario
 from erviz.data.workings import digest
 from erviz.io.formats.scenario_file import decisions_of, decisions_text, read_decisions
-from erviz.ui.core.state import Workspace
-from erviz.ui.core.text import counted
+from erviz.ui.core.state import Workspace, decisions_in_words
 
 WORKSPACES = ("resolve", "link")
 
@@ -80,9 +79,10 @@ def offer(space: Workspace) -> None:
         if _decided(earlier) <= _decided(space.scenario):
             settle(name)
             continue
+        decided = decisions_in_words(earlier) or "notes or choices"
         with st.container(horizontal=True, vertical_alignment="center", key="earlier-work"):
             st.info(
-                f"This browser has kept your earlier work on this file: {_in_words(earlier)}.",
+                f"This browser has kept your earlier work on this file: {decided}.",
                 icon=":material/history:",
             )
             st.button(
@@ -119,14 +119,6 @@ def _decided(scenario: Scenario) -> set[str]:
         for key, part in parts
         for x in (part if isinstance(part, list) else [part])
     }
-
-
-def _in_words(scenario: Scenario) -> str:
-    numbers = {"assumption": len(scenario.assumptions), "picked value": len(scenario.picks)}
-    audited = scenario.audit.answered if scenario.audit else 0
-    numbers |= {"rule": len(scenario.rules), "audit answer": audited}
-    named = [counted(n, noun) for noun, n in numbers.items() if n]
-    return f"{', '.join(named)} and the settings" if named else "its settings and other decisions"
 
 
 def _joined(earlier: Scenario, present: Scenario) -> Scenario:

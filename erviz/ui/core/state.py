@@ -111,10 +111,7 @@ class Workspace:
         scenario = self.scenario
         if not (scenario.uploaded or self.unsaved):
             return None
-        numbers = {"assumption": len(scenario.assumptions), "picked value": len(scenario.picks)}
-        audited = scenario.audit.answered if scenario.audit else 0
-        numbers |= {"rule": len(scenario.rules), "audit answer": audited}
-        decided = " and ".join(counted(n, noun) for noun, n in numbers.items() if n)
+        decided = decisions_in_words(scenario)
         title = f"“{scenario.title}”" if scenario.title else "your scenario"
         work = title if scenario.uploaded else f"your changes to {title}"
         return f"{work}, with {decided}" if decided else work
@@ -193,6 +190,14 @@ class Workspace:
                 self.pair = None
         self.scenario = scenario
         self.revision += 1
+
+
+def decisions_in_words(scenario: Scenario) -> str:
+    """How many decisions of each kind it holds. "" if it has none."""
+    numbers = {"assumption": len(scenario.assumptions), "picked value": len(scenario.picks)}
+    audited = scenario.audit.answered if scenario.audit else 0
+    numbers |= {"rule": len(scenario.rules), "audit answer": audited}
+    return " and ".join(counted(n, noun) for noun, n in numbers.items() if n)
 
 
 def _no_posteriors() -> "LRUCache[Hashable, Posterior]":
