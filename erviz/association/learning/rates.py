@@ -76,7 +76,8 @@ def relearnt(
             is_vouched = seen.vouched[relation][:, k]
             if relation != SAME and field.is_own:
                 held = rates(weight * is_vouched, c.KIN_BELIEF)
-                return _scaled(free, close, held[close].sum()) if may_be_near else held
+                most = 1 if field.is_label else c.KIN_LEEWAY * np.array(first) @ close
+                return _scaled(free if may_be_near else held, close, min(held @ close, most))
             if relation != SAME or not (field.is_own or field.new < c.LASTING_AT_FIRST):
                 return free
             # A grouping must not confirm itself. So the pairs that no other field vouches for
@@ -142,7 +143,9 @@ def _seen(fields: Sequence[Field], weights: Weights, pairs: np.ndarray) -> Seen:
     against_kin = np.minimum(of_own[..., CLOSE_KIN], np.where(is_telling, np.inf, 0)) @ others
     against_strangers = odds[..., STRANGERS] @ others + weights.joining.max()
     vouched = {kin: of_own[..., kin] @ others < -c.VOUCHED for kin in (CLOSE_KIN, LOOSE_KIN)}
-    vouched[SAME] = np.minimum(against_kin, against_strangers) > c.VOUCHED
+    prior = weights.joining.max() - np.log(weights.priors[1:].sum() + 1e-300)
+    is_sure = np.minimum(against_kin + prior, against_strangers) > c.SURE_ENOUGH
+    vouched[SAME] = is_sure & (against_kin > c.SOME_WORD) & (is_telling @ others > 0)
     return Seen(entries, level, agrees, vouched)
 
 
