@@ -73,6 +73,6 @@ def log_weight(model, rows):
     ordered = sorted(counts, key=model.rank.__getitem__)
     total = log(model.entities[len(ordered)]) + log(factorial(len(ordered)))
     total += sum(log(row_factor(model, row, ordered[:k])) for k, row in enumerate(ordered) if k)
-    return total + sum(
-        (n - 1) * model.log_repeat[row] + log(factorial(n - 1)) for row, n in counts.items()
-    )
+    for row, n in counts.items():
+        total += (n - 1) * (log(model.entities[1]) + model.log_repeat[row]) + log(factorial(n - 1))
+    return total

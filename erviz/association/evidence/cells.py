@@ -263,7 +263,8 @@ def log_rows(cells: Cells, work: CellScratch, n_rows: int, with_cells: bool) -> 
     for k in range(n_rows):
         row = cells.original[work.rows[k]]
         if work.inside[row]:  # a repeat is no news, so it leaves the rest of the weight alone
-            total += cells.log_repeat[row] + log(work.inside[row])
+            alone = log_size_prior(cells, np.int64(1), np.int64(cells.side[row]))
+            total += alone + cells.log_repeat[row] + log(work.inside[row])
         else:
             work.rows[size], size, right = row, size + 1, right + cells.side[row]
         work.inside[row] += 1

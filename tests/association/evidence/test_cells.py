@@ -84,6 +84,14 @@ def test_a_pairs_odds_are_those_of_its_two_rows_alone(posterior):
         assert log_weight(weights.cells, pair) - apart == pytest.approx(odds, abs=CLOSE)
 
 
+def test_a_repeat_joins_its_original_at_the_odds_that_were_learnt(posterior):
+    cells = posterior._fitted.weights.cells
+    row = np.flatnonzero(cells.original != np.arange(len(cells.original)))[0]
+    first = cells.original[row]
+    gain = log_weight(cells, [first, row]) - 2 * log_weight(cells, [row])
+    assert gain == pytest.approx(cells.log_repeat[first]) and gain > 5
+
+
 def test_the_sampler_weighs_a_grouping_by_its_clusters_weights(posterior, plain):
     problem, rows = posterior._solution.problem, np.arange(20, 26)
     every = np.arange(len(problem))
