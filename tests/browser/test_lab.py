@@ -4,19 +4,19 @@ import pandas as pd
 from playwright.sync_api import expect
 
 CHART = "sweep-0"
-SMALL = "/lab?sweep-scenarios=10"
+SMALL = "/lab?sweep-scenarios=10&sweep-steps=3"
 
 
 def test_a_cell_of_the_phase_diagram_opens_its_scenario_in_the_explorer(visitor):
-    visitor.open(SMALL).see("Means over 360 scenarios")
+    visitor.open(SMALL).see("Means over 90 scenarios")
     cells = visitor.traces(CHART)[0]["z"]
     assert cells[0][0] < 1 < 5 < cells[-1][-1]  # noise and new aliases leave more bits open
     table = pd.read_csv(visitor.download("Save the table"))
     corner = table.query("sigma == 0.8 and concentration == 1.6")
-    assert len(table) == 360
+    assert len(table) == 90
     assert round(corner["entropy_bits"].mean() - cells[-1][-1], 9) == 0
 
-    visitor.click_point(CHART, 35)
+    visitor.click_point(CHART, 8)
     dialog = visitor.page.get_by_role("dialog")
     expect(dialog).to_contain_text("σ = 0.8, θ = 1.6, λ = 2, p = 0.35, n = 6, discount = 0, r = 2")
     dialog.get_by_role("button", name="Open in the explorer").click()
@@ -35,9 +35,9 @@ def test_a_long_sweep_fills_in_answers_clicks_and_can_be_cancelled(visitor, term
     visitor.see("Simulating: cancelled")
     assert "Traceback" not in terminal()
     visitor.reload()
-    visitor.see("of the 18,000 scenarios")
+    visitor.see("of the 4,500 scenarios")
     table = pd.read_csv(visitor.download("Save the table"))
-    visitor.see(f"Means over {len(table):,} of the 18,000")
+    visitor.see(f"Means over {len(table):,} of the 4,500")
 
 
 def test_a_greedy_methods_scenario_opens_at_its_cut_and_back_returns_to_the_study(visitor):

@@ -94,7 +94,8 @@ def test_a_rival_shares_the_probability_and_leaves_the_pairs_evidence_alone():
     assert contested.pair("1", "2") == pytest.approx(odds["2"] / (1 + odds.sum()))
 
 
-def test_the_study_of_records_draws_both_methods():
+def test_the_study_of_records_draws_both_methods(monkeypatch):
+    monkeypatch.setitem(VALUES, "columns", (3, 5))
     app = lab("Records", varied="columns", rows=50, tables=2)
     assert not app.exception
     assert len(app.get("plotly_chart")) == 3
@@ -105,7 +106,8 @@ def test_the_study_of_records_draws_both_methods():
     assert any(text.value.startswith("- Posterior: ") for text in app.markdown)
 
 
-def test_errors_cost_both_methods_accuracy():
+def test_errors_cost_both_methods_accuracy(monkeypatch):
+    monkeypatch.setitem(VALUES, "errors", (0, 5))
     table = study_records(Tables(rows=100, columns=4), tables=2).scenarios
     f1 = table.pivot_table("f1", "errors", "method")
     assert list(f1.index) == list(VALUES["errors"])

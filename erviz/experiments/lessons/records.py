@@ -15,7 +15,7 @@ PLACES = {"town": "Hendale", "postcode": "96291"}
 MOTHER, SON = "Christine", "Christopher"
 RIVALS = ("Joan", "Judy", "Jill")
 # Two rows that are one letter apart, by the second row's word.
-NEAR_MISSES = {
+NEAR_MISSES: dict[str, dict[str, str | list[str]]] = {
     "Smyth": {"given_name": "John", "surname": ["Smith", "Smyth"]},
     "Mario": {"given_name": ["Maria", "Mario"], "surname": "Smith"},
     "Mil Lane": {"address": ["14 Mill Lane, Flat 2A", "14 Mil Lane, Flat 2A"]},

@@ -50,7 +50,9 @@ def _intervals(found: Audited, measure: str, checked: int, revealed: bool) -> Pa
             "marker": {"color": [style.translucent(style.BLUE, 0.3 + 0.4 * x) for x in is_last]},
             "hoverinfo": "skip",
         },
-        plane.dots(enumerate(reached["estimate"]), marker={"color": style.BLUE, "size": 9}),
+        plane.dots(
+            np.c_[reached.index, reached["estimate"]], marker={"color": style.BLUE, "size": 9}
+        ),
     ]
     if revealed:
         truth = found.truth[measure]

@@ -36,7 +36,9 @@ NOTHING = "nothing"
 STEPS = 6
 
 
-def swept(study: str, side: str, default: str, taken: str | None = None) -> dict[str, list[float]]:
+def swept(
+    study: str, side: str, default: str, steps: int, taken: str | None = None
+) -> dict[str, list[float]]:
     """A parameter to vary and its values. With one already `taken`, there may be none."""
     choices = [NOTHING, *(name for name in DIALS if name != taken)] if taken else list(DIALS)
     start = default if default in choices else choices[0]
@@ -57,14 +59,14 @@ def swept(study: str, side: str, default: str, taken: str | None = None) -> dict
         label_visibility="collapsed",
         **kept.widget(f"{study}-range-{name}", opening),
     )
-    values = np.linspace(first, last, kept.get(f"{study}-steps", STEPS))
+    values = np.linspace(first, last, steps)
     return {name: (values.round().astype(int) if step == 1 else values.round(3)).tolist()}
 
 
-def steps(study: str) -> None:
+def steps(study: str) -> int:
     """How many values each swept parameter takes."""
     shown = kept.widget(f"{study}-steps", STEPS, within=(2, 12), linked=True)
-    st.slider("Values of each", 2, 12, **shown)
+    return st.slider("Values of each", 2, 12, **shown)
 
 
 def amount(study: str, label: str, default: int) -> int:

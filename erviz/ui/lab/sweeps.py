@@ -50,9 +50,10 @@ def limits_study() -> None:
     """Sweep one or two parameters."""
     side, main = controls.layout()
     with side:
-        axes = controls.swept("sweep", "Across", "sigma")
-        axes |= controls.swept("sweep", "Up", "concentration", taken=next(iter(axes)))
-        controls.steps("sweep")
+        ranges, steps = st.container(gap="xsmall"), controls.steps("sweep")
+        with ranges:
+            axes = controls.swept("sweep", "Across", "sigma", steps)
+            axes |= controls.swept("sweep", "Up", "concentration", steps, taken=next(iter(axes)))
         scenarios = controls.amount("sweep", "Scenarios at each point", 20)
         term = st.selectbox(
             "Network term",
@@ -87,8 +88,9 @@ def methods_study() -> None:
     """Compare methods on the same scenarios."""
     side, main = controls.layout()
     with side:
-        axes = controls.swept("methods", "Across", "sigma")
-        controls.steps("methods")
+        ranges, steps = st.container(gap="xsmall"), controls.steps("methods")
+        with ranges:
+            axes = controls.swept("methods", "Across", "sigma", steps)
         scenarios = controls.amount("methods", "Scenarios at each point", 20)
         setting, seed = controls.worlds("methods", Setting(), axes)
     sweep = Sweep(axes, setting, scenarios, COMPARED, seed)
