@@ -7,6 +7,7 @@ from .data import Assumption as Assumption
 from .data import InputError as InputError
 from .data import Partition as Partition
 from .data import Scenario as Scenario
+from .data.rule import Rule as Rule
 from .dendrogram.agglomeration import agglomerate as agglomerate
 from .evaluation.metrics import score as score
 from .examples.people import simulate_records as simulate_records

@@ -82,7 +82,7 @@ class ResolveJob:
 
     def run(self, scenario: Scenario) -> None:
         """Resolve, print and write. Nothing is written until everything has been worked out."""
-        from erviz.association.answers.resolving import resolve
+        from erviz.association.answers.resolving import resolve, resolved_again
 
         baseline, scenario = _saved(self.what_if.baseline), self._prepared(scenario)
         with progress_bar() as progress:
@@ -102,6 +102,8 @@ class ResolveJob:
                 before = resolve(baseline, progress=progress)
             elif any(assumption.active for assumption in posterior.scenario.assumptions):
                 before = posterior.assuming((), progress)
+            elif self.what_if.same_if or self.what_if.different_if:
+                before = resolved_again(posterior, posterior.scenario.replace(rules=()), progress)
             progress(0, "Summing up")
             text = self._findings(posterior, before)
             files = dict(self._files(posterior, progress))

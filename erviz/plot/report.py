@@ -14,7 +14,7 @@ from plotly.offline import get_plotlyjs
 
 from erviz.association.answers import auditing, credit, review
 from erviz.association.answers.dealings import dealings
-from erviz.association.answers.explanation import DEFINITION
+from erviz.association.answers.explanation import DEFINITION, RECORD_DEFINITION
 from erviz.association.answers.link_review import link_lines, link_review
 from erviz.association.answers.posterior import Posterior
 from erviz.association.answers.record_rows import has_columns
@@ -50,10 +50,6 @@ CREDITED_ALONE = 5  # assumptions; each takes a result of its own
 PICTURED_ALIASES = 40
 LISTED_ALIASES = 60
 WIDTH = 680  # pixels, which fit A4 and Letter
-COLUMN_PARTS = (
-    "In the charts of doubtful cases, a column's step is how much better its cells fit one entity "
-    "than two. That counts the other rows of both entities too. The steps add up to the whole."
-)
 
 
 @style.whole_labels()
@@ -111,7 +107,7 @@ def html_report(posterior: Posterior) -> str:
         listed_pairs=LISTED_PAIRS,
         cases=list(_cases(posterior, doubtful)),
         wording=wording,
-        definition=COLUMN_PARTS if has_columns(posterior) else DEFINITION,
+        definition=RECORD_DEFINITION if has_columns(posterior) else DEFINITION,
         records=_records(posterior),
         link=_link(posterior),
         questions=posterior.questions(QUESTIONS),

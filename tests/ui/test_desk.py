@@ -1,5 +1,6 @@
 import io
 import re
+import zlib
 
 import pandas as pd
 import pytest
@@ -97,3 +98,25 @@ def test_the_busiest_trader_may_have_been_behind_before_resolving():
     assert top[["dealings", "spellings", "was"]].to_numpy().tolist() == [[3, 3, 2], [2, 1, 1]]
     assert found.links["times"].sum() == 5
     assert dealings(erviz.resolve(scenario_of())) is None
+
+
+def test_a_suggested_rule_takes_one_click_and_shows_what_it_changed():
+    rows = erviz.simulate_records(60, seed=1, errors=0, duplicates=0.6)
+    rows["tax id"] = "T90" + rows["entity"].map(lambda text: str(zlib.crc32(text.encode())))
+    rows = pd.concat(
+        [rows, rows[:1].assign(record_id="odd", **{"tax id": rows["tax id"][0] + "7"})]
+    )
+    analyst = Analyst(erviz.read_scenario(rows.drop(columns="entity"), notify=str))
+    assert "1 entity holds two values of “tax id”" in analyst.said()
+    said = analyst.press("Never join two").said()
+    assert "The rule that no entity holds two values of “tax id”" in said
+    assert "1 entity split" in said
+    assert "1 entity holds two" in analyst.press("resolve-undo").said()
+
+
+def test_what_changed_shows_a_column_that_is_switched_off():
+    analyst = Analyst(scenario_of(title="customers.csv")).press("change-columns")
+    assert (
+        "“born” is switched off"
+        in analyst.set("kind-of-born", "Off").press("confirm-columns").said()
+    )

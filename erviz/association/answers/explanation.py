@@ -11,11 +11,13 @@ import scipy
 from erviz.association.answers import columns
 from erviz.association.answers.pair_subproblem import around, is_whole
 from erviz.association.answers.reasons import reasons
+from erviz.association.build.ties import clash, highest_marks
 from erviz.association.inference.enumeration import enumerate_model
 from erviz.association.inference.solver import Solution
 from erviz.association.learning.fitting import Fitted
 from erviz.association.model.subproblem import Subproblem, focus
 from erviz.data import InputError, Partition
+from erviz.data.rule import SAME_IF
 from erviz.trees.labels import components, lowest_members
 
 PRIOR, NETWORK = "alias prior", "network"
@@ -25,8 +27,8 @@ DEFINITION = (
     "last, so the three parts add up to the whole. Logarithms are natural."
 )
 RECORD_DEFINITION = (
-    "Each column's part is what it adds when the likeliest entity that holds both rows is made "
-    "of the likeliest pieces that part them. 'Could be kin' takes back what relatives, branches or "
+    "Each column's part is how much better its cells fit one entity than two, counting the other "
+    "rows of both. 'Could be kin' takes back what relatives, branches or "
     "parts of a series would share anyway. The prior is the rest: how rare a match is among so "
     "many rows, and what other rows compete. The parts add up. Logarithms are natural."
 )
@@ -120,7 +122,10 @@ def _certain(solution: Solution, a: int, b: int) -> Explanation | None:
     if ties[a] == ties[b]:
         chain = solution.constraints.chain(a, b)
         why = "it is assumed that " + ", and that ".join(map(solution.constraints.claim, chain))
-        if not chain and references.entities is not None:
+        rules = [f"the rule that {x}" for x in solution.problem.rules if x.kind == SAME_IF]
+        if not chain and a != b:
+            why = f"of {', or '.join(rules)}"
+        elif not chain and references.entities is not None:
             why = f"they are among {references.rows[a]:,.0f} rows too alike to leave any doubt"
         elif not chain:
             why = "they are one spelling, and nothing tells their rows apart"
@@ -195,6 +200,8 @@ def forbidding(solution: Solution, a: int, b: int) -> str | None:
         claims = map(solution.constraints.claim, chain)
         through = "".join(f", with the assumption that {claim}" for claim in claims)
         return solution.constraints.barrier(x, y) + through
+    for k in np.flatnonzero(clash(*highest_marks(ties, problem.marks)[ties[[a, b]]]))[:1]:
+        return f"the rule that {problem.rules[k]}"
     for unit in (a, b):
         if problem.idle(ties)[unit]:
             return f"{references.label(unit)!r} having no transaction, which the model requires"
@@ -213,8 +220,11 @@ def _fault(solution: Solution, labels: np.ndarray | None) -> str | None:
     if labels is None:
         return "the rule that rows with one spelling are one entity"
     for unit in np.flatnonzero(labels != labels[ties])[:1]:
-        first = solution.constraints.chain(unit, ties[unit])[0]
-        return f"the assumption that {solution.constraints.claim(first)}"
+        chain = solution.constraints.chain(unit, ties[unit])
+        return f"the assumption that {solution.constraints.claim(chain[0])}" if chain else "a rule"
+    marks = solution.problem.marks
+    for k in np.nonzero(clash(marks, highest_marks(labels, marks)[labels]))[1][:1]:
+        return f"the rule that {solution.problem.rules[k]}"
     for a, b in links[labels[links[:, 0]] == labels[links[:, 1]]][:1]:
         return solution.constraints.barrier(a, b)
     joined = solution.problem.idle(ties) & (np.bincount(labels)[labels] > np.bincount(ties)[ties])

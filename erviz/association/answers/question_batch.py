@@ -18,6 +18,7 @@ import scipy
 from scipy.sparse import coo_array
 
 from erviz.association.answers.changes import entries
+from erviz.association.build.ties import clash, highest_marks
 from erviz.association.inference.solver import Solution
 from erviz.association.learning.fitting import Fitted
 from erviz.data import InputError
@@ -124,7 +125,8 @@ def _joins(graph: _Graph, solution: Solution, most: int) -> pd.DataFrame:
     open_ = (ends[:, 0] != ends[:, 1]) & ~np.isin(
         _keys(ends), _keys(grouping[solution.problem.links])
     )
-    places = np.flatnonzero(open_)
+    marks = highest_marks(grouping, solution.problem.marks)
+    places = np.flatnonzero(open_ & ~clash(*marks[ends.T]).any(axis=1))
     places = places[np.argsort(-graph.odds[places], kind="stable")]
     places = places[np.unique(_keys(ends[places]), return_index=True)[1]]
     weight = np.bincount(clusters, graph.sizes)[ends[places]].prod(axis=1)

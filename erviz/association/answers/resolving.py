@@ -6,12 +6,14 @@ from contextlib import contextmanager
 from erviz.association.answers.judging import judge
 from erviz.association.answers.posterior import Pairs, Posterior, assumed
 from erviz.association.answers.steadiness import steadied
-from erviz.association.inference.solver import Solver
-from erviz.association.learning.fitting import prepare
+from erviz.association.inference.solver import Build, Built, Solver
+from erviz.association.learning.fitting import RUNNING, Fitted, prepare, rerun
 from erviz.association.model.constraints import Conflict
-from erviz.data import InputError, Progress, Scenario, silent
+from erviz.columns.reading import TableReading
+from erviz.data import Progress, Scenario, silent
 from erviz.data.cluster_ids import NO_ID
 from erviz.data.progress import part
+from erviz.data.rule import DIFFERENT_IF, SAME_IF
 from erviz.io.scenarios import read_scenario
 from erviz.io.source import Notify, warn
 from erviz.io.tables.reader import TableSource
@@ -171,19 +173,39 @@ def resolve(
 def resolved_again(
     earlier: Posterior, scenario: Scenario, progress: Progress = silent
 ) -> Posterior:
-    """The posterior of a scenario that differs from the earlier one's in its settings or rules."""
+    """The posterior of the earlier one's table and rates, under other settings or rules.
+
+    The columns are not read, compared or learnt from again, unless a setting bears on them.
+    """
+    was, reading, fitted = earlier.scenario, earlier._reading, earlier._fitted
+    changed = {k for k, x in vars(was.parameters).items() if x != getattr(scenario.parameters, k)}
+    is_ruled = bool(scenario.rules_of(SAME_IF, DIFFERENT_IF))
     with on_workers(None, None):
+        if fitted and reading and "network" not in changed and not fitted.is_for_rules:
+            return _solved(scenario, fitted.builder(scenario, reading), reading, fitted, progress)
+        if reading and not (fitted or is_ruled) and changed <= {*RUNNING}:
+            solver = earlier._solver
+            build = rerun(scenario, Built(solver.problem, solver.references, solver.warnings))
+            return _solved(scenario, build, reading, None, progress)
         return _resolved(scenario, False, progress)
 
 
 def _resolved(scenario: Scenario, relearn: bool, progress: Progress) -> Posterior:
-    if scenario.rules_of("same-if", "different-if"):
-        raise InputError("Rules that group rows are not available yet.")
     build, reading, fitted = prepare(scenario, relearn, part(progress, 0, 0.6))
+    return _solved(scenario, build, reading, fitted, part(progress, 0.6 if fitted else 0, 1))
+
+
+def _solved(
+    scenario: Scenario,
+    build: Build,
+    reading: TableReading | None,
+    fitted: Fitted | None,
+    progress: Progress,
+) -> Posterior:
     if scenario.households:
         check_households(reading)
-    start, built = (0.6, 0.65) if fitted else (0.0, 0.3 if reading else 0.0)
-    solver = Solver(build, part(progress, start, built))
+    built = 0.1 if fitted else 0.3 if reading else 0.0
+    solver = Solver(build, part(progress, 0, built))
     solution = solver.solve(scenario.assumptions, part(progress, built, 1))
     if fitted:
         scenario = scenario.replace(learnt=fitted.learnt)

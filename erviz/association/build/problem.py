@@ -13,6 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from erviz.association.build.population import log_namesakes
+from erviz.association.build.ties import clash, highest_marks
 from erviz.association.evidence.cells import Cells, no_cells
 from erviz.association.evidence.spellings import (
     MARK_CONFLICT,
@@ -23,6 +24,7 @@ from erviz.association.evidence.spellings import (
 from erviz.association.evidence.subsets import subset
 from erviz.association.kernel import RULED_OUT
 from erviz.data import Parameters
+from erviz.data.rule import Rule
 from erviz.trees.labels import components, lowest_members
 
 # How a spelling that is several aliases behaves.
@@ -54,6 +56,8 @@ class Problem:
     cells: Cells = field(default_factory=no_cells)
     learnt_newcomers: float | None = None  # the α that the prior in `cells` already holds
     outline: Outline | None = None
+    rules: tuple[Rule, ...] = ()  # the first go with the columns of `cells.marks`
+    tied: np.ndarray = field(default_factory=lambda: np.zeros((0, 2), np.int64))  # by the rules
 
     def __len__(self) -> int:
         return len(self.items)
@@ -87,6 +91,14 @@ class Problem:
         namesakes = log_namesakes(p.population, log_name_shares(self.spellings))
         return namesakes - log_lone_evidence(self.spellings) - log(p.newcomers or 1.0)
 
+    @cached_property
+    def marks(self) -> np.ndarray:
+        """(n_units, n_rules) each unit's value under the "different-if" rules, or −1."""
+        if not self.cells.marks.shape[1]:
+            return np.zeros((len(self), 0), np.int32)
+        rows = self.cells.marks[self.cells.item_rows]
+        return np.maximum.reduceat(rows, self.cells.item_start[:-1])
+
     def idle(self, ties: np.ndarray) -> np.ndarray:
         """Which units are outside the model: under the paper's terms, those with no transaction."""
         return (np.bincount(ties, self.degrees, len(self))[ties] == 0) & (not self.corrected)
@@ -99,12 +111,14 @@ class Problem:
         return ((marks[:, None] != marks) & (marks[:, None] >= 0) & (marks >= 0)).any(axis=2)
 
     def forbidden(self, ties: np.ndarray, units: np.ndarray) -> np.ndarray:
-        """For each two of `units`, whether a link or their marks keep them apart."""
+        """For each two of `units`, whether a link, a rule or their marks keep them apart."""
         leaders, place = np.unique(ties[units], return_inverse=True)
         ends = ties[self.links]
         a, b = np.searchsorted(leaders, ends[np.isin(ends, leaders).all(axis=1)]).T
         linked = np.zeros((len(leaders), len(leaders)), bool)
         linked[a, b] = linked[b, a] = True
+        marks = highest_marks(ties, self.marks)[leaders]
+        linked |= clash(marks[:, None], marks).any(axis=2)
         apart = self.conflicting(units) | self.rivals(units)
         return linked[place][:, place] | (apart & (place[:, None] != place))
 

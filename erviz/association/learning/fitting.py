@@ -11,6 +11,7 @@ from erviz.association.build.from_positions import position_problem
 from erviz.association.build.from_records import record_problem
 from erviz.association.build.problem import Outline
 from erviz.association.build.records import Records, compared_records
+from erviz.association.build.rules import Ruled, as_records, ruled
 from erviz.association.inference.outline import outlined
 from erviz.association.inference.solver import Build, Built
 from erviz.association.learning.cautions import cautions
@@ -21,16 +22,18 @@ from erviz.association.learning.weighing import Weights
 from erviz.association.model.constraints import Constraints
 from erviz.columns.making import CO_MENTIONS
 from erviz.columns.reading import TableReading, read_columns
-from erviz.data import Progress, Scenario, limits, silent
+from erviz.data import InputError, Progress, Scenario, limits, silent
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.data.numbered import is_numbered
 from erviz.data.progress import part
+from erviz.data.rule import DIFFERENT_IF, SAME_IF
 from erviz.parallel.threads import ahead
 
 RELEARNT = (
     "The saved rates are those of other columns, or of an earlier erviz, so they were learnt "
     "again. Ids and assumptions stay."
 )
+RUNNING = ("method", "effort", "seed")  # parameters that only inference reads
 FEW_ROWS = 10  # so few are all weighed against each other, however unlike
 
 
@@ -43,8 +46,20 @@ class Fitted:
     weights: Weights
     outline: Outline
     candidates: np.ndarray
+    is_for_rules: bool = False  # without its rules, the table would be weighed by its names alone
 
-    def build(self, scenario: Scenario, loose: frozenset[str], progress: Progress) -> Built:
+    def builder(self, scenario: Scenario, reading: TableReading) -> Build:
+        """How to build the problem under a scenario's settings and rules."""
+        rules = ruled(scenario, reading, self.records, self.outline, self.candidates)
+        return partial(self.build, scenario, rules=rules)
+
+    def build(
+        self,
+        scenario: Scenario,
+        loose: frozenset[str],
+        progress: Progress,
+        rules: Ruled | None = None,
+    ) -> Built:
         """The problem, with the records named in `loose` as units of their own."""
         records, cells = self.records, self.weights.cells
         parameters = scenario.parameters.updated(network="none")
@@ -53,7 +68,7 @@ class Fitted:
             records,
             cells,
             self.candidates,
-            self.outline,
+            (rules or self).outline,
             parameters,
             self.learnt.entities,
             is_loose,
@@ -61,6 +76,10 @@ class Fitted:
         notes = cautions(records, self.learnt, self.weights, scenario.parameters)
         if scenario.learnt and not _usable(scenario.learnt, records):
             notes.append(RELEARNT)
+        if rules:
+            assert references.unit_of_mention is not None
+            problem = rules.imposed(problem, references.unit_of_mention[records.order])
+            notes += rules.warnings
         return Built(problem, references, notes)
 
 
@@ -74,6 +93,10 @@ def prepare(
     if mentions.columns.evidence:
         progress(0.0, "Reading the columns")
     reading = read_columns(mentions)
+    if is_for_rules := not reading.fields and bool(scenario.rules_of(SAME_IF, DIFFERENT_IF)):
+        reading = read_columns(as_records(scenario, mentions))
+        if not reading.fields:
+            raise InputError("The rule's column tells no two rows apart. Remove the rule.")
     if not reading.fields:
         return partial(_from_names, scenario), reading, None
     fields = [
@@ -87,7 +110,16 @@ def prepare(
     if relearn:
         learnt = learn(records, _answers(scenario, fitted), part(progress, 0.35, 0.8))
         fitted = _fitted(records, learnt, part(progress, 0.8, 1))
-    return partial(fitted.build, scenario), reading, fitted
+    fitted = replace(fitted, is_for_rules=is_for_rules)
+    return fitted.builder(scenario, reading), reading, fitted
+
+
+def rerun(scenario: Scenario, built: Built) -> Build:
+    """The builder for a table of names that was `built` before, but for how it is to be run."""
+    running = {name: getattr(scenario.parameters, name) for name in RUNNING}
+    problem = replace(built.problem, parameters=replace(built.problem.parameters, **running))
+    again = built._replace(problem=problem)
+    return lambda loose, progress: _from_names(scenario, loose, progress) if loose else again
 
 
 def _from_names(scenario: Scenario, loose: frozenset[str], progress: Progress) -> Built:

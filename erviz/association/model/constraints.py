@@ -8,6 +8,7 @@ import numpy as np
 
 from erviz.association.build.problem import Problem
 from erviz.association.build.references import References
+from erviz.association.build.ties import allowed_ties, clash, highest_marks, rival_marks
 from erviz.data import Assumption, InputError, naming
 from erviz.trees.labels import components
 
@@ -48,7 +49,7 @@ class Constraints:
         """The problem under the assumptions, and for each unit the lowest one tied to it."""
         ties = components(len(problem), self.of_kind("same"))
         if not self.pairs:
-            return problem, ties
+            return problem, components(len(problem), problem.tied)
         self._check_rivals(problem, ties)
         linked = self.of_kind("linked")
         replaced = [self.of_kind("unlinked"), *([linked] if problem.corrected else [])]
@@ -62,18 +63,18 @@ class Constraints:
         broken = problem.links[ties[problem.links[:, 0]] == ties[problem.links[:, 1]]]
         if len(broken):
             raise self._conflict(*broken[0])
-        return problem, ties
+        return _overruling(problem, ties) if problem.rules else (problem, ties)
 
     def chain(self, a: int, b: int) -> list[Assumption]:
-        """The fewest assumptions that together make two tied units the same."""
+        """The fewest assumptions that together make two tied units the same, if any do."""
         import networkx as nx  # slow to load, and needed only for a conflict
 
         graph = nx.Graph()
-        graph.add_node(a)
+        graph.add_nodes_from((a, b))
         for assumption, pairs in self.pairs.items():
             if assumption.kind == "same":
                 graph.add_edges_from(pairs.tolist(), assumption=assumption)
-        path = nx.shortest_path(graph, a, b)
+        path = nx.shortest_path(graph, a, b) if nx.has_path(graph, a, b) else []
         return list(dict.fromkeys(graph.edges[step]["assumption"] for step in pairwise(path)))
 
     def parting(self, a: int, b: int) -> Assumption | None:
@@ -128,6 +129,24 @@ class Constraints:
             f"{self.barrier(a, b)}. Switch off one of these assumptions.",
             [*chain, *([parting] if parting else [])],
         )
+
+
+def _overruling(problem: Problem, ties: np.ndarray) -> tuple[Problem, np.ndarray]:
+    """The problem and the ties under the rules, which give way to the assumptions' own `ties`.
+
+    Two values of a "different-if" column count as one, once their rows are assumed the same.
+    """
+    cells, held = problem.cells, highest_marks(ties, problem.marks)[ties]
+    if (clashes := clash(problem.marks, held)).any():
+        marks = cells.marks.copy()
+        for k, own in enumerate(marks.T):
+            pairs = np.column_stack([problem.marks[:, k], held[:, k]])[clashes[:, k]]
+            own[:] = np.append(components(own.max() + 1, pairs), -1)[own]
+        problem = replace(problem, cells=cells._replace(marks=marks))
+    marks = problem.marks
+    if cells.one_to_one:
+        marks = np.hstack([marks, rival_marks(cells.side[cells.item_rows[cells.item_start[:-1]]])])
+    return problem, allowed_ties(ties, problem.tied, marks, problem.links)
 
 
 def _keys(pairs: np.ndarray) -> np.ndarray:

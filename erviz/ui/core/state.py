@@ -9,7 +9,7 @@ import streamlit as st
 from cachetools import LRUCache
 
 import erviz
-from erviz.data import Partition, Progress, Scenario
+from erviz.data import Mentions, Partition, Progress, Scenario
 from erviz.data.rule import DIFFERENT_IF, PREFER, SAME_IF
 from erviz.ui.core import jobs, kept
 from erviz.ui.core.text import counted
@@ -137,9 +137,14 @@ class Workspace:
         posteriors = self._posteriors
         if (data, assumed) not in posteriors:
             known = posteriors.get((data, ()))
+            alike = (x for key, x in posteriors.items() if _is_alike(key[0], data))
+            earlier, unassumed = next(alike, None), scenario.replace(assumptions=())
 
             def work(progress: Progress) -> "tuple[Posterior, Posterior]":
-                plain = known or erviz.resolve(scenario.replace(assumptions=()), progress=progress)
+                from erviz.association.answers.resolving import resolved_again
+
+                plain = known or (earlier and resolved_again(earlier, unassumed, progress))
+                plain = plain or erviz.resolve(unassumed, progress=progress)
                 return plain, plain.assuming(scenario.assumptions, progress) if assumed else plain
 
             slot = f"{self.name}-{slot}"
@@ -172,7 +177,7 @@ class Workspace:
         self._posteriors[_key(self.scenario)] = posterior
 
     @property
-    def _posteriors(self) -> "LRUCache[Hashable, Posterior]":
+    def _posteriors(self) -> "LRUCache[tuple, Posterior]":
         return kept.cache(f"{self.name}-posteriors", _no_posteriors)
 
     def _step(self, source: MutableSequence[_Step], target: MutableSequence[_Step]) -> None:
@@ -200,12 +205,17 @@ def decisions_in_words(scenario: Scenario) -> str:
     return " and ".join(counted(n, noun) for noun, n in numbers.items() if n)
 
 
-def _no_posteriors() -> "LRUCache[Hashable, Posterior]":
+def _no_posteriors() -> "LRUCache[tuple, Posterior]":
     return LRUCache(KEPT_ALIASES, lambda found: min(max(len(found.aliases), LIGHTEST), HEAVIEST))
 
 
 def _key(scenario: Scenario) -> tuple[Hashable, Hashable]:
     return identity(scenario), tuple((x.kind, x.a, x.b) for x in scenario.assumptions if x.active)
+
+
+def _is_alike(one: Any, other: Any) -> bool:
+    """Whether two `identity` values are of one table under the same rates."""
+    return isinstance(one[0], Mentions) and one[:2] == other[:2]
 
 
 def _naming(scenario: Scenario) -> Hashable:
@@ -219,7 +229,7 @@ def identity(scenario: Scenario) -> Hashable:
     """Equal for scenarios whose posteriors are equal, assumptions aside."""
     if scenario.mentions is not None:
         rules = frozenset(scenario.rules_of(SAME_IF, DIFFERENT_IF))
-        return scenario.mentions, scenario.parameters, scenario.learnt, scenario.ids, rules
+        return scenario.mentions, scenario.learnt, scenario.parameters, scenario.ids, rules
     data = scenario.aliases, scenario.transactions, scenario.positions.tobytes(), scenario.truth
     return *data, scenario.parameters
 

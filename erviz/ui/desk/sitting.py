@@ -11,6 +11,7 @@ from erviz.data import Scenario
 from erviz.ui.core import shell
 from erviz.ui.core.state import Workspace
 from erviz.ui.core.text import literal
+from erviz.ui.resolve.scrolling import scroll_if_asked, scroll_to
 from erviz.ui.whatif.handover import save_button
 
 Pair = tuple[str, str]
@@ -63,6 +64,7 @@ def sit_down(space: Workspace, desk: str | None) -> None:
     space.view["desk"] = desk
     if desk is not None:
         sitting(space).taken_back = None
+        scroll_to(space, "desk-bar")
 
 
 def top_bar(space: Workspace, title: str) -> Any:
@@ -81,6 +83,7 @@ def top_bar(space: Workspace, title: str) -> Any:
         undo, idle = partial(moves.undo, space), not moves.can_undo(space)
         st.button("Undo", key="desk-undo", shortcut="U", on_click=undo, disabled=idle)
         save_button(space)
+        scroll_if_asked(space, "desk-bar")
     return counts
 
 

@@ -1,7 +1,6 @@
 """The list of entities beside the one that is open."""
 
 from collections.abc import Collection
-from uuid import uuid4
 
 import streamlit as st
 
@@ -10,9 +9,9 @@ from erviz.ui.core.state import Workspace
 from erviz.ui.resolve import entity_list
 from erviz.ui.resolve.entity import entity
 from erviz.ui.resolve.result import Result
+from erviz.ui.resolve.scrolling import scroll_if_asked
 
 HEIGHT = 350
-SCROLL = 'document.querySelector(".st-key-entity").scrollIntoView({block: "center"})'
 
 
 def browser(
@@ -27,7 +26,5 @@ def browser(
         entity_list.entity_list(space, posterior, entities, near, HEIGHT + 65, only)
     with detail:
         entity(space, posterior, near, pair, HEIGHT)
-    if space.view.pop("scroll", False):  # the map that was clicked may fill the window
-        with st.container(key="unseen-scroll"):
-            st.html(f"<script>{SCROLL} // {uuid4()}</script>", unsafe_allow_javascript=True)
+    scroll_if_asked(space, "entity")
     return pair

@@ -16,6 +16,7 @@ from erviz.ui.desk.sitting import sit_down
 from erviz.ui.resolve.entity_list import open_entity
 from erviz.ui.resolve.result import Result
 from erviz.ui.resolve.rules import suggested_rules
+from erviz.ui.resolve.scrolling import scroll_to
 
 HEIGHT = 300
 
@@ -47,7 +48,7 @@ def whole_result(space: Workspace, shown: Result) -> None:
 
 def _open(space: Workspace, clicked: list[str]) -> None:
     open_entity(space, clicked[0])
-    space.view["scroll"] = True
+    scroll_to(space, "entity")
 
 
 def _map(space: Workspace, shown: Result) -> None:
@@ -63,8 +64,8 @@ def _map(space: Workspace, shown: Result) -> None:
     charts.show(figure, alt=alt, key="map", on_click=partial(_open, space))
     rest = counted(left_out, "entity", "entities")
     st.caption(
-        "Each dot is an entity: click one to open it. A box counts its entities, and is darker the "
-        "more rows they hold." + f" Counted but not drawn: {rest}." * bool(left_out)
+        "Each dot is an entity: click one to open it. A box counts its entities, and its shade "
+        "shows their share of the rows." + f" Counted but not drawn: {rest}." * bool(left_out)
     )
 
 
