@@ -51,7 +51,7 @@ def test_decisions_outlast_a_closed_tab_and_a_double_click_removes_one(visitor, 
         visitor.page.mouse.down(click_count=count)
         visitor.page.mouse.up(click_count=count)
         expect(remove).to_have_count(2)
-    visitor.page.wait_for_function("!JSON.stringify(localStorage).includes('c09')")
+    visitor.page.wait_for_function(r"!/\bc09\b/.test(JSON.stringify(localStorage))")
     assert "Elm Road" not in visitor.page.evaluate("JSON.stringify(localStorage)")
 
     visitor.page.evaluate("window.onbeforeunload = null")

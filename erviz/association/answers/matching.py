@@ -72,6 +72,7 @@ class Matcher:
         with on_threads(None):
             if fitted:
                 records, learnt, weights = fitted.records, fitted.learnt, fitted.weights
+                mentions = records.mentions
             else:
                 mentions = _names_as_records(mentions)
                 reading = name_fields(mentions)

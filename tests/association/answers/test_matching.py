@@ -1,5 +1,4 @@
 import io
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -46,6 +45,12 @@ def test_new_rows_come_back_in_order_with_their_entities_or_none(people):
     assert people.table().equals(before)
 
 
+def test_a_list_that_holds_nobody_twice_still_knows_its_people():
+    once = PEOPLE.drop_duplicates("entity")
+    clean, again = erviz.resolve(erviz.read_scenario(once, notify=str)), PEOPLE.drop(once.index)
+    assert share_right(clean.table(), again, clean.match(again)) >= 0.9
+
+
 def test_each_row_is_judged_by_itself(people):
     together = people.match(pd.concat([NEW, NEW]))[ADDED][:12]
     alone = pd.concat([people.match(row) for row in NEW[:12].to_dict("records")])[ADDED]
@@ -83,9 +88,7 @@ def test_headers_are_paired_as_in_link_and_rivals_share_the_chance(members):
 
 def test_rules_and_assumptions_hold_for_new_rows(members):
     def matched(row, *rules):
-        return replace(members, scenario=members.scenario.replace(rules=rules)).match(row)[
-            "cluster"
-        ][0]
+        return erviz.resolve(members.scenario.replace(rules=rules)).match(row)["cluster"][0]
 
     assert matched(ODILE) == cluster(members, "c01")
     assert pd.isna(matched(ODILE | {"phone": "555-999-1234"}, Rule(DIFFERENT_IF, "phone")))
@@ -102,6 +105,8 @@ def test_names_alone_and_two_linked_tables_can_be_matched_against():
         pd.DataFrame({"name": ["BRAM VELDKAMP", "Ines Quillfether", "Zed Orr", ""]})
     )
     assert found["cluster"].fillna(0).tolist() == [cluster(names, "02"), cluster(names, "04"), 0, 0]
+    ruled = erviz.resolve(minutes.scenario_of(), different_if="room")
+    assert ruled.match({"name": "Jonas Marsh", "room": "007"})["cluster"][0] == cluster(ruled, "01")
     linked = erviz.link(io.StringIO(MEMBERS), io.StringIO(DONORS), one_to_one=True)
     assert linked.match(ODILE)["cluster"][0] == cluster(linked, "c01")
 
