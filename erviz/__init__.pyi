@@ -16,6 +16,7 @@ from .io.formats.scenario_file import write_scenario as write_scenario
 from .io.names import read_names as read_names
 from .io.output import write_table as write_table
 from .io.scenarios import read_scenario as read_scenario
+from .partitioned.resolving import resolve_folder as resolve_folder
 from .phylogeny.fitting import fit_phylogeny as fit_phylogeny
 from .phylogeny.model_file import read_phylogeny as read_phylogeny
 from .phylogeny.result import Phylogeny as Phylogeny

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from math import isfinite
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
@@ -12,6 +12,9 @@ from erviz.association.answers.posterior import Posterior
 from erviz.association.answers.user_rows import mention_results
 from erviz.cli.console import printable
 from erviz.data.plurals import counted
+
+if TYPE_CHECKING:
+    from erviz.partitioned.resolving import FolderResult
 
 _MOST_LISTED_ALIASES = 30  # past this a whole grouping no longer fits on a line or two
 _CELL_WIDTH = 70
@@ -83,6 +86,18 @@ def summary(request: Request) -> str:
     return "\n\n".join(_paragraphs(request))
 
 
+def folder_document(result: "FolderResult") -> dict[str, Any]:
+    """As `document`, for a table that stayed on the workers."""
+    columns = result.columns[["header", "kind", "used"]].to_dict("records")
+    return vars(result) | {"columns": columns}
+
+
+def folder_summary(result: "FolderResult") -> str:
+    """As `summary`, likewise."""
+    size = f"{counted(result.rows, 'row')} in {counted(result.shards, 'shard')}"
+    return f"{size}. Entities: {result.entities:,} reported.\n\n{_columns(result.columns)}"
+
+
 def _contrast(posterior: Posterior, ranks: tuple[int, int]) -> Explanation:
     first, second = (review.ranked(posterior, rank)[0] for rank in ranks)
     return posterior.contrast(first, second)
@@ -128,7 +143,7 @@ def _paragraphs(request: Request) -> Iterator[str]:
     if _is_link(posterior):
         yield from _link(posterior)
     if (mentions := posterior.scenario.mentions) and len(mentions.columns.evidence) > 1:
-        yield _columns(posterior)
+        yield _columns(posterior.columns())
     if len(posterior.aliases) <= _MOST_LISTED_ALIASES and posterior.scenario.mentions is None:
         marks = {posterior.scenario.truth: "  (the truth)"}
         yield _block(
@@ -201,9 +216,8 @@ def _link(posterior: Posterior) -> Iterator[str]:
     yield _listed("Paired columns (change with --pair)", pairing, len(pairing))
 
 
-def _columns(posterior: Posterior) -> str:
-    table = posterior.columns()
-    table["used"] = table["used"].map({True: "yes", False: "no"})
+def _columns(table: pd.DataFrame) -> str:
+    table = table.assign(used=table["used"].map({True: "yes", False: "no"}))
     return _listed("Columns (change with --column, --ignore and --party)", table, len(table))
 
 

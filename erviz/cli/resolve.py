@@ -12,6 +12,7 @@ import typer
 from erviz.cli import options
 from erviz.cli.console import progress_bar, warn
 from erviz.cli.options import option
+from erviz.cli.resolve_folder import is_partitioned, resolve_folder
 from erviz.cli.resolve_options import COLUMNS, ColumnChoices, Model, Outputs, Review, WhatIf
 
 if TYPE_CHECKING:
@@ -57,13 +58,16 @@ def resolve(
 
     job, aliases = ResolveJob(model, what_if, review, outputs), reading.aliases
     repeated = aliases or (files[0] if len(files) == 1 else None)
-    job.check([*files, *filter(None, [aliases])], repeated, vars(reading))
     how = vars(reading) | {
         "column": choices.kinds,
         "ignore": choices.ignore,
         "names_only": names_only,
         "party": dict(map(_party, party or ())),
     }
+    if is_partitioned(files, model, outputs):
+        resolve_folder(files[0], how, model, outputs, review, what_if)
+        return
+    job.check([*files, *filter(None, [aliases])], repeated, vars(reading))
     is_table = files[0].suffix.lower() != ".json" and not aliases
     saved = job.session.mentions if job.session and is_table else None
     with progress_bar(kernels=False) as progress:

@@ -46,6 +46,9 @@ class Field:
     is_label: bool = False  # whether it names a thing, so that strangers seldom share it
     is_unique: bool = False  # and whether nothing else could tell apart two that did
     again: Callable[[NewCells], np.ndarray] | None = None  # reads new rows as these were read
+    # For a shard of a longer table: the other rows with each value, and all rows for each of these.
+    elsewhere: np.ndarray | None = None
+    times: float = 1.0
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker only compares values, and `again` may refer to much else."""
@@ -57,7 +60,7 @@ class Field:
         name: str,
         headers: Sequence[str],
         kind: Kind,
-        cells: np.ndarray,
+        cells: np.ndarray | pd.Series,
         rows: np.ndarray | slice = slice(None),
     ) -> "Field":
         """The field of cells that have been read already. Its rows are `cells[rows]`."""
@@ -121,7 +124,7 @@ class Field:
             levels[two] = self.kind.compare(self.values, u[two], v[two])
         return levels
 
-    def holding(self, cells: np.ndarray) -> "Field":
+    def holding(self, cells: np.ndarray | pd.Series) -> "Field":
         """The same field with other cells."""
         other = Field.of(self.name, self.headers, self.kind, cells)
         return replace(self, values=other.values, codes=other.codes)

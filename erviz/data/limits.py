@@ -5,6 +5,7 @@ from erviz.data.errors import Advice, InputError
 FILE_BYTES = 1_000_000_000  # also unpacked, and over a folder
 PARQUET_BYTES = 2_000_000_000  # unpacked
 ROWS = 5_000_000
+FOLDER_ROWS = 2_000_000_000  # on a cluster, where a row's number has 31 bits
 LINES = 15_000_000  # counting empty ones
 LINE_CHARACTERS = 1_000_000
 COLUMNS = 2_000

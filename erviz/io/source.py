@@ -151,20 +151,27 @@ def _loaded(source: str | os.PathLike[str] | IO[Any]) -> File:
 
 
 def _folder(folder: Path, name: str) -> File:
+    paths = parquet_paths(folder, name)
+    size = sum((folder / path).stat().st_size for path in paths)
+    limits.enforce(size, limits.FILE_BYTES, "bytes", _SPLIT, name)
+    return File(name, b"", parts=tuple(File(path, (folder / path).read_bytes()) for path in paths))
+
+
+def parquet_paths(folder: Path, name: str) -> list[str]:
     """The files that Spark, Dask or Hive wrote as one table, in the order of their numbers."""
     if (folder / "_delta_log").is_dir():
         raise InputError(
             f"{name} is a Delta table, whose folder also holds rows that were deleted. "
             "Export the table as plain Parquet."
         )
-    paths = {}
+    paths = []
     for place, folders, files in os.walk(folder):
         folders[:] = [inner for inner in folders if inner[0] not in "._" or "=" in inner]
         for path in (Path(place, file) for file in files if file[0] not in "._"):
             with path.open("rb") as stream:
                 is_part = is_parquet(stream.read(1000))
             if is_part:
-                paths[path.relative_to(folder).as_posix()] = path
+                paths.append(path.relative_to(folder).as_posix())
             elif path.suffix.lower() not in (".md", ".txt", ".json", ".crc"):
                 raise InputError(
                     f"{name} is a folder, and {path.name} in it is not Parquet. "
@@ -172,10 +179,7 @@ def _folder(folder: Path, name: str) -> File:
                 )
     if not paths:
         raise InputError(f"{name} is a folder with no Parquet files. Name a file.")
-    size = sum(path.stat().st_size for path in paths.values())
-    limits.enforce(size, limits.FILE_BYTES, "bytes", _SPLIT, name)
-    ordered = sorted(paths, key=lambda text: re.sub(r"\d+", lambda n: n[0].zfill(20), text))
-    return File(name, b"", parts=tuple(File(part, paths[part].read_bytes()) for part in ordered))
+    return sorted(paths, key=lambda text: re.sub(r"\d+", lambda n: n[0].zfill(20), text))
 
 
 def _unpacked(file: File) -> File:

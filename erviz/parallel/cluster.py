@@ -6,7 +6,7 @@ import pickle
 import pkgutil
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -14,14 +14,16 @@ from typing import Any
 
 from erviz.data import InputError
 from erviz.data.version import VERSION
+from erviz.parallel.shuffle import Remote, later
 
 CONNECT_SECONDS = 10
 FIRST_WORKER_SECONDS = 30  # also for another, once the last is lost
 WATCH_SECONDS = 5
+POLL_SECONDS = 0.05
 
 
 @contextmanager
-def dask_cluster(address: str) -> Iterator[Executor]:
+def dask_cluster(address: str) -> Iterator["Cluster"]:
     """The workers of a Dask scheduler. It gives the work of a lost worker to the others."""
     try:
         from distributed import KilledWorker
@@ -32,7 +34,7 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     with _dask_quiet(), _connect(address) as client:
         try:
             _check_members(client, address)
-            with _Cluster(client, address) as cluster:
+            with Cluster(client, address) as cluster:
                 yield cluster
         except KilledWorker:
             raise InputError(
@@ -49,13 +51,16 @@ def dask_cluster(address: str) -> Iterator[Executor]:
             ) from None
 
 
-class _Cluster(Executor):
-    """Dask's own executor prints a traceback for each task that ends after being cancelled."""
+class Cluster(Executor):
+    """`submit` brings a task's result here, while `start` and `each` leave it on the workers.
+
+    Dask's own executor prints a traceback for each task that ends after being cancelled.
+    """
 
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
         self._waiting: dict[Future[Any], bool] = {}
-        self._ended = threading.Event()
+        self._ended, self._is_deserted = threading.Event(), False
         threading.Thread(target=self._watch, daemon=True).start()
 
     def submit(self, work: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
@@ -70,6 +75,38 @@ class _Cluster(Executor):
         local.add_done_callback(lambda _: remote.release())  # drops the task, or its result
         remote.add_done_callback(lambda _: self._settle(local, remote.result))
         return local
+
+    def start(self, work: Callable[..., Any], *arguments: Any) -> Remote:
+        """A task. Any of its arguments may be other tasks, or lists of them."""
+        return self._client.submit(work, *arguments, pure=False)
+
+    def each(self, work: Callable[..., Any], *arguments: Iterable[Any]) -> list[Remote]:
+        """As `map`, where an argument may also be a partition that is yet to be shuffled."""
+        calls = [later(work, *own) for own in zip(*arguments, strict=True)]
+        return self._client.compute(calls, optimize_graph=False)
+
+    def wait(self, tasks: Sequence[Remote], report: Callable[[float], None]) -> None:
+        """Until all are done or one fails. `report` is told the share that is done."""
+        while True:
+            done = [task for task in tasks if task.status == "finished"]
+            for task in tasks:
+                if task.status in ("error", "cancelled"):
+                    task.result()
+            report(len(done) / len(tasks))
+            if len(done) == len(tasks):
+                return
+            if self._is_deserted:
+                raise _no_workers(self._address, " left")
+            if self._client.status != "running":
+                raise CancelledError
+            time.sleep(POLL_SECONDS)
+
+    def result(self, task: Remote) -> Any:
+        """Bring a task's result here."""
+        while True:  # its worker may be lost between the two steps
+            self.wait([task], lambda _: None)
+            with suppress(TimeoutError):
+                return task.result(timeout=WATCH_SECONDS)
 
     def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
         self._ended.set()
@@ -91,8 +128,9 @@ class _Cluster(Executor):
         with suppress(Exception):  # the tasks themselves report a lost scheduler
             while not self._ended.wait(WATCH_SECONDS):
                 if self._client.nthreads():
-                    seen = time.monotonic()
+                    seen, self._is_deserted = time.monotonic(), False
                 elif time.monotonic() - seen > FIRST_WORKER_SECONDS:
+                    self._is_deserted = True
                     for local in list(self._waiting):
                         self._settle(local, give_up)
 

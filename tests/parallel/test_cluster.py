@@ -9,6 +9,7 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
+import pandas as pd
 import pytest
 from distributed import LocalCluster
 
@@ -19,6 +20,7 @@ from erviz.data.version import VERSION
 from erviz.examples.mentions import authors
 from erviz.parallel import cluster
 from erviz.parallel.executors import as_finished, executor_for
+from erviz.partitioned import resolving
 from tests.parallel.tasks import holders, square_after_gate
 from tests.waiting import wait_until
 
@@ -172,20 +174,50 @@ def test_an_address_with_no_scheduler_gets_a_sentence(address, monkeypatch):
             pass
 
 
-def test_records_give_the_same_table_on_a_cluster_that_loses_a_worker(start, tmp_path, monkeypatch):
-    monkeypatch.setattr(blockwise, "BATCH", 20)
-    people = erviz.simulate_records(800, seed=4)[["given_name", "surname", "town", "birth_date"]]
-    scenario = erviz.read_scenario(people, notify=print)
-    expected = erviz.resolve(scenario, workers=1).table().to_csv()
-    _, address = start_scheduler(start, tmp_path)
-    workers = [start_worker(start, address) for _ in range(2)]
+def test_a_folder_and_a_file_give_the_same_table_on_a_cluster_that_loses_a_worker(
+    start, scheduler, tmp_path, monkeypatch, command
+):
+    workers = [start_worker(start, scheduler.address) for _ in range(2)]
+    people, folder = erviz.simulate_records(1500, seed=4), tmp_path / "people"
+    people.assign(batch=people.index // 800).to_parquet(folder, partition_cols=["batch"])
+    in_memory = erviz.resolve(folder, notify=print).table()
+    monkeypatch.setattr(resolving, "SHARD_ROWS", 500)
+    wait_until(lambda: len(scheduler.workers) == 2)
 
     def end_a_worker(_, stage):
-        if stage == "Weighing the doubtful rows":
+        if stage == "Solving the shards":
             workers[0].kill()
 
-    found = erviz.resolve(scenario, scheduler=address, progress=end_a_worker)
-    assert workers[0].wait() != 0 and found.table().to_csv() == expected
-    # Names with groups go to the worker that is left, round after round.
-    in_rounds = erviz.resolve(authors(), namesakes=True, scheduler=address).table().to_csv()
-    assert in_rounds == erviz.resolve(authors(), namesakes=True, workers=1).table().to_csv()
+    out = tmp_path / "out.parquet"
+    found = erviz.resolve_folder(
+        folder, out, scheduler=scheduler.address, progress=end_a_worker, notify=print
+    )
+    table = pd.read_parquet(out)
+    assert workers[0].wait() != 0 and (found.rows, found.shards) == (1500, 3)
+    assert list(table) == list(in_memory) and table[list(people)].equals(people)
+    assert set(table["cluster"]) == set(range(1, found.entities + 1))
+    shared, ours, theirs = (
+        (pd.DataFrame(dict(enumerate(labels))).value_counts() ** 2).sum() - len(table)
+        for labels in ([table.cluster, in_memory.cluster], [table.cluster], [in_memory.cluster])
+    )
+    assert 2 * shared / (ours + theirs) > 0.98
+    assert (table["canonical"] == in_memory["canonical"]).mean() > 0.95
+
+    # The worker that is left gives the same by itself, here through the command.
+    finished = command("resolve", folder, "--scheduler", scheduler.address, "-o", out, "--json")
+    assert json.loads(finished.out)["entities"] == found.entities
+    assert pd.read_parquet(out).equals(table)
+
+    monkeypatch.setattr(blockwise, "BATCH", 20)
+    few = erviz.read_scenario(people[["given_name", "surname", "town"]][:800], notify=print)
+    for scenario, options in (few, {}), (authors(), {"namesakes": True}):
+        sent = erviz.resolve(scenario, scheduler=scheduler.address, **options)
+        assert sent.table().equals(erviz.resolve(scenario, workers=1, **options).table())
+
+    monkeypatch.setattr(cluster, "FIRST_WORKER_SECONDS", 0.1)
+    monkeypatch.setattr(cluster, "WATCH_SECONDS", 0.1)
+    with pytest.raises(InputError, match="no workers left"):
+        erviz.resolve_folder(
+            folder, out, scheduler=scheduler.address, progress=lambda *_: workers[1].kill()
+        )
+    assert pd.read_parquet(out).equals(table) and not list(tmp_path.glob(".erviz-*"))

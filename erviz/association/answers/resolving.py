@@ -190,6 +190,11 @@ def resolved_again(
         return _resolved(scenario, False, progress)
 
 
+def resolved_as_read(scenario: Scenario, reading: TableReading) -> Posterior:
+    """The posterior of rows whose fields have been read already."""
+    return _solved(scenario, *prepare(scenario, False, silent, reading), silent)
+
+
 def _resolved(scenario: Scenario, relearn: bool, progress: Progress) -> Posterior:
     build, reading, fitted = prepare(scenario, relearn, part(progress, 0, 0.6))
     return _solved(scenario, build, reading, fitted, part(progress, 0.6 if fitted else 0, 1))

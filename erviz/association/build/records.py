@@ -48,6 +48,11 @@ class Records:
     def __len__(self) -> int:
         return len(self.order)
 
+    @property
+    def times(self) -> float:
+        """How many times as long the whole table is, if these rows are a shard."""
+        return self.fields[0].times
+
     @cached_property
     def is_original(self) -> np.ndarray:
         """Which rows repeat no other."""

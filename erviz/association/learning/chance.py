@@ -56,7 +56,8 @@ def chances(
     exact = chance[u == v]
     rarity = 1 / np.maximum(chance, np.maximum(exact[u], exact[v])).clip(max=1)
     # A slip makes a value that is otherwise unheard of. One that others have is seldom a slip.
-    others = np.maximum((np.diff(start) - 1) / entities * field.is_own, field.known_shares)
+    others = np.diff(start) - 1 + _held_elsewhere(field, holders)
+    others = np.maximum(others / entities * field.is_own, field.known_shares)
     is_slip = np.array([*(x.slip for x in field.kind.levels), False])[level]
     attested = np.minimum(others[u], others[v]) * is_slip
     own = np.minimum(rarity, c.SLIP_HITS / np.maximum(attested, 1e-30))
@@ -87,6 +88,10 @@ def near_shares(
     """(n_values, n_levels) the chance that a stranger's value is so near to each."""
     kind, usual, level = field.kind, comparison.usual, comparison.level
     near, held = entities_near(holders, level, len(usual)), np.diff(holders.held_start)
+    if field.elsewhere is not None:
+        cells = comparison.value.astype(np.int64) * len(usual) + level
+        outside = _held_elsewhere(field, holders)[comparison.relative]
+        near += np.bincount(cells, outside, near.size).reshape(near.shape).cumsum(axis=1)
     # Good–Turing: how many strangers to expect near a value that the file shows none near.
     once, twice = held @ (near == 1), held @ (near == 2)
     expected = min(max(entities * kind.rarity, field.least_strangers), 1)
@@ -98,6 +103,13 @@ def near_shares(
     least = kind.floor * usual * (np.arange(len(usual)) > 0)
     shares = (others.clip(0) + unseen) / (entities + field.outsiders * c.OUTSIDERS)
     return np.maximum(np.maximum(shares, least), field.known_shares[:, None], dtype=np.float32)
+
+
+def _held_elsewhere(field: Field, holders: Holders) -> np.ndarray:
+    """The entities outside a shard that have each value, reckoned from their rows."""
+    if field.elsewhere is None:
+        return np.zeros(len(field.values))
+    return field.elsewhere * len(holders.holder) / max(np.count_nonzero(field.codes >= 0), 1)
 
 
 def _of_texts(
@@ -113,6 +125,7 @@ def _of_texts(
     score = np.append(score, 1.0)[pair]
     steepness = np.clip(c.TEXT_STEEPNESS * overlap.information(), *c.TEXT_STEEPNESS_RANGE)
     unseen = np.exp(steepness[comparison.value] * (c.TEXT_STRANGERS - score))
+    unseen += _held_elsewhere(field, holders)[comparison.value]
     strangers = np.log(rivals_near(holders, score, steepness) + unseen)
     both_ways = np.bincount(pair + 1, strangers)[pair + 1] / np.bincount(pair + 1)[pair + 1]
     among = entities + field.outsiders * c.OUTSIDERS

@@ -41,7 +41,7 @@ def learn(records: Records, answers: KnownPairs, progress: Progress) -> Learnt:
     pairs, known = records.pairs, records.original[answers.same]
     weights, search = _round(records, learnt, None, pairs, answers)
     labels = search.labels
-    worth = worth_of_rows(weights, labels, known) * records.is_original
+    worth = worth_of_rows(weights, labels, known) * records.is_original * records.times
     pairs = pairs[(weights.odds > c.HOPELESS) | (weights.kin_odds > c.FAINT_KIN)]
     pairs = pairs[(worth[pairs[:, 0]] > 0) & (worth[pairs[:, 1]] > 0)]
     rounds = int(np.clip(c.ROW_ROUNDS // np.count_nonzero(worth), c.FEWEST_ROUNDS, c.MOST_ROUNDS))

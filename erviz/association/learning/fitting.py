@@ -84,7 +84,7 @@ class Fitted:
 
 
 def prepare(
-    scenario: Scenario, relearn: bool, progress: Progress
+    scenario: Scenario, relearn: bool, progress: Progress, reading: TableReading | None = None
 ) -> tuple[Build, TableReading | None, Fitted | None]:
     """How to build the scenario's problem, what its columns are, and what was learnt of them."""
     mentions = scenario.mentions
@@ -92,7 +92,7 @@ def prepare(
         return lambda *_: Built(*position_problem(scenario), []), None, None
     if mentions.columns.evidence:
         progress(0.0, "Reading the columns")
-    reading = read_columns(mentions)
+    reading = reading or read_columns(mentions)
     if is_for_rules := not reading.fields and bool(scenario.rules_of(SAME_IF, DIFFERENT_IF)):
         reading = read_columns(as_records(scenario, mentions))
         if not reading.fields:

@@ -14,7 +14,8 @@ def first_model(records: Records) -> Learnt:
     side = records.side[records.is_original]
     kin_pairs = max(c.KIN_AT_FIRST * len(side), c.FEW_KIN) * has_kin(records)
     shapes = first_shapes(side, records.mentions.columns.link)
-    return Learnt(tuple(map(start_rates, records.fields)), shapes, kin_pairs, 0.5)
+    shapes = tuple((size, right, entities * records.times) for size, right, entities in shapes)
+    return Learnt(tuple(map(start_rates, records.fields)), shapes, kin_pairs * records.times, 0.5)
 
 
 def has_kin(records: Records) -> bool:

@@ -119,7 +119,7 @@ def holding(records: Records, labels: np.ndarray | None) -> Callable[[int], tupl
         entities = max(int(np.count_nonzero(np.bincount(grouping[field.codes >= 0]))), 1)
         is_taken_for_one = field.is_unique or (field.is_label and labels is None)
         holders = by_label(field, comparison, grouping) if is_taken_for_one else grouping
-        return holders_of(field, comparison, holders), entities
+        return holders_of(field, comparison, holders), round(entities * field.times)
 
     return of_field
 

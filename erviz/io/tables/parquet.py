@@ -2,8 +2,10 @@
 
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from pathlib import Path
 from urllib.parse import unquote
 
 import pandas as pd
@@ -25,18 +27,9 @@ _NO_PARTITION = "__HIVE_DEFAULT_PARTITION__"
 def read_parquet(file: File, progress: Progress = silent) -> Table:
     """The table of a Parquet file, or of a folder's files one above the other."""
     progress(0, "Reading the table")
-    try:
+    with unless_damaged(file.name):
         columns = _folder(file) if file.parts else _columns([file], file.name)[0]
         table = frame_table(arrow_frame(columns), file.name, part(progress, 0.5, 1))
-    except (InputError, MemoryError):
-        raise
-    except pa.ArrowNotImplementedError as error:
-        raise InputError(f"Cannot read {file.name}: {error}. Drop that column.") from error
-    except (pa.ArrowException, OSError, OverflowError, ValueError, LookupError, TypeError) as error:
-        raise InputError(
-            f"{file.name} is a Parquet file that is cut short, damaged or encrypted. "
-            "Copy or export it again."
-        ) from error
     nested = [field.name for field in columns.schema if pa.types.is_nested(field.type)]
     notes = [f"{file.name}: {h!r} holds lists or structs, which are read as JSON." for h in nested]
     return replace(table, notes=tuple(notes))
@@ -87,33 +80,55 @@ def _index_columns(levels: pd.DataFrame) -> pa.Table:
         return pa.Table.from_pandas(levels.rename(index=str), preserve_index=True)
 
 
-def _folder(folder: File) -> pa.Table:
-    """A folder such as `year=2021` gives its files' rows that cell."""
-    tables = []
-    for file, table in zip(folder.parts, _columns(folder.parts, folder.name), strict=True):
-        frame = arrow_frame(table)
-        frame = frame.reset_index(drop=not any(frame.index.names))
-        keys = dict(step.split("=", 1) for step in file.name.split("/")[:-1] if "=" in step)
-        cells = {key: unquote(text).replace(_NO_PARTITION, "") for key, text in keys.items()}
-        frame = frame.assign(**{key: cell for key, cell in cells.items() if key not in frame})
-        tables.append(pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata())
+@contextmanager
+def unless_damaged(name: str) -> Iterator[None]:
+    """Turn Arrow's complaints about a file into a sentence."""
+    try:
+        yield
+    except (InputError, MemoryError):
+        raise
+    except pa.ArrowNotImplementedError as error:
+        raise InputError(f"Cannot read {name}: {error}. Drop that column.") from error
+    except (pa.ArrowException, OSError, OverflowError, ValueError, LookupError, TypeError) as error:
+        raise InputError(
+            f"{name} is a Parquet file that is cut short, damaged or encrypted. "
+            "Copy or export it again."
+        ) from error
+
+
+def in_folder(table: pa.Table, path: str) -> pa.Table:
+    """A file's rows as a folder's. A step of its path such as `year=2021` gives them that cell."""
+    frame = arrow_frame(table)
+    frame = frame.reset_index(drop=not any(frame.index.names))
+    keys = dict(step.split("=", 1) for step in path.split("/")[:-1] if "=" in step)
+    cells = {key: unquote(text).replace(_NO_PARTITION, "") for key, text in keys.items()}
+    frame = frame.assign(**{key: cell for key, cell in cells.items() if key not in frame})
+    return pa.Table.from_pandas(frame, preserve_index=False).replace_schema_metadata()
+
+
+def stacked(tables: Iterable[pa.Table], name: str) -> pa.Table:
+    """The rows of a folder's files, one above the other."""
     try:
         return pa.concat_tables(tables, promote_options="permissive")
     except pa.ArrowException as error:
-        fault = f"{folder.name}: its files are not one table ({error})."
+        fault = f"{name}: its files are not one table ({error})."
         raise InputError(f"{fault} Name the files themselves, to stack them.") from None
+
+
+def _folder(folder: File) -> pa.Table:
+    paths = [file.name for file in folder.parts]
+    return stacked(list(map(in_folder, _columns(folder.parts, folder.name), paths)), folder.name)
 
 
 def _columns(files: list[File] | tuple[File, ...], name: str) -> list[pa.Table]:
     """Each file's table. The limits hold for all of them together."""
-    # In nanoseconds, Spark's dates before 1677 or after 2262 would wrap round.
-    opened = [_opened(file, "us") for file in files]
-    n_rows = sum(parquet.metadata.num_rows for parquet in opened)
-    check_size(name, n_rows, max(len(parquet.schema_arrow) for parquet in opened))
+    parquets = [opened(file) for file in files]
+    n_rows = sum(parquet.metadata.num_rows for parquet in parquets)
+    check_size(name, n_rows, max(len(parquet.schema_arrow) for parquet in parquets))
     batches: list[list[pa.RecordBatch]] = [[] for _ in files]
 
     def read() -> Iterator[pa.RecordBatch]:
-        for parquet, own in zip(opened, batches, strict=True):
+        for parquet, own in zip(parquets, batches, strict=True):
             for group in range(parquet.num_row_groups):  # a batch cannot span two dictionaries
                 for batch in parquet.iter_batches(_ROWS_AT_ONCE, [group]):
                     own.append(batch)
@@ -123,12 +138,13 @@ def _columns(files: list[File] | tuple[File, ...], name: str) -> list[pa.Table]:
         batch.validate(full=True)  # Arrow does not check that strings are UTF-8 as it reads
     return [
         _with_nanoseconds(pa.Table.from_batches(own, parquet.schema_arrow), file, parquet)
-        for own, file, parquet in zip(batches, files, opened, strict=True)
+        for own, file, parquet in zip(batches, files, parquets, strict=True)
     ]
 
 
-def _opened(file: File, unit: str) -> pq.ParquetFile:
-    data = pa.BufferReader(file.data)
+def opened(file: File | Path, unit: str = "us") -> pq.ParquetFile:
+    """In a `unit` of nanoseconds, Spark's dates before 1677 or after 2262 would wrap round."""
+    data = file if isinstance(file, Path) else pa.BufferReader(file.data)
     return pq.ParquetFile(data, coerce_int96_timestamp_unit=unit, page_checksum_verification=True)
 
 
@@ -136,7 +152,7 @@ def _with_nanoseconds(table: pa.Table, file: File, parquet: pq.ParquetFile) -> p
     """Timestamps of Spark's kind keep their last digits, in a column where none wraps round."""
     for name in (column.path for column in parquet.schema if column.physical_type == "INT96"):
         if (k := table.schema.get_field_index(name)) >= 0:
-            finer = _opened(file, "ns").read([name])[0]
+            finer = opened(file, "ns").read([name])[0]
             if finer.cast(table[k].type, safe=False).equals(table[k]):
                 table = table.set_column(k, name, finer)
     return table

@@ -1,0 +1,1 @@
+"""A table that no one machine holds: cut into shards of whole blocks, and solved on Dask."""
