@@ -12,6 +12,7 @@ from erviz.columns.recognition import BOOKKEEPING, header_words
 
 COMPANY = "\0company"  # a made column: the other names in a row's group
 LASTING = 0.9  # of the rows keep their cell, in a column that can be relied on
+SIBLINGS = 0.1  # of the rows, past which one changed cell may as well mean another entity
 MOST_SEEDS = 5_000
 _CODE = r"\D{0,12}\d+|[0-9a-f-]{12,}|[a-z0-9]*\d[a-z0-9]*"
 
@@ -106,6 +107,12 @@ class Exports:
     def often_changes(self, header: str) -> bool:
         """Whether many rows have changed in this column, or it says when a row was written."""
         return self.lasting[header] < LASTING or not header_words(header).isdisjoint(BOOKKEEPING)
+
+    def tells_apart(self, header: str, others: Sequence[str]) -> bool:
+        """Whether many rows differ from another in just this column, as a building's flats do."""
+        rows = self.now[self.codes[header][self.now] > 0]
+        with_it, without = (pd.unique(self.keys(x, rows)) for x in ([header, *others], others))
+        return len(with_it) - len(without) > SIBLINGS * len(rows)
 
     def says_who(self, header: str) -> bool:
         """Whether another value in this column may well mean another person, such as a relative."""

@@ -135,22 +135,25 @@ class _Search:
         for header in (h for h in open_ if h in headers):
             rest = [h for h in headers if h != header]
             old, new = self._equal(rest)
+            if not len(old) or exports.tells_apart(header, rest):
+                continue
             is_clear = self._is_clear(rest, new) & self._is_alone(rest, old, new, self._free())
             self._take(old[is_clear], new[is_clear])
         for rest in (self.described, [h for h in headers if h not in exports.roles.ignored]):
             self._pair_equal(rest, rest)
 
     def by_model(self, before: pd.DataFrame, judge: Judge) -> None:
-        """Rows that share a rare value, and more than a name, and that are surely one entity."""
+        """Rows that share a rare value and most of their other cells, and are surely one entity."""
         cells = [h for h in self.described if h != COMPANY]
         if not cells:
             return
         old, new = np.unique(np.hstack([self._sharing(header) for header in cells]), axis=1)
-        is_close = self._tally(old, new)[0] > 0
+        is_close = self._are_close(old, new)
         old, new = np.unique(old[is_close]), np.unique(new[is_close])
         if len(old):
             a, b = judge(before[cells].iloc[old], new - len(before))
-            self._take_best(old[a], new[b])
+            is_close = self._are_close(old[a], new[b])
+            self._take_best(old[a][is_close], new[b][is_close])
 
     def _free(self) -> tuple[np.ndarray, np.ndarray]:
         before, now = self.exports.before, self.exports.now
@@ -235,6 +238,10 @@ class _Search:
             agreeing += self.exports.agree(header, old, new)
             differing += self.exports.differ(header, old, new)
         return agreeing, differing
+
+    def _are_close(self, old: np.ndarray, new: np.ndarray) -> np.ndarray:
+        agreeing, differing = self._tally(old, new)
+        return agreeing > differing
 
     def _likeness_of_names(self, old: int, new: int) -> float:
         """The share of the shorter name's words that the other has, but for a slip or an ending."""

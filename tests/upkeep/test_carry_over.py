@@ -1,6 +1,7 @@
 import pytest
 
 import erviz
+from erviz.data.pick import Pick
 from erviz.upkeep.carry_over import carry_over
 from tests.minutes import NAMESAKES, scenario_of
 
@@ -44,3 +45,10 @@ def test_an_assumption_follows_its_rows_and_never_their_ids(old, new, ends):
     [assumption] = carried.assumptions
     assert (assumption.a, assumption.b) == ends
     assert assumption.active == (not lost) == ("formerly" not in ends[1])
+
+
+def test_a_decision_about_a_flat_that_has_gone_does_not_reach_a_new_one_next_door():
+    rows = [f"{k // 2} Elm Road,{k % 2 + 1}A,Town {k // 4}\n" for k in range(60)]
+    old, new = ("name,flat,town\n" + "".join(rows[first:]) for first in (0, 1))
+    saved = scenario_of(old, picks=[Pick("row 1", "town")])
+    assert carry_over(saved, scenario_of(new + "0 Elm Road,3A,Town 0\n")).lost
