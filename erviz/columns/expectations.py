@@ -27,6 +27,7 @@ MOST_VETO = 5.0  # log odds that all the columns of no known meaning may at firs
 _OF_A_PLACE = ("street", "house number", "unit", "latitude")
 _OF_A_THING = ("date", "pages", "quantity", "identifier")
 _VARIANTS = words("colour color size variant edition flavour flavor farbe grosse couleur taille")
+LIFE = 25  # years
 FEWEST_PAIRS, IDLE = 10, 0.1  # of one name, and how seldom they agree in an idle field
 
 
@@ -59,13 +60,13 @@ def _subject(fields: Sequence[Field], roles: Columns) -> str:
 
 def _expected(field: Field, subject: str, is_placed: bool, roles: Columns) -> Field:
     said, kind = header_words(field.name), field.kind.name
-    if kind == "date" and (said & BIRTH or (subject == "person" and len(field.headers) == 3)):
+    if kind == "date" and (said & BIRTH or (subject == "person" and _spans_a_life(field))):
         return replace(field, new=NEVER, among_kin=(TWINS, TWINS))
     if subject == "place" and kind in _OF_A_PLACE:  # close kin are neighbours, and loose a chain
         return replace(field, new=SOMETIMES, among_kin=(MOSTLY, TWINS))
     if field.kind.own or (kind == "identifier" and said & LIFELONG):
         return replace(field, new=NEVER, among_kin=(RARELY, RARELY), is_label=True)
-    if kind in ("identifier", "pages") and _is_sharp(field):
+    if kind in ("identifier", "iban", "pages") and _is_sharp(field):
         is_label = subject == "thing" and kind == "identifier"
         return replace(field, new=SOMETIMES, among_kin=(TWINS, TWINS), is_label=is_label)
     if kind == "email" and subject == "person":
@@ -103,7 +104,7 @@ def _with_traits_of_things(fields: list[Field], roles: Columns) -> list[Field]:
     """Another year, size or colour makes another thing, unless it has nothing to do with names."""
     names = next((f.codes for f in fields if f.headers[0] in roles.name and f.is_label), None)
     return [
-        replace(field, new=SOMETIMES, among_kin=(OFTEN, OFTEN))
+        replace(field, new=SELDOM if _is_a_variant(field) else SOMETIMES, among_kin=(OFTEN, OFTEN))
         if names is not None and _is_a_trait(field) and not _is_idle(field, names)
         else field
         for field in fields
@@ -112,12 +113,15 @@ def _with_traits_of_things(fields: list[Field], roles: Columns) -> list[Field]:
 
 def _is_a_trait(field: Field) -> bool:
     """A price or a genre differs from one listing to the next. A volume or a size does not."""
-    if field.is_own:
-        return False
-    if field.kind.name in ("number", "category"):
-        is_whole = all(value.removesuffix(".0").isdecimal() for value in field.values[:10])
-        return is_whole or bool(header_words(field.name) & _VARIANTS)
-    return field.kind.name in _OF_A_THING or bool(header_words(field.name) & _VARIANTS)
+    is_whole = field.kind.name in ("number", "category") and all(
+        value.removesuffix(".0").isdecimal() for value in field.values[:10]
+    )
+    return not field.is_own and (is_whole or field.kind.name in _OF_A_THING or _is_a_variant(field))
+
+
+def _is_a_variant(field: Field) -> bool:
+    is_measure = field.kind.name == "quantity" and not field.values[0].endswith(" s")
+    return is_measure or bool(header_words(field.name) & _VARIANTS)
 
 
 def _is_idle(field: Field, names: np.ndarray) -> bool:
@@ -135,6 +139,14 @@ def _is_idle(field: Field, names: np.ndarray) -> bool:
     chance = counts @ counts / len(rows) ** 2
     margin = 2 * np.sqrt(chance * (1 - chance) / len(agreeing))
     return bool(agreeing.mean() - chance < IDLE * (1 - chance) + margin)
+
+
+def _spans_a_life(field: Field) -> bool:
+    """Whether a date is whole, and its years are as far apart as only those of births are."""
+    dates = field.values[field.codes[field.codes >= 0][:: len(field.codes) // 1000 + 1]]
+    years = [int(date[:4]) for date in dates if date.isdecimal()]
+    is_whole = 2 * len(years) > len(dates)
+    return len(field.headers) == 3 or (is_whole and np.ptp(np.quantile(years, [0.1, 0.9])) > LIFE)
 
 
 def _is_sharp(field: Field) -> bool:

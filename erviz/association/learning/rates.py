@@ -129,8 +129,7 @@ def _thinned(
 
 def _seen(fields: Sequence[Field], weights: Weights, pairs: np.ndarray) -> Seen:
     is_own = np.array([field.is_own for field in fields])
-    # A text cannot vouch for the codes in it.
-    others = np.array([[not _holds(f, g) for g in fields] for f in fields], np.float32)
+    others = np.array([[_can_vouch(f, g) for g in fields] for f in fields], np.float32)
     values, entries = weights.values, entries_of(weights.values, pairs)
     level = np.where(entries >= 0, values.level[entries.clip(0)], -1)
     ratios = field_ratios(values, entries, np.ones(entries.shape))
@@ -149,8 +148,13 @@ def _seen(fields: Sequence[Field], weights: Weights, pairs: np.ndarray) -> Seen:
     return Seen(entries, level, agrees, vouched)
 
 
-def _holds(whole: Field, part: Field) -> bool:
-    return whole is part or (isinstance(whole.kind, Text) and part.headers[0] in whole.headers)
+def _can_vouch(field: Field, other: Field) -> bool:
+    """A text cannot vouch for the codes in it, nor a line's name for the size of one product."""
+    is_text = isinstance(field.kind, Text)
+    is_inside = is_text and other.headers[0] in field.headers
+    is_trait = other.is_own and not other.identifies
+    names_a_line = field.is_label and (is_text or field.kind.name == "codes")
+    return not (field is other or is_inside or (is_trait and names_a_line))
 
 
 def _filled(seen: Seen, k: int) -> np.ndarray:
