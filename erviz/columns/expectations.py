@@ -20,7 +20,7 @@ from erviz.data import Columns
 
 # How often kin share an own field's value: as twins do a birth date, couples an e-mail address,
 # the parts of a series their year, and flats their house number.
-RARELY, TWINS, COUPLES, OFTEN, MOSTLY = 0.005, 0.05, 0.08, 0.3, 0.8
+RARELY, TWINS, COUPLES, OFTEN, HALF, MOSTLY = 0.005, 0.05, 0.08, 0.3, 0.5, 0.8
 # How often an entity's value is new: one that lasts for life, one that lasts, and one that may.
 NEVER, SELDOM, SOMETIMES = 0.003, 0.02, 0.08
 MOST_VETO = 5.0  # log odds that all the columns of no known meaning may at first take from a match
@@ -71,6 +71,8 @@ def _expected(field: Field, subject: str, is_placed: bool, roles: Columns) -> Fi
         return replace(field, new=SOMETIMES, among_kin=(TWINS, TWINS), is_label=is_label)
     if kind == "email" and subject == "person":
         return replace(field, among_kin=(COUPLES, COUPLES))
+    if kind == "phone" and subject == "person":  # it may be the home's, or a person's own
+        return replace(field, among_kin=(HALF, OFTEN))
     if subject not in ("person", "home") and field.headers[0] in roles.name:
         is_unique = subject == "organisation" and not is_placed
         loosely = OFTEN if subject == "place" else RARELY if is_unique else TWINS

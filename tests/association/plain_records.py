@@ -34,9 +34,7 @@ def against_the_entity(model, field, value, earlier):
 
     def trust(x):
         form = model.related.get((x, leaders[0]))
-        chance = rates[-1]
-        if form:
-            chance = 1 if model.close[field][form[0]] else chance + rates[form[0]]
+        chance = 1 if form and model.close[field][form[0]] else model.stray[field]
         return max(chance, 1 / len(leaders)) if x in leaders else chance
 
     options = [(model.related[value, x], trust(x)) for x in counts if (value, x) in model.related]

@@ -135,10 +135,8 @@ def log_size_prior(cells: Cells, size: int, right: int) -> float:
 @inner
 def _trust(values: Values, field: int, u: int, true: int) -> float:
     """How readily a row repeats u: freely if it is a form of the true value, else as a mistake."""
-    at, rates = entry(values, u, true), values.rates[field, ALONE, SAME]
-    if at < 0:
-        return rates[-1]
-    return 1.0 if values.is_close[field, values.level[at]] else rates[values.level[at]] + rates[-1]
+    at = entry(values, u, true)
+    return 1.0 if at >= 0 and values.is_close[field, values.level[at]] else values.stray[field]
 
 
 @inner

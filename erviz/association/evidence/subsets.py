@@ -42,6 +42,7 @@ def of_fields(values: Values, is_kept: np.ndarray) -> Values:
     return values._replace(
         codes=np.ascontiguousarray(values.codes[:, is_kept]),
         rates=values.rates[is_kept],
+        stray=values.stray[is_kept],
         follows=place[values.follows[is_kept]],
         is_close=values.is_close[is_kept],
         is_exclusive=values.is_exclusive[is_kept],

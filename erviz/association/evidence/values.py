@@ -30,6 +30,7 @@ class Values(NamedTuple):
     level: np.ndarray  # (n_entries,)
     rarity: np.ndarray  # (n_entries, 2) 1 / u, for one entity's copy and for any other
     rates: np.ndarray  # (n_fields, context, relation, level) m, and last ε
+    stray: np.ndarray  # (n_fields,) how readily a row repeats a mistake that its entity has made
     follows: np.ndarray  # (n_fields, MOST_FOLLOWED) the sharper fields, and then −1
     is_close: np.ndarray  # (n_fields, level) whether that counts as agreeing
     is_exclusive: np.ndarray  # (n_fields,) whether close kin share a value only by copying it
@@ -46,6 +47,7 @@ def no_values() -> Values:
         np.zeros(0, np.int8),
         np.zeros((0, 2), np.float32),
         np.zeros((0, 0, 0, 0)),
+        np.zeros(0),
         np.zeros((0, MOST_FOLLOWED), np.int32),
         np.zeros((0, 0), bool),
         np.zeros(0, bool),

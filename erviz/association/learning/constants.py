@@ -32,13 +32,14 @@ OUTSIDERS = 20  # entities with other values, without which all is common in a v
 SLIP_HITS = 0.03  # the chance that a slip makes one given other value
 TEXT_STEEPNESS = 0.45  # how fast strangers' scores thin out, for each unit of a text's information
 TEXT_STEEPNESS_RANGE = (2.0, 12.0)
-TEXT_STRANGERS = 0.2  # the score that about one stranger in the table reaches
+TEXT_STRANGERS = 0.3  # the score that about one stranger in the table reaches
 CONTRASTS = (1.0, 0.85, 0.75)  # a score is multiplied by these: no contrast, a word, a number
 
 # What lasts, and what follows from what
 LASTS = 0.95  # a field lasts if any two rows of an entity agree in it so often,
 STILL_LASTS = 0.65  # or so often, if it was expected to,
 EXPECTED_TO_LAST = 0.1  # as it is if its start value for a new cell is under this
+STRAY = 0.4  # a row repeats its entity's mistake as often as it makes one, to this power
 FOLLOWS = 0.3  # the least dependence on a sharper field that counts
 COMMON = 0.1  # of the entities must show a dependence for it to count by half
 WORD_BELIEF = 4  # a word's class weighs as much as this many copies of the word

@@ -139,7 +139,13 @@ def _usable(learnt: Learnt | None, records: Records) -> Learnt | None:
     found = [saved.get(_form(start, is_typed)) for start in first.fields]
     if None in found and not is_typed:
         return None
-    fields = (rates or start for rates, start in zip(found, first.fields, strict=True))
+    fields = [rates or start for rates, start in zip(found, first.fields, strict=True)]
+    if is_typed and not learnt.close_share:  # an earlier erviz had only one sort of kin
+        fields = [
+            replace(start, copies=rates.copies)
+            for rates, start in zip(fields, first.fields, strict=True)
+        ]
+        learnt = replace(learnt, close_share=first.close_share)
     return replace(learnt, fields=tuple(fields))
 
 

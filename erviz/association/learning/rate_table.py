@@ -66,7 +66,7 @@ def _with_new(rates: np.ndarray, new: float) -> np.ndarray:
 def _no_closer(kin: np.ndarray, same: np.ndarray, close: np.ndarray) -> np.ndarray:
     """Kin's rates, such that the nearer two cells are, the more they speak for one entity."""
     ratios = kin / same
-    ratios[-1] = max(ratios[-1], 1)
+    ratios[-1] = max(ratios[-1], min(ratios[close].max(), 1 / same[-1]), 1)
     ratios[close] = ratios[close].clip(max=ratios[-1])
     ratios[0] = min(ratios[0], 1)
     return same * ratios.clip(ratios[0])

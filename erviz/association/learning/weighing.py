@@ -9,8 +9,10 @@ from erviz.association.build.records import Records
 from erviz.association.evidence.cells import Cells
 from erviz.association.evidence.subsets import of_fields
 from erviz.association.evidence.values import (
+    ALONE,
     BLANK,
     EXTREME,
+    SAME,
     UNRELATED,
     Values,
     entries_of,
@@ -137,8 +139,10 @@ def _values(records: Records, learnt: Learnt, labels: np.ndarray | None) -> Valu
     rates = rate_table(records.fields, learnt)
     is_close = closeness(records.fields, rates.shape[-1])
     table = records.codes, records.vague, records.start, records.relative
+    copies = rates[:, ALONE, SAME]
+    stray = np.maximum(1 - (copies * is_close).sum(axis=1), copies[:, -1]) ** c.STRAY
     is_exclusive = np.array([field.identifies for field in records.fields])
-    return Values(*table, level, rarity, rates, follows_of(learnt), is_close, is_exclusive)
+    return Values(*table, level, rarity, rates, stray, follows_of(learnt), is_close, is_exclusive)
 
 
 def _log_repeats(

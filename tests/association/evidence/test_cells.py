@@ -40,6 +40,7 @@ def plain(posterior):
         follows=values.follows.tolist(),
         close=values.is_close,
         exclusive=values.is_exclusive,
+        stray=values.stray,
         vague=values.vague,
         lasting=np.flatnonzero(weights.lasts).tolist(),
         compared={pair for a, b in offered for pair in ((a, b), (b, a))},

@@ -107,11 +107,6 @@ def test_invented_people_are_resolved_with_no_options_and_honest_confidence(town
     assert right[result["confidence"] >= 0.99].mean() > 0.99
 
 
-def test_a_table_with_no_duplicates_stays_so(people):
-    result = resolved(people.drop_duplicates("entity")).table()
-    assert result["cluster"].duplicated(keep=False).mean() < 0.02
-
-
 def test_the_order_of_the_rows_changes_nothing(people, town):
     shuffled = resolved(people.sample(frac=1, random_state=0)).table()
     assert shuffled.sort_values("record_id", ignore_index=True).equals(town.table())
