@@ -105,3 +105,20 @@ def test_two_months_of_one_table_keep_their_ids(visitor, tmp_path):
     visitor.page.keyboard.press("Escape")
     merged = read(export(visitor, "merged")).set_index("cluster")
     assert merged["street"][before["c01"]] == "90 Quay Street"
+
+
+def test_the_map_opens_an_entity_and_the_desk_is_worked_by_keys_on_one_screen(visitor):
+    visitor.page.set_viewport_size({"width": 1280, "height": 800})
+    visitor.open("/resolve")
+    name = re.search("<b>(.*)</b>", visitor.traces("map")[0]["hovertext"][3])[1]
+    visitor.click_point("map", 3)
+    visitor.see(name, within="entity")
+    expect(visitor.keyed("entity")).to_be_in_viewport()
+
+    visitor.press("Review the doubts")
+    visitor.see("0 answered")
+    main = visitor.page.get_by_test_id("stMain")
+    assert main.evaluate("main => main.scrollHeight <= main.clientHeight")
+    for key, said in (("n", "1 answered"), ("s", "1 skipped"), ("u", "0 skipped"), ("b", "Rows")):
+        visitor.page.keyboard.press(key)
+        visitor.see(said)

@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import pandas as pd
-
 from erviz.association.answers.explanation import Explanation
 from erviz.association.answers.posterior import Posterior
 from erviz.association.answers.record_rows import Shown, shown_columns
@@ -35,21 +33,21 @@ def side_by_side(
     table = with_co_mentions(posterior, rows)
     columns = [c for c in shown_columns(posterior) if mentions.columns.group not in c.headers]
     columns += [Shown(h, ((h,),), "text", False) for h in table if h not in rows]
-    lines = []
+    lines, fields = [], [] if why is None else why.cells[["column", "a", "b"]].to_numpy().tolist()
     if mentions.columns.ends:  # a transaction's row does not say which of its two names is meant
         names = mentions.names[list(places)].tolist()
         lines.append(Line("name", names, [name.casefold() for name in names], True, 0.0))
     for column in columns:
         cells = column.cells(table)
         if any(meanings := column.meanings(cells)) or any(cells):
-            weight = 0.0 if why is None else _weight(column, cells, why.cells, why.parts)
+            weight = 0.0 if why is None else _weight(column, cells, fields, why.parts)
             used = column.used and not mentions.columns.ends
             lines.append(Line(column.label, cells, meanings, used, weight))
     return sorted(lines, key=lambda line: (-round(abs(line.weight), 1), not line.used))
 
 
 def _weight(
-    column: Shown, cells: Sequence[str], compared: pd.DataFrame, parts: dict[str, float]
+    column: Shown, cells: Sequence[str], fields: list[list[str]], parts: dict[str, float]
 ) -> float:
     """The parts of the fields that were read from this column. One of several is shared out."""
 
@@ -60,5 +58,4 @@ def _weight(
         headers = re.sub(r" \([^()]*\)$", "", field).split(", ")
         return len({*headers} & {*column.headers}) / len(headers)
 
-    fields = compared[["column", "a", "b"]].to_numpy()
     return sum(parts.get(field[0], 0.0) * share(*field) for field in fields)

@@ -1,5 +1,6 @@
 """The questions most worth answering. Each answer becomes an assumption."""
 
+import time
 from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
@@ -23,6 +24,7 @@ from erviz.ui.resolve.entity_actions import split_menu
 from erviz.ui.whatif import conflicts
 
 MATES = 4  # other rows of the two entities that stand beside the pair
+SENDING_SECONDS = 0.05  # for Streamlit to send a question, which more work in Python would hold up
 
 
 def review(space: Workspace) -> None:
@@ -49,6 +51,7 @@ def review(space: Workspace) -> None:
         st.success("Nothing is left to ask: every other pair is all but certain.")
         sitting.offer_skipped(space)
     elif _ask(space, posterior, pair):  # the next is made ready while the visitor reads this one
+        time.sleep(SENDING_SECONDS)
         for coming in round_.questions([*since, Assumption("same", *pair)], moves.skipped)[:1]:
             derived.remembered(posterior, ("card", *coming), partial(_card, posterior, coming))
 
