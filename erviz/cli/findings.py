@@ -57,7 +57,7 @@ def document(request: Request) -> dict[str, Any]:
         found["matched"] = _matched(posterior)
     if _follows_another(posterior):
         found["id_changes"] = _id_changes(posterior)
-    if _is_audited(posterior):
+    if (audit := posterior.scenario.audit) and audit.answered:
         found["audit"] = posterior.audit()
     if request.explained:
         found["explanations"] = [_pair_record(posterior, a, b) for a, b in request.explained]
@@ -129,10 +129,10 @@ def _paragraphs(request: Request) -> Iterator[str]:
     posterior, top = request.posterior, request.top
     overview, entities = review.at_a_glance(posterior, top)
     yield _headline(posterior, overview)
-    if _is_audited(posterior):
+    if (audit := posterior.scenario.audit) and audit.answered:
         line = "{}: {estimate:.3f} (90% interval {low:.3f} to {high:.3f})"
         lines = [line.format(name.capitalize(), **x) for name, x in posterior.audit().items()]
-        yield _block("Audit, over pairs of rows", [*lines, auditing.UNSEEN])
+        yield _block("Audit, over pairs of rows", [*lines, auditing.unseen(audit)])
     if rules := [rule.sentence + "." for rule in posterior.scenario.rules if rule.active]:
         yield _block("Rules", rules)
     if found := posterior.suggested_rules():
@@ -185,10 +185,6 @@ def _headline(posterior: Posterior, counts: review.Overview) -> str:
         f"{size}. Entities: {counts.entities:,} reported, {counts.doubtful:,} in doubt; "
         f"the true number is {counts.interval} (90% interval).\n{how}"
     )
-
-
-def _is_audited(posterior: Posterior) -> bool:
-    return bool(posterior.scenario.audit and posterior.scenario.audit.answered)
 
 
 def _is_link(posterior: Posterior) -> bool:

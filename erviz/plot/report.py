@@ -256,7 +256,7 @@ def _audit(posterior: Posterior) -> dict[str, Any] | None:
         "figures": {name: wording.measured(x) for name, x in posterior.audit().items()},
         "answered": audit.answered,
         "drawn": len(audit.pairs),
-        "unseen": auditing.UNSEEN,
+        "unseen": auditing.unseen(audit),
         "outdated": "" if auditing.is_current(posterior, audit) else auditing.OUTDATED,
     }
 

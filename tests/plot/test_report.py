@@ -36,6 +36,15 @@ def test_a_files_report_has_its_inputs_assumptions_doubts_scores_and_entities():
     assert all(spelling in section(html, "entities") for spelling in scenario.aliases)
 
 
+def test_a_report_says_that_it_is_belief_until_there_is_an_audit():
+    posterior = erviz.resolve(scenario_of())
+    assert "model's own belief" in section(report.html_report(posterior), "result")
+    audited = posterior.audited(posterior.audit_sheet().assign(answer="yes"))
+    said = section(report.html_report(audited), "result")
+    assert "100% belong together (100% to 100%)" in said
+    assert "own belief" not in said
+
+
 def test_a_drawn_scenarios_report_lists_only_the_parameters_that_bear_on_it():
     html = written(erviz.example(), different=[("6", "7")])
     assert "5,017" not in section(html, "inputs")

@@ -21,6 +21,11 @@ UNSEEN = (
     "Recall counts only the missed pairs that look alike. Rows of one entity that have little in "
     "common are never sampled, so the true recall may be lower."
 )
+MANY_UNSEEN = (
+    "Even the least alike pairs that were sampled were often one entity, so here it is probably "
+    "much lower."
+)
+OFTEN = 0.1
 OUTDATED = (
     "The result has changed since the audit was drawn, and its figures are those of the earlier "
     "one. Draw a new audit to measure this one."
@@ -33,6 +38,13 @@ def drawn(posterior: "Posterior", n: int, earlier: Audit | None = None) -> Audit
     if earlier is None or earlier.grouping != sample.grouping:
         return sample
     return earlier if len(earlier.pairs) >= n else sample.answering(earlier.answers)
+
+
+def unseen(audit: Audit) -> str:
+    """What the audit's recall cannot see, and whether its answers hint that this is much."""
+    farthest = len(audit.strata) - 1
+    answers = [x.same for x in audit.pairs if x.stratum == farthest and x.same is not None]
+    return f"{UNSEEN} {MANY_UNSEEN}" if sum(answers) > max(1, OFTEN * len(answers)) else UNSEEN
 
 
 def is_current(posterior: "Posterior", audit: Audit) -> bool:

@@ -101,7 +101,7 @@ def _figures(found: Audit) -> None:
             value = f"{estimate} :small[:gray[{interval}]]"
             st.metric(name.capitalize(), value, help=wording.ACCURACY[name], width="content")
     answers = counted(found.answered, "random pair")
-    st.caption(f"From {answers}, with 90% intervals. {auditing.UNSEEN}")
+    st.caption(f"From {answers}, with 90% intervals. {auditing.unseen(found)}")
 
 
 def _is_current(posterior: Posterior, found: Audit) -> bool:

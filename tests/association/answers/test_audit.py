@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import erviz
-from erviz.association.answers import audit_sample
+from erviz.association.answers import audit_sample, auditing
 from erviz.data.audit import Audit, AuditedPair, Stratum
 from erviz.upkeep.accuracy import accuracy
 from tests.households import CUSTOMERS, DONORS, MEMBERS
@@ -77,6 +77,12 @@ def test_a_sheet_counts_in_any_order_with_gaps_and_after_later_assumptions(peopl
     parted = people.given(different=[min(map(sorted, joined_pairs(people)))])
     assert parted.audit(sheet) == found
     assert people.audited(sheet).audit() == found
+
+
+@pytest.mark.parametrize("answer", ["yes", "no"])
+def test_matches_at_the_edge_of_the_sample_bring_a_warning_about_recall(people, answer):
+    audit = people.audited(people.audit_sheet(60).assign(answer=answer)).scenario.audit
+    assert ("much lower" in auditing.unseen(audit)) == (answer == "yes")
 
 
 def test_a_review_sheet_or_an_empty_one_is_no_audit(people):
