@@ -32,6 +32,7 @@ WITHOUT_DATA = (
     "newcomers",
     "merged_records",
     "record_shapes",
+    "folder",
 )
 
 

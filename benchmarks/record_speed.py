@@ -3,13 +3,12 @@
     python -m benchmarks.record_speed DATA_FOLDER [PEER_SCRIPT] [ROWS]
 
 PEER_SCRIPT is run as `python PEER_SCRIPT NAME FILE OUT.csv`, and should write Splink's clusters.
-ROWS invented people, a million by default, are compared with a tenth as many; 0 leaves them out.
+ROWS invented people, a million by default, are compared with a tenth as many, and those with as
+many citations; 0 leaves them out.
 The commands that are compared take turns, three times over, and each one's median is given.
 """
 
 import filecmp
-import os
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -19,33 +18,24 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 import erviz
+from benchmarks.citations import citations
+from benchmarks.measuring import Timed, measure, timed
 from benchmarks.scoring import pairwise_f1, read, resolved
 
 ERVIZ = (sys.executable, "-m", "erviz")
 TURNS = 3
 
 
-def timed(*command: object) -> tuple[float, int]:
-    """Seconds, and the peak in megabytes."""
-    start = time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    process = subprocess.Popen([str(word) for word in command], **quiet)
-    _, status, usage = os.wait4(process.pid, 0)
-    process.returncode = status
-    if status:
-        sys.exit(f"This failed: {command}")
-    return time.perf_counter() - start, usage.ru_maxrss // 1000
-
-
-def in_turns(*commands: tuple) -> list[tuple[float, int]]:
+def in_turns(*commands: tuple) -> list[Timed]:
     runs = [[timed(*command) for command in commands] for _ in range(TURNS)]
     return [sorted(own)[TURNS // 2] for own in zip(*runs, strict=True)]
 
 
-def report(what: str, ours: tuple[float, int], other: tuple[float, int] | None, name: str) -> None:
-    line = f"{what}: {ours[0]:.1f} s, {ours[1]:,} MB"
+def report(what: str, ours: Timed, other: Timed | None, name: str) -> None:
+    line = f"{what}: {ours}"
     if other:
-        line += f"; {ours[0] / other[0]:.2f} times {name} ({other[0]:.1f} s, {other[1]:,} MB)"
+        line += f"; {ours.seconds / other.seconds:.2f} times {name} ({other})"
+        line += f", or {ours.cpu / other.cpu:.2f} in CPU time"
     print(line, flush=True)
 
 
@@ -88,6 +78,21 @@ def growth(rows: int, room: Path) -> None:
     report(f"With one worker, {'the same' if is_same else 'ANOTHER'} table", one, two, "two")
 
 
+def write_citations(rows: int, path: Path) -> None:
+    citations(rows).to_csv(path, index=False)
+
+
+def long_texts(rows: int, room: Path) -> None:
+    paths = [room / f"{name}.csv" for name in ("persons", "few", "many")]
+    timed(*ERVIZ, "simulate", "--records", rows, "-o", paths[0])
+    measure(write_citations, rows // 10, paths[1])
+    measure(write_citations, rows, paths[2])
+    people, tenth, ours = in_turns(*((*ERVIZ, "resolve", x, "-o", room / "out.csv") for x in paths))
+    f1 = pairwise_f1(pd.read_csv(room / "out.csv", usecols=["cluster", "entity"]))
+    report(f"{rows:,} citations, F1 {f1:.3f}", ours, people, "as many people")
+    report("The same", ours, tenth, "a tenth")
+
+
 def what_if(posterior: erviz.Posterior, whole: float) -> None:
     seconds = []
     for pair in posterior.pair_table().query("0.3 < probability < 0.7")[::50][:10].itertuples():
@@ -104,6 +109,7 @@ def main(folder: str, peer: str = "", rows: str = "1000000") -> None:
         beside_the_peer(Path(folder), peer, Path(room))
         if int(rows):
             growth(int(rows), Path(room))
+            long_texts(int(rows) // 10, Path(room))
     # Last, since a child's peak starts from the memory of this process.
     start = time.perf_counter()
     what_if(resolved(read(Path(folder), "historical_50k")), time.perf_counter() - start)

@@ -60,7 +60,8 @@ class Cluster(Executor):
     def __init__(self, client: Any, address: str) -> None:
         self._client, self._address = client, address
         self._waiting: dict[Future[Any], bool] = {}
-        self._ended, self._is_deserted = threading.Event(), False
+        self._ended = threading.Event()
+        self._stalled: InputError | None = None
         threading.Thread(target=self._watch, daemon=True).start()
 
     def submit(self, work: Callable[..., Any], /, *arguments: Any, **keywords: Any) -> Future[Any]:
@@ -95,8 +96,8 @@ class Cluster(Executor):
             report(len(done) / len(tasks))
             if len(done) == len(tasks):
                 return
-            if self._is_deserted:
-                raise _no_workers(self._address, " left")
+            if stalled := self._stalled:
+                raise stalled
             if self._client.status != "running":
                 raise CancelledError
             time.sleep(POLL_SECONDS)
@@ -119,20 +120,29 @@ class Cluster(Executor):
                 local.set_exception(error)
 
     def _watch(self) -> None:
-        """With no worker left, Dask would keep the tasks waiting for ever."""
+        """With no worker left, or all paused, Dask would keep the tasks waiting for ever."""
 
-        def give_up() -> None:
-            raise _no_workers(self._address, " left")
+        def give_up(error: InputError) -> None:
+            raise error
 
         seen = time.monotonic()
         with suppress(Exception):  # the tasks themselves report a lost scheduler
             while not self._ended.wait(WATCH_SECONDS):
-                if self._client.nthreads():
-                    seen, self._is_deserted = time.monotonic(), False
+                able = self._client.run_on_scheduler(_able_workers)
+                if any(able):
+                    seen, self._stalled = time.monotonic(), None
                 elif time.monotonic() - seen > FIRST_WORKER_SECONDS:
-                    self._is_deserted = True
+                    self._stalled = (
+                        _paused(self._address) if able else _no_workers(self._address, " left")
+                    )
                     for local in list(self._waiting):
-                        self._settle(local, give_up)
+                        self._settle(local, partial(give_up, self._stalled))
+
+
+def _able_workers(dask_scheduler: Any) -> list[bool]:
+    """For each worker, whether it takes tasks or is still at one."""
+    workers = dask_scheduler.workers.values()
+    return [worker in dask_scheduler.running or bool(worker.executing) for worker in workers]
 
 
 class _Call:
@@ -207,6 +217,13 @@ def _no_workers(address: str, left: str = "") -> InputError:
     return InputError(
         f"The Dask scheduler at {address!r} has no workers{left}. Start one with: "
         f"dask worker {address}"
+    )
+
+
+def _paused(address: str) -> InputError:
+    return InputError(
+        f"Every worker of {address!r} has paused for want of memory. Give each at least 1 GB for "
+        "each of its threads, with `dask worker --memory-limit`."
     )
 
 

@@ -100,15 +100,18 @@ def _runs(keys: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, ...]:
     order = np.argsort(keys)
     keys, rows = keys[order], rows[order]
     turn, holders = _turns(keys)
-    firsts = (np.arange(len(keys)) - turn).astype(np.uint64)
-    return keys, np.sort(firsts << 32 | rows).astype(np.uint32), turn, holders
+    order[:] = np.arange(len(keys), dtype=np.int32) - turn  # in place, since keys are many
+    order <<= 32
+    order |= rows
+    order.sort()
+    return keys, order.astype(np.uint32), turn, holders
 
 
 def _turns(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """For each of some sorted keys, how many equal ones come before it, and how many there are."""
-    firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1]))
-    lengths = np.diff(firsts, append=len(keys))
-    return np.arange(len(keys)) - firsts.repeat(lengths), lengths.repeat(lengths)
+    firsts = np.flatnonzero(np.append(True, keys[1:] != keys[:-1])).astype(np.int32)
+    lengths = np.diff(firsts, append=np.int32(len(keys)))
+    return np.arange(len(keys), dtype=np.int32) - firsts.repeat(lengths), lengths.repeat(lengths)
 
 
 def _strength(keys: np.ndarray, holders: np.ndarray) -> np.ndarray:

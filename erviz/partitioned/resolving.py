@@ -21,7 +21,7 @@ from erviz.parallel.shuffle import TO, Remote, later, shuffled
 from erviz.partitioned import blocks, reading, shards, writing
 from erviz.partitioned.keys import keying_of
 
-SHARD_ROWS = 50_000  # also those of a part, and of the sample that the columns are judged on
+SHARD_ROWS = 32_000  # also those of a part, and of the sample that the columns are judged on
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,5 +1,6 @@
 """One shard, solved as any table is, but with its values as rare as the whole table has them."""
 
+import gc
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -86,4 +87,7 @@ def solved(
     posterior = resolved_as_read(scenario, replace(sample.reading, fields=fields))
     results = mention_results(posterior)
     results.insert(0, ROW, shard[ROW])
-    return results, Findings.of(posterior, results)
+    found = Findings.of(posterior, results)
+    del posterior
+    gc.collect()  # it has cycles, and Dask pauses a worker for memory that it cannot spill
+    return results, found
