@@ -25,9 +25,10 @@ def resolve_folder(
     from erviz.data import InputError
     from erviz.partitioned import resolving
 
+    groups: list[Any] = [model, outputs, *others]
     asked = [
         field.name
-        for group in (model, outputs, *others)
+        for group in groups
         for field in fields(group)
         if field.name not in _OFFERED and getattr(group, field.name) != field.default
     ]

@@ -80,12 +80,13 @@ def shards_of(
     del firm, a, b
     weak = sets[_in_order([(pairs[s < FIRM], s[s < FIRM]) for pairs, s in found])]
     inner = np.column_stack([np.arange(n, dtype=np.int32), sets])
-    weak = np.concatenate([inner, weak[weak[:, 0] != weak[:, 1]]])
-    blocks = components(n, weak, max(size // FEWEST_BLOCKS, 1))[sets]
+    pairs = np.concatenate([inner, weak[weak[:, 0] != weak[:, 1]]])
+    del weak, inner
+    blocks = components(n, pairs, max(size // FEWEST_BLOCKS, 1))[sets]
     # Blocks are dealt out at random, so that any shard is a fair sample of the table.
-    sizes = np.bincount(blocks)
-    order = np.random.default_rng(0).permutation(np.flatnonzero(sizes))
-    starts, shards = sizes[order].cumsum() - sizes[order], np.zeros(n, np.int32)
+    rows = np.bincount(blocks)
+    order = np.random.default_rng(0).permutation(np.flatnonzero(rows))
+    starts, shards = rows[order].cumsum() - rows[order], np.zeros(n, np.int32)
     shards[order] = pd.factorize(starts * -(-n // size) // n)[0]
     return shards[blocks], n_cut
 

@@ -84,7 +84,7 @@ def has_bit(mask: np.uint64, place: int) -> bool:
 @cached()
 def _found_words(words: Words, u: np.ndarray, v: np.ndarray) -> np.ndarray:
     found, rows = np.zeros((len(u), 2, 2), np.uint64), np.empty((3, 9), np.int64)
-    seen_at = np.full(len(words.holders), -1)
+    seen_at, (letters, initial) = np.full(len(words.holders), -1), _outlines(words)
     left, n_left = np.empty((2, MOST_WORDS), np.int64), np.zeros(2, np.int64)
     for k in range(len(u)):
         a = words.word[words.start[u[k]] : words.start[u[k] + 1]]
@@ -105,6 +105,9 @@ def _found_words(words: Words, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         for side, (own, other) in enumerate(((a, b), (b, a))):
             for place in left[side, : n_left[side]]:
                 for first in left[1 - side, : n_left[1 - side]]:
+                    x, y = own[place], other[first]
+                    if initial[x] != initial[y] and _differ_widely(letters[x], letters[y]):
+                        continue
                     n = _spanned(words, own[place], other, first)
                     if not n and _is_form_of(words, own[place], other[first], rows):
                         n = 1
@@ -112,6 +115,26 @@ def _found_words(words: Words, u: np.ndarray, v: np.ndarray) -> np.ndarray:
                         found[k, side, 1] |= _ONE << np.uint64(place)
                         found[k, 1 - side, 1] |= ((_ONE << np.uint64(n)) - _ONE) << np.uint64(first)
     return found
+
+
+@compiled()
+def _outlines(words: Words) -> tuple[np.ndarray, np.ndarray]:
+    """A mask of each word's letters, and its first. Whatever has a digit gets an empty mask."""
+    letters = np.zeros(len(words.holders), np.uint64)
+    for word in range(len(letters)):
+        at, length = _span(words, word)
+        for k in range(length if words.sort[word] == WORD else 0):
+            letters[word] |= _ONE << np.uint64(words.chars[at + k] & 63)
+    return letters, words.chars[words.ends[: len(letters)] + 1]
+
+
+@compiled(_nrt=False)
+def _differ_widely(a: np.uint64, b: np.uint64) -> bool:
+    """Whether two masks of letters differ by more than two slips could make them."""
+    differing = a ^ b
+    for _ in range(4):
+        differing &= differing - _ONE
+    return differing != 0 and a != 0 and b != 0
 
 
 @compiled(_nrt=False)

@@ -9,6 +9,7 @@ from erviz.text.normalise import repair
 
 # No language is written mostly in these, but any other script looks so when read as Latin-1.
 _MISREAD = re.compile("[\x80-\xffœšžƒˆ]")
+MEASURED = 600  # characters in which quantities are looked for; later words are not compared
 _CHINESE = re.compile("[\u3400-\u9fff]")
 _LETTERS = str.maketrans("0123456789", "ghijklmnop")
 
@@ -24,7 +25,9 @@ def legible(cell: str) -> str:
             return (
                 hashlib.blake2s(cell.encode(errors="replace")).hexdigest()[:16].translate(_LETTERS)
             )
-    return in_words(folded(with_plain_measures(cell)))
+    end = cell.find(" ", MEASURED)
+    head, rest = (cell, "") if end < 0 else (cell[:end], cell[end:])
+    return in_words(folded(with_plain_measures(head) + rest))
 
 
 def in_words(text: str) -> str:

@@ -56,7 +56,8 @@ _PACK = re.compile(
 )
 _SIZE = re.compile(r"\b(?:size|sz|größe|groesse|grösse|gr)[.:]? ?(\d?x*[sml])\b")
 _EXTRA = re.compile(r"\b(?:extra|x)[ -]?(l|s)(?:arge|mall)\b")
-_HAS_MEASURE = re.compile(r"[0-9]|(?i:size|sz|\bgr|large|small)")
+_DIGIT = re.compile(r"\d")
+_OF_SIZES = "size", "sz", "gr", "large", "small"
 
 
 class Measure(NamedTuple):
@@ -78,10 +79,13 @@ def with_plain_measures(text: str) -> str:
     >>> with_plain_measures("Rice 1 kg, pack of 4").split(), with_plain_measures("3 ft")
     (['rice', '1000g', ',', '4pack'], ' 914mm ')
     """
-    if not _HAS_MEASURE.search(text):
+    text = text.lower()
+    if has_digit := _DIGIT.search(text):  # the patterns are slow, and most texts need few of them
+        text = _PACK.sub(lambda found: f" {found[found.lastindex or 0]}pack ", text)
+    if any(map(text.__contains__, _OF_SIZES)):
+        text = _SIZE.sub(lambda found: _SIZES.get(found[1], found[1]), _EXTRA.sub(r"x\1", text))
+    if not has_digit:
         return text
-    text = _PACK.sub(lambda found: f" {found[found.lastindex or 0]}pack ", text.lower())
-    text = _SIZE.sub(lambda found: _SIZES.get(found[1], found[1]), _EXTRA.sub(r"x\1", text))
     return _MEASURE.sub(lambda found: f" {x.word} " if (x := _measure(found)) else found[0], text)
 
 
