@@ -27,8 +27,8 @@ LISTS = ("wikipedia_test", "sanctions_persons", "sanctions_organisations")
 FILES = ("citeseer", "patents", "aminer")
 SETTINGS: dict[str, dict[str, Any]] = {
     "erviz": {},
-    "erviz --namesakes": {"namesakes": True},
-    "erviz --network none": {"network": "none"},
+    "erviz --no-namesakes": {"namesakes": False},
+    "and --network none": {"namesakes": False, "network": "none"},
 }
 THRESHOLDS = expit(np.arange(-10, 17, 0.25))
 

@@ -56,7 +56,7 @@ def _tables() -> None:
 
     for text in (_RECORDS, _MENTIONS):
         _ask_everything(erviz.read_scenario(io.StringIO(text)), "J. Marsh", "Julia Marsh")
-    erviz.resolve(authors(), namesakes=True)  # so many names with groups are solved in rounds
+    erviz.resolve(authors())  # so many names with groups are solved in rounds
     # Only a larger table is searched for candidates and solved block by block.
     people = erviz.simulate_records(_MANY_ROWS)
     kinds = {"street": "text", "email": "list"}  # for the kernels that compare texts

@@ -180,7 +180,7 @@ def _headline(posterior: Posterior, counts: review.Overview) -> str:
         how = (
             f"Exact, over {counted(posterior.n_compatible or 0, 'compatible association')}; "
             f"the entropy is {posterior.entropy_bits:.2f} bits."
-        )
+        ) + " Rows that look nothing alike were not compared." * posterior.is_blocked
     return (
         f"{size}. Entities: {counts.entities:,} reported, {counts.doubtful:,} in doubt; "
         f"the true number is {counts.interval} (90% interval).\n{how}"

@@ -43,7 +43,8 @@ def resolve(
         list[str] | None,
         option(
             COLUMNS,
-            "The columns that describe the entity. The others are passed through.",
+            "The columns that describe the entity. The others are passed through. Repeat it if "
+            "each row names several parties, such as a shipper and a consignee.",
             metavar="NAME=HEADER,HEADER",
         ),
     ] = None,
@@ -62,7 +63,7 @@ def resolve(
         "column": choices.kinds,
         "ignore": choices.ignore,
         "names_only": names_only,
-        "party": dict(map(_party, party or ())),
+        "party": _parties(party or []),
     }
     if is_partitioned(files, model, outputs):
         resolve_folder(files[0], how, model, outputs, review, what_if)
@@ -84,6 +85,14 @@ def resolve(
     job.run(scenario)
 
 
+def _parties(texts: list[str]) -> dict[str, list[str]]:
+    from erviz.data import InputError
+
+    if len(parties := dict(map(_party, texts))) < len(texts):
+        raise InputError("--party names one party twice. List all its headers at once.")
+    return parties
+
+
 def _party(text: str) -> tuple[str, list[str]]:
     from erviz.data import InputError
 
@@ -97,6 +106,8 @@ def _as_before(how: dict[str, Any], saved: Mentions) -> dict[str, Any]:
     """The options for reading, with a session's choices wherever none was made."""
     columns, ignored = saved.columns, {header.casefold() for header in how["ignore"] or ()}
     before: dict[str, Any] = {}
+    if (parties := columns.parties) and not (ignored or how["name_column"] or how["names_only"]):
+        return how | {"party": parties.listed, "column": dict(columns.kinds) | how["column"]}
     if columns.has_names and not how["column"] and not ignored & {*map(str.casefold, columns.name)}:
         before["name_column"] = columns.name
     if not how["split"]:

@@ -113,7 +113,9 @@ class Model(Inference):
     newcomers: Annotated[
         float | None, option(MODEL, "For degree-corrected: the weight of a new entity (α).")
     ] = None
-    namesakes: Annotated[bool | None, option(MODEL, "Let one spelling be several people.")] = None
+    namesakes: Annotated[
+        bool | None, option(MODEL, "--no-namesakes assumes that one spelling is one entity.")
+    ] = None
     population: Annotated[
         float | None, option(MODEL, "How many people the namesakes were drawn from.", metavar="N")
     ] = None

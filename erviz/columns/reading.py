@@ -100,7 +100,7 @@ def read_columns(mentions: Mentions) -> TableReading:
             Advice("No paired column says anything in both tables. Pair others.", "pair")
         )
     fields = with_expectations(with_parts_once(fields, cells, roles.name), bool(person), roles)
-    made = [*model_numbers(fields, cells, roles.name), *co_mentions(mentions)]
+    made = model_numbers(fields, cells, roles.name)
     return TableReading(_every_column(mentions, columns), (*fields, *made))
 
 
@@ -217,14 +217,14 @@ def _tells(field: Field, columns: Sequence[Column], names: np.ndarray, mentions:
     said = header_words(field.name)
     if any(column.chosen for column in columns if column.header in field.headers):
         return True
-    if said & (BIRTH | LIFELONG) or field.kind.own:
+    describes = field.kind.describes or field.kind.own or field.kind.name == "list"
+    describes |= bool(said & (BIRTH | LIFELONG | PLACE | SEX))
+    describes |= field.kind.name == "date" and len(field.headers) == 3
+    if describes and mentions.columns.group is None:
         return True
-    if field.kind.name == "date" and len(field.headers) == 3:
-        return True
-    follows = follows_the_name(field, names)
-    describes = field.kind.describes or bool(said & (PLACE | SEX)) or field.kind.name == "list"
     # In a table of groups the same name recurs for certain, so the test can also say no.
-    return bool(follows) or (describes and (follows is None or mentions.columns.group is None))
+    follows = follows_the_name(field, names)
+    return describes if follows is None else follows
 
 
 def _every_column(mentions: Mentions, read: Sequence[Column]) -> tuple[Column, ...]:

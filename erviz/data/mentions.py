@@ -32,6 +32,9 @@ def earlier_results(headers: Iterable[str]) -> list[str]:
     added = {"highest_id"}.union(*found) if found else set()
     if found and {("confidence", "household"), ("rows", "household")} & {*pairwise(keys.values())}:
         added.add("household")
+    for role in {key.removesuffix("cluster") for key in keys.values() if key.endswith("_cluster")}:
+        if (own := {role + name for name in RESULT_HEADERS}) <= set(keys.values()):
+            added |= own
     return [header for header, key in keys.items() if key in added or key.startswith("erviz_")]
 
 
@@ -46,11 +49,43 @@ class Link:
 
 
 @dataclass(frozen=True)
+class Parties:
+    """The parties that each row names, such as a shipper and a consignee."""
+
+    names: tuple[str, ...]
+    traits: tuple[str, ...]  # what is said of a party: its name, its address
+    headers: tuple[tuple[str, ...], ...]  # for each party, that of each trait, or ""
+    naming: tuple[str, ...] = ()  # the traits that make its name
+
+    @property
+    def listed(self) -> dict[str, list[str]]:
+        """Each party's headers, as the option `party` gives them."""
+        return {x: [*filter(None, own)] for x, own in zip(self.names, self.headers, strict=True)}
+
+    @property
+    def trait_of(self) -> dict[str, str]:
+        """What each of the parties' headers says."""
+        return {h: t for own in self.headers for h, t in zip(own, self.traits, strict=True) if h}
+
+
+def one_above_the_other(table: pd.DataFrame, parties: Parties) -> pd.DataFrame:
+    """A row for each party of each row, and a column for each trait."""
+    blank = pd.Series("", table.index, "str")
+    parts = (
+        pd.DataFrame(
+            {t: table[h] if h else blank for t, h in zip(parties.traits, own, strict=True)}
+        )
+        for own in parties.headers
+    )
+    return pd.concat(parts, ignore_index=True)
+
+
+@dataclass(frozen=True)
 class Columns:
     """Headers, exactly as the table writes them. A table has either `name` or `ends`."""
 
     name: tuple[str, ...] = ()  # several are joined with spaces
-    ends: tuple[str, ...] = ()  # the source and target of named transactions
+    ends: tuple[str, ...] = ()  # the source and target of named transactions, or each party's name
     group: str | None = None
     record: str | None = None
     count: str | None = None  # whole numbers; a blank cell is 1
@@ -61,6 +96,12 @@ class Columns:
     file: str | None = None  # says which of `files` each row came from
     files: tuple[str, ...] = ()
     link: Link | None = None
+    parties: Parties | None = None
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        """What each of the `ends` is called in a result."""
+        return self.parties.names if self.parties else ("source", "target")[: len(self.ends)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,6 +122,26 @@ class Mentions:
     def workings(self) -> Workings:
         """What slow steps have made of this table under these columns."""
         return Workings(FEWEST_ROWS <= len(self.table) <= MOST_ROWS)
+
+    @cached_property
+    def one_a_row(self) -> "Mentions":
+        """The same mentions, each with a row of its own. A transaction's parties are a group."""
+        if (parties := self.columns.parties) is None:
+            return self
+        table, trait_of = one_above_the_other(self.table, parties), parties.trait_of
+        record, group = ("erviz_" + "_" * (x in table) + x for x in ("record", "transaction"))
+        table[record] = pd.array(self.record_ids, "str")
+        table[group] = pd.array(np.where(self.groups < 0, "", self.groups.astype(str)), "str")
+        evidence = tuple(dict.fromkeys(trait_of[header] for header in self.columns.evidence))
+        columns = Columns(
+            name=parties.naming,
+            group=group,
+            record=record,
+            evidence=evidence,
+            kinds=tuple({trait_of[header]: kind for header, kind in self.columns.kinds}.items()),
+            has_names=self.columns.has_names,
+        )
+        return Mentions(table, columns)
 
     @cached_property
     def rows(self) -> np.ndarray:
@@ -109,6 +170,9 @@ class Mentions:
 
     @cached_property
     def _ranked_names(self) -> tuple[np.ndarray, np.ndarray]:
+        if parties := self.columns.parties:
+            columns = Columns(parties.naming, has_names=self.columns.has_names)
+            return Mentions(one_above_the_other(self.table, parties), columns)._ranked_names
         if self.columns.ends:
             names = pa.concat_arrays(list(map(self._texts, self.columns.ends)))
         else:
@@ -125,7 +189,12 @@ class Mentions:
         """A number for each group, or -1 for none. The order of the rows does not affect it."""
         if self.columns.ends:
             ends = [ranked(self._texts(end))[0] for end in self.columns.ends]
-            return np.argsort(np.lexsort([self.counts[: len(self.table)], *ends]))[self.rows]
+            cells = [ranked(self._texts(header))[0] for header in sorted(self.columns.evidence)]
+            groups = np.argsort(np.lexsort([*cells, self.counts[: len(self.table)], *ends]))
+            if self.columns.parties:  # a firm that ships to itself is not two firms
+                names = np.sort(self.name_ranks.reshape(len(ends), -1), axis=0)
+                groups[(names[1:] == names[:-1]).any(axis=0)] = -1
+            return groups[self.rows]
         if self.columns.group is None:
             return np.full(len(self), -1)
         codes, ids = ranked(self._texts(self.columns.group))
@@ -208,10 +277,12 @@ class Mentions:
         """
         if len(self.columns.evidence) <= len(self.columns.name):
             return self.name_ids
-        ids = self._written_ids()
+        ids = self._with_ends(self._written_ids())
         blank = np.flatnonzero(ids == "")
         if len(blank):
-            named = zip(self.names[blank], self._digests(blank), strict=True)
+            rows, row = np.unique(self.rows[blank], return_inverse=True)
+            digests = np.array(list(self._digests(rows)), object)[row]
+            named = zip(self.names[blank], digests, strict=True)
             ids[blank] = [f"{name[:60]} [{digest}]".lstrip() for name, digest in named]
         return self._distinct(ids)
 
@@ -246,7 +317,9 @@ class Mentions:
     def _with_ends(self, ids: np.ndarray) -> np.ndarray:
         if not self.columns.ends:
             return ids
-        side = np.repeat(np.array([":source", ":target"], "O"), len(self.table))
+        side = np.repeat(
+            np.array([f":{role}" for role in self.columns.roles], "O"), len(self.table)
+        )
         return np.where(ids == "", ids, ids + side)
 
     def _written_ids(self) -> np.ndarray:

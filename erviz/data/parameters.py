@@ -40,7 +40,7 @@ class Parameters:
     edge_probability: float | None = None
     rate: float | None = None
     newcomers: float | None = None  # α of the degree-corrected term
-    namesakes: bool = False
+    namesakes: bool = True  # False assumes, as the paper does, that one spelling is one entity
     population: float | None = None  # how many people the namesakes were drawn from
     method: str = "auto"
     effort: float = 1.0  # multiplies the length of a sampled run

@@ -44,17 +44,14 @@ def with_results(table: pd.DataFrame, results: Mapping[str, ArrayLike]) -> pd.Da
 
 
 def with_mention_results(mentions: Mentions, results: Mapping[str, ArrayLike]) -> pd.DataFrame:
-    """As `with_results`, from one value a mention. Named transactions get each column twice."""
+    """As `with_results`, from one value a mention. Each party gets each column."""
     if not mentions.columns.ends:
         return with_results(mentions.table, results)
-    halves = {name: np.split(np.asarray(values), 2) for name, values in results.items()}
+    roles = mentions.columns.roles
+    halves = {name: np.split(np.asarray(values), len(roles)) for name, values in results.items()}
     once = {name: halves.pop(name)[0] for name in _OF_THE_TABLE if name in halves}
     return with_results(
         mentions.table,
-        {
-            f"{side}_{name}": halves[name][k]
-            for k, side in enumerate(("source", "target"))
-            for name in halves
-        }
+        {f"{side}_{name}": halves[name][k] for k, side in enumerate(roles) for name in halves}
         | once,
     )

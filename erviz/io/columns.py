@@ -144,8 +144,6 @@ def find_records(
 
 def with_party(table: Table, party: Party, column: Kinds) -> tuple[dict[str, str], list[str]]:
     """The options `column` and `ignore` that make the columns of one party the only evidence."""
-    if len(party) != 1:
-        raise InputError("Give one party: the columns that describe the entity.")
     [(name, listed)] = party.items()
     if not (own := [table.column(header) for header in as_headers(listed)]):
         raise InputError(f"The party {name!r} has no columns. List the headers that describe it.")

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from erviz.data import Advice, Columns, InputError, Mentions, limits
+from erviz.data.mentions import Parties
 from erviz.data.result_table import result_prefix
 from erviz.io.tables.table import Table
 
@@ -16,11 +17,17 @@ def build_mentions(table: Table, columns: Columns, split: str | None = None) -> 
     """The table's mentions, within the limits. `split` divides cells that list a group's names."""
     chosen = [*columns.name, *columns.ends]
     others = [columns.group, columns.record, columns.count, columns.entity]
-    if bool(columns.name) == bool(columns.ends) or len(set(columns.ends)) not in (0, 2):
+    if (
+        bool(columns.name) == bool(columns.ends)
+        or len(set(columns.ends)) != len(columns.roles)
+        or len(columns.ends) == 1
+    ):
         raise InputError(f"{table.name}: choose a name column, or a source and a target column.")
     for header in [*chosen, *others, *columns.evidence, columns.file]:
         if header is not None and header not in table.frame.columns:
             raise InputError(f"{table.name} has no column {header!r}. {table.listing()}")
+    if columns.parties:
+        _check_parties(table, columns, columns.parties)
     if columns.group in chosen:
         raise InputError(
             f"{table.name}: {columns.group!r} is both the name and the group. Choose another group."
@@ -38,6 +45,18 @@ def build_mentions(table: Table, columns: Columns, split: str | None = None) -> 
     if columns.group:
         _check_groups(table, columns.group)
     return Mentions(table.frame, columns, table.originals)
+
+
+def _check_parties(table: Table, columns: Columns, parties: Parties) -> None:
+    """A saved session may have been edited by hand."""
+    is_square = [len(own) for own in parties.headers] == [len(parties.traits)] * len(parties.names)
+    if not (
+        is_square
+        and len({*parties.traits}) == len(parties.traits)
+        and {*columns.evidence, *dict(columns.kinds)} <= {*parties.trait_of} <= {*table.frame}
+        and set() < {*parties.naming} <= {*parties.traits}
+    ):
+        raise InputError(f"{table.name}: the parties do not match its columns. List them again.")
 
 
 def _check_names(table: Table, names: Sequence[tuple[str, ...]], is_cut: bool) -> None:

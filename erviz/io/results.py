@@ -14,9 +14,8 @@ from erviz.io.tables.headers import key
 from erviz.io.tables.reader import TableSource, read_table
 from erviz.io.tables.table import Table
 
-_SIDES = ("source", "target")
 _THOUSANDS = "[.,'’ \xa0\u202f]"
-_RESULT = re.compile(r"(erviz)*(source|target)?(cluster|canonical|confidence|highestid)")
+_OF_A_PARTY = re.compile(r"(erviz)*(.*)cluster")
 
 
 def read_labels(source: TableSource, **reading: Any) -> tuple[pd.Series, pd.Series]:
@@ -38,8 +37,11 @@ def read_labels(source: TableSource, **reading: Any) -> tuple[pd.Series, pd.Seri
 def read_earlier_result(source: TableSource, link: Link | None = None) -> EarlierResult:
     """The rows and cluster ids of a table that `resolve` wrote, or one of a `link` like this."""
     table = read_table(source, expected=("cluster", "confidence"))
-    headers = [header for side in _SIDES if (header := _latest(table, side + "cluster"))]
-    if len(headers) < len(_SIDES):
+    found = (_OF_A_PARTY.fullmatch(key(header)) for header in table.frame)
+    sides = [*dict.fromkeys(x[2] for x in found if x and x[2] not in ("", "erviz"))]
+    sides = [x for x in sides if x in ("source", "target") or _latest(table, x + "confidence")]
+    headers = [header for side in sides if (header := _latest(table, side + "cluster"))]
+    if len(headers) < 2:
         headers = [header] if (header := _latest(table, "cluster")) else []
     if not headers:
         raise InputError(
@@ -60,7 +62,9 @@ def read_earlier_result(source: TableSource, link: Link | None = None) -> Earlie
     highest = int(clusters.max())
     if header := table.find(prefix + "highestid"):
         highest = max(highest, int(_ids(table, header).max()))
-    own = [header for header in table.frame if not _RESULT.fullmatch(key(header))]
+    parties = "|".join(map(re.escape, sides))
+    result = re.compile(f"(erviz)*({parties})?(cluster|canonical|confidence|highestid)")
+    own = [header for header in table.frame if not result.fullmatch(key(header))]
     rows = table.frame[own]
     if link and any(header.startswith("left_") for header in own):
         rows, clusters = _one_above_the_other(rows, clusters, link)

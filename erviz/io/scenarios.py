@@ -19,6 +19,7 @@ from erviz.io.columns import (
     with_party,
 )
 from erviz.io.mentions import build_mentions
+from erviz.io.parties import chosen_parties, find_parties
 from erviz.io.positions import positioned_scenario
 from erviz.io.source import File, Notify, warn
 from erviz.io.stacking import stack
@@ -73,7 +74,8 @@ def read_scenario(
         Use the name and the groups alone.
     party
         The columns that describe the entity, as in `{"customer": ["name", "email"]}`. The others
-        are passed through.
+        are passed through. With several parties, each row is a transaction between them, and all
+        draw on one pool of ids. Headers such as `shipper_name` and `consignee_name` need no option.
 
     Raises
     ------
@@ -112,10 +114,20 @@ def read_scenario(
     del sources, files, file  # a large file's bytes
     if aliases is None:
         table, file_header, names = stack(tables)
-        if names_only or split:
+        ignored, is_open = [*as_headers(ignore), *as_headers(file_header)], not (party or split)
+        if party and len(party) > 1:
+            if name_column or group_column or ignore:
+                raise InputError("The parties list their own columns. Leave out the other options.")
+            columns = chosen_parties(table, party, column)
+        elif (
+            is_open
+            and not (name_column or group_column)
+            and (found := find_parties(table, column, ignored))
+        ):
+            columns = replace(found, evidence=()) if names_only else found
+        elif names_only or split:
             columns = find_columns(table, name_column, group_column)
         else:
-            ignored = [*as_headers(ignore), *as_headers(file_header)]
             if party:
                 column, others = with_party(table, party, column)
                 ignored += [h for h in others if h not in map(table.column, chosen)]
@@ -151,6 +163,10 @@ def scenario_from_table(table: Table, columns: Columns, split: str | None = None
 
 def _remarks(table: Table, columns: Columns, name_chosen: bool, split: bool) -> Iterator[str]:
     """What the user may want to do differently."""
+    if columns.parties:
+        listed = " and ".join(columns.roles)
+        yield Advice(f"{table.name}: each row names the parties {listed}. Choose others.", "party")
+        return
     if columns.ends:
         source, target = (table.frame[end].str.strip() for end in columns.ends)
         for row in np.flatnonzero((source == target) & (source != ""))[:1]:

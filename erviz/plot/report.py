@@ -164,10 +164,11 @@ def _parameters(posterior: Posterior) -> Iterator[tuple[str, str, str]]:
         "mean_degree": used.network in ("paper", "exact"),
         "newcomers": used.network == "degree-corrected",
         "namesakes": names,
-        "population": used.namesakes,
+        "population": names and used.namesakes,
     }
     if has_columns(posterior):
-        bears |= dict.fromkeys(["concentration", "discount", "network", "namesakes"], False)
+        bears |= dict.fromkeys(["concentration", "discount", "namesakes"], False)
+        bears["network"] = used.network != "none"
         bears |= {"newcomers": True, "population": False}
     for name in (field.name for field in fields(used)):
         if bears.get(name, True) and (value := getattr(used, name)) is not None:

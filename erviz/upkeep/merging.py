@@ -91,7 +91,7 @@ class Merged:
 
 def mergeable(scenario: Scenario, latest: str | None) -> Mentions:
     """The scenario's rows, if they are records that can be merged by this column of dates."""
-    mentions = scenario.mentions
+    mentions = scenario.mentions and scenario.mentions.one_a_row
     if mentions is None or mentions.columns.ends:
         raise InputError(
             "Only a table with one record a row can be merged, and this is one of transactions. "

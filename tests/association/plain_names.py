@@ -44,8 +44,9 @@ def slot_evidence(spellings, slot, share, variant):
             return variant(slot, word, hidden)
         has_initial = word == initial(word) or hidden == initial(hidden)
         others = [k for k in FORENAMES if k != slot and spelling[k]]
-        afresh = [] if slot in ("middle", "further") and has_initial else others
-        return STRAY * share(slot, word) * prod(share(k, spelling[k]) for k in afresh)
+        spared = 100 if slot in ("middle", "further") and has_initial else 1
+        afresh = prod(share(k, spelling[k]) for k in others)
+        return STRAY * share(slot, word) * min(spared * afresh, 1)
 
     def term(hidden):
         seen = sum(share(slot, word) for word in words - {hidden} if initial(word) == hidden)

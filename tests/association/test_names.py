@@ -68,7 +68,7 @@ def test_an_initial_leans_to_the_name_that_has_more_rows():
     posterior = resolve_groups(
         ["John Thistlewood"] * 9 + ["J. Thistlewood"] * 5 + ["Jane Thistlewood"]
     )
-    assert posterior.pair("J. Thistlewood", "John Thistlewood") > 0.7
+    assert posterior.pair("J. Thistlewood", "John Thistlewood") > 0.6
 
 
 def test_one_letter_between_two_syllabic_names_is_less_likely_a_slip():
@@ -106,7 +106,7 @@ def test_the_canonical_name_is_the_fullest_in_reading_order():
 
 def test_confidence_is_the_expected_share_of_true_cluster_mates():
     posterior = resolve_groups(
-        ["John Smith", "John Smith", "J. Smith; Al Oake", "John Smith; Al Oake"]
+        ["John Smith", "John Smith", "J. Smith; Al Oake", "John Smith; Al Oake"], namesakes=False
     )
     p, table = posterior.pair("J. Smith", "John Smith"), posterior.table()
     assert 0.5 < p < 1
@@ -133,21 +133,44 @@ def test_namesakes_part_a_common_name_and_keep_a_rare_one_whole():
         assert found.nunique()[["Wei Wang", "Ambrose Kettlewright"]].tolist() == [n_wangs, 1]
 
 
-def test_a_small_population_has_no_namesakes_and_says_so():
-    posterior = resolve_groups(components_of("Wei Wang", 3), namesakes=True, population=10)
+def test_a_small_population_has_no_namesakes():
+    posterior = resolve_groups(components_of("Wei Wang", 3), population=10)
     assert posterior.table().query("name == 'Wei Wang'")["cluster"].nunique() == 1
-    assert any("--population" in warning for warning in posterior.warnings)
 
 
-def test_namesakes_are_suggested_where_they_help():
-    plain, split = (erviz.resolve(authors(), namesakes=switch) for switch in (False, True))
-    assert any("--namesakes" in warning for warning in plain.warnings)
+def test_namesakes_need_no_switch():
+    plain, split = erviz.resolve(authors(), namesakes=False), erviz.resolve(authors())
     assert truth_scores(split).pairwise_f1 > truth_scores(plain).pairwise_f1 + 0.05
 
 
-def test_namesakes_are_not_suggested_where_each_name_has_one_component():
-    posterior = resolve_groups(["Wei Wang; John Smith; Ambrose Kettlewright"] * 9)
-    assert not posterior.warnings
+def of_two(a, b, **options):
+    table = pd.DataFrame({"record_id": ["a", "b"], "name": [a, b]})
+    return erviz.resolve(table, **options)
+
+
+def test_equal_spellings_are_evidence_weighed_by_their_rarity():
+    common, rare = (of_two(x, x).pair("a", "b") for x in ("John Smith", "Ottilie Brankweather"))
+    assert 0.5 < common < 0.995 < rare
+    assert of_two("John Smith", "John Smith", namesakes=False).pair("a", "b") == 1
+    assert of_two("John Smith", "John Smith").knows("John Smith")
+
+
+@pytest.mark.parametrize("surname", ["Tanaka", "Brankweather"])
+@pytest.mark.parametrize("given", [("Ottilie A.", "Ottilie R."), ("Yuki", "Yuko")])
+def test_likely_relatives_are_not_surely_one(given, surname):
+    assert of_two(*(f"{x} {surname}" for x in given)).pair("a", "b") < 0.95
+
+
+def test_an_option_that_does_not_apply_is_reported():
+    [said] = of_two("Ann Lee", "Bo Wu", sigma=3, concentration=2).warnings
+    assert "--sigma does not apply" in said
+    table = pd.DataFrame({"name": ["Ann Lee", "Ann Lee"], "city": ["Hull", "Leeds"]})
+    found = erviz.resolve(table, namesakes=False, concentration=9, network="paper").warnings
+    assert [x.split()[0] for x in found[:3]] == ["--concentration", "--no-namesakes", "--network"]
+
+
+def test_a_result_knows_whether_blocking_left_groupings_out():
+    assert of_two("Ann Lee", "Bo Wu").is_blocked and not erviz.resolve(erviz.example()).is_blocked
 
 
 @pytest.mark.parametrize("namesakes", [False, True])

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 import erviz
+from erviz.examples.shipments import shipments
 from erviz.io.output import table_bytes
 from erviz.ui.resolve.entity import RECORD_TABS
 from erviz.ui.whatif.panel import TABS
@@ -33,6 +34,22 @@ def ids(analyst):
 def open_entity(analyst, record):
     analyst.space.view["open"] = record
     return analyst.run()
+
+
+def test_two_parties_are_found_shown_explained_and_exported(analyst):
+    rows = shipments(24, 6).drop(columns=["entity_shipper", "entity_consignee"])
+    analyst.upload("shipments.csv", rows.to_csv(index=False))
+    assert analyst.widget("upload-column-party-0").value == "shipper"
+    analyst.set("upload-column-party-1", "buyer").press("confirm-columns")
+    assert "appears with" in analyst.tables()
+    for tab in RECORD_TABS:
+        analyst.run(entity=tab)
+    analyst.space.pair = ("S001:shipper", "S002:buyer")
+    for tab in TABS[:-1]:
+        analyst.run(whatif=tab)
+    assert {"shipper_cluster", "buyer_cluster"} <= {*exported(analyst)}
+    assert "address" in exported(analyst, "export-merged-csv")
+    assert b"shipper_name" in analyst.download("export-report")
 
 
 def test_packed_citations_are_read_and_go_back_as_ris_and_apostrophes_are_announced(analyst):

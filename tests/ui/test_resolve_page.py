@@ -126,7 +126,7 @@ def test_a_search_finds_near_spellings_and_ends_with_its_file(analyst):
     assert "Showing 1 of 1 match" in analyst.set("entity-search", "quilfaether").said()
     analyst.upload("other.csv", NAMESAKES).press("confirm-columns")
     assert analyst.widget("entity-search").value == ""
-    assert "Showing 4 of 4." in analyst.said()
+    assert "Showing {0} of {0}.".format(analyst.counts["Entities"]) in analyst.said()
 
 
 @pytest.mark.parametrize("divider", [";", " / ", "\n", " and "])

@@ -1,6 +1,7 @@
 """What a table's columns were taken for, what was learnt of each, and what each says of a pair."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from erviz.association.learning.fitting import Fitted
 from erviz.association.learning.weighing import Weights
 from erviz.columns.field import Field
 from erviz.columns.recognition import Column
-from erviz.data import InputError
+from erviz.data import InputError, Mentions
 
 KIN = "could be kin"
 UNRELATED = "different"
@@ -31,8 +32,17 @@ COMPARED = ["column", "a", "b", "relation", "log_odds"]
 MOST_COPIES = 200
 
 
-def column_table(columns: Sequence[Column]) -> pd.DataFrame:
-    """`header`, `kind`, `used` and `note` of each column."""
+def column_table(columns: Sequence[Column], mentions: Mentions | None) -> pd.DataFrame:
+    """`header`, `kind`, `used` and `note` of each column. A party's is as its trait was read."""
+    if mentions and (parties := mentions.columns.parties):
+        read, trait_of = {column.header: column for column in columns}, parties.trait_of
+        notes = {mentions.columns.record: "it identifies the row"}
+        columns = [
+            replace(read[trait_of[header]], header=header)
+            if header in trait_of
+            else Column(header, "text").unused(notes.get(header, "it describes no party"))
+            for header in mentions.table
+        ]
     rows = [(column.header, column.kind, column.used, column.note) for column in columns]
     return pd.DataFrame(rows, columns=["header", "kind", "used", "note"])
 

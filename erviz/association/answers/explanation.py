@@ -10,7 +10,7 @@ import scipy
 
 from erviz.association.answers import columns
 from erviz.association.answers.pair_subproblem import around, is_whole
-from erviz.association.answers.reasons import reasons
+from erviz.association.answers.reasons import network_reason, reasons
 from erviz.association.build.ties import clash, highest_marks
 from erviz.association.inference.enumeration import enumerate_model
 from erviz.association.inference.solver import Solution
@@ -29,7 +29,8 @@ DEFINITION = (
 RECORD_DEFINITION = (
     "Each column's part is how much better its cells fit one entity than two, counting the other "
     "rows of both. 'Could be kin' takes back what relatives, branches or "
-    "parts of a series would share anyway. The prior is the rest: how rare a match is among so "
+    "parts of a series would share anyway. Any network's part is what the rows' partners add. "
+    "The prior is the rest: how rare a match is among so "
     "many rows, and what other rows compete. The parts add up. Logarithms are natural."
 )
 MOST_PARTNERS = 12
@@ -104,6 +105,10 @@ def explain_records(solution: Solution, fitted: Fitted, a: int, b: int) -> Expla
     apart = columns.field_terms(fitted, pieces)
     parts = {name: whole[name] - apart[name] for name in whole}
     log_odds = joined.log_total - parted.log_total
+    if not solution.problem.separable:
+        one, two = (_log_total(x.using(evidence=True, network=False)) for x in (same, different))
+        network = NETWORK if NETWORK not in parts else f"the {NETWORK}"
+        parts[network] = log_odds - (one - two)
     prior = "prior" if "prior" not in parts else PRIOR
     parts = {prior: log_odds - sum(parts.values()), **parts}
     kinds = {field.name: field.kind.name for field in fitted.records.fields}
@@ -112,9 +117,14 @@ def explain_records(solution: Solution, fitted: Fitted, a: int, b: int) -> Expla
     lead[entity] = 0
     is_rivalled = log_odds < 1 and 0.25 < lead.max() < 0.75
     why = reasons(parts, compared, columns.rarity(fitted, rows[0]), kinds, log_odds, is_rivalled)
-    return replace(
-        _weighed(solution, a, b, parts, why), cells=compared, definition=RECORD_DEFINITION
-    )
+    partners = _common_partners(solution, a, b)
+    if not solution.problem.separable:
+        why += network_reason(
+            parts[network],
+            [solution.references.names[solution.references.unit(x)] for x in partners["partner_a"]],
+        )
+    found = _weighed(solution, a, b, parts, why)
+    return replace(found, cells=compared, partners=partners, definition=RECORD_DEFINITION)
 
 
 def _certain(solution: Solution, a: int, b: int) -> Explanation | None:
@@ -260,6 +270,31 @@ def _reasons(parts: dict[str, float], positive: str, negative: str) -> str:
         side = f"speak{s} {force}{positive if value > 0 else negative}"
         clauses.append(f"the {name} " + (side if abs(value) > 0.1 else f"say{s} nothing"))
     return f"{clauses[0]}, {clauses[1]} and {clauses[2]}"
+
+
+def _common_partners(solution: Solution, a: int, b: int) -> pd.DataFrame:
+    """The entities that one row deals with, and that the other row's entity deals with too."""
+    grouping, references = solution.estimate.grouping, solution.references
+    links = solution.problem.links[solution.problem.weights > 0]
+    row, partner = links.ravel(), grouping[links[:, ::-1].ravel()]
+    shared = np.union1d(
+        *(
+            np.intersect1d(partner[row == x], partner[(grouping[row] == grouping[y]) & (row != x)])
+            for x, y in ((a, b), (b, a))
+        )
+    )
+    if grouping[a] == grouping[b]:  # each row would find its own partner again among its mates
+        doubt = solution.estimate.alone[[a, b]]
+        shared = shared[
+            np.isin(shared, partner[np.isin(row, np.array([a, b])[doubt == doubt.max()])])
+        ]
+    found = []
+    for entity in shared:
+        units = np.flatnonzero(grouping == entity)
+        alias = references.leaders[units[references.preference[units].argmax()]]
+        found.append((alias, alias, 1.0, len(np.unique(grouping[row[partner == entity]]))))
+    table = pd.DataFrame(found, columns=PARTNER_COLUMNS).sort_values("reach", kind="stable")
+    return table.head(MOST_PARTNERS).reset_index(drop=True)
 
 
 def _partners(solution: Solution, a: int, b: int) -> pd.DataFrame:

@@ -64,7 +64,7 @@ class Matcher:
         canonical: np.ndarray,
     ) -> None:
         """`clusters` and `canonical` have one entry a mention."""
-        mentions = scenario.mentions
+        mentions = scenario.mentions and scenario.mentions.one_a_row
         if mentions is None or reading is None:
             raise InputError("New rows are matched to a table, and this scenario has positions.")
         self._ids, first, entities = np.unique(clusters, return_index=True, return_inverse=True)

@@ -73,6 +73,7 @@ class Posterior:
     _solution: Solution = field(repr=False)
     _reading: TableReading | None = field(default=None, repr=False)
     _fitted: Fitted | None = field(default=None, repr=False)
+    _unused: tuple[str, ...] = field(default=(), repr=False)  # options that did not apply
 
     def __repr__(self) -> str:
         return f"<Posterior of {counted(len(self.aliases), 'alias', 'aliases')}, {self.method}>"
@@ -99,8 +100,13 @@ class Posterior:
 
     @property
     def exact(self) -> bool:
-        """True if every grouping was visited, and False if the numbers are estimates."""
+        """True if nothing was sampled. See also `is_blocked`."""
         return self._solution.exact
+
+    @property
+    def is_blocked(self) -> bool:
+        """Whether some groupings were left out, since their rows look too unlike to be compared."""
+        return len(np.unique(self._solution.problem.blocks)) > 1
 
     @property
     def method(self) -> str:
@@ -149,11 +155,12 @@ class Posterior:
         named = {name: None for x in self._solution.constraints.pairs for name in (x.a, x.b)}
         ambiguous = filter(None, map(self._solution.references.ambiguity, named))
         found = diagnostics.warnings(self._solution, self.idle)
-        return (*self._solver.warnings, *ambiguous, *found)
+        return (*self._unused, *self._solver.warnings, *ambiguous, *found)
 
     def columns(self) -> pd.DataFrame:
         """Each column's `header` and `kind`, whether it was `used`, and a `note` that says why."""
-        return columns.column_table(self._reading.columns if self._reading else ())
+        read = self._reading.columns if self._reading else ()
+        return columns.column_table(read, self.scenario.mentions)
 
     def learnt(self) -> pd.DataFrame:
         """What was learnt of each `column` of evidence. Empty for positions or names alone.
@@ -476,7 +483,7 @@ class Posterior:
         )
         if not (
             scenario.mentions
-            and scenario.mentions.columns.name
+            and scenario.mentions.one_a_row.columns.name
             and (self._fitted or scenario.picks)
         ):
             return units
@@ -518,7 +525,7 @@ class Posterior:
     def _households(self) -> np.ndarray:
         check_households(self._reading)
         assert self.scenario.mentions is not None and self._reading is not None
-        return households(self.scenario.mentions, self._reading, self._clusters)
+        return households(self.scenario.mentions.one_a_row, self._reading, self._clusters)
 
     @cached_property
     def _ids(self) -> StableIds | None:

@@ -67,6 +67,14 @@ def reasons(
     return f"they have {pro}{kin}, but that is too little to tell them from strangers"
 
 
+def network_reason(log_odds: float, partners: Sequence[str]) -> str:
+    """What to add to `reasons` about whom the two rows deal with."""
+    if log_odds > WORTH_SAYING:
+        named = _listed([*partners[:MOST_REASONS]]) if partners else "the same partners"
+        return f". It speaks for them that both deal with {named}"
+    return ". Whom they deal with speaks against it" if log_odds < -WORTH_SAYING else ""
+
+
 def _objections(against: Sequence[str], relations: Mapping[str, str]) -> dict[str, list[str]]:
     """A column also counts against a pair if it is only alike, or differs in their other rows."""
     groups: dict[str, list[str]] = {

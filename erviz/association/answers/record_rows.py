@@ -10,6 +10,7 @@ import pandas as pd
 from erviz.association.answers.membership import distinct_of_mentions, mentions_of
 from erviz.association.answers.neighbourhood import Neighbourhood
 from erviz.association.answers.posterior import Posterior
+from erviz.association.answers.user_rows import with_co_mentions
 from erviz.columns.kinds import KINDS
 from erviz.columns.placeholders import says_nothing
 from erviz.data import Mentions
@@ -69,15 +70,16 @@ def row_clusters(posterior: Posterior) -> np.ndarray:
 
 def shown_columns(posterior: Posterior) -> tuple[Shown, ...]:
     """The columns that say something of a row, the evidence first. The truth is not among them."""
-    mentions = posterior.scenario.mentions
-    assert mentions is not None
-    read, roles = posterior.columns().set_index("header"), mentions.columns
+    assert posterior.scenario.mentions is not None and posterior._reading is not None
+    mentions = posterior.scenario.mentions.one_a_row
+    read, roles = {column.header: column for column in posterior._reading.columns}, mentions.columns
     hidden = {roles.record, roles.entity, roles.file, *earlier_results(mentions.table.columns)}
+    hidden |= {roles.group} if posterior.scenario.mentions.columns.parties else set()
     found = []
     for label, sides in _gathered(mentions):
         if (header := sides[0][0]) not in hidden:
-            used = bool(read["used"][header]) or len(set(sides)) > 1
-            found.append(Shown(label, sides, read["kind"][header], used))
+            used = read[header].used or len(set(sides)) > 1
+            found.append(Shown(label, sides, read[header].kind, used))
     return tuple(sorted(found, key=lambda column: not column.used))
 
 
@@ -87,7 +89,8 @@ def aligned(posterior: Posterior, near: Neighbourhood, most: int) -> Aligned:
     assert mentions is not None
     cluster = clusters[mentions_of(posterior, near.aliases[0])[0]]
     own = np.flatnonzero(clusters == cluster)
-    rivals = np.setdiff1d(near.rows, own)
+    shown = posterior._solution.references.unit_array(near.aliases)
+    rivals = np.setdiff1d(np.flatnonzero(np.isin(distinct_of_mentions(posterior), shown)), own)
     total, own = len(own) + len(rivals), own[:most]
     rivals = rivals[np.argsort(clusters[rivals], kind="stable")][:most]
     places, units = np.append(own, rivals), distinct_of_mentions(posterior)
@@ -103,12 +106,11 @@ def aligned(posterior: Posterior, near: Neighbourhood, most: int) -> Aligned:
         "own": clusters[places] == cluster,
         "chance": np.append(confidence[units[own]], closeness[units[rivals]]),
     }
-    return Aligned(
-        shown_columns(posterior),
-        pd.DataFrame(rows, places),
-        mentions.table.iloc[places],
-        total - len(places),
-    )
+    table, columns = mentions.one_a_row.table.iloc[places], shown_columns(posterior)
+    if mentions.columns.parties:
+        table = with_co_mentions(posterior, cells := table, one_a_row=True)
+        columns += tuple(Shown(h, ((h,),), "text", True) for h in table if h not in cells)
+    return Aligned(columns, pd.DataFrame(rows, places), table, total - len(places))
 
 
 def _gathered(mentions: Mentions) -> list[tuple[str, tuple[tuple[str, ...], ...]]]:

@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from erviz.association.answers.judging import judge
 from erviz.association.answers.posterior import Pairs, Posterior, assumed
 from erviz.association.answers.steadiness import steadied
+from erviz.association.answers.unused import unused_options
 from erviz.association.inference.solver import Build, Built, Solver
 from erviz.association.learning.fitting import RUNNING, Fitted, prepare, rerun
 from erviz.association.model.constraints import Conflict
@@ -60,7 +62,7 @@ def resolve(
 
     Follows Ferry, Lo and Seaquist, with positions, names or every column of a table as the
     evidence. Two aliases that share a transaction or a group are never grouped. A parameter
-    left as None takes the scenario's value.
+    left as None takes the scenario's value, and one that does not apply is named in `warnings`.
 
     Parameters
     ----------
@@ -78,13 +80,14 @@ def resolve(
         Where objects lie: "gaussian", Eq. (14), or "uniform", Eq. (15).
     network
         "paper", Eq. (13); "exact", Eq. (10); "known", Eq. (9); "degree-corrected", under which a
-        shared hub says little; or "none". Positions default to the first, names to the fourth.
+        shared hub says little; or "none". Positions default to the first, tables to the fourth.
     objects, edge_probability, rate
         n, p and λ, which "known" needs.
     newcomers
         α of the degree-corrected term: how readily an alias is taken for a new entity.
     namesakes
-        Let one spelling be several people, told apart by whom they appear with.
+        False assumes, as the paper does, that one spelling is one entity. Otherwise equal spellings
+        are evidence, weighed by their rarity and by whom they appear with.
     population
         How many people the namesakes were drawn from. By default it is estimated.
     method
@@ -136,23 +139,24 @@ def resolve(
         if isinstance(previous, Scenario) and previous.ids is None:
             previous = resolve(previous).session()
         scenario = following(scenario, previous, judging, notify)
-    parameters = scenario.parameters.updated(
-        sigma=sigma,
-        concentration=concentration,
-        discount=discount,
-        mean_degree=mean_degree,
-        prior=prior,
-        network=network,
-        objects=objects,
-        edge_probability=edge_probability,
-        rate=rate,
-        newcomers=newcomers,
-        namesakes=namesakes,
-        population=population,
-        method=method,
-        effort=effort,
-        seed=seed,
-    )
+    given = {
+        "sigma": sigma,
+        "concentration": concentration,
+        "discount": discount,
+        "mean_degree": mean_degree,
+        "prior": prior,
+        "network": network,
+        "objects": objects,
+        "edge_probability": edge_probability,
+        "rate": rate,
+        "newcomers": newcomers,
+        "namesakes": namesakes,
+        "population": population,
+        "method": method,
+        "effort": effort,
+        "seed": seed,
+    }
+    parameters = scenario.parameters.updated(**given)
     sheets = answers if isinstance(answers, list | tuple) else [answers] * (answers is not None)
     answered = read_answers(sheets, scenario, notify, judging(scenario))
     answered.check()
@@ -167,7 +171,8 @@ def resolve(
     assumptions += tuple(x for x in answered.places if x not in assumptions)
     relearn = relearn or bool(answered.places)
     with on_workers(workers, scheduler), _naming_rows(answered):
-        return _resolved(scenario.replace(assumptions=assumptions), relearn, progress)
+        posterior = _resolved(scenario.replace(assumptions=assumptions), relearn, progress)
+    return replace(posterior, _unused=tuple(unused_options(posterior._solver.problem, given)))
 
 
 def resolved_again(

@@ -27,10 +27,10 @@ def side_by_side(
 
     The first two mentions are the pair that `why` explains.
     """
-    mentions = posterior.scenario.mentions
-    assert mentions is not None
+    assert posterior.scenario.mentions is not None
+    mentions = posterior.scenario.mentions.one_a_row
     rows = mentions.table.iloc[mentions.rows[list(places)]]
-    table = with_co_mentions(posterior, rows)
+    table = with_co_mentions(posterior, rows, one_a_row=True)
     columns = [c for c in shown_columns(posterior) if mentions.columns.group not in c.headers]
     columns += [Shown(h, ((h,),), "text", False) for h in table if h not in rows]
     lines, fields = [], [] if why is None else why.cells[["column", "a", "b"]].to_numpy().tolist()

@@ -118,9 +118,15 @@ def rows_around(posterior: Posterior, near: Neighbourhood) -> Rows:
     )
 
 
-def with_co_mentions(posterior: Posterior, rows: pd.DataFrame) -> pd.DataFrame:
-    """Some of the user's rows, with the other names of each one's group after its own name."""
+def with_co_mentions(
+    posterior: Posterior, rows: pd.DataFrame, one_a_row: bool = False
+) -> pd.DataFrame:
+    """Some of the user's rows, with the other names of each one's group after its own name.
+
+    With `one_a_row`, they are rows of `Mentions.one_a_row`.
+    """
     mentions = posterior.scenario.mentions
+    mentions = mentions.one_a_row if mentions and one_a_row else mentions
     if mentions is None or mentions.columns.group is None:
         return rows
     groups = mentions.groups[rows.index]

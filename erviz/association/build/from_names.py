@@ -8,16 +8,16 @@ import pandas as pd
 from erviz.association.build.groups import check_group_sizes, has_co_mention, links
 from erviz.association.build.name_cells import NameCells, read_name_cells
 from erviz.association.build.namesakes import MOST_UNITS, Split, split_spellings
-from erviz.association.build.problem import REPEATED, SHARED, WHOLE, Problem
+from erviz.association.build.problem import REPEATED, WHOLE, Problem
 from erviz.association.build.references import References
 from erviz.association.evidence.aliases import learn_aliases
-from erviz.association.evidence.spellings import Spellings, log_name_shares
+from erviz.association.evidence.spellings import Spellings
 from erviz.association.evidence.vocabulary import (
     SMALLEST_FILE,
     estimate_newcomers,
     number_spellings,
 )
-from erviz.data import Advice, Mentions, Parameters, Progress
+from erviz.data import Mentions, Parameters, Progress
 from erviz.data.progress import part
 from erviz.text.names.nobody import nobody_note
 from erviz.text.names.parts import NameParts
@@ -33,19 +33,30 @@ def name_problem(
     cells = read_name_cells(mentions)
     check_group_sizes(cells.groups)
 
-    evidence, alike, usual_newcomers = _evidence(mentions, cells, given, part(progress, 0.3, 0.9))
+    progress(0.3, "Comparing the spellings")
+    rows = np.bincount(cells.spelling, cells.weights).astype(np.int64)
+    evidence, alike, log_ratios = number_spellings(cells.spellings, rows, cells.pieces)
+    usual_newcomers = estimate_newcomers(len(rows), alike, log_ratios)
+    newcomers = given.newcomers or usual_newcomers
 
-    progress(0.9, "Following the groups")
+    progress(0.4, "Following the groups")
     is_loose = np.zeros(len(cells.mention), bool)
     if loose:
         is_loose = np.isin(mentions.record_ids[cells.mention], list(loose)) & ~cells.nobody
-    split = split_spellings(cells, is_loose, log_name_shares(evidence), given)
+    split = split_spellings(
+        cells, is_loose, evidence, newcomers, given, bool(mentions.columns.ends)
+    )
+    # The transducer would reorder names that came in columns, and overrule namesakes' partners.
+    if not split.is_evident and len(mentions.columns.name) <= 1:
+        evidence, alike = _with_aliases(
+            cells, evidence, alike, log_ratios, usual_newcomers, part(progress, 0.5, 1)
+        )
     items = np.zeros(split.unit_of_row.max(initial=-1) + 1, np.int64)
     items[split.unit_of_row] = cells.spelling
 
     parameters = given.updated(
         network=given.network or "degree-corrected",
-        newcomers=given.newcomers or usual_newcomers,
+        newcomers=newcomers,
         population=split.population if given.namesakes else None,
     )
     counts = None
@@ -67,30 +78,29 @@ def name_problem(
         blocks=components(len(items), candidates),
     )
     references = _references(mentions, cells, split.unit_of_row, items)
-    warnings = _warnings(split, items, references, given.namesakes)
+    warnings = _warnings(split, items, references)
     if cells.nobody.any():
         warnings.append(nobody_note(cells.names[cells.written[cells.nobody]]))
     return problem, references, warnings
 
 
-def _evidence(
-    mentions: Mentions, cells: NameCells, given: Parameters, progress: Progress
-) -> tuple[Spellings, np.ndarray, float]:
-    """The evidence, the pairs of spellings that it favours, and the α that suits the file."""
-    progress(0.0, "Comparing the spellings")
-    rows = np.bincount(cells.spelling, cells.weights).astype(np.int64)
-    evidence, alike, log_ratios = number_spellings(cells.spellings, rows, cells.pieces)
-    newcomers = estimate_newcomers(len(rows), alike, log_ratios)
-    # The transducer would reorder names that came in columns, and overrule namesakes' partners.
-    if given.namesakes or len(mentions.columns.name) > 1:
-        return evidence, alike, newcomers
+def _with_aliases(
+    cells: NameCells,
+    evidence: Spellings,
+    alike: np.ndarray,
+    log_ratios: np.ndarray,
+    newcomers: float,
+    progress: Progress,
+) -> tuple[Spellings, np.ndarray]:
+    """The evidence and the pairs that it favours, with what the mutation model adds to them."""
+    rows = evidence.rows
     first = np.unique(cells.spelling, return_index=True)[1]
     names = np.where(cells.nobody[first], "", cells.names[cells.written[first]])
     joined = alike[log_ratios > log(max(len(rows), SMALLEST_FILE) / 10)]
-    aliases, more = learn_aliases(names.tolist(), rows, joined, newcomers, part(progress, 0.2, 1))
+    aliases, more = learn_aliases(names.tolist(), rows, joined, newcomers, progress)
     if len(more):
         alike = pd.DataFrame(np.concatenate([more, alike])).drop_duplicates().to_numpy()
-    return evidence._replace(aliases=aliases), alike, newcomers
+    return evidence._replace(aliases=aliases), alike
 
 
 def _between_units(alike: np.ndarray, items: np.ndarray, is_split: np.ndarray) -> np.ndarray:
@@ -156,9 +166,7 @@ def _fullness(parts: NameParts) -> int:
     return 2 * written_out + 2 * bool(parts.middle) + bool(parts.generation or parts.legal_form)
 
 
-def _warnings(
-    split: Split, items: np.ndarray, references: References, namesakes: bool
-) -> list[str]:
+def _warnings(split: Split, items: np.ndarray, references: References) -> list[str]:
     warnings = []
     repeated = np.flatnonzero(split.splitting == REPEATED)
     if len(repeated):
@@ -167,23 +175,6 @@ def _warnings(
         warnings.append(
             f"{example!r} stands more than once in one group, so it counts as several entities."
             f"{others} If those rows are copies, remove them."
-        )
-    if split.n_suspect and not namesakes:
-        warnings.append(
-            Advice(
-                f"{split.n_suspect:,} common spellings appear with unconnected sets of names, "
-                "so each may be several people. Try again with namesakes switched on.",
-                "namesakes",
-            )
-        )
-    if namesakes and SHARED not in split.splitting:
-        warnings.append(
-            Advice(
-                "No spelling was taken for several people: none appears with unconnected sets of "
-                f"names and is common enough in a population of {split.population:,.0f}. If some "
-                "are, give a larger population.",
-                "population",
-            )
         )
     if split.n_pooled:
         warnings.append(

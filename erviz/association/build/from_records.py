@@ -46,7 +46,10 @@ def record_problem(
     n, sizes = len(leaders), np.bincount(unit)
 
     start = lowest_members(outline.start[leaders])
-    candidates, apart = distinct_pairs(unit[candidates]), distinct_pairs(unit[records.apart])
+    candidates, links = distinct_pairs(unit[candidates]), unit[records.apart]
+    # A group of n rows gives each of its pairs 1 / (n − 1), so that each row has a degree of 1.
+    weights = 1 / np.bincount(records.apart.ravel(), minlength=len(rows))[records.apart[:, 0]]
+    is_link = links[:, 0] != links[:, 1]
     items = np.argsort(unit, kind="stable").astype(np.int32)
     problem = Problem(
         parameters=parameters.updated(newcomers=parameters.newcomers or entities),
@@ -54,8 +57,8 @@ def record_problem(
         positions=np.zeros((0, 0)),
         spellings=no_spellings(),
         splitting=np.zeros(0, np.int64),
-        links=apart,
-        weights=np.zeros(len(apart)),
+        links=links[is_link],
+        weights=weights[is_link] * (parameters.network != "none"),
         lone_rows=np.zeros(n),
         candidates=candidates,
         blocks=components(n, np.concatenate([candidates, np.column_stack([np.arange(n), start])])),

@@ -10,9 +10,12 @@ from erviz.association.build.groups import co_mention_components, has_co_mention
 from erviz.association.build.name_cells import NameCells
 from erviz.association.build.population import estimate_population, log_namesakes
 from erviz.association.build.problem import REPEATED, SHARED, WHOLE
+from erviz.association.evidence.spellings import Spellings, log_lone_evidence, log_name_shares
 from erviz.data import Parameters
 
-FEWEST_NAMESAKES = 0.05  # a name that fewer are expected to bear stays whole
+FEWEST_NAMESAKES = 0.05  # a name that fewer of the population are expected to bear stays whole
+FEWEST_IN_THE_FILE = 0.002  # unless so many of the file's own entities are,
+MOST_PIECES = 12  # and it is in no more pieces than this
 MOST_UNITS = 400  # of one spelling; past this its smallest components are kept together
 
 
@@ -22,19 +25,21 @@ class Split:
 
     unit_of_row: np.ndarray  # units are numbered in the order of their spellings
     splitting: np.ndarray  # (n_spellings,)
-    population: float  # as given, or else estimated
-    n_suspect: int  # spellings that look like several people, where the file shows namesakes
+    population: float | None  # as given, or else estimated from the groups, if they can tell
+    is_evident: bool  # whether the groups plainly show namesakes
     n_pooled: int  # spellings with more components than MOST_UNITS
 
 
 def split_spellings(
     cells: NameCells,
     loose: np.ndarray,
-    log_shares: np.ndarray,
+    evidence: Spellings,
+    newcomers: float,
     given: Parameters,
+    are_transactions: bool,
 ) -> Split:
     """Divide rows into units. The `loose` rows are to be told apart from their components."""
-    spelling, groups = cells.spelling, cells.groups
+    spelling, groups, log_shares = cells.spelling, cells.groups, log_name_shares(evidence)
     n_spellings, rows = len(log_shares), np.arange(len(spelling))
     co_mentioned = has_co_mention(groups)
     copies = pd.Series(rows).groupby(
@@ -46,13 +51,20 @@ def split_spellings(
     n_rows = np.bincount(spelling[co_mentioned], minlength=n_spellings)
 
     estimate = estimate_population(log_shares, n_components, n_rows)
-    population = given.population or estimate.size
-    namesakes = log_namesakes(population, log_shares)
+    # Each partner in a transaction makes a component, so there those say little by themselves.
+    can_tell = estimate.is_evident or (co_mentioned.any() and not are_transactions)
+    population = given.population or (estimate.size if can_tell else None)
 
     splitting = np.full(n_spellings, WHOLE)
     splitting[spelling[repeated]] = REPEATED
     if given.namesakes:
-        splitting[(n_components > 1) & (namesakes > log(FEWEST_NAMESAKES))] = SHARED
+        n_pieces = np.bincount(spelling[(component == rows) & ~cells.nobody], minlength=n_spellings)
+        is_common = log(newcomers) + log_lone_evidence(evidence) > log(FEWEST_IN_THE_FILE)
+        is_shared = is_common & (n_pieces > 1) & (n_pieces <= MOST_PIECES) & (splitting == WHOLE)
+        if population:
+            is_borne = log_namesakes(population, log_shares) > log(FEWEST_NAMESAKES)
+            is_shared |= is_borne & (n_components > 1)
+        splitting[is_shared] = SHARED
     component = np.where(splitting[spelling] == WHOLE, -1, component)
     component[(splitting[spelling] == REPEATED) & ~co_mentioned] = -1  # nothing tells these apart
     component, n_pooled = _pooled(spelling, component, copies.cumcount().to_numpy())
@@ -62,8 +74,7 @@ def split_spellings(
     component[alone] = rows[alone]
 
     _, unit_of_row = np.unique(spelling * 3 * len(rows) + component, return_inverse=True)
-    n_suspect = int(((n_components > 1) & (namesakes > 0)).sum()) * estimate.is_evident
-    return Split(unit_of_row, splitting, population, n_suspect, n_pooled)
+    return Split(unit_of_row, splitting, population, estimate.is_evident, n_pooled)
 
 
 def _pooled(

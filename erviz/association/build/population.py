@@ -13,8 +13,8 @@ import scipy
 
 FEWEST_ROWS = 5  # a spelling with fewer rows in company says too little
 FEWEST_SPELLINGS = 20  # with fewer that say enough, the usual population is assumed
-USUAL_POPULATION = 1e6
-CONVINCING = 5.0  # ln of the likelihood ratio at which namesakes are suggested
+USUAL_POPULATION = 2e4
+CONVINCING = 5.0  # ln of the likelihood ratio at which the file plainly shows namesakes
 
 # A file counts too few names to tell the rare from the very rare, so shares are drawn together.
 TEMPERING, COMMON_SHARE = 0.75, 5e-4
@@ -52,7 +52,7 @@ def estimate_population(
             ).sum()
         )
 
-    start, bounds = [0.0, log(USUAL_POPULATION)], [(-10.0, 10.0), (log(100), log(1e10))]
+    start, bounds = [0.0, log(1e6)], [(-10.0, 10.0), (log(100), log(1e10))]
     without, fitted = (scipy.optimize.minimize(cost, start[:k], bounds=bounds[:k]) for k in (1, 2))
     # Two digits are all that the fit supports.
     size = float(f"{np.exp(fitted.x[1]):.2g}") if len(rows) >= FEWEST_SPELLINGS else None

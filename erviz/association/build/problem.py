@@ -73,6 +73,11 @@ class Problem:
         return self.corrected and not self.weights.any()
 
     @property
+    def is_flat(self) -> bool:
+        """Whether the clusters' own weights are the whole posterior, with no network term."""
+        return bool(self.learnt_newcomers) and self.separable
+
+    @property
     def start(self) -> np.ndarray:
         """The grouping that a sampler starts from."""
         return np.arange(len(self)) if self.outline is None else self.outline.start

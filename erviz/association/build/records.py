@@ -21,6 +21,8 @@ from erviz.association.candidates.comparison import (
     compare,
     from_arrays,
 )
+from erviz.association.candidates.partners import through_partners
+from erviz.columns.expectations import is_name
 from erviz.columns.field import Field, numbered_together, sharpest_first
 from erviz.data import Mentions, Progress
 from erviz.data.progress import part
@@ -57,6 +59,17 @@ class Records:
     def is_original(self) -> np.ndarray:
         """Which rows repeat no other."""
         return self.original == np.arange(len(self))
+
+    @cached_property
+    def is_bare(self) -> np.ndarray:
+        """Which rows have nothing but a name."""
+        return _bare(self.mentions, self.fields)
+
+    def bare_last(self, rank: np.ndarray) -> np.ndarray:
+        """In a linked table, a bare row copies a fuller one, and never the reverse."""
+        if not len(self.apart):
+            return rank
+        return np.argsort(np.lexsort([rank, self.is_bare])).astype(rank.dtype)
 
     @cached_property
     def side(self) -> np.ndarray:
@@ -107,26 +120,34 @@ def compared_records(
 
     link, sharp = mentions.columns.link, sharpest_first(fields)
     original = _originals(mentions, order, [*(field.codes for field in sharp), *marks.T])
+    apart = distinct_pairs(np.column_stack(row_pairs(mentions.groups[order])))
+    if len(apart):  # only its partners can place such a row, so each is weighed on its own
+        original = np.where(_bare(mentions, fields), np.arange(len(order)), original).astype(
+            np.int32
+        )
     rows = np.flatnonzero(original == np.arange(len(order))).astype(np.int32)
     sides = [np.full(len(rows), -1, np.int8)] * (not link or not link.one_to_one)
     # A table's own rows resemble each other, and would crowd out the other's.
     sides += [_sides(mentions)[order[rows]]] * bool(link)
     once = [field.rows(rows) for field in sharp]
-    pairs, compared = _compared_once(once, sides, mentions.workings, rows, progress)
+    names = [field for field in sharp if field.headers[0] in mentions.columns.name]
+    more = through_partners(names[0], original, apart) if names and len(apart) else apart[:0]
+    more = np.searchsorted(rows, more).astype(np.int32)
+    pairs, compared = _compared_once(once, sides, more, mentions.workings, rows, progress)
     found = dict(zip(sharp, compared, strict=True))
     comparisons = tuple(found[field] for field in fields)
-    apart = distinct_pairs(np.column_stack(row_pairs(mentions.groups[order])))
     return Records(mentions, order, tuple(fields), comparisons, original, rows[pairs], apart, marks)
 
 
 def _compared_once(
     fields: Sequence[Field],
     sides: Sequence[np.ndarray],
+    more: np.ndarray,
     workings: Workings,
     rows: np.ndarray,
     progress: Progress,
 ) -> tuple[np.ndarray, list[Comparison]]:
-    """The candidates among these `rows`, and each field's comparison."""
+    """The candidates among these `rows`, with any `more`, and each field's comparison."""
     given, found = (rows, *(field.name for field in fields)), []
 
     def by_field(arrays: Arrays) -> Iterator[tuple[Any, ...]]:
@@ -139,12 +160,20 @@ def _compared_once(
     if known := workings.recall("comparing", given, is_sound):
         return np.column_stack(known[:2]), [from_arrays(*own) for own in by_field(known[2:])]
     pairs = candidates(fields, sides, part(progress, 0, 0.6))
+    if len(more):
+        pairs = distinct_pairs(np.concatenate([pairs, more]))
     for comparison in anywhere(compare, fields, [pairs] * len(fields)):
         found.append(comparison)
         progress(0.6 + 0.4 * len(found) / len(fields), "Comparing the columns")
     if workings.is_wanted:
         workings.keep("comparing", given, *pairs.T, *chain.from_iterable(map(as_arrays, found)))
     return pairs, found
+
+
+def _bare(mentions: Mentions, fields: Sequence[Field]) -> np.ndarray:
+    """Which rows have nothing but a name."""
+    beside = [f.codes < 0 for f in fields if not is_name(f, mentions.columns)]
+    return np.all(beside, axis=0) & np.ones(len(fields[0].codes), bool)
 
 
 def _sides(mentions: Mentions) -> np.ndarray:

@@ -14,6 +14,7 @@ from erviz.text.names.word_variants import FAMILIAR
 
 SURNAME, GIVEN, MIDDLE, FURTHER, ORGANISATION = range(5)  # slots
 STRAY = 1e-3  # the chance that a word has nothing to do with the hidden one
+SPARED = 100  # the most that equal forenames are worth to names whose middle initials clash
 MOST_TIDY = 6  # in a file of aliases, an entity with more spellings varies them freely
 SAME_TEXT = 5.0  # ln of the odds for two spellings that the mutation model reads alike
 
@@ -180,8 +181,8 @@ def _log_slot(
                 likelihood += tally[1, s] * log(chance)
             else:
                 likelihood += tally[1, s] * log(STRAY * share[shown])
-                if slot < MIDDLE or not is_initial:
-                    likelihood += _log_afresh(spellings, rows, slot, shown)
+                spared = log(SPARED) if slot >= MIDDLE and is_initial else 0.0
+                likelihood += min(_log_afresh(spellings, rows, slot, shown) + spared, 0.0)
             if chance < FAMILIAR:
                 # A word that is often written invites slips, but seldom the same one again.
                 likelihood += log(tally[2, h]) / 2 - log(tally[2, s])

@@ -1,4 +1,4 @@
-"""Inference in rounds, for a large file of names whose groups tie its blocks together.
+"""Inference in rounds, for a large file whose groups tie its blocks together.
 
 In a round every tile is visited once, with the other tiles held as the round before left them.
 That is Gibbs sampling of whole knots, but for the tiles moving at the same time. Only sums and a
@@ -79,10 +79,11 @@ def solve_rounds(
     effort: float = 1.0,
     progress: Progress = silent,
 ) -> Samples:
-    """Pair probabilities and draws for a model of names under the degree-corrected term."""
+    """Pair probabilities and draws for a model under the degree-corrected term."""
     m, layout, n_counted = len(model), _Layout(model), CHAINS * CHAIN_ROUNDS
     n_draws = ceil(np.clip(MOST_CELLS / m, FEWEST_DRAWS, MOST_DRAWS) / n_counted)
     labels, doubt = np.arange(len(model.graph.unseen)), np.zeros(len(layout.sizes))
+    labels[:m] = lowest_members(model.start * m + np.unique(model.blocks, return_inverse=True)[1])
     draws, alone = np.empty((n_counted, n_draws, m), np.int32), np.zeros(m)
     together: list[csr_array] = []
     for turn in range(-WARM_ROUNDS, n_counted):

@@ -19,6 +19,7 @@ from erviz.association.inference.enumeration import (
     most_groupings,
 )
 from erviz.association.inference.estimate import Estimate, summarise
+from erviz.association.inference.linked import cores_around, solve_linked
 from erviz.association.inference.regions import Regions, moved_units
 from erviz.association.inference.rounds import solve_rounds
 from erviz.association.inference.sampler import ALLOWANCE, sample, steps_by_node
@@ -140,7 +141,10 @@ class Solver:
             progress=progress,
         )
         if problem.outline and movable.sum() > LARGE and parameters.method != "exact":
-            return Solution(problem, constraints, by_blocks(problem.outline))
+            if problem.separable:
+                return Solution(problem, constraints, by_blocks(problem.outline))
+            estimate = solve_linked(problem, ties, self.references.rows, progress)
+            return Solution(problem, constraints, estimate)
         model = focus(problem, ties, movable)
         if parameters.method == "exact":
             cure = "Choose the method 'auto' or 'sampled'."
@@ -149,7 +153,7 @@ class Solver:
             found = enumerate_model(model, progress=progress)
             estimate = summarise(problem, model, ties, self.references.rows, found)
             solution = Solution(problem, constraints, estimate, model, found)
-        elif parameters.method == "auto" and problem.outline:
+        elif parameters.method == "auto" and problem.outline and problem.separable:
             estimate = by_blocks(Outline(problem.start, ties, problem.candidates))
             solution = Solution(problem, constraints, estimate)
         elif parameters.method == "auto" and _is_list(problem):
@@ -202,18 +206,20 @@ class Solver:
             return estimate
         problem, ties = constraints.apply(self.problem)
         rows, names = self.references.rows, self.references.names
-        if problem.outline:
+        if problem.outline and problem.separable:
             estimate = solve_region(problem, ties, arrays[0], named, rows, names, progress)
         else:
-            free = region & problem.movable(ties)
-            model = focus(problem, np.where(region, ties, plain.grouping), free)
+            nodes = cores_around(problem, ties, region, named) if problem.outline else ties
+            free = region & problem.movable(nodes)
+            model = focus(problem, np.where(region, nodes, plain.grouping), free)
             seed = [problem.parameters.seed, zlib.crc32(contents)]
             found = (
                 enumerate_model(model, progress=progress)
                 if affordable(model, share=0.1)
                 else sample(model, seed, problem.parameters.effort, progress, LOCAL_ALLOWANCE)
             )
-            estimate = summarise(problem, model, ties, rows, found)
+            estimate = summarise(problem, model, nodes, rows, found)
+            estimate = estimate.untied(ties) if problem.outline else estimate
         self._local[key] = estimate
         return estimate
 

@@ -5,7 +5,7 @@ import numpy as np
 from erviz.association.build.records import Records
 from erviz.association.learning.weighing import Weights
 from erviz.columns.expectations import is_name
-from erviz.data import Advice, Parameters
+from erviz.data import Advice
 from erviz.data.learnt import Learnt
 
 UNSTABLE = 0.2  # of the rows still moved in the last round
@@ -14,7 +14,7 @@ FEWEST_JOINED = 20  # rows, below which the rates are mostly the start values
 _CURE = "Answer some questions and learn again, or switch off a column that misleads."
 
 
-def cautions(records: Records, learnt: Learnt, weights: Weights, given: Parameters) -> list[str]:
+def cautions(records: Records, learnt: Learnt, weights: Weights) -> list[str]:
     """Sentences about unstable learning, a drift to kin, and rows that nothing tells apart."""
     found: list[str] = []
     joined = sum((size - 1) * entities for size, _, entities in learnt.shapes)
@@ -43,19 +43,10 @@ def cautions(records: Records, learnt: Learnt, weights: Weights, given: Paramete
                 "review_sheet",
             )
         )
-    if n := _only_named(records, weights):
+    if not len(records.apart) and (n := _only_named(records, weights)):
         found.append(
             f"{n:,} rows have nothing but a name in common with a row that they may match: no "
             "other column is filled in both. Their confidence is low, and only more data can tell."
-        )
-    if given.network not in (None, "none"):
-        found.append(
-            Advice(
-                f"The network term {given.network!r} is for names and positions. With other "
-                "columns, a group counts as the list of names that a row appears with. To use "
-                "that term, read the names alone.",
-                "names_only",
-            )
         )
     return found
 

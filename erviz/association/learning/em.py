@@ -7,6 +7,7 @@ import numpy as np
 from erviz.association.build.records import Records
 from erviz.association.inference.search import Search
 from erviz.association.learning import constants as c
+from erviz.association.learning.bare_rows import unplaced
 from erviz.association.learning.expected import expected
 from erviz.association.learning.rates import relearnt
 from erviz.association.learning.sample import worth_of_rows
@@ -42,6 +43,7 @@ def learn(records: Records, answers: KnownPairs, progress: Progress) -> Learnt:
     weights, search = _round(records, learnt, None, pairs, answers)
     labels = search.labels
     worth = worth_of_rows(weights, labels, known) * records.is_original * records.times
+    worth *= ~unplaced(records, known)
     pairs = pairs[(weights.odds > c.HOPELESS) | (weights.kin_odds > c.FAINT_KIN)]
     pairs = pairs[(worth[pairs[:, 0]] > 0) & (worth[pairs[:, 1]] > 0)]
     rounds = int(np.clip(c.ROW_ROUNDS // np.count_nonzero(worth), c.FEWEST_ROUNDS, c.MOST_ROUNDS))

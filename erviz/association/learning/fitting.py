@@ -12,15 +12,16 @@ from erviz.association.build.from_records import record_problem
 from erviz.association.build.problem import Outline
 from erviz.association.build.records import Records, compared_records
 from erviz.association.build.rules import Ruled, as_records, ruled
+from erviz.association.inference.linked import widened
 from erviz.association.inference.outline import outlined
 from erviz.association.inference.solver import Build, Built
 from erviz.association.learning.cautions import cautions
 from erviz.association.learning.em import NO_ANSWERS, KnownPairs, learn, settle
 from erviz.association.learning.few_rows import weigh_few
+from erviz.association.learning.partners import placed_by_partners
 from erviz.association.learning.start import first_model
 from erviz.association.learning.weighing import Weights
 from erviz.association.model.constraints import Constraints
-from erviz.columns.making import CO_MENTIONS
 from erviz.columns.reading import TableReading, read_columns
 from erviz.data import InputError, Progress, Scenario, limits, silent
 from erviz.data.learnt import FieldRates, Learnt
@@ -62,7 +63,7 @@ class Fitted:
     ) -> Built:
         """The problem, with the records named in `loose` as units of their own."""
         records, cells = self.records, self.weights.cells
-        parameters = scenario.parameters.updated(network="none")
+        parameters = scenario.parameters.updated(network=_network(scenario, records))
         is_loose = pd.Index(records.mentions.record_ids, object).isin(loose)[records.order]
         problem, references = record_problem(
             records,
@@ -73,7 +74,8 @@ class Fitted:
             self.learnt.entities,
             is_loose,
         )
-        notes = cautions(records, self.learnt, self.weights, scenario.parameters)
+        references = replace(references, mentions=scenario.mentions)
+        notes = cautions(records, self.learnt, self.weights)
         if scenario.learnt and not _usable(scenario.learnt, records):
             notes.append(RELEARNT)
         if rules:
@@ -92,23 +94,20 @@ def prepare(
         return lambda *_: Built(*position_problem(scenario), []), None, None
     if mentions.columns.evidence:
         progress(0.0, "Reading the columns")
-    reading = reading or read_columns(mentions)
+    reading = reading or read_columns(mentions.one_a_row)
     if is_for_rules := not reading.fields and bool(scenario.rules_of(SAME_IF, DIFFERENT_IF)):
         reading = read_columns(as_records(scenario, mentions))
         if not reading.fields:
             raise InputError("The rule's column tells no two rows apart. Remove the rule.")
     if not reading.fields:
         return partial(_from_names, scenario), reading, None
-    fields = [
-        f for f in reading.fields if f.name != CO_MENTIONS or scenario.parameters.network != "none"
-    ]
-    records = compared_records(mentions, fields, part(progress, 0.1, 0.35))
+    records = compared_records(mentions.one_a_row, reading.fields, part(progress, 0.1, 0.35))
     ahead(records, "codes", "relative", "start", "vague", "traits")
     saved = _usable(scenario.learnt, records)
-    learnt = saved or learn(records, NO_ANSWERS, part(progress, 0.35, 0.8))
+    learnt = saved or _learnt(records, NO_ANSWERS, scenario, part(progress, 0.35, 0.8))
     fitted = _fitted(records, learnt, part(progress, 0.8, 1))
     if relearn:
-        learnt = learn(records, _answers(scenario, fitted), part(progress, 0.35, 0.8))
+        learnt = _learnt(records, _answers(scenario, fitted), scenario, part(progress, 0.35, 0.8))
         fitted = _fitted(records, learnt, part(progress, 0.8, 1))
     fitted = replace(fitted, is_for_rules=is_for_rules)
     return fitted.builder(scenario, reading), reading, fitted
@@ -120,6 +119,25 @@ def rerun(scenario: Scenario, built: Built) -> Build:
     problem = replace(built.problem, parameters=replace(built.problem.parameters, **running))
     again = built._replace(problem=problem)
     return lambda loose, progress: _from_names(scenario, loose, progress) if loose else again
+
+
+def _network(scenario: Scenario, records: Records) -> str:
+    is_linked = len(records.apart) and scenario.parameters.network != "none"
+    return "degree-corrected" if is_linked else "none"
+
+
+def _learnt(records: Records, known: KnownPairs, scenario: Scenario, progress: Progress) -> Learnt:
+    """A linked table is learnt twice, the second time from the rows that partners place too."""
+    if _network(scenario, records) == "none":
+        return learn(records, known, progress)
+    first = learn(records, known, part(progress, 0, 0.4))
+    placed = placed_by_partners(records, settle(records, first, part(progress, 0.4, 0.6))[1])
+    answered = records.original[np.append(known.same, known.different)]
+    placed = placed[~np.isin(placed[:, 0], answered)]
+    if not len(placed):
+        return first
+    known = replace(known, same=np.concatenate([known.same, placed]))
+    return learn(records, known, part(progress, 0.6, 1))
 
 
 def _from_names(scenario: Scenario, loose: frozenset[str], progress: Progress) -> Built:
@@ -158,6 +176,9 @@ def _fitted(records: Records, learnt: Learnt, progress: Progress) -> Fitted:
     numbered = is_numbered(records.mentions)
     weights, search = weigh_few(records, learnt) if numbered else settle(records, learnt, progress)
     outline, candidates = outlined(search)
+    if len(records.apart):
+        outline = widened(outline, search)
+        candidates = np.concatenate([outline.pairs, candidates])
     if len(records) <= (limits.EXACT_ALIASES if numbered else FEW_ROWS):
         candidates = np.column_stack(np.triu_indices(len(records), 1)).astype(np.int32)
     return Fitted(records, learnt, weights, outline, candidates)

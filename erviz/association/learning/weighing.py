@@ -20,6 +20,7 @@ from erviz.association.evidence.values import (
 )
 from erviz.association.inference.shards import likeliest_first
 from erviz.association.learning import constants as c
+from erviz.association.learning.bare_rows import with_bare_rows_placed, with_hints_as_hints
 from erviz.association.learning.chance import chances, holders_of
 from erviz.association.learning.holders import by_label, with_majority_as_one
 from erviz.association.learning.neighbours import Holders
@@ -94,7 +95,7 @@ def weigh(
         item_rows=np.arange(n, dtype=np.int32),
         original=records.original,
         log_repeat=_log_repeats(records, values, priors, joining, learnt.entities),
-        rank=tree_ranks(n, pairs[offered]),
+        rank=records.bare_last(tree_ranks(n, pairs[offered])),
         side=side,
         marks=records.marks,
         bar_start=bar_start,
@@ -114,7 +115,7 @@ def weigh(
 def holding(records: Records, labels: np.ndarray | None) -> Callable[[int], tuple[Holders, int]]:
     """For the k-th field: who holds each value, and how many entities have one."""
     grouping = records.original if labels is None else labels[records.original]
-    grouping = with_majority_as_one(records.fields, grouping)
+    grouping = with_majority_as_one(records.fields, with_bare_rows_placed(records, grouping))
 
     def of_field(k: int) -> tuple[Holders, int]:
         field, comparison = records.fields[k], records.comparisons[k]
@@ -142,7 +143,8 @@ def _values(records: Records, learnt: Learnt, labels: np.ndarray | None) -> Valu
     copies = rates[:, ALONE, SAME]
     stray = np.maximum(1 - (copies * is_close).sum(axis=1), copies[:, -1]) ** c.STRAY
     is_exclusive = np.array([field.identifies for field in records.fields])
-    return Values(*table, level, rarity, rates, stray, follows_of(learnt), is_close, is_exclusive)
+    values = Values(*table, level, rarity, rates, stray, follows_of(learnt), is_close, is_exclusive)
+    return with_hints_as_hints(records, values)
 
 
 def _log_repeats(

@@ -55,6 +55,7 @@ def factor_of(problem: Problem) -> Factor:
         log_newcomers=log((p.newcomers or 1.0) / (problem.learnt_newcomers or 1.0))
         if corrected
         else 0.0,
+        unshared=problem.is_flat,
     )
 
 
@@ -83,7 +84,8 @@ def log_factor(factor: Factor, work: Scratch, n_items: int, degree: float) -> fl
     if len(factor.cells.original):
         n_rows = gather(factor.cells, work.cells, work.items[:n_items])
         weight = log_rows(factor.cells, work.cells, n_rows, factor.with_evidence)
-        return factor.log_newcomers + weight
+        # The prior on sizes is in that weight, so the network term is conditional on the degrees.
+        return factor.log_newcomers + weight - (0.0 if factor.unshared else lgamma(degree))
     theta = factor.concentration
     total = factor.log_newcomers + lgamma(theta) - lgamma(theta + degree)
     if factor.discount > 0:

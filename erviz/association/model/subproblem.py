@@ -74,7 +74,7 @@ class Subproblem:
 
     def using(self, *, evidence: bool, network: bool) -> "Subproblem":
         """The model with the alias prior and only the named parts."""
-        unshared = self.network.kind == CORRECTED and not network
+        unshared = self.factor.unshared or (self.network.kind == CORRECTED and not network)
         flat = self.network._replace(kind=FLAT, table=np.zeros((1, 2)))
         return replace(
             self,
@@ -123,7 +123,8 @@ def focus(problem: Problem, labels: np.ndarray, free: np.ndarray) -> Subproblem:
     n = len(problem)
     degrees, unlinked = problem.degrees, np.zeros(n)
     if problem.corrected:
-        unlinked = (degrees == 0).astype(float)  # such a unit adds 1 to both d and g
+        # Such a unit adds 1 to both d and g, or next to nothing where sizes have their own prior.
+        unlinked = (degrees == 0) * (1e-3 if problem.learnt_newcomers else 1.0)
     ends, weights = labels[problem.links], problem.weights
     near = free[problem.links[:, 0]] | free[problem.links[:, 1]]
     leaders = distinct(labels[free])
@@ -177,7 +178,7 @@ def focus(problem: Problem, labels: np.ndarray, free: np.ndarray) -> Subproblem:
 
 
 def _term_name(problem: Problem) -> str:
-    return "flat" if problem.learnt_newcomers else str(problem.parameters.network)
+    return "flat" if problem.is_flat else str(problem.parameters.network)
 
 
 @inner

@@ -1,4 +1,4 @@
-"""Cut a subproblem of names into tiles, each small enough to send to a worker."""
+"""Cut a subproblem of linked rows into tiles, each small enough to send to a worker."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from erviz.association.evidence.subsets import subset
 from erviz.association.model.factor import Factor
 from erviz.association.model.subproblem import Graph, Subproblem
 from erviz.trees.blocks import Edges, join_blocks
@@ -92,7 +93,11 @@ def _runs(starts: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarra
 
 
 def _narrowed(factor: Factor, units: np.ndarray) -> Factor:
-    """The factor of these units alone, without the other spellings of the file."""
+    """The factor of these units alone, without the rest of the file."""
+    if len(factor.cells.original):
+        return factor._replace(
+            cells=subset(factor.cells, units), spelling=units, uncounted=factor.uncounted[units]
+        )
     used, spelling = np.unique(factor.spelling[units], return_inverse=True)
     every, aliases = factor.spellings, factor.spellings.aliases
     if len(aliases.type_of):

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+import numpy as np
+
 from erviz.columns.kinds.kind import share, words
 from erviz.columns.kinds.legible import in_words
 from erviz.columns.kinds.text import Text
@@ -30,6 +32,13 @@ class Organisation(Text):
 
     def read(self, cells: Sequence[str]) -> list[str]:
         return ["" if names_nobody(c) else _telling_words(c[:500]) for c in cells]
+
+    def vague(self, values: np.ndarray) -> np.ndarray:
+        """A single word that is the first word of a longer name, or its initials."""
+        longer = [value.split() for value in values.tolist() if " " in value]
+        hints = {name[0] for name in longer}
+        hints |= {"".join(word[0] for word in name[:n]) for name in longer for n in (2, 3, 4)}
+        return np.array([value in hints for value in values.tolist()], bool)
 
 
 def _telling_words(cell: str) -> str:

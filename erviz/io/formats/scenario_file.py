@@ -24,7 +24,7 @@ from erviz.data import (
 from erviz.data.audit import Audit, AuditedPair, Stratum
 from erviz.data.cluster_ids import LARGEST_ID, NO_ID, ClusterIds, LastTime
 from erviz.data.learnt import FieldRates, Learnt
-from erviz.data.mentions import Link
+from erviz.data.mentions import Link, Parties
 from erviz.data.pick import Pick
 from erviz.data.rule import Rule
 from erviz.io.formats.cell_types import cell_types, recorded_originals
@@ -99,6 +99,13 @@ class _Link(_Part):
     one_to_one: bool = False
 
 
+class _Parties(_Part):
+    names: Items[str]
+    traits: Items[str]
+    headers: Items[Items[str]]
+    naming: Items[str]
+
+
 class _Columns(_Part):
     """Version 1 ends at `entity`. It lists no evidence, and so opens with its names alone."""
 
@@ -114,6 +121,7 @@ class _Columns(_Part):
     file: str | None = None
     files: Items[str] = []
     link: _Link | None = None
+    parties: _Parties | None = None
 
 
 Chance = Annotated[float, Field(gt=1e-30, le=1)]
@@ -422,7 +430,9 @@ def _mentions(saved: _Mentions) -> Mentions:
 
 def _with_roles(frame: pd.DataFrame, roles: _Columns, types: str = "") -> Mentions:
     link = None if roles.link is None else Link(**_frozen(roles.link))
-    columns = replace(Columns(**_frozen(roles)), link=link)
+    parties = None if roles.parties is None else Parties(**_frozen(roles.parties))
+    parties = parties and replace(parties, headers=tuple(map(tuple, parties.headers)))
+    columns = replace(Columns(**_frozen(roles)), link=link, parties=parties)
     stacked = {header for _, header in (*link.left, *link.right)} if link else set()
     if (link and len(columns.files) != 2) or not stacked <= set(frame.columns):
         raise InputError("The link does not match the table. Link the two tables again.")

@@ -73,7 +73,10 @@ def personal_chance(shown: str, hidden: str, *, is_surname: bool, is_piece: bool
         return FAMILIAR * doubt
     share = lexicon.surname_share if is_surname else lexicon.given_share
     chance = SLIP * FURTHER_SLIP ** (edits - 1) * (1 if shown[0] == hidden[0] else FIRST_LETTER)
-    return chance * doubt**edits * (BOTH_ARE_WORDS if share(shown) and share(hidden) else 1)
+    # Among syllabic given names, another last vowel makes another name: Yuki and Yuko.
+    is_sibling = not is_surname and doubt < 1 and shown[:-1] == hidden[:-1]
+    are_words = is_sibling or (share(shown) and share(hidden))
+    return chance * doubt**edits * (BOTH_ARE_WORDS if are_words else 1)
 
 
 def organisation_chance(shown: str, hidden: str) -> float:

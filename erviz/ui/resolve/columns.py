@@ -11,6 +11,7 @@ from erviz.data import Columns, InputError, Mentions
 from erviz.io.columns import find_columns, find_records, guess_columns, with_evidence
 from erviz.io.dividers import DIVIDERS, USUAL, likeliest_divider, listing_column
 from erviz.io.mentions import build_mentions
+from erviz.io.parties import find_parties
 from erviz.io.tables.ris import holds_citations
 from erviz.io.tables.table import Table
 from erviz.ui.core import kept
@@ -18,14 +19,16 @@ from erviz.ui.core.text import counted, literal, message
 from erviz.ui.resolve import kinds
 from erviz.ui.resolve.controls import CONTROLS
 from erviz.ui.resolve.opening import mostly_among
+from erviz.ui.resolve.parties import party_columns
 
 PREVIEW_ROWS = 6
 SAMPLE_ROWS = 1_000
 FEW_VALUES = 12  # one-word values that keep coming back are a category
-SHAPES = ONE, SEVERAL, ENDS = (
+SHAPES = ONE, SEVERAL, ENDS, PARTIES = (
     "One name a row",
     "Several names in a cell",
     "Two names that dealt with each other",
+    "Two parties, each with its columns",
 )
 LINE_BREAK = "Line break"
 NAMES_ONLY = "Weigh the names and who appeared together, and no other column."
@@ -84,14 +87,17 @@ def confirm_columns(stacked: Stacked, earlier: Mentions | None, open_: Mentions 
 
     for note in table.notes:
         st.info(message(note, CONTROLS), icon=":material/info:")
+    first = PARTIES if guess.parties else ENDS if guess.ends else SEVERAL if divider else ONE
     shape = st.segmented_control(
         "Each row holds",
         SHAPES,
         required=True,
-        **kept.widget("upload-column-shape", ENDS if guess.ends else SEVERAL if divider else ONE),
+        **kept.widget("upload-column-shape", first),
     )
     split, places = None, st.columns([1.4, 1, 1, 1])
-    if shape == ENDS:
+    if shape == PARTIES:
+        columns = party_columns(table, headers, guess)
+    elif shape == ENDS:
         start = guess.ends or (headers[0], headers[min(1, len(headers) - 1)])
         with places[0]:
             source = one("One side", "source", start[0])
@@ -159,6 +165,9 @@ def _start(stacked: Stacked, earlier: Mentions | None) -> tuple[Choice, bool]:
     table = stacked.table
     if stacked.file:
         table = replace(table, frame=table.frame.drop(columns=stacked.file))
+    with suppress(InputError):
+        if parties := find_parties(table, None, ()):
+            return Choice(parties), False
     guess, unsure = guess_columns(table), True
     with suppress(InputError):
         find_columns(table)
@@ -227,6 +236,8 @@ def _roles(columns: Columns) -> dict[str, str]:
         columns.entity: "truth",
     }
     roles = {header: role for header, role in others.items() if header is not None}
+    if parties := columns.parties:
+        return roles | {header: name for name, own in parties.listed.items() for header in own}
     return roles | dict.fromkeys([*columns.name, *columns.ends], "name")
 
 

@@ -10,6 +10,7 @@ CONTROLS = reading.CONTROLS | {
     "population": "“Population”",
     "names_only": "“Columns”, then “Names only”",
     "column": "“Columns”",
+    "party": "“Columns”",
     "ignore": "“Columns”",
     "review_sheet": "“Sheets”",
     "previous": "“Last time”",

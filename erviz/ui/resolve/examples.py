@@ -3,8 +3,10 @@
 from erviz.columns.two_tables import paired_tables
 from erviz.data import Scenario
 from erviz.examples import records
+from erviz.examples import shipments as trade
 from erviz.examples.mentions import authors
 from erviz.io.columns import find_records
+from erviz.io.parties import find_parties
 from erviz.io.scenarios import scenario_from_table
 from erviz.ui.resolve.opening import table_of
 
@@ -17,6 +19,15 @@ def customers() -> Scenario:
     )
 
 
+def shipments() -> Scenario:
+    """A table with two parties in each row. The page cannot score it, so it has no truth."""
+    rows = trade.shipments().drop(columns=["entity_shipper", "entity_consignee"])
+    table = table_of(trade.TITLE, rows)
+    columns = find_parties(table, None, ())
+    assert columns is not None
+    return _built_in(scenario_from_table(table, columns), table.name, trade.DESCRIPTION)
+
+
 def members_and_donors() -> Scenario:
     """Two tables to link."""
     left, right = map(table_of, records.LISTS_TITLES, records.two_lists())
@@ -24,7 +35,7 @@ def members_and_donors() -> Scenario:
     return _built_in(scenario, f"{left.name} and {right.name}", records.LISTS_DESCRIPTION)
 
 
-ONE_TABLE = {"customers": customers, "authors on papers": authors}
+ONE_TABLE = {"customers": customers, "authors on papers": authors, "shipments": shipments}
 TWO_TABLES = {"members and donors": members_and_donors}
 
 

@@ -9,7 +9,6 @@ from erviz.association.answers import review
 from erviz.association.answers.link_review import is_link
 from erviz.association.answers.posterior import Posterior
 from erviz.association.answers.record_rows import has_columns
-from erviz.data.errors import option_of
 from erviz.data.parameters import RANGES
 from erviz.io.output import guarded_cell
 from erviz.io.tables.ris import holds_citations
@@ -28,8 +27,8 @@ from erviz.ui.whatif import handover
 
 FORMATS = {"CSV": "csv", "Excel": "xlsx", "Parquet": "parquet"}
 NAMESAKES = (
-    "Lets one spelling be several people, told apart by whom they appear with. "
-    "Without it, rows with one spelling are one entity."
+    "One spelling may be several people, the likelier the commoner it is and the fewer partners "
+    "its rows share. Switch this off to assume that one spelling is one entity."
 )
 
 
@@ -70,7 +69,7 @@ def _downloads(space: Workspace, posterior: Posterior) -> None:
         _formats(f"{stem}-resolved", posterior.table)
         st.caption("Confidence is the expected share of a row's cluster that is really its entity.")
     mentions = posterior.scenario.mentions
-    if mentions is not None and not mentions.columns.ends:
+    if mentions is not None and not mentions.one_a_row.columns.ends:
         st.markdown("**Merged records:** one row an entity, with each column's likeliest value.")
         merged = merging.merged_table(space, posterior)
         _formats(f"{stem}-merged", merged, "merged")
@@ -167,18 +166,16 @@ def _weighs_columns(space: Workspace, posterior: Posterior | None) -> bool:
 
 
 def caveats(space: Workspace, posterior: Posterior) -> None:
-    """The warnings, with a button for the one that a switch mends, and the sampling error."""
+    """The warnings, and the sampling error."""
     for warning in posterior.warnings:
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.warning(message(warning, CONTROLS), icon=":material/warning:")
-            if option_of(warning) == "namesakes" and not space.scenario.parameters.namesakes:
-                st.button(
-                    "Switch namesakes on",
-                    type="primary",
-                    on_click=lambda: space.set_parameters(namesakes=True),
-                )
+        st.warning(message(warning, CONTROLS), icon=":material/warning:")
     if posterior.exact:
-        st.caption("Every possible grouping was weighed, so these probabilities are exact.")
+        st.caption(
+            "Nothing was sampled. Only rows that look alike were weighed against each other, so "
+            "any other pair has probability 0."
+            if posterior.is_blocked
+            else "Every possible grouping was weighed, so these probabilities are exact."
+        )
         return
     if has_columns(posterior) and not posterior.standard_error:
         st.caption(

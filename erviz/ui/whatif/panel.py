@@ -83,7 +83,7 @@ def _options(posterior: Posterior, pair: tuple[str, str]) -> Sequence[str]:
 
 def _ask(space: Workspace, posterior: Posterior, pair: tuple[str, str]) -> None:
     options = _options(posterior, pair)
-    names = TABS[:-1] if has_columns(posterior) else TABS  # records have no transactions
+    names = TABS[:-1] if has_columns(posterior) else TABS  # a record's links are in its row
     tabs = st.tabs(names, **kept.widget("whatif-tab", TABS[0], among=names))
     views = [
         lambda: why(posterior, *pair),

@@ -19,7 +19,7 @@ def paper():
 
 @pytest.fixture(scope="module")
 def large():
-    return erviz.resolve(authors(), effort=0.5)
+    return erviz.resolve(authors(), namesakes=False, effort=0.5)
 
 
 @pytest.fixture(scope="module")
@@ -80,7 +80,7 @@ def test_unlike_spellings_can_be_assumed_the_same():
 def test_rows_of_one_spelling_part_only_under_namesakes():
     groups = ["Ann Oake; Bo Tarn", "Ann Oake; Bo Tarn"]
     with pytest.raises(erviz.InputError, match="namesakes"):
-        resolve_groups(groups, different=[("r0", "r2")])
+        resolve_groups(groups, namesakes=False, different=[("r0", "r2")])
     found = resolve_groups(groups, namesakes=True, different=[("r0", "r2")]).table()
     assert found["cluster"][0] != found["cluster"][2]
     assert found["cluster"][1] == found["cluster"][3]

@@ -198,9 +198,9 @@ def test_groups_count_beside_the_columns():
     )
     posterior = resolved(frame)
     assert posterior.pair("c", "g") == 0 and "group 'p3'" in posterior.explain("c", "g").sentence
-    said = [posterior.compare("a", other).set_index("column")["log_odds"] for other in "bc"]
-    assert said[0]["appears with"] > 1 and said[1]["appears with"] < 0
-    assert "appears with" not in resolved(frame, network="none").learnt()["column"].tolist()
+    said = [posterior.explain("a", other).parts["network"] for other in "bc"]
+    assert said[0] > 0.5 > said[1] and "group_id" not in posterior.learnt()["column"].tolist()
+    assert "network" not in resolved(frame, network="none").explain("a", "b").parts
 
 
 def test_a_spelling_means_its_largest_entity_and_the_others_are_listed():
