@@ -9,6 +9,7 @@ import numpy as np
 from erviz.association.build.records import Records
 from erviz.association.evidence.values import ALONE, SAME, Values
 from erviz.columns.expectations import is_name
+from erviz.columns.kinds.organisation import Organisation, hints
 from erviz.trees.labels import lowest_members
 
 FEWEST_CUT_SHORT = 0.1  # of the names, however few the table shows
@@ -46,6 +47,8 @@ def with_hints_as_hints(records: Records, values: Values) -> Values:
         return values
     value = np.arange(len(values.vague)).repeat(np.diff(values.start))
     field = np.searchsorted(records.offsets, value, side="right") - 1
+    is_hint = values.vague[value] & ~values.vague[values.relative]
+    values = values._replace(level=_as_parts(records, values, value, field, is_hint))
     worth = values.rates[field, ALONE, SAME, values.level] * values.rarity[:, 0]
     is_own, best = values.relative == value, np.zeros(len(values.vague))
     np.maximum.at(best, value, worth * ~values.vague[values.relative])
@@ -54,6 +57,18 @@ def with_hints_as_hints(records: Records, values: Values) -> Values:
     # Another entity would have to be cut short too, to show the same hint.
     codes = values.codes
     cut_short = ((codes >= 0) & values.vague[codes]).sum(axis=0) / (codes >= 0).sum(axis=0).clip(1)
-    is_hint = values.vague[value] & ~values.vague[values.relative]
     scale[is_hint] /= cut_short[field[is_hint]].clip(FEWEST_CUT_SHORT)
     return values._replace(rarity=(values.rarity * scale[:, None]).astype(np.float32))
+
+
+def _as_parts(
+    records: Records, values: Values, value: np.ndarray, field: np.ndarray, is_hint: np.ndarray
+) -> np.ndarray:
+    """The levels, with a firm's first word or initials as a part of its name, however common."""
+    level, texts = values.level.copy(), np.concatenate([f.values for f in records.fields])
+    is_firm = np.array([isinstance(f.kind, Organisation) for f in records.fields])[field]
+    part = [x.words for x in Organisation.levels].index("one a part of the other")
+    for at in np.flatnonzero(is_hint & is_firm):
+        if texts[value[at]] in hints(texts[values.relative[at]]):
+            level[at] = part
+    return level

@@ -35,10 +35,15 @@ class Organisation(Text):
 
     def vague(self, values: np.ndarray) -> np.ndarray:
         """A single word that is the first word of a longer name, or its initials."""
-        longer = [value.split() for value in values.tolist() if " " in value]
-        hints = {name[0] for name in longer}
-        hints |= {"".join(word[0] for word in name[:n]) for name in longer for n in (2, 3, 4)}
-        return np.array([value in hints for value in values.tolist()], bool)
+        hinted = set().union(*map(hints, values.tolist()))
+        return np.array([value in hinted for value in values.tolist()], bool)
+
+
+def hints(name: str) -> set[str]:
+    """What a name of several words may be cut down to: its first word, or its initials."""
+    first, *others = name.split() or [""]
+    initials = "".join(word[0] for word in name.split())
+    return {first, *(initials[:n] for n in (2, 3, 4))} if others else set()
 
 
 def _telling_words(cell: str) -> str:
