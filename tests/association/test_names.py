@@ -133,6 +133,11 @@ def test_namesakes_part_a_common_name_and_keep_a_rare_one_whole():
         assert found.nunique()[["Wei Wang", "Ambrose Kettlewright"]].tolist() == [n_wangs, 1]
 
 
+def test_a_name_of_one_word_stays_whole_among_any_partners():
+    table = resolve_groups(components_of("Zorvex", 3)).table()
+    assert table.query("name == 'Zorvex'")["cluster"].nunique() == 1
+
+
 def test_a_small_population_has_no_namesakes():
     posterior = resolve_groups(components_of("Wei Wang", 3), population=10)
     assert posterior.table().query("name == 'Wei Wang'")["cluster"].nunique() == 1

@@ -10,7 +10,13 @@ from erviz.association.build.groups import co_mention_components, has_co_mention
 from erviz.association.build.name_cells import NameCells
 from erviz.association.build.population import estimate_population, log_namesakes
 from erviz.association.build.problem import REPEATED, SHARED, WHOLE
-from erviz.association.evidence.spellings import Spellings, log_lone_evidence, log_name_shares
+from erviz.association.evidence.spellings import (
+    GIVEN,
+    SURNAME,
+    Spellings,
+    log_lone_evidence,
+    log_name_shares,
+)
 from erviz.data import Parameters
 
 FEWEST_NAMESAKES = 0.05  # a name that fewer of the population are expected to bear stays whole
@@ -64,6 +70,8 @@ def split_spellings(
         if population:
             is_borne = log_namesakes(population, log_shares) > log(FEWEST_NAMESAKES)
             is_shared |= is_borne & (n_components > 1)
+        if not (estimate.is_evident or given.population):  # one word is often a firm or a handle
+            is_shared &= (evidence.words[:, [SURNAME, GIVEN]] >= 0).all(axis=1)
         splitting[is_shared] = SHARED
     component = np.where(splitting[spelling] == WHOLE, -1, component)
     component[(splitting[spelling] == REPEATED) & ~co_mentioned] = -1  # nothing tells these apart
