@@ -9,7 +9,7 @@ import pandas as pd
 from erviz.kernels.compiler import cached
 from erviz.text.words import SORTS, WORD, Words, found_words, has_bit, split_words
 
-SURVIVAL = (0.8, 0.8, 0.9, 0.9)  # of a word, a number, a quantity and a code, before learning
+SURVIVAL = (0.85, 0.85, 0.9, 0.9)  # of a word, a number, a quantity and a code, before learning
 FIRM = 0.6  # a word that survives more often than this is not one that comes and goes
 ALTERED = 0.85  # what a word counts for if it is found only in another form
 RARITY_BOUNDS = (4, 30)  # texts that hold a word, between which words share a start value

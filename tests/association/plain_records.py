@@ -28,18 +28,24 @@ def ratios(model, field, found):
 
 def against_the_entity(model, field, value, earlier):
     """The earlier value that best explains this one, and how far it is trusted."""
-    counts = Counter([x for x in earlier if not model.vague[x]] or earlier)
-    most, rates = max(counts.values()), model.rates[field][0][SAME]
-    leaders = [x for x in counts if counts[x] == most]
+    counts, true = Counter(), None
+    for x in [x for x in earlier if not model.vague[x]] or earlier:
+        counts[x] += 1
+        true = x if counts[x] > counts[true] else true
 
-    def trust(x):
-        form = model.related.get((x, leaders[0]))
-        chance = 1 if form and model.close[field][form[0]] else model.stray[field]
-        return max(chance, 1 / len(leaders)) if x in leaders else chance
+    def is_close(u, v):
+        return (u, v) in model.related and model.close[field][model.related[u, v][0]]
 
-    options = [(model.related[value, x], trust(x)) for x in counts if (value, x) in model.related]
-    options = [x for x in options if rates[x[0][0]]]
-    return max(options, key=lambda x: x[1] * rates[x[0][0]] * x[0][1], default=(None, 1))
+    def worth(option):
+        entry, trust = option
+        return trust * model.rates[field][0][SAME][entry[0]] * entry[1] if entry else 0
+
+    options = [(model.related.get((value, true)), 1)]
+    for x in counts:
+        if value != true != x and is_close(value, x):
+            as_mistake = max(model.stray[field], (counts[x] == counts[true]) / 2)
+            options.append((model.related[value, x], 1 if is_close(x, true) else as_mistake))
+    return max(options, key=worth)
 
 
 def row_factor(model, row, earlier):

@@ -27,7 +27,8 @@ from erviz.association.evidence.values import (
 from erviz.association.kernel import RULED_OUT, by_reference, inner, kernel
 
 MOST_MIXED = 3  # rows from one of two linked tables, past which the prior does not count them
-MOST_KEPT = 6  # values of one lasting field that an entity is remembered to have had
+MOST_KEPT = 256  # values of one lasting field that an entity is remembered to have had
+MOST_TRIED = 6  # of those, besides the commonest, that a new value may be a form of
 
 
 class Cells(NamedTuple):
@@ -59,6 +60,8 @@ class CellScratch(NamedTuple):
     inside: np.ndarray  # (n_rows,) zero between calls
     kept: np.ndarray  # (n_lasting, MOST_KEPT) the values that the rows so far have had,
     copies: np.ndarray  # and how often
+    n_kept: np.ndarray  # (n_lasting,)
+    leader: np.ndarray  # (n_lasting,) the place of the value that first came to be the commonest
     entries: np.ndarray  # (n_lasting,) how the latest row stands to those
     trust: np.ndarray
     factors: np.ndarray  # the factor of each place in `rows`
@@ -103,8 +106,9 @@ def cell_scratch(cells: Cells) -> CellScratch:
     n_rows, n_fields = cells.lasting.codes.shape
     kept, copies = np.zeros((2, n_fields, MOST_KEPT), np.int32)
     rows, inside = np.zeros(n_rows, np.int64), np.zeros(n_rows, np.int32)
-    entries = np.zeros(n_fields, np.int32)
-    return CellScratch(rows, inside, kept, copies, entries, np.ones(n_fields), np.ones(n_rows))
+    n_kept, leader, entries = np.zeros((3, n_fields), np.int32)
+    trust, factors = np.ones(n_fields), np.ones(n_rows)
+    return CellScratch(rows, inside, kept, copies, n_kept, leader, entries, trust, factors)
 
 
 def log_weight(cells: Cells, rows: np.ndarray) -> float:
@@ -133,41 +137,57 @@ def log_size_prior(cells: Cells, size: int, right: int) -> float:
 
 
 @inner
-def _trust(values: Values, field: int, u: int, true: int) -> float:
-    """How readily a row repeats u: freely if it is a form of the true value, else as a mistake."""
-    at = entry(values, u, true)
-    return 1.0 if at >= 0 and values.is_close[field, values.level[at]] else values.stray[field]
+def _is_close(values: Values, field: int, at: int) -> bool:
+    return at >= 0 and values.is_close[field, values.level[at]]
 
 
 @inner
-def _compare_lasting(values: Values, work: CellScratch, field: int, u: int) -> None:
-    """Find the value so far that best explains u, and then remember u.
+def _compare_lasting(values: Values, work: CellScratch, field: int, u: int, place: int) -> None:
+    """Find the value so far that best explains u, which is kept at `place` if it is not new.
 
-    The entity's true value is the commonest. A row may also repeat another's version of it.
+    The entity's true value is the commonest. A row may also repeat another's version of it:
+    freely if that is a form of the true value, and seldom if it is a mistake.
     """
-    kept, copies, is_vague = work.kept[field], work.copies[field], values.vague[u]
-    n = most = leaders = leader = 0
-    while n < MOST_KEPT and copies[n]:
-        leaders = 1 if copies[n] > most else leaders + (copies[n] == most)
-        most, leader, n = max(most, copies[n]), n if copies[n] > most else leader, n + 1
-    rates, place = values.rates[field, ALONE, SAME], min(n, MOST_KEPT - 1)
-    best, top, best_trust = UNRELATED if n else BLANK, 0.0, 1.0
-    for k in range(n):
-        place = k if kept[k] == u else place
-        at = entry(values, u, kept[k])
-        if at >= 0:
-            trust = 1.0 if k == leader else _trust(values, field, kept[k], kept[leader])
-            trust = max(trust, (copies[k] == most) / leaders)
+    kept, copies, leader = work.kept[field], work.copies[field], work.leader[field]
+    rates, best, best_trust = values.rates[field, ALONE, SAME], entry(values, u, kept[leader]), 1.0
+    top = 0.0
+    if best >= 0:
+        top += rates[values.level[best]] * values.rarity[best, 0]
+    tried = 0 if place == leader else work.n_kept[field]
+    for k in range(min(tried, MOST_TRIED + 1)):
+        other = place if k == MOST_TRIED and place < tried else k
+        at = entry(values, u, kept[other]) if other != leader else UNRELATED
+        if _is_close(values, field, at):
+            is_form = _is_close(values, field, entry(values, kept[other], kept[leader]))
+            is_tied = copies[other] == copies[leader]
+            trust = 1.0 if is_form else max(values.stray[field], is_tied / 2)
             worth = trust * rates[values.level[at]] * values.rarity[at, 0]
             if worth > top:
                 best, top, best_trust = at, worth, trust
     work.entries[field], work.trust[field] = best, best_trust
-    if n and is_vague != values.vague[kept[0]]:
-        if is_vague:  # an initial adds nothing to a name, or it could vouch for another
+
+
+@inner
+def _add_lasting(values: Values, work: CellScratch, field: int, u: int) -> None:
+    kept, copies = work.kept[field], work.copies[field]
+    n, place = np.int64(work.n_kept[field]), np.int64(0)
+    while place < n and kept[place] != u:
+        place += 1
+    if n:
+        _compare_lasting(values, work, field, u, place)
+        # An initial adds nothing to a name, or it could vouch for another name.
+        if values.vague[u] and not values.vague[kept[0]]:
             return
-        copies[:], place = 0, 0
-    copies[place] = copies[place] + 1 if kept[place] == u else 1
-    kept[place] = u
+        if values.vague[kept[0]] and not values.vague[u]:
+            n = place = 0
+    if not n:
+        work.leader[field] = 0
+    if place == n < MOST_KEPT:
+        kept[place], copies[place], work.n_kept[field] = u, 0, n + 1
+    if place < MOST_KEPT:
+        copies[place] += 1
+        if copies[place] > copies[work.leader[field]]:
+            work.leader[field] = place
 
 
 @inner
@@ -175,11 +195,11 @@ def add_row(cells: Cells, work: CellScratch, row: int, n_before: int) -> float:
     """A row's factor, summed over its parents: the `n_before` rows that were added before it."""
     values, strangers, close, loose = cells.lasting, 1.0, 1.0, 1.0
     if not n_before:
-        work.copies[:] = 0
+        work.n_kept[:] = 0
     for field in range(len(work.entries)):
         work.entries[field] = BLANK
         if values.codes[row, field] >= 0:
-            _compare_lasting(values, work, field, values.codes[row, field])
+            _add_lasting(values, work, field, values.codes[row, field])
     work.inside[row] = 1
     if not n_before:
         return 1.0

@@ -30,8 +30,8 @@ LINKED_AT_FIRST = 0.3  # the share of the smaller of two tables that is in the o
 RARITY_BELIEF = 5.0  # a kind's rarity weighs as much as this many values of the file
 OUTSIDERS = 20  # entities with other values, without which all is common in a very short table
 SLIP_HITS = 0.03  # the chance that a slip makes one given other value
-TEXT_STEEPNESS = 0.45  # how fast strangers' scores thin out, for each unit of a text's information
-TEXT_STEEPNESS_RANGE = (2.0, 12.0)
+TEXT_STEEPNESS = 0.6  # how fast strangers' scores thin out, for each unit of a text's information
+TEXT_STEEPNESS_RANGE = (2.0, 14.0)
 TEXT_STRANGERS = 0.3  # the score that about one stranger in the table reaches
 CONTRASTS = (1.0, 0.85, 0.75)  # a score is multiplied by these: no contrast, a word, a number
 

@@ -74,12 +74,12 @@ def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weight
 
     if known := workings.recall("settling", given, is_sound):  # straight to the last round
         pairs = records.pairs[known[1].astype(bool)]
-        return _round(records, learnt, known[0].astype(np.int64), pairs, NO_ANSWERS)
+        return _swept(records, learnt, known[0].astype(np.int64), pairs)
     labels, is_kept, turn = None, np.ones(len(records.pairs), bool), 0
     rounds = 2 if len(records) > 2 * c.SAMPLE_ROWS else 5
     while True:
         progress(turn / rounds, "Grouping the rows")
-        weights, search = _round(records, learnt, labels, records.pairs[is_kept], NO_ANSWERS)
+        weights, search = _swept(records, learnt, labels, records.pairs[is_kept])
         before, labels, turn = labels, search.labels, turn + 1
         if before is not None and (turn == rounds or _moved(before, labels) < c.SETTLED):
             workings.keep("settling", given, before, is_kept)
@@ -100,6 +100,14 @@ def _round(
     offered = weights.offered
     search = Search(weights.cells, pairs[offered], weights.odds[offered], tied)
     search.merge(passes=2)
+    return weights, search
+
+
+def _swept(
+    records: Records, learnt: Learnt, labels: np.ndarray | None, pairs: np.ndarray
+) -> tuple[Weights, Search]:
+    """A round whose grouping is kept, and so is worth moving single rows for."""
+    weights, search = _round(records, learnt, labels, pairs, NO_ANSWERS)
     search.sweep()
     search.merge()
     return weights, search
