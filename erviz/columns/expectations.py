@@ -15,6 +15,7 @@ from erviz.columns.kinds.category import PLACE, SEX
 from erviz.columns.kinds.date import BIRTH
 from erviz.columns.kinds.identifier import LIFELONG
 from erviz.columns.kinds.kind import Kind, words
+from erviz.columns.party import are_payments
 from erviz.columns.recognition import PERSONAL, header_words
 from erviz.data import Columns
 
@@ -105,18 +106,24 @@ def _with_parts_of_homes(fields: list[Field]) -> list[Field]:
 def _with_traits_of_things(fields: list[Field], roles: Columns) -> list[Field]:
     """Another year, size or colour makes another thing, unless it has nothing to do with names."""
     names = next((f.codes for f in fields if f.headers[0] in roles.name and f.is_label), None)
-    return [
-        replace(field, new=SELDOM if _is_a_variant(field) else SOMETIMES, among_kin=(OFTEN, OFTEN))
-        if names is not None and _is_a_trait(field) and not _is_idle(field, names)
-        else field
-        for field in fields
-    ]
+    if names is None:
+        return fields
+
+    def of_a_thing(field: Field) -> Field:
+        is_year = field.kind.name == "date" and field.values[0].endswith("????")
+        is_certain = is_year or _is_a_variant(field) or are_payments(fields)
+        if not _is_a_trait(field) or (not is_certain and _is_idle(field, names)):
+            return field
+        new = SELDOM if _is_a_variant(field) else SOMETIMES
+        return replace(field, new=new, among_kin=(OFTEN, OFTEN))
+
+    return list(map(of_a_thing, fields))
 
 
 def _is_a_trait(field: Field) -> bool:
     """A price or a genre differs from one listing to the next. A volume or a size does not."""
     is_whole = field.kind.name in ("number", "category") and all(
-        value.removesuffix(".0").isdecimal() for value in field.values[:10]
+        value.removesuffix(".0").isdecimal() for value in field.values[:100]
     )
     return not field.is_own and (is_whole or field.kind.name in _OF_A_THING or _is_a_variant(field))
 

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 
 from erviz.kernels.compiler import cached, compiled
 from erviz.text.edits import edits_between
+from erviz.text.variants import VARIANTS
 from erviz.text.vectors import spaced
 
 MOST_WORDS = 64  # of a text, which is as many as a mask has bits
@@ -33,7 +34,7 @@ class Words(NamedTuple):
     word: np.ndarray
     holders: np.ndarray  # (n_words,) the texts that have each word
     sort: np.ndarray  # (n_words,) one of SORTS
-    slot: np.ndarray  # (n_words,) its sort, or for a quantity a number for its unit; under 64
+    slot: np.ndarray  # (n_words,) under 64, for its sort, its unit, or being a colour or a size
     chars: np.ndarray  # the vocabulary, as `spaced` gives it
     ends: np.ndarray
 
@@ -46,6 +47,11 @@ def split_words(texts: Collection[str]) -> tuple[Words, np.ndarray]:
     lists = pc.list_slice(pc.utf8_split_whitespace(whole, max_splits=MOST_WORDS), 0, MOST_WORDS)
     encoded = lists.flatten().dictionary_encode()
     plain = pc.replace_substring_regex(encoded.dictionary, r"^0+(\d+)$", r"\1")
+    for forms in VARIANTS:
+        standing_for = pa.array([*forms.values()], plain.type).take(
+            pc.index_in(plain, pa.array([*forms]))
+        )
+        plain = pc.coalesce(standing_for, plain)
     vocabulary = pc.unique(plain).sort()
     word = pc.index_in(plain, vocabulary).to_numpy()[encoded.indices.to_numpy()]
     lengths = pc.list_value_length(lists).to_numpy()
@@ -57,8 +63,10 @@ def split_words(texts: Collection[str]) -> tuple[Words, np.ndarray]:
 
     sort = np.select([has(_NUMBER), has(_QUANTITY), has(r"\d")], [NUMBER, QUANTITY, CODE], WORD)
     units = pc.struct_field(pc.extract_regex(vocabulary, _QUANTITY), 0).fill_null("")
-    unit = units.dictionary_encode().indices.to_numpy() % (64 - len(SORTS))
-    slot = np.where(sort == QUANTITY, len(SORTS) + unit, sort)
+    unit = units.dictionary_encode().indices.to_numpy() % (62 - len(SORTS) - len(VARIANTS))
+    slot = np.where(sort == QUANTITY, len(SORTS) + len(VARIANTS) + unit, sort)
+    for k, forms in enumerate(VARIANTS):
+        slot[has(f"^({'|'.join(forms)})$")] = len(SORTS) + k
     listed = vocabulary.to_numpy(zero_copy_only=False)
     start = np.append(0, lengths.cumsum(dtype=np.int64))
     return Words(start, word.astype(np.int32), holders, sort, slot, *spaced(listed)), listed

@@ -144,7 +144,12 @@ def test_the_cells_decide_a_kind_and_the_header_only_hints(header, cells, kind):
         ("given", "Maria", "Mario", "two names that look alike"),
         ("family", "Tarn", "Tarm", "a slip apart"),
         ("phone", "312 555 0134", "555-0134", "the same but for an area code"),
-        ("text", "Winter songs, disc 1", "Winter songs, disc 2", "the same but for a number"),
+        (
+            "text",
+            "Winter songs, disc 1",
+            "Winter songs, disc 2",
+            "the same but for a number, size or colour",
+        ),
         ("organisation", "Red Kettle Bakery", "RKB", "the same words"),
         ("identifier", "2789420", "2789421", "different"),
         ("identifier", "2789420", "2739420", "a character apart"),

@@ -10,6 +10,7 @@ import numpy as np
 from erviz.association.candidates.comparison import Comparison
 from erviz.association.learning import constants as c
 from erviz.association.learning.neighbours import Holders, entities_near, rivals_near
+from erviz.association.learning.survival import survival_of
 from erviz.columns.field import Field
 from erviz.columns.kinds.text import levels_of
 from erviz.data.learnt import FieldRates
@@ -65,21 +66,6 @@ def chances(
     # However common a value is, having it in common never speaks against two rows.
     found[level == 0] = found[level == 0].clip((1 - rates.copies[-1]) / max(rates.copies[:-1]))
     return Chances(level, found)
-
-
-def survival_of(comparison: Comparison, rates: FieldRates) -> np.ndarray:
-    """Each word's chance to survive a copy."""
-    overlap = comparison.overlap
-    assert overlap is not None
-    if len(rates.survival) != len(overlap.start_of_classes):
-        return overlap.start_survival
-    survival = np.array(rates.survival)[overlap.word_class]
-    if rates.word_survival:
-        words, own = (np.array(x, object) for x in zip(*rates.word_survival, strict=True))
-        place = np.searchsorted(overlap.vocabulary, words).clip(max=len(survival) - 1)
-        is_known = overlap.vocabulary[place] == words
-        survival[place[is_known]] = own[is_known]
-    return survival
 
 
 def near_shares(

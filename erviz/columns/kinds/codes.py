@@ -20,7 +20,7 @@ class Codes(Kind):
     levels = (
         Level("the same", 0.55, close=True),
         Level("the same in one of them", 0.20, close=True),
-        Level("one a part of the other", 0.15, close=True),
+        Level("one a part of the other", 0.12, close=True),
         Level("one a shortening of the other", 0.05),
         Level("the same but for the ending", 0.02, sibling=True),
         Level("a character apart", 0.005, slip=True, sibling=True),

@@ -20,9 +20,9 @@ class Text(Kind):
     levels = (
         Level("the same", 0.36, close=True),
         Level("the same words", 0.22, close=True),
-        Level("the same but for a number", 0.002, sibling=True),
+        Level("the same but for a number, size or colour", 0.002, sibling=True),
         Level("the same but for a word", 0.006, sibling=True),
-        Level("alike, with other numbers", 0.004, sibling=True),
+        Level("alike, with other numbers, sizes or colours", 0.004, sibling=True),
         Level("alike, with other words", 0.02, sibling=True),
         Level("nearly the same words", 0.14, close=True),
         Level("one a part of the other", 0.10, close=True),
