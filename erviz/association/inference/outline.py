@@ -9,6 +9,8 @@ from erviz.trees.labels import components
 
 SURE = 7.0  # log odds: a doubt smaller than 1 in 1,000 is not followed up
 FAINT = 5.5  # an offer so far behind would seldom be drawn, and would only make blocks larger
+# Each move costs as much as its cluster has distinct rows, so in a giant only a few rows move.
+GIANT, LOOSEST = 1000, 20
 
 
 def outlined(search: Search) -> tuple[Outline, np.ndarray]:
@@ -28,11 +30,22 @@ def outlined(search: Search) -> tuple[Outline, np.ndarray]:
 
     repeats, odds = _repeats(search.cells)
     labels[repeats[odds > 0, 1]] = labels[repeats[odds > 0, 0]]
-    cores = components(len(labels), np.concatenate([pairs[inside & is_sure], repeats[odds > SURE]]))
+    tied = [pairs[inside & is_sure], repeats[odds > SURE], _in_giants(search, own - rival)]
+    cores = components(len(labels), np.concatenate(tied))
     repeats = repeats[odds > -SURE]
     followed, possible = pairs[inside | tempting | blocked], pairs[possible | blocked]
     outline = Outline(labels, cores, np.concatenate([followed, repeats]))
     return outline, np.concatenate([possible, repeats])
+
+
+def _in_giants(search: Search, lead: np.ndarray) -> np.ndarray:
+    """Pairs that tie all but the loosest rows of each giant cluster."""
+    labels, found = search.clusters.labels, [np.zeros((0, 2), np.int64)]
+    for label in np.flatnonzero(search.clusters.size > GIANT):
+        rows = np.flatnonzero(labels == label)
+        rows = rows[np.argsort(lead[rows], kind="stable")[LOOSEST:]]
+        found.append(np.column_stack([rows[:-1], rows[1:]]))
+    return np.concatenate(found)
 
 
 def _pull(search: Search) -> np.ndarray:

@@ -14,9 +14,9 @@ import numpy as np
 from erviz.association.evidence.cells import (
     Cells,
     CellScratch,
+    add_row,
     cell_scratch,
     is_forbidden,
-    log_copies,
     log_rows,
     log_size_prior,
     put_in_order,
@@ -223,12 +223,14 @@ def _joining_a_large(cells: Cells, clusters: Clusters, shard: Shard, n: int, clu
     for row in work.rows[:n_rows]:
         work.inside[row] = 0
     put_in_order(cells, movers)
-    for k in range(n):
-        work.rows[n_rows + k] = movers[k]
-    log_copies(cells, work, n_rows + n)
+    for k, row in enumerate(work.rows[:n_rows]):
+        add_row(cells, work, row, k)
     total = log_size_prior(cells, size + n, right + moved) - log_size_prior(cells, size, right)
-    for factor in work.factors[n_rows : n_rows + n]:
-        total += log(factor)
+    for k, row in enumerate(movers):
+        total += log(add_row(cells, work, row, size + k))
+    for rows in (work.rows[:n_rows], movers):
+        for row in rows:
+            work.inside[row] = 0
     return total
 
 

@@ -8,7 +8,7 @@ from erviz.association.learning.weighing import Weights
 
 FAINT = -4.0  # log odds, of one entity or of kin, that keep no two rows together
 MOST_JOINED = 30
-ALWAYS = 1000  # rows of a block that would sway the prior if it stood for several
+ALWAYS = 0.02  # of the sample, past which a block would sway the prior if it stood for several
 
 
 def worth_of_rows(weights: Weights, labels: np.ndarray, tied: np.ndarray) -> np.ndarray:
@@ -31,5 +31,5 @@ def worth_of_rows(weights: Weights, labels: np.ndarray, tied: np.ndarray) -> np.
     ranked = np.argsort(sizes, kind="stable")
     worth = np.zeros(n, np.int64)
     worth[ranked[every // 2 :: every]] = every
-    worth[sizes > ALWAYS] = worth[blocks[tied.ravel()]] = 1
+    worth[sizes > ALWAYS * SAMPLE_ROWS] = worth[blocks[tied.ravel()]] = 1
     return worth[blocks]

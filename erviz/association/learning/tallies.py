@@ -81,15 +81,15 @@ def seen(fields: Sequence[Field], weights: Weights, pairs: np.ndarray) -> Seen:
     odds = np.log(ratios[..., SAME, None] / ratios, dtype=np.float32)
     of_own = odds * np.array([field.is_own for field in fields])[:, None]
     others = 1 - np.eye(len(fields), dtype=np.float32)
-    vouched = {kin: of_own[..., kin] @ others < -c.VOUCHED for kin in (CLOSE_KIN, LOOSE_KIN)}
+    against = {kin: of_own[..., kin].clip(max=0) @ others for kin in (CLOSE_KIN, LOOSE_KIN)}
+    vouched = {kin: odds < -c.VOUCHED for kin, odds in against.items()}
 
     # Only agreeing in what kin seldom share vouches for one entity. A year or a size does not,
     # nor one code among several, which the colours of a model share.
     is_telling = np.array([field.identifies for field in fields]) & agrees
     is_telling &= np.array([field.kind.name != "codes" for field in fields]) | (level == 0)
     vouchers = np.array([[_can_vouch(f, g) for g in fields] for f in fields], np.float32)
-    of_close = of_own[..., CLOSE_KIN]
-    against_kin = (of_close.clip(0) * is_telling) @ vouchers + of_close.clip(max=0) @ others
+    against_kin = (of_own[..., CLOSE_KIN].clip(0) * is_telling) @ vouchers + against[CLOSE_KIN]
     prior, kin_prior = weights.joining.max(), np.log(weights.priors[1:].sum() + 1e-300)
     without = prior + np.minimum(against_kin - kin_prior, odds[..., STRANGERS] @ others)
     least = [c.FIRM_WORD if field.kind.own else c.SOME_WORD for field in fields]
@@ -106,6 +106,7 @@ def _can_vouch(field: Field, other: Field) -> bool:
         return field.kind.own or (
             field.is_label and field.new < c.LASTING_AT_FIRST
         )  # two papers may well share a page
+    # The products of one line share its name and its model number.
+    names_a_line = field.is_label and (is_text or field.kind.name == "codes")
     is_trait = other.is_own and not other.identifies
-    # The sizes of one line share its name and its model number.
-    return not (is_trait and field.is_label and (is_text or field.kind.name == "codes"))
+    return not (names_a_line and (is_trait or (other.kind.own and not is_text)))

@@ -40,7 +40,7 @@ class Given(Kind):
         Level("a slip apart", 0.11, close=True, slip=True),
         Level("a name and its initial", 0.06, close=True),
         Level("alike", 0.05),
-        Level("two names that look alike", 0.0003),
+        Level("two names that look alike", 0.0003, sibling=True),
     )
     new = 0.005
     graded = False  # a slip of a common name is rare, though the name is not
