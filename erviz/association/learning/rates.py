@@ -20,6 +20,8 @@ from erviz.association.learning.survival import with_survival
 from erviz.association.learning.tallies import Tally, levels_of, seen
 from erviz.association.learning.weighing import Weights
 from erviz.columns.field import Field
+from erviz.columns.kinds.codes import Codes
+from erviz.columns.kinds.text import Text
 from erviz.columns.recognition import PERSONAL
 from erviz.data.learnt import FieldRates, Learnt
 from erviz.data.mentions import Link
@@ -113,7 +115,8 @@ def _of_kin(field: Field, tally: Tally, pairs: np.ndarray) -> np.ndarray:
     if not field.is_own:
         return rates
     close, firm = close_levels(field), tally.rates(pairs * tally.is_vouched, c.KIN_BELIEF)
-    most = 1 if field.is_label else c.KIN_LEEWAY * tally.first @ close
+    is_free = isinstance(field.kind, Text | Codes)  # a whole series may have one name
+    most = 1 if is_free else c.KIN_LEEWAY * tally.first @ close
     return _scaled(firm if field.kind.name in PERSONAL else rates, close, min(firm @ close, most))
 
 

@@ -81,15 +81,18 @@ def seen(fields: Sequence[Field], weights: Weights, pairs: np.ndarray) -> Seen:
     odds = np.log(ratios[..., SAME, None] / ratios, dtype=np.float32)
     of_own = odds * np.array([field.is_own for field in fields])[:, None]
     others = 1 - np.eye(len(fields), dtype=np.float32)
-    against = {kin: of_own[..., kin].clip(max=0) @ others for kin in (CLOSE_KIN, LOOSE_KIN)}
-    vouched = {kin: odds < -c.VOUCHED for kin, odds in against.items()}
+    # A model's number may be that of all its versions, so it never speaks against their being kin.
+    is_code = np.array([field.kind.name == "codes" for field in fields])
+    of_kin = np.where(is_code[:, None], of_own.clip(max=0), of_own)
+    vouched = {kin: of_kin[..., kin] @ others < -c.VOUCHED for kin in (CLOSE_KIN, LOOSE_KIN)}
 
     # Only agreeing in what kin seldom share vouches for one entity. A year or a size does not,
     # nor one code among several, which the colours of a model share.
     is_telling = np.array([field.identifies for field in fields]) & agrees
-    is_telling &= np.array([field.kind.name != "codes" for field in fields]) | (level == 0)
+    is_telling &= ~is_code | (level == 0)
     vouchers = np.array([[_can_vouch(f, g) for g in fields] for f in fields], np.float32)
-    against_kin = (of_own[..., CLOSE_KIN].clip(0) * is_telling) @ vouchers + against[CLOSE_KIN]
+    of_close = of_own[..., CLOSE_KIN]
+    against_kin = (of_close.clip(0) * is_telling) @ vouchers + of_close.clip(max=0) @ others
     prior, kin_prior = weights.joining.max(), np.log(weights.priors[1:].sum() + 1e-300)
     without = prior + np.minimum(against_kin - kin_prior, odds[..., STRANGERS] @ others)
     least = [c.FIRM_WORD if field.kind.own else c.SOME_WORD for field in fields]

@@ -157,7 +157,10 @@ def _log_repeats(
     rivals = rival_ratios(values, entries, np.ones(entries.shape[1], bool)).astype(float)
     as_copy = np.exp(joining[2 * records.side[rows]]) / (rivals @ priors)
     faithful = np.where(entries >= 0, values.rates[:, 0, 0, 0], 1).prod(axis=1)
-    coincidences = max(entities, c.FEW_ENTITIES) * rivals[:, 0] * faithful + 1 / EXTREME
+    # Kin too may have all the same cells, if those leave out what tells them apart.
+    could_be_kin = ~(entries >= 0)[:, values.is_exclusive].any(axis=1)
+    by_chance = np.where(could_be_kin, rivals @ priors, rivals[:, 0])
+    coincidences = max(entities, c.FEW_ENTITIES) * by_chance * faithful + 1 / EXTREME
     share = np.ones(len(rows))
     for _ in range(3):  # EM for the number of repeats for each row
         odds = as_copy + share @ repeats[rows] / records.is_original.sum() / coincidences
