@@ -10,6 +10,9 @@ WORTH_SAYING = 0.5  # log odds
 SURE = 4.6  # the log odds of 99%
 MOST_REASONS = 3
 RARE, COMMON = 0.002, 0.02  # shares of the entities
+_PARTS = {part: f"{part} name" for part in ("given", "middle", "family")}
+_PARTS |= {"number": "house number", "unit": "flat", "codes": "model number", "title": "title"}
+_PARTS |= {"town": "town", "postcode": "postcode", "Jr or Sr": "Jr or Sr"}
 _NAMES = ("given", "family", "name", "organisation")
 
 
@@ -90,10 +93,9 @@ def _objections(against: Sequence[str], relations: Mapping[str, str]) -> dict[st
 
 
 def _spoken(name: str) -> str:
-    _, bracket, part = name.partition(" (")
-    if bracket and part[:-1] in ("given", "middle", "family"):
-        return f"{part[:-1]} name"
-    return "list of co-mentions" if name == "appears with" else name.replace("_", " ")
+    """A part goes by its own word, and like columns by the first of them."""
+    headers, _, part = name.removesuffix(")").partition(" (")
+    return _PARTS.get(part, headers.partition(", ")[0].replace("_", " "))
 
 
 def _listed(words: list[str]) -> str:

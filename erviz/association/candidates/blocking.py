@@ -12,6 +12,7 @@ from erviz.columns.field import Field, numbered_together, sharpest_first
 from erviz.data import Progress
 from erviz.parallel.threads import each, spans
 from erviz.text.vectors import PIECE, incidence, nearest, pieces, tf_idf
+from erviz.text.words import split_words
 from erviz.trees.labels import distinct
 
 EVERY_PAIR = 150  # with no more rows than this, all their pairs are compared
@@ -19,6 +20,7 @@ NEAREST = 10
 BUDGET = 800  # rows that one row's search may visit
 KEYED_FIELDS = 7
 FEW_CELLS = 5  # that the average row has filled
+FEW_WORDS = 10  # in a name that is searched by its pairs of words
 SHORTEST = 3  # characters of a value whose ends say anything
 LONGEST = 300  # characters of a value that are searched
 ROWS_A_TASK = 10_000
@@ -52,7 +54,7 @@ def candidates(
     keys, every = [], spans(n, ROWS_A_TASK)
     searches = [
         each(partial(search, index, side), every)
-        for index in each(both_ways, (_two_values, _pieces))
+        for index in each(both_ways, [_two_values, _pieces, *[_two_words] * bool(_label(fields))])
         for side in sides
     ]
     for found in chain.from_iterable(searches):
@@ -74,6 +76,32 @@ def _pieces(fields: Sequence[Field]) -> csr_array:
     rows = held @ pieces(texts)
     rows.data[:] = 1
     return tf_idf(rows)
+
+
+def _label(fields: Sequence[Field]) -> Field | None:
+    """The short text that names each row, if one does."""
+    texts = (field for field in fields if field.is_label and field.kind.name == "text")
+    return next(
+        (f for f in texts if np.median([x.count(" ") for x in f.values[:999]]) < FEW_WORDS), None
+    )
+
+
+def _two_words(fields: Sequence[Field]) -> csr_array:
+    """The pairs of words in a row's name. In a catalogue no one word is rare, but two are."""
+    label = _label(fields)
+    assert label is not None
+    words, vocabulary = split_words(label.values)
+    text = np.arange(len(label.values)).repeat(np.diff(words.start))
+    word, keys, texts = words.word.astype(np.int64), [], []
+    for gap in range(1, FEW_WORDS):
+        at = np.flatnonzero(text[:-gap] == text[gap:])
+        low, high = np.minimum(word[at], word[at + gap]), np.maximum(word[at], word[at + gap])
+        keys.append(low * len(vocabulary) + high)
+        texts.append(text[at])
+    of_text = np.concatenate(texts)
+    starts = np.append(0, np.bincount(of_text, minlength=len(label.values) + 1).cumsum())
+    pairs = incidence(starts, np.concatenate(keys)[np.argsort(of_text, kind="stable")])
+    return tf_idf(pairs[label.codes])  # a blank takes the last row, which is empty
 
 
 def _two_values(fields: Sequence[Field]) -> csr_array:

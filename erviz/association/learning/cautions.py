@@ -3,6 +3,7 @@
 import numpy as np
 
 from erviz.association.build.records import Records
+from erviz.association.inference.outline import GIANT, LOOSEST
 from erviz.association.learning.weighing import Weights
 from erviz.columns.expectations import is_name
 from erviz.data import Advice
@@ -42,6 +43,11 @@ def cautions(records: Records, learnt: Learnt, weights: Weights) -> list[str]:
                 f"{loosest!r}. {_CURE}",
                 "review_sheet",
             )
+        )
+    if any(size > GIANT for size, *_ in learnt.shapes):
+        found.append(
+            f"An entity has over {GIANT:,} distinct rows. Only its {LOOSEST} loosest were weighed "
+            "one by one, so the confidence of the others is too high."
         )
     if not len(records.apart) and (n := _only_named(records, weights)):
         found.append(

@@ -18,6 +18,7 @@ KIN_LEEWAY = 3  # kin agree in an own field at most so many times as often as at
 KIN_AT_FIRST = 0.3  # pairs of kin for each row
 FEW_KIN = 15  # pairs of kin that are always allowed for, since a short table cannot rule them out
 KIN_ALIKE = 0.03  # how often kin are at each far level of an entity's own field
+LOOK_ALIKES = 0.12  # how often kin have given names that look alike, as twins do
 SIBLINGS = 0.5  # how often kin have labels that differ in just a word or a number
 KIN_AGREE = 0.5  # how often loose kin share a value that one entity would keep
 

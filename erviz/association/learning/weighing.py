@@ -26,6 +26,7 @@ from erviz.association.learning.holders import by_label, with_majority_as_one
 from erviz.association.learning.neighbours import Holders
 from erviz.association.learning.prior import prior_tables, rival_priors
 from erviz.association.learning.rate_table import closeness, follows_of, lasting_fields, rate_table
+from erviz.association.learning.repeats import log_pull, log_repeats
 from erviz.data.learnt import Learnt
 from erviz.parallel.threads import each, spans
 from erviz.trees.labels import adjacency
@@ -90,11 +91,12 @@ def weigh(
     barred = records.original[apart]
     bar_start, barred, _ = adjacency(n, barred[barred[:, 0] != barred[:, 1]])
     all_new = np.where(records.codes >= 0, UNRELATED, BLANK).astype(np.int32)
+    pull = log_pull(records, labels, log_sizes, log_mix)
     cells = Cells(
         item_start=np.arange(n + 1),
         item_rows=np.arange(n, dtype=np.int32),
         original=records.original,
-        log_repeat=_log_repeats(records, values, priors, joining, learnt.entities),
+        log_repeat=log_repeats(records, values, priors, pull, learnt.entities),
         rank=records.bare_last(tree_ranks(n, pairs[offered])),
         side=side,
         marks=records.marks,
@@ -145,25 +147,3 @@ def _values(records: Records, learnt: Learnt, labels: np.ndarray | None) -> Valu
     is_exclusive = np.array([field.identifies for field in records.fields])
     values = Values(*table, level, rarity, rates, stray, follows_of(learnt), is_close, is_exclusive)
     return with_hints_as_hints(records, values)
-
-
-def _log_repeats(
-    records: Records, values: Values, priors: np.ndarray, joining: np.ndarray, entities: int
-) -> np.ndarray:
-    """A row with all the cells of another is a repeat, a faithful copy or a coincidence."""
-    repeats = np.bincount(records.original, minlength=len(records)) - 1
-    rows, found = np.flatnonzero(repeats > 0), np.zeros(len(records))
-    entries = entries_of(values, np.column_stack([rows, rows]))
-    rivals = rival_ratios(values, entries, np.ones(entries.shape[1], bool)).astype(float)
-    as_copy = np.exp(joining[2 * records.side[rows]]) / (rivals @ priors)
-    faithful = np.where(entries >= 0, values.rates[:, 0, 0, 0], 1).prod(axis=1)
-    # Kin too may have all the same cells, if those leave out what tells them apart.
-    could_be_kin = ~(entries >= 0)[:, values.is_exclusive].any(axis=1)
-    by_chance = np.where(could_be_kin, rivals @ priors, rivals[:, 0])
-    coincidences = max(entities, c.FEW_ENTITIES) * by_chance * faithful + 1 / EXTREME
-    share = np.ones(len(rows))
-    for _ in range(3):  # EM for the number of repeats for each row
-        odds = as_copy + share @ repeats[rows] / records.is_original.sum() / coincidences
-        share = odds / (1 + odds)
-    found[rows] = np.log(odds)
-    return found
