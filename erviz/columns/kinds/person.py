@@ -40,7 +40,7 @@ class Given(Kind):
         Level("a slip apart", 0.11, close=True, slip=True),
         Level("a name and its initial", 0.06, close=True),
         Level("alike", 0.05),
-        Level("two names that look alike", 0.0003, sibling=True),
+        Level("two names that look alike", 0.003),
     )
     new = 0.005
     graded = False  # a slip of a common name is rare, though the name is not
@@ -65,18 +65,20 @@ class Given(Kind):
         # Sara and Sarah are one name, but Ronald and Donald are two.
         sound = np.array([ord(value[0].translate(_FIRST_SOUNDS)) for value in values])
         could_be &= ~(known[u] & known[v]) | (sound[u] == sound[v]) | _nicknames(values, u, v)
+        # Twins are given names that rhyme, and a slip seldom changes the first sound.
         rhymes = (sound[u] != sound[v]) & (spelt.tail == spelt.longer - 1) & (spelt.shorter >= 4)
-        could_be &= ~(rhymes & (spelt.shorter == spelt.longer))
+        rhymes &= (spelt.shorter == spelt.longer) & ~_nicknames(values, u, v)
         alike = spelt.within(2, 5) | (likeness >= 0.8) | (spelt.ends() & (spelt.shorter >= 3))
-        return first_true(
+        levels = first_true(
             [
                 (_nicknames(values, u, v) | (begins & (spelt.shorter >= 3))) & could_be,
                 spelt.within(1, 3) & could_be,
                 begins & could_be,
-                alike & ~(known[u] & known[v]) & ~rhymes,
+                alike & ~(known[u] & known[v]),
                 alike | spelt.within(1, 3),
             ]
         )
+        return np.where(rhymes, len(self.levels), levels)
 
     def vague(self, values: np.ndarray) -> np.ndarray:
         return np.array([len(value) == 1 and value.isascii() for value in values], bool)
