@@ -108,8 +108,8 @@ def test_given_and_family_columns_are_not_turned_round(headers):
 
 def test_a_count_weighs_as_the_rows_written_out():
     names, counts = ["John Thistlewood", "J. Thistlewood", "Jane Thistlewood"], [90, 3, 1]
-    counted = erviz.resolve(erviz.read_scenario(pd.DataFrame({"name": names, "count": counts})))
-    written = resolved([name for name, n in zip(names, counts, strict=True) for _ in range(n)])
+    tables = {"name": names, "count": counts}, {"name": pd.Series(names).repeat(counts).tolist()}
+    counted, written = (erviz.resolve(pd.DataFrame(x), namesakes=False) for x in tables)
     assert counted.pair(*names[:2]) == pytest.approx(written.pair(*names[:2]))
     assert counted.pair(*names[:2]) > 0.7
     expected = written.table().drop_duplicates("name")["confidence"].tolist()
