@@ -183,7 +183,7 @@ def _headline(posterior: Posterior, counts: review.Overview) -> str:
         ) + " Rows that look nothing alike were not compared." * posterior.is_blocked
     return (
         f"{size}. Entities: {counts.entities:,} reported, {counts.doubtful:,} in doubt; "
-        f"the true number is {counts.interval} (90% interval).\n{how}"
+        f"allowing for the doubts, the model expects {counts.expected:,}.\n{how}"
     )
 
 

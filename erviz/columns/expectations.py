@@ -111,10 +111,10 @@ def _with_traits_of_things(fields: list[Field], roles: Columns) -> list[Field]:
 
     def of_a_thing(field: Field) -> Field:
         is_year = field.kind.name == "date" and field.values[0].endswith("????")
-        is_certain = is_year or _is_a_variant(field) or are_payments(fields)
+        is_certain = is_year or is_a_variant(field) or are_payments(fields)
         if not _is_a_trait(field) or (not is_certain and _is_idle(field, names)):
             return field
-        new = SELDOM if _is_a_variant(field) else SOMETIMES
+        new = SELDOM if is_a_variant(field) else SOMETIMES
         return replace(field, new=new, among_kin=(OFTEN, OFTEN))
 
     return list(map(of_a_thing, fields))
@@ -125,10 +125,11 @@ def _is_a_trait(field: Field) -> bool:
     is_whole = field.kind.name in ("number", "category") and all(
         value.removesuffix(".0").isdecimal() for value in field.values[:100]
     )
-    return not field.is_own and (is_whole or field.kind.name in _OF_A_THING or _is_a_variant(field))
+    return not field.is_own and (is_whole or field.kind.name in _OF_A_THING or is_a_variant(field))
 
 
-def _is_a_variant(field: Field) -> bool:
+def is_a_variant(field: Field) -> bool:
+    """Whether it is a colour, a size or the like."""
     is_measure = field.kind.name == "quantity" and not field.values[0].endswith(" s")
     return is_measure or bool(header_words(field.name) & _VARIANTS)
 
@@ -155,12 +156,13 @@ def _spans_a_life(field: Field) -> bool:
     dates = field.values[field.codes[field.codes >= 0][:: len(field.codes) // 1000 + 1]]
     years = [int(date[:4]) for date in dates if date.isdecimal()]
     is_whole = 2 * len(years) > len(dates)
-    return len(field.headers) == 3 or (is_whole and np.ptp(np.quantile(years, [0.1, 0.9])) > LIFE)
+    span = float(np.diff(np.quantile(years, [0.1, 0.9]))[0]) if is_whole else 0
+    return len(field.headers) == 3 or span > LIFE
 
 
 def _is_sharp(field: Field) -> bool:
     """Whether few rows have each value, unlike the number of a shop or of an issue."""
-    return 10 * len(field.values) > np.count_nonzero(field.codes >= 0)
+    return 10 * len(field.values) > int(np.count_nonzero(field.codes >= 0))
 
 
 def _with_doubt_of_the_unknown(fields: list[Field]) -> list[Field]:

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from erviz.columns.expectations import is_a_variant
 from erviz.columns.field import Field, NewCells, read_distinct
 from erviz.columns.kinds import KINDS
 from erviz.columns.kinds.kind import share
@@ -54,6 +55,8 @@ def with_parts_once(
                 _changed(whole, part, cells, _with), headers=whole.headers + part.headers
             )
             joined.add(p)
+        elif may_move and is_a_variant(part):  # the name of a line becomes that of one product
+            fields[w] = _changed(whole, part, cells, _with)
         elif held > NEARLY_ALWAYS or (may_move and held > OFTEN):
             fields[w] = _changed(whole, part, cells, _without)
     return [field for k, field in enumerate(fields) if k not in joined and len(field.values)]

@@ -26,9 +26,10 @@ _PLAIN_PAIRS = ({"shipper", "consignee"}, {"exporter", "importer"}, {"buyer", "s
 # These words part the columns of one entity, or of its relatives.
 _NO_PARTIES = str.split(
     "first last given family middle billing shipping bill ship home work old new previous "
-    "current father mother spouse partner contact left right 1 2 a b"
+    "primary secondary current father mother spouse partner contact left right 1 2 a b"
 )
 _NAMING = re.compile(r"^$|name$|^(firma|company|firm|organi[sz]ation|unternehmen)$")
+_DETAIL = re.compile(r"^(?!.*(name|first|last|given|family|middle|org|full)).+")
 _SAMPLE_ROWS = 5000
 IN_BOTH_ROLES = 0.1  # of the names, where the headers do not say that they are parties
 WITH_ITSELF = 0.2  # of the rows at most name one party twice
@@ -116,6 +117,8 @@ def _are_parties(table: Table, found: Described, a: str, b: str) -> bool:
         return {a, b} in _PLAIN_PAIRS and len(found[a]) == len(found[b])
     if a in _ROLES and b in _ROLES:
         return True
+    if not any(_DETAIL.search(trait) for trait in shared):  # one person may have two of each name
+        return False
     one, other = {*first[filled]}, {*second[filled]}
     return bool(rest) and len(one & other) > IN_BOTH_ROLES * min(len(one), len(other))
 

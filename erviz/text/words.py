@@ -22,6 +22,8 @@ MOST_JOINED = 5  # words that may be run together, or shortened to their initial
 SLIP_SHARE = 0.15  # a word that is nearly as common as its look-alike is a word of its own
 WORD, NUMBER, QUANTITY, CODE = SORTS = range(4)
 _UNSPACED = r"([\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}])"  # scripts written without spaces
+# Words that only join the others, or announce them, and that anyone may leave out.
+_FILLER = r"\b(the|of|by|for|with|and|size|colou?r|und|mit|von|fur|grosse|farbe) "
 _NUMBER = r"^(\d+|x{0,2}(i{2,3}|iv|vi{1,3}|ix)|[ivx]|x[ivx])$"
 _QUANTITY = r"^\d[\d.x]*(?P<unit>[a-z]{1,4})$"
 _ONE = np.uint64(1)
@@ -44,6 +46,7 @@ def split_words(texts: Collection[str]) -> tuple[Words, np.ndarray]:
     whole = pa.array(texts, pa.large_string())
     if not pc.all(pc.string_is_ascii(whole)).as_py():
         whole = pc.utf8_trim(pc.replace_substring_regex(whole, _UNSPACED, r" \1 "), " ")
+    whole = pc.replace_substring_regex(whole, _FILLER, "")
     lists = pc.list_slice(pc.utf8_split_whitespace(whole, max_splits=MOST_WORDS), 0, MOST_WORDS)
     encoded = lists.flatten().dictionary_encode()
     plain = pc.replace_substring_regex(encoded.dictionary, r"^0+(\d+)$", r"\1")

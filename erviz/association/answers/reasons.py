@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import pandas as pd
 
 from erviz.association.answers.columns import KIN, UNRELATED
+from erviz.columns.making import CO_MENTIONS
 
 WORTH_SAYING = 0.5  # log odds
 SURE = 4.6  # the log odds of 99%
@@ -94,6 +95,8 @@ def _objections(against: Sequence[str], relations: Mapping[str, str]) -> dict[st
 
 def _spoken(name: str) -> str:
     """A part goes by its own word, and like columns by the first of them."""
+    if name == CO_MENTIONS:
+        return "list of co-mentions"
     headers, _, part = name.removesuffix(")").partition(" (")
     return _PARTS.get(part, headers.partition(", ")[0].replace("_", " "))
 

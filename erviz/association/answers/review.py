@@ -14,26 +14,19 @@ from erviz.data import InputError, Partition, Progress, silent
 from erviz.data.progress import part
 
 DOUBTFUL = 0.05  # an entity's doubt, or a pair's distance from certainty, that is worth a look
-INTERVAL = 0.9
 MOST_RANKS = 10_000
 
 
 @dataclass(frozen=True)
 class Overview:
-    """A result in counts. `low` to `high` entities hold 90% of the probability."""
+    """A result in counts."""
 
     rows: int
     blank: int  # rows with no evidence, which join nothing
     aliases: int
     entities: int  # in the reported grouping
-    low: int
-    high: int
+    expected: int  # the mean over all groupings
     doubtful: int  # entities
-
-    @property
-    def interval(self) -> str:
-        """The interval in words."""
-        return f"{self.low:,}" if self.low == self.high else f"{self.low:,} to {self.high:,}"
 
 
 def overview(posterior: Posterior, entities: pd.DataFrame) -> Overview:
@@ -44,11 +37,10 @@ def overview(posterior: Posterior, entities: pd.DataFrame) -> Overview:
     if mentions is not None:
         told = np.bincount(mentions.rows, distinct_of_mentions(posterior) >= 0)
         blank = rows - int(np.count_nonzero(told))
-    total = posterior.entity_counts().sort_index().cumsum()
-    tail = (1 - INTERVAL) / 2
-    low, high = (int(total.index[total >= share][0]) for share in (tail, 1 - tail))
+    chances = posterior.entity_counts()
+    expected = round(float(chances @ chances.index))
     doubtful = int((entities["doubt"] >= DOUBTFUL).sum())
-    return Overview(rows, blank, len(scenario.aliases), len(entities), low, high, doubtful)
+    return Overview(rows, blank, len(scenario.aliases), len(entities), expected, doubtful)
 
 
 def at_a_glance(posterior: Posterior, most: int) -> tuple[Overview, pd.DataFrame]:

@@ -179,7 +179,7 @@ def _add_lasting(values: Values, work: CellScratch, field: int, u: int) -> None:
         if values.vague[u] and not values.vague[kept[0]]:
             return
         if values.vague[kept[0]] and not values.vague[u]:
-            n = place = 0
+            n = place = np.int64(0)
     if not n:
         work.leader[field] = 0
     if place == n < MOST_KEPT:

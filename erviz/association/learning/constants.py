@@ -18,7 +18,6 @@ KIN_LEEWAY = 3  # kin agree in an own field at most so many times as often as at
 KIN_AT_FIRST = 0.3  # pairs of kin for each row
 FEW_KIN = 15  # pairs of kin that are always allowed for, since a short table cannot rule them out
 KIN_ALIKE = 0.03  # how often kin are at each far level of an entity's own field
-LOOK_ALIKES = 0.12  # how often kin have given names that look alike, as twins do
 SIBLINGS = 0.5  # how often kin have labels that differ in just a word or a number
 KIN_AGREE = 0.5  # how often loose kin share a value that one entity would keep
 
@@ -43,6 +42,7 @@ STILL_LASTS = 0.65  # or so often, if it was expected to,
 EXPECTED_TO_LAST = 0.1  # as it is if its start value for a new cell is under this
 STRAY = 0.4  # a row repeats its entity's mistake as often as it makes one, to this power
 FOLLOWS = 0.3  # the least dependence on a sharper field that counts
+MOVING = (0.03, 0.8)  # how often a part of an address changes if another stays, and if it changes
 COMMON = 0.1  # of the entities must show a dependence for it to count by half
 WORD_BELIEF = 4  # a word's class weighs as much as this many copies of the word
 

@@ -8,6 +8,7 @@ import pandas as pd
 from erviz.association.build.records import Records
 from erviz.association.evidence.values import MOST_FOLLOWED
 from erviz.association.learning import constants as c
+from erviz.columns.like_columns import sort_of
 from erviz.data.learnt import Learnt
 from erviz.parallel.threads import each
 from erviz.trees.labels import stable_order
@@ -15,6 +16,7 @@ from erviz.trees.labels import stable_order
 MOST_ENTITIES = 20_000
 MOST_CELLS = 200_000  # that are compared for one field
 MOST_BOUND = 0.99
+_OF_AN_ADDRESS = {"street", "house number", "unit", "postcode", "town"}
 
 
 def with_dependence(
@@ -37,12 +39,20 @@ def with_dependence(
     # (context, field, sharper field)
     n_kept, n_changed = kept.T @ sharper, changed.T @ sharper
     new = np.array([rates.copies[-1] for rates in learnt.fields])
-    usual = (changed.sum(axis=0) + 1) / (copies.sum(axis=0) + 2)
-    changes = (n_changed + c.BELIEF * usual[:, None]) / (n_kept + n_changed + c.BELIEF)
-    covered = (n_kept + n_changed).sum(axis=0) / copies.sum(axis=0).clip(1)[:, None]
+    usual = (changed.sum(axis=0) + c.BELIEF * new) / (copies.sum(axis=0) + c.BELIEF)
+    # The parts of an address are expected to change together, and nothing else is.
+    is_place = np.array(
+        [bool({f.kind.name, sort_of(f.name, f.kind.name)} & _OF_AN_ADDRESS) for f in records.fields]
+    )
+    at_first = np.where(
+        is_place & is_place[:, None], np.reshape(c.MOVING, (2, 1, 1)), usual[:, None]
+    )
+    changes = (n_changed + c.BELIEF * at_first) / (n_kept + n_changed + c.BELIEF)
+    covered = ((n_kept + n_changed).sum(axis=0) + 1) / (copies.sum(axis=0)[:, None] + 1)
     gap = (changes[1] - changes[0]) * covered
     together = np.sqrt(gap.clip(0) * gap.T.clip(0))
-    strength = np.where(chance < chance[:, None], np.maximum(shown, together), 0)
+    sharpness = np.argsort(np.lexsort([[field.name for field in records.fields], chance]))
+    strength = np.where(sharpness < sharpness[:, None], np.maximum(shown, together), 0)
 
     fields = list(learnt.fields)
     for k, field in enumerate(records.fields):

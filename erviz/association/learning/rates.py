@@ -103,10 +103,8 @@ def _of_one_entity(field: Field, tally: Tally, copies: np.ndarray, link: Link | 
             rates = np.where(close, rates * (firm @ close) / (rates @ close), firm)
     # One wrong match must not teach a short table that birth dates often change.
     belief = np.clip(1 / field.new, c.BELIEF, c.FIRM_BELIEF)
-    wary = tally.rates(copies, belief, spared=1)  # or one pair of twins would confirm itself
-    wary[-1] = tally.rates(mixed if is_rivalled else sure, belief)[-1]
-    is_other = np.array([*(x.sibling and not field.is_label for x in field.kind.levels), True])
-    return np.where(is_other, wary, rates * (1 - wary @ is_other) / (rates @ ~is_other))
+    new = tally.rates(mixed if is_rivalled else sure, belief)[-1]
+    return _scaled(rates, np.arange(len(rates)) == len(rates) - 1, new)
 
 
 def _of_kin(field: Field, tally: Tally, pairs: np.ndarray) -> np.ndarray:

@@ -36,11 +36,7 @@ def start_rates(field: Field) -> FieldRates:
     if field.among_kin:
         alike = np.where(close, 0, c.KIN_ALIKE)
         is_sibling = np.array([*(level.sibling for level in field.kind.levels), False])
-        alike += (
-            is_sibling
-            * (c.SIBLINGS if field.is_label else c.LOOK_ALIKES)
-            / max(is_sibling.sum(), 1)
-        )
+        alike += is_sibling * c.SIBLINGS / max(is_sibling.sum(), 1)
         close_kin, kin = (copies * close * x + alike * (1 - x) for x in field.among_kin)
         close_kin[-1] += 1 - close_kin.sum()
     kin[-1] += 1 - kin.sum()

@@ -52,10 +52,9 @@ class Tally:
         """Which pairs the other fields show to be of this relation."""
         return self.pairs.vouched[self.relation][:, self.field]
 
-    def rates(self, weight: np.ndarray, belief: float, spared: float = 0) -> np.ndarray:
+    def rates(self, weight: np.ndarray, belief: float) -> np.ndarray:
         """The share of the cells that are copies at each level and, last, that are new, as those
-        are that agree by chance. The start values weigh as much as `belief` cells, and so many
-        cells at each level are `spared`."""
+        are that agree by chance. The start values weigh as much as `belief` cells."""
         values, k, n_levels = self.values, self.field, len(self.first) - 1
         rates, at = values.rates[k, ALONE, self.relation], self.pairs.entries[:, k]
         level, total = self.pairs.level[at >= 0, k], weight @ self.is_filled
@@ -64,7 +63,7 @@ class Tally:
         as_new = rates[-1] * ((level > 0) | (not is_only_copied))
         copied = weight[at >= 0] * as_copy / (as_copy + as_new)
         counts = np.bincount(level, copied, n_levels)[:n_levels]
-        counts = (np.append(counts, total - counts.sum()) - spared).clip(0)
+        counts = np.append(counts, max(total - counts.sum(), 0))
         return (counts + belief * self.first) / (counts.sum() + belief)
 
 

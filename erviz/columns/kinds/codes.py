@@ -1,6 +1,7 @@
 """The model numbers inside a product's name, where one character tells two products apart."""
 
 import re
+import string
 from collections.abc import Sequence
 from itertools import product
 
@@ -8,6 +9,7 @@ import numpy as np
 from rapidfuzz.distance import LCSseq
 
 from erviz.columns.kinds.kind import Kind, Level, Spelt, first_true, folded
+from erviz.text.variants import VARIANTS
 
 MOST_CODES = 3  # of one cell, the longest
 _MEASURE = re.compile(r"\d+(x\d+)?[a-z]{1,4}|\d{1,5}")  # 120gb, 1080p, 2004
@@ -59,5 +61,10 @@ class Codes(Kind):
 
 def _codes(cell: str) -> list[str]:
     words = {folded(word).replace(" ", "") for word in cell.split() if any(map(str.isdigit, word))}
-    codes = (word for word in words if 4 <= len(word) <= 30 and not _MEASURE.fullmatch(word))
+    codes = (word for word in words if 4 <= len(word) <= 30 and not _is_plain(word))
     return sorted(codes, key=lambda word: (-len(word), word))[:MOST_CODES]
+
+
+def _is_plain(word: str) -> bool:
+    """Whether it is a measure, or a colour run together with a size, as in "Navy/10"."""
+    return bool(_MEASURE.fullmatch(word)) or word.rstrip(string.digits) in VARIANTS[0]

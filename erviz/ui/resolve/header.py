@@ -96,7 +96,7 @@ def _formats(stem: str, table: Callable[[], pd.DataFrame], key: str = "rows") ->
 
 
 def counts(shown: Result) -> None:
-    """Rows, spellings, entities with their interval, and how many need a look."""
+    """Rows, spellings, entities reported and expected, and how many need a look."""
     posterior, entities = shown.posterior, shown.entities
     found = derived.remembered(
         posterior, ("overview",), lambda: review.overview(posterior, entities)
@@ -108,9 +108,9 @@ def counts(shown: Result) -> None:
         st.metric("Spellings", f"{found.aliases:,}", width="content")
     st.metric("Entities", f"{found.entities:,}", help=wording.REPORTED, width="content")
     st.metric(
-        "True number (90%)",
-        found.interval,
-        help="The number of entities lies here with 90% probability, if the model holds.",
+        "Expected number",
+        f"{found.expected:,}",
+        help="The mean number of entities over all groupings, if the model holds.",
         width="content",
     )
     st.metric(

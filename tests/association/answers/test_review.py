@@ -10,15 +10,9 @@ def paper():
     return erviz.resolve(erviz.example())
 
 
-def test_the_interval_is_central_over_every_listed_grouping(paper):
-    counts = review.overview(paper, paper.entities())
-    sizes = [(len(grouping), p) for grouping, p in paper.top(paper.n_compatible)]
-
-    def at_most(n):
-        return sum(p for size, p in sizes if size <= n)
-
-    assert at_most(counts.low - 1) < 0.05 <= at_most(counts.low)
-    assert at_most(counts.high - 1) < 0.95 <= at_most(counts.high)
+def test_the_expected_number_is_the_mean_over_every_listed_grouping(paper):
+    mean = sum(len(grouping) * p for grouping, p in paper.top(paper.n_compatible))
+    assert review.overview(paper, paper.entities()).expected == round(mean)
 
 
 def test_a_row_with_no_name_is_counted_but_is_no_entity():

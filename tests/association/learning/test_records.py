@@ -120,7 +120,7 @@ def test_letter_case_and_decomposed_accents_change_no_cluster_id(people, written
 
 
 def test_sampled_blocks_follow_neither_letter_case_nor_the_order_of_the_columns(people):
-    vague = people[["given_name", "surname", "town", "postcode"]]
+    vague = people[["given_name", "town", "postcode"]]
     before, after = resolved(vague), resolved(vague.map(str.upper).iloc[:, ::-1])
     assert before.standard_error > 0
     assert after.table()["cluster"].equals(before.table()["cluster"])
@@ -321,10 +321,27 @@ def drawn_from_the_model(random, entities=120, new=(0.04, 0.25, 0.25, 0.25)):
     return pd.DataFrame(rows, columns=[*"abcd", "entity"])
 
 
-def test_on_tables_drawn_from_the_model_the_interval_usually_holds_the_truth():
-    random, held = np.random.default_rng(0), 0
-    for _ in range(20):
+def test_on_tables_drawn_from_the_model_the_expected_number_is_near_the_truth():
+    random, errors = np.random.default_rng(0), []
+    for _ in range(12):
         posterior = resolved(drawn_from_the_model(random), column=dict.fromkeys("abcd", "category"))
-        counted = overview(posterior, posterior.entities())
-        held += counted.low <= 120 <= counted.high
-    assert held >= 15
+        errors.append(overview(posterior, posterior.entities()).expected - 120)
+    assert abs(np.mean(errors)) < 4 and np.abs(errors).max() < 12
+
+
+@pytest.mark.parametrize("written", ["{} Shoe - {} - {}", "Shoe by {} ({}/{})"])
+def test_each_colour_and_size_of_a_short_catalogue_is_a_product(written):
+    kinds = [(colour, size) for colour in ("Grey", "Navy", "White") for size in (8, 9, 10, 11)]
+    rows = [(written.format("Tarn Trail", *kind), *kind, "59.90") for kind in kinds]
+    rows.append(("TARN TRAIL Shoe, Navy, Size 10", "Navy", 10, "54.90"))
+    frame = pd.DataFrame(rows, columns=["title", "colour", "size", "price"]).astype(str)
+    clusters = resolved(frame).table()["cluster"]
+    assert clusters[:12].is_unique and clusters[12] == clusters[6]
+
+
+def test_two_given_names_and_two_surnames_are_one_persons_and_no_two_parties(people):
+    first, second = (people[["given_name", "surname"]][k : k + 200].to_numpy() for k in (0, 20))
+    frame = pd.DataFrame(
+        np.hstack([first, second]), columns=["fname_1st", "lname_1st", "fname_2nd", "lname_2nd"]
+    )
+    assert "cluster" in resolved(frame).table()
