@@ -20,7 +20,7 @@ from erviz.columns.recognition import PERSONAL, header_words
 from erviz.data import Columns
 
 # How often kin share an own field's value: as twins do a birth date, couples an e-mail address,
-# the parts of a series their year, and flats their house number.
+# the parts of a series their year, a household its phone, and flats their house number.
 RARELY, TWINS, COUPLES, OFTEN, HALF, MOSTLY = 0.005, 0.05, 0.08, 0.3, 0.5, 0.8
 # How often an entity's value is new: one that lasts for life, one that lasts, and one that may.
 NEVER, SELDOM, SOMETIMES = 0.003, 0.02, 0.08

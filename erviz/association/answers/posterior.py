@@ -168,7 +168,7 @@ class Posterior:
         `filled` is the share of rows that have a value. Within an entity, a cell repeats another
         with the chance `agrees`, or is an `altered` copy, most often as `how` says. `if_same` and
         `if_different` are the log odds that agreeing in a typical value, and differing, are worth.
-        A column that `follows` another counts for less.
+        A column that `follows` another counts for less. One that `lasts` has one true value.
         """
         return columns.learnt_table(self._fitted)
 
