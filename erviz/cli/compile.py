@@ -52,6 +52,7 @@ def _name_trees() -> None:
 
 
 def _tables() -> None:
+    from erviz.association.answers.pair_scores import pair_scores
     from erviz.examples.mentions import authors  # `erviz --help` must not wait for it
 
     for text in (_RECORDS, _MENTIONS):
@@ -62,6 +63,7 @@ def _tables() -> None:
     kinds = {"street": "text", "email": "list"}  # for the kernels that compare texts
     scenario = erviz.read_scenario(people, column=kinds, notify=_unsaid)
     erviz.resolve(scenario, effort=0.01).match(people[:2])
+    pair_scores(erviz.resolve(erviz.read_scenario(io.StringIO(_RECORDS))))
     erviz.link(people[::2], people[1::2].rename(columns={"street": "home"}), notify=_unsaid).links()
 
 

@@ -8,7 +8,7 @@ from scipy.sparse import csc_array, csr_array
 
 from erviz.kernels.compiler import cached
 
-SPACE, _ZERO = ord(" "), ord("0")
+SPACE = ord(" ")
 PIECE = 5  # characters in a piece of a word
 _WHOLE = 2**31
 _ADJACENT = 1e-3
@@ -20,20 +20,6 @@ def spaced(texts: Collection[str]) -> tuple[np.ndarray, np.ndarray]:
     joined = f" {'  '.join(texts)} ".encode("utf-32-le", "replace")
     lengths = np.fromiter(map(len, texts), np.int64, len(texts))
     return np.frombuffer(joined, np.int32), np.append(0, (lengths + 2).cumsum())
-
-
-def whole_words(texts: Collection[str]) -> csr_array:
-    """Which words each folded text has."""
-    return incidence(*_hashes(*spaced(texts), _WHOLE, False))
-
-
-def numbers(texts: Collection[str]) -> csr_array:
-    """Which runs of digits each text has, whatever their leading zeros."""
-    chars, ends = spaced(texts)
-    digits = np.where(np.strings.isdecimal(chars.view("U1")), chars, SPACE)
-    _blank_leading_zeros(digits)
-    digits.flags.writeable = False  # as `chars` is, or the kernel would compile again
-    return incidence(*_hashes(digits, ends, _WHOLE, False))
 
 
 def words_and_trigrams(texts: Collection[str]) -> csr_array:
@@ -94,13 +80,6 @@ def nearest(
     """
     both = vectors.indptr, vectors.indices, vectors.data, back.indptr, back.indices, back.data
     return _nearest(*both, side, rows.start, rows.stop, most, budget)
-
-
-@cached()
-def _blank_leading_zeros(chars: np.ndarray) -> None:
-    for at in range(1, len(chars) - 1):
-        if chars[at] == _ZERO and chars[at - 1] == SPACE and chars[at + 1] != SPACE:
-            chars[at] = SPACE
 
 
 @cached()

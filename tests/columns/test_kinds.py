@@ -140,7 +140,7 @@ def test_the_cells_decide_a_kind_and_the_header_only_hints(header, cells, kind):
         ("date", "1980-03-04", "1980", "the same as far as both go"),
         ("date", "1980-03-04", "1951-11-22", "different"),
         ("given", "William", "Bill", "a name and its short form"),
-        ("given", "Ronald", "Donald", "two names that look alike"),
+        ("given", "Ronald", "Donald", "different"),
         ("given", "Maria", "Mario", "two names that look alike"),
         ("family", "Tarn", "Tarm", "a slip apart"),
         ("phone", "312 555 0134", "555-0134", "the same but for an area code"),

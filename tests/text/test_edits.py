@@ -1,7 +1,5 @@
 """The kernels that compare many texts, against rapidfuzz and plain Python."""
 
-import re
-
 import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -24,17 +22,19 @@ def test_differences_are_those_of_rapidfuzz(texts):
 
 
 @given(st.lists(st.text("001a ٣", max_size=8), min_size=1, max_size=8))
-def test_texts_share_the_words_and_numbers_that_their_sets_do(texts):
-    words = [set(text.split()) for text in texts]
-    numbers = [{digits.lstrip("0") for digits in re.findall(r"\d+", text)} for text in texts]
-    for sets, matrix in ((words, vectors.whole_words(texts)), (numbers, vectors.numbers(texts))):
-        assert (matrix @ matrix.T).toarray().tolist() == [[len(a & b) for b in sets] for a in sets]
+def test_texts_share_the_pieces_that_their_sets_do(texts):
+    sets = [
+        {word[k : k + 5] for word in text.split() for k in range(max(len(word) - 4, 1))}
+        for text in texts
+    ]
+    matrix = vectors.pieces(texts)
+    assert (matrix @ matrix.T).toarray().tolist() == [[len(a & b) for b in sets] for a in sets]
 
 
 def test_the_nearest_rows_do_not_depend_on_how_the_rows_are_divided():
     random = np.random.default_rng(0)
     texts = [" ".join(random.choice(list("abcdefgh"), 3)) for _ in range(60)]
-    matrix = vectors.tf_idf(vectors.whole_words(texts))
+    matrix = vectors.tf_idf(vectors.pieces(texts))
     side = np.full(60, -1, np.int8)
 
     def nearest(first, last, budget):

@@ -1,9 +1,12 @@
 """What the model of records makes of each pair when it sees no third row."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 
 from erviz.association.answers.posterior import Posterior
+from erviz.association.evidence.cells import log_weight
 from erviz.data import limits
 
 
@@ -19,7 +22,12 @@ def pair_scores(posterior: Posterior) -> pd.DataFrame:
     limits.enforce(len(records), limits.SQUARE_ALIASES, "rows in a square table", cure)
     scores = np.eye(len(records))
     a, b = weights.pairs.T
-    scores[a, b] = scores[b, a] = np.exp(-np.logaddexp(0, -weights.odds))
+    # The screening odds take a pair in either order, and an entity's weight in just one.
+    odds, weigh = weights.odds.copy(), partial(log_weight, weights.cells)
+    alone = np.array([weigh(np.array([row])) for row in range(len(records))])
+    offered = weights.pairs[weights.offered]
+    odds[weights.offered] = [weigh(pair) for pair in offered] - alone[offered].sum(axis=1)
+    scores[a, b] = scores[b, a] = np.exp(-np.logaddexp(0, -odds))
     original = records.original
     repeated = np.exp(-np.logaddexp(0, -weights.cells.log_repeat[original]))
     scores = np.where(original == original[:, None], repeated, scores[original][:, original])

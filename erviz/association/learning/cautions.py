@@ -52,14 +52,14 @@ def cautions(records: Records, learnt: Learnt, weights: Weights) -> list[str]:
     if not len(records.apart) and (n := _only_named(records, weights)):
         found.append(
             f"{n:,} rows have nothing but a name in common with a row that they may match: no "
-            "other column is filled in both. Their confidence is low, and only more data can tell."
+            "other column is filled in both. Only the name's rarity speaks for them."
         )
     return found
 
 
 def _only_named(records: Records, weights: Weights) -> int:
     beside = [not is_name(field, records.mentions.columns) for field in records.fields]
-    pairs = weights.pairs[np.abs(weights.odds) < 3]
+    pairs = weights.pairs[weights.odds > -3]
     filled = records.codes[:, beside] >= 0
     blind = ~(filled[pairs[:, 0]] & filled[pairs[:, 1]]).any(axis=1)
     return len(np.unique(pairs[blind])) * any(beside)

@@ -32,7 +32,7 @@ RARITY_BELIEF = 5.0  # a kind's rarity weighs as much as this many values of the
 OUTSIDERS = 20  # entities with other values, without which all is common in a very short table
 SLIP_HITS = 0.03  # the chance that a slip makes one given other value
 TEXT_STEEPNESS = 0.6  # how fast strangers' scores thin out, for each unit of a text's information
-TEXT_STEEPNESS_RANGE = (2.0, 14.0)
+TEXT_STEEPNESS_RANGE = (6.0, 14.0)
 TEXT_STRANGERS = 0.3  # the score that about one stranger in the table reaches
 CONTRASTS = (1.0, 0.85, 0.75)  # a score is multiplied by these: no contrast, a word, a number
 

@@ -64,12 +64,13 @@ def with_dependence(
             as_sure = (
                 (shown[k] > c.FOLLOWS) & (bound[k] > 0.8 * bound[k, other]) & (strength[k] > 0)
             )
+            binds = bound[k, other if shown[k, other] > c.FOLLOWS else as_sure]
             as_sure[other] = True
             followed = [j for j in np.argsort(-strength[k], kind="stable") if as_sure[j]]
             fields[k] = replace(
                 fields[k],
                 follows=tuple(records.fields[j].name for j in followed[:MOST_FOLLOWED]),
-                bound=float(min(bound[k, other], MOST_BOUND)) * bool(shown[k, other] > c.FOLLOWS),
+                bound=float(min(np.max(binds, initial=0), MOST_BOUND)),
                 new_if=tuple(np.sort(odds / (1 + odds)).clip(1e-4, 1 - 1e-4).tolist()),
             )
     return replace(learnt, fields=tuple(fields))

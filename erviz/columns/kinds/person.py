@@ -68,7 +68,10 @@ class Given(Kind):
         # Twins are given names that rhyme, and a slip seldom changes the first sound.
         rhymes = (sound[u] != sound[v]) & (spelt.tail == spelt.longer - 1) & (spelt.shorter >= 4)
         rhymes &= (spelt.shorter == spelt.longer) & ~_nicknames(values, u, v)
-        alike = spelt.within(2, 5) | (likeness >= 0.8) | (spelt.ends() & (spelt.shorter >= 3))
+        alike = spelt.within(2, 5) | (likeness >= 0.8)
+        # Nor is a misspelt Ronald a bridge to Donald.
+        alike &= (sound[u] == sound[v]) | ~(known[u] | known[v])
+        alike |= spelt.ends() & (spelt.shorter >= 3)
         levels = first_true(
             [
                 (_nicknames(values, u, v) | (begins & (spelt.shorter >= 3))) & could_be,
