@@ -37,6 +37,8 @@ def with_expectations(fields: Sequence[Field], is_person: bool, roles: Columns) 
     subject = "person" if is_person else _subject(fields, roles)
     is_placed = any(field.kind.name in ("address", "street") for field in fields)
     expected = [_expected(field, subject, is_placed, roles) for field in fields]
+    if roles.link and len(fields) == 1:
+        expected = [replace(expected[0], is_lone=True)]
     if subject == "home":
         expected = _with_parts_of_homes(expected)
     if subject == "thing":

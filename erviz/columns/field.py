@@ -45,6 +45,7 @@ class Field:
     among_kin: tuple[float, float] | None = None
     is_label: bool = False  # whether it names a thing, so that strangers seldom share it
     is_unique: bool = False  # and whether nothing else could tell apart two that did
+    is_lone: bool = False  # whether it is all that two linked tables have in common
     again: Callable[[NewCells], np.ndarray] | None = None  # reads new rows as these were read
     # For a shard of a longer table: the other rows with each value, and all rows for each of these.
     elsewhere: np.ndarray | None = None

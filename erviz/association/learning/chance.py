@@ -114,7 +114,8 @@ def _of_texts(
     unseen += _held_elsewhere(field, holders)[comparison.value]
     strangers = np.log(rivals_near(holders, score, steepness) + unseen)
     both_ways = np.bincount(pair + 1, strangers)[pair + 1] / np.bincount(pair + 1)[pair + 1]
-    among = entities + field.outsiders * c.OUTSIDERS
+    # Strangers are counted at a level or nearer, which overstates them. Other fields offset that.
+    among = (entities + field.outsiders * c.OUTSIDERS) * (c.LONE_TEXT if field.is_lone else 1)
     chance = np.exp(np.where(pair < 0, strangers, both_ways)) / among
     least = np.maximum(
         np.append(np.exp(-likeness.surprise), 0)[pair], field.known_shares[comparison.value]

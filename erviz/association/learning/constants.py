@@ -34,6 +34,7 @@ SLIP_HITS = 0.03  # the chance that a slip makes one given other value
 TEXT_STEEPNESS = 0.6  # how fast strangers' scores thin out, for each unit of a text's information
 TEXT_STEEPNESS_RANGE = (6.0, 14.0)
 TEXT_STRANGERS = 0.3  # the score that about one stranger in the table reaches
+LONE_TEXT = 3  # how far strangers are overstated, where a text has no other field beside it
 CONTRASTS = (1.0, 0.85, 0.75)  # a score is multiplied by these: no contrast, a word, a number
 
 # What lasts, and what follows from what

@@ -46,7 +46,8 @@ def relearnt(
     related, kin = _thinned(found.related, found.kin, np.zeros(len(found.kin), bool))
     of_copies, of_kin = (seen(fields, weights, pairs) for pairs in (copied, related))
     of_copies.vouched[SAME][: found.is_known.sum()] = True
-    is_rivalled = bool(link and link.one_to_one)
+    # Nothing can vouch for a lone field, so between two tables a lead over the runner-up must do.
+    is_rivalled = bool(link and (link.one_to_one or len(fields) == 1))
     agreements = _agreements(weights.values, labels, worth)
 
     def of_field(k: int) -> FieldRates:
@@ -61,7 +62,7 @@ def relearnt(
         tally = Tally(weights.values, of_copies, k, SAME, np.array(start.copies))
         rates = replace(
             start,
-            copies=tuple(_of_one_entity(field, tally, copies[:, 0], link).tolist()),
+            copies=tuple(_of_one_entity(field, tally, copies[:, 0], link, is_rivalled).tolist()),
             kin=among_kin(LOOSE_KIN, start.kin),
             close_kin=among_kin(CLOSE_KIN, start.close_kin) if field.is_own else (),
             agreement=agreement,
@@ -82,12 +83,14 @@ def relearnt(
     return with_dependence(learnt, records, families, worth, of_copies.agrees, filled * copies)
 
 
-def _of_one_entity(field: Field, tally: Tally, copies: np.ndarray, link: Link | None) -> np.ndarray:
+def _of_one_entity(
+    field: Field, tally: Tally, copies: np.ndarray, link: Link | None, is_rivalled: bool
+) -> np.ndarray:
     """A grouping must not confirm itself. So how often an entity's own field changes is learnt
-    from the pairs that other fields vouch for, and the rest of the pairs count for little."""
+    from the pairs that other fields vouch for, and the rest of the pairs count for little.
+    Rows that compete for one partner leave no room for drift."""
     if not field.is_own and field.new >= c.LASTING_AT_FIRST:
         return tally.rates(copies, c.BELIEF)
-    is_rivalled = bool(link and link.one_to_one)  # then there is no room for drift
     close, sure = close_levels(field), copies * tally.is_vouched
     vouched, unvouched = sure @ tally.is_filled, (copies - sure) @ tally.is_filled
     counted = min(c.UNVOUCHED / (1 + vouched / c.ENOUGH_VOUCHED), unvouched)

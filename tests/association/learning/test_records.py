@@ -345,3 +345,18 @@ def test_two_given_names_and_two_surnames_are_one_persons_and_no_two_parties(peo
         np.hstack([first, second]), columns=["fname_1st", "lname_1st", "fname_2nd", "lname_2nd"]
     )
     assert "cluster" in resolved(frame).table()
+
+
+def test_two_lists_of_bare_titles_are_linked_through_added_words(people):
+    names = people["surname"][people["surname"].str.isalpha()].str.title().unique()[:150]
+    left = pd.DataFrame(
+        {"title": [f"{a} {b} Hospital" for a, b in zip(names, names[::-1][1:], strict=False)]}
+    )
+    endings = [" Trust", " Clinics", " Annex"]
+    right = pd.DataFrame({"title": [left["title"][k] + endings[k // 3 % 3] for k in range(30)]})
+    sides = [
+        x.assign(record_id=[f"{s}{k}" for k in x.index])
+        for s, x in zip("ab", (left, right), strict=True)
+    ]
+    posterior = erviz.link(*sides, notify=str)
+    assert sum(posterior.pair(f"a{k}", f"b{k}") > 0.5 for k in range(30)) >= 27
