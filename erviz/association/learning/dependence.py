@@ -51,7 +51,7 @@ def with_dependence(
     covered = ((n_kept + n_changed).sum(axis=0) + 1) / (copies.sum(axis=0)[:, None] + 1)
     gap = (changes[1] - changes[0]) * covered
     together = np.sqrt(gap.clip(0) * gap.T.clip(0))
-    sharpness = np.argsort(np.lexsort([[field.name for field in records.fields], chance]))
+    sharpness = np.argsort(np.lexsort((np.array([f.name for f in records.fields]), chance)))
     strength = np.where(sharpness < sharpness[:, None], np.maximum(shown, together), 0)
 
     fields = list(learnt.fields)
