@@ -24,12 +24,12 @@ def spaced(texts: Collection[str]) -> tuple[np.ndarray, np.ndarray]:
 
 def words_and_trigrams(texts: Collection[str]) -> csr_array:
     """Which words, and which runs of three characters across words, each folded text has."""
-    return incidence(*_hashes(*spaced(texts), _WHOLE, True))
+    return incidence(*piece_keys(texts, finer=True))
 
 
 def pieces(texts: Collection[str]) -> csr_array:
     """Which short words, and which pieces of longer ones, each folded text has."""
-    return incidence(*_hashes(*spaced(texts), PIECE, False))
+    return incidence(*piece_keys(texts, finer=False))
 
 
 def piece_keys(texts: Collection[str], finer: bool) -> tuple[np.ndarray, np.ndarray]:

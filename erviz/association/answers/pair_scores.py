@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+import scipy
 
 from erviz.association.answers.posterior import Posterior
 from erviz.association.evidence.cells import log_weight
@@ -27,9 +28,9 @@ def pair_scores(posterior: Posterior) -> pd.DataFrame:
     alone = np.array([weigh(np.array([row])) for row in range(len(records))])
     offered = weights.pairs[weights.offered]
     odds[weights.offered] = [weigh(pair) for pair in offered] - alone[offered].sum(axis=1)
-    scores[a, b] = scores[b, a] = np.exp(-np.logaddexp(0, -odds))
+    scores[a, b] = scores[b, a] = scipy.special.expit(odds)
     original = records.original
-    repeated = np.exp(-np.logaddexp(0, -weights.cells.log_repeat[original]))
+    repeated = scipy.special.expit(weights.cells.log_repeat[original])
     scores = np.where(original == original[:, None], repeated, scores[original][:, original])
     np.fill_diagonal(scores, 1)
     ids = records.mentions.record_ids[records.order]
