@@ -17,11 +17,11 @@ st.title("What would a greedy algorithm say?", anchor=False)
 toolbar.toolbar(space)
 
 typed = is_typed(space.scenario)
-if typed:
+if typed and not space.scenario.links():
     alphas = [0.0]
     st.markdown(
-        "Records have no network, so the greedy tree (α = 0) merges the rows whose cells are spelt "
-        "most alike. The other merges by the posterior's pair probabilities."
+        "These records have no partners, so the greedy tree (α = 0) merges the rows whose cells "
+        "are spelt most alike. The other merges by the posterior's pair probabilities."
     )
 else:
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -14,9 +14,9 @@ from erviz.ui.explorer import hidden_truth, loading, records, settings, sources,
 from erviz.ui.explorer.rates import rate_sliders
 from erviz.ui.explorer.scenario_tables import scenario_tables
 
-HEIGHT = 540
+HEIGHT, LINKS_HEIGHT = 540, 210
 SEEN = "aliases at noisy positions, and who dealt with whom"
-TYPED = "records. Edit a cell, or fill a blank row"
+TYPED = "records, and who appeared with whom"
 
 space = state.workspace()
 receive(space)
@@ -72,8 +72,8 @@ with observed:
             views.grouping_drawn(space, posterior, heading)
     if typed:
         records.record_editor(space)
-        with st.container(horizontal=True, gap="xsmall"):
-            toolbar.history_buttons(space)
+        canvas(space, posterior, LINKS_HEIGHT)
+        records.partner_switch(space)
     elif scenario.mentions is None:
         canvas(space, posterior, HEIGHT - 75, anchors)
     else:

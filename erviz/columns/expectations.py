@@ -48,7 +48,8 @@ def with_expectations(fields: Sequence[Field], is_person: bool, roles: Columns) 
 
 def is_name(field: Field, roles: Columns) -> bool:
     """Whether it is the row's name, or a part of that."""
-    return field.kind.name in PERSONAL or field.headers[0] in roles.name
+    is_title = field.is_label and field.kind.name in ("organisation", "text")
+    return field.kind.name in PERSONAL or is_title or field.headers[0] in roles.name
 
 
 def _subject(fields: Sequence[Field], roles: Columns) -> str:

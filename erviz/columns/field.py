@@ -50,6 +50,7 @@ class Field:
     # For a shard of a longer table: the other rows with each value, and all rows for each of these.
     elsewhere: np.ndarray | None = None
     times: float = 1.0
+    absent: float = 0.0  # entities that the model describes, and the table is too short to hold
 
     def __getstate__(self) -> dict[str, Any]:
         """A worker only compares values, and `again` may refer to much else."""

@@ -131,8 +131,9 @@ def _taken_at_their_word(
     plain = plain_fields([c for c in used if c not in person and c.header not in lines], cells)
     rest = [field for field in plain if field.values.size]
     fields += with_addresses(rest, lines, are_homes=bool(lines.keys() & name)) if lines else rest
-    fields = with_expectations(fields, bool(person), roles)
-    return TableReading(_every_column(mentions, columns), tuple(fields))
+    fields = with_expectations(with_parts_once(fields, cells, name), bool(person), roles)
+    made = model_numbers(fields, cells, name)
+    return TableReading(_every_column(mentions, columns), (*fields, *made))
 
 
 def _address_lines(

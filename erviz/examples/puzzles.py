@@ -74,10 +74,24 @@ PUZZLES = {
         ),
         people=300_000,
     ),
+    "shippers": Puzzle(
+        "Two shippers of one name",
+        "Rows 1 and 3 are two firms, with two tax ids, and the cells of row 5 fit both. Only its "
+        "partner says which it is. Switch the partners off, or turn row 6 into Casa Verde Coffee.",
+        (
+            "company,town,tax_id,group_id",
+            "Meridian Trading,Busan,60481227,A",
+            "Holt Timber,Leith,,A",
+            "Meridian Trading,Santos,19375508,B",
+            "Casa Verde Coffee,Genoa,,B",
+            "Meridian Trading,,,C",
+            "Holt Timber,,,C",
+        ),
+    ),
     "products": Puzzle(
         "A product line",
         "One flask comes in two sizes. Rows 1 and 3 have the very same name and are two products, "
-        "while 1 and 2 are one. Row 5 could be either: give it a size or a colour.",
+        "while 1 and 2 are one. Row 5 could be either, or a third: give it a size or a colour.",
         (
             "product,size,colour",
             "Norda Steel Trail Flask,500 ml,blue",

@@ -3,6 +3,7 @@
 import io
 from collections.abc import Mapping
 from dataclasses import replace
+from string import ascii_uppercase
 
 import numpy as np
 import pandas as pd
@@ -11,7 +12,7 @@ from erviz.association.build.records import compared_records
 from erviz.columns.kinds import KINDS
 from erviz.columns.reading import read_columns
 from erviz.columns.recognition import recognise
-from erviz.data import Columns, InputError, Mentions, Parameters, Scenario, limits, silent
+from erviz.data import Columns, InputError, Mentions, Scenario, limits, silent
 from erviz.data.numbered import is_numbered
 from erviz.examples.town import rates_for, town_rates, with_people
 from erviz.io.tables.reader import read_table
@@ -26,8 +27,8 @@ def typed_records(
 ) -> Scenario:
     """The scenario of a short table, under the rates of a simulated town.
 
-    Its aliases are "1", "2" and so on. Rows with one `group_id` are never one entity.
-    `people` makes the town another size.
+    Its aliases are "1", "2" and so on. Rows with one `group_id` appeared together, so they are
+    partners and never one entity. `people` makes the town another size.
 
     Examples
     --------
@@ -46,15 +47,13 @@ def typed_records(
     roles = Columns(
         name=(NUMBER,),
         record=NUMBER,
-        group=GROUP if GROUP in frame else None,
         evidence=tuple(kinds),
         kinds=tuple(kinds.items()),
         has_names=False,
     )
     frame.index = pd.Index(NUMBERS[: len(frame)])
-    blank = Scenario(title=title, notes=notes, parameters=Parameters(network="none"))
     learnt = town_rates() if people is None else with_people(town_rates(), people)
-    return _holding(blank.replace(learnt=learnt), frame, roles)
+    return _holding(Scenario(title=title, notes=notes, learnt=learnt), frame, roles)
 
 
 def pasted_records(text: str) -> Scenario:
@@ -86,6 +85,31 @@ def with_cells(scenario: Scenario, cells: pd.DataFrame) -> Scenario:
     return _holding(scenario, cells, scenario.mentions.columns)
 
 
+def linked(scenario: Scenario, a: str, b: str) -> Scenario:
+    """The scenario in which two rows appeared together, and so with each other's partners."""
+    cells, groups = cells_of(scenario), _groups(scenario, a, b)
+    taken = [group for group in groups[[b, a]] if group]
+    unused = next(letter for letter in ascii_uppercase if letter not in set(groups))
+    groups[groups.isin(taken) | groups.index.isin([a, b])] = (*taken, unused)[0]
+    return with_cells(scenario, cells.assign(**{GROUP: groups}))
+
+
+def unlinked(scenario: Scenario, a: str, b: str) -> Scenario:
+    """The scenario in which the later of two partners has left their group."""
+    cells, groups = cells_of(scenario), _groups(scenario, a, b)
+    members = groups.index[groups == groups[a]]
+    if b in members:
+        groups[members if len(members) == 2 else max(a, b, key=int)] = ""
+    return with_cells(scenario, cells.assign(**{GROUP: groups}))
+
+
+def _groups(scenario: Scenario, *rows: str) -> pd.Series:
+    cells = cells_of(scenario)
+    if not set(rows) <= set(cells.index):
+        raise InputError("That row is empty. Fill in a cell before you link it.")
+    return cells.reindex(columns=[GROUP], fill_value="")[GROUP].str.strip()
+
+
 def _kinds(frame: pd.DataFrame) -> Mapping[str, str]:
     """Settled once, so that editing a cell never makes its column another kind."""
     town = {rates.name: rates.kind for rates in town_rates().fields if rates.kind in KINDS}
@@ -98,6 +122,9 @@ def _kinds(frame: pd.DataFrame) -> Mapping[str, str]:
 
 def _holding(scenario: Scenario, cells: pd.DataFrame, roles: Columns) -> Scenario:
     table = cells.fillna("").astype("str").rename_axis(roles.record).reset_index()
+    if GROUP in table and (table[GROUP] == "").all():
+        table = table.drop(columns=GROUP)
+    roles = replace(roles, group=GROUP if GROUP in table else None)
     longest = max(map(len, table.to_numpy().ravel()))
     limits.enforce(longest, limits.NAME_CHARACTERS, "characters in a cell", "Shorten it.")
     fields = read_columns(Mentions(table, roles)).fields

@@ -9,6 +9,7 @@ import plotly.graph_objects as go
 
 from erviz.association.answers.posterior import Posterior
 from erviz.data import Partition
+from erviz.data.numbered import is_numbered
 from erviz.data.plurals import counted
 from erviz.dendrogram.agglomeration import from_pairs
 from erviz.plot import style
@@ -54,7 +55,8 @@ def pairs(
     moved = np.ix_(*[table.index.get_indexer(order)] * 2)
     probability = table.to_numpy()[moved]
     impossible = posterior.impossible(shown).to_numpy()[moved]
-    labels = list(map(posterior.label, order))
+    is_beside_its_table = is_numbered(posterior.scenario.mentions)
+    labels = list(order if is_beside_its_table else map(posterior.label, order))
 
     chosen = _cells_of(order, selected)
     traces = [

@@ -146,7 +146,7 @@ def partners(posterior: Posterior, explanation: Explanation) -> list[str]:
         if one != other:
             who += f" and {posterior.label(other)}, if those are one"
             known = f"a chance of {style.percent(shared)}; {known} in all"
-        found.append(f"{who} ({known})")
+        found.append(f"{who}: {known}")
     return found
 
 

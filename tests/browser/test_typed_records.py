@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 import erviz
 from erviz.io.formats.link import unpack
-from tests.browser.drawing import wait_for_pair
+from tests.browser.drawing import Canvas, wait_for_pair
 
 
 def type_into(visitor, row, across, text):
@@ -18,15 +18,17 @@ def type_into(visitor, row, across, text):
     visitor.page.keyboard.press("Enter")
 
 
-def test_typing_a_name_moves_the_heatmap_and_goes_into_the_link(visitor):
+def test_a_typed_name_moves_the_heatmap_and_goes_into_the_link_with_a_drawn_partner(visitor):
     visitor.open("/").press("Records")
     visitor.see("Nora and Nina")
     wait_for_pair(visitor, "1", "5", 0.1, 0.9)
     type_into(visitor, 5, 0.15, "Nora")
     wait_for_pair(visitor, "1", "5", 0.95, 1)
-    visitor.settle()
+    Canvas(visitor).link("1", "6")
+    visitor.see("Partners count as evidence")
     [token] = parse_qs(urlsplit(visitor.page.url).query)["scenario"]
     assert erviz.resolve(unpack(token)).pair("1", "5") > 0.95
+    assert unpack(token).links() == (("1", "6", 1),)
 
     visitor.press("Paste")
     box = visitor.page.get_by_test_id("stPopoverBody")

@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,6 +15,7 @@ from erviz.examples.typed_records import (
     is_typed,
     pasted_records,
     typed_records,
+    unlinked,
     with_cells,
 )
 from erviz.io.formats.link import pack, unpack
@@ -32,12 +35,32 @@ def chance(scenario, a, b):
 def test_a_built_in_table_is_exact_in_doubt_and_the_same_after_a_link(name):
     scenario = puzzle(name)
     posterior = erviz.resolve(scenario)
-    assert posterior.n_compatible == bell(len(scenario.aliases))
+    assert posterior.exact
+    assert scenario.links() or posterior.n_compatible == bell(len(scenario.aliases))
     assert posterior.scenario.learnt == scenario.learnt
     assert posterior.pair_table()["probability"].between(0.1, 0.9).any()
     arrived = unpack(pack(scenario))
     assert is_typed(arrived)
     assert erviz.resolve(arrived).pairs().equals(posterior.pairs())
+
+
+# A file's column is left out if it is the same in every row, as in the other two tables.
+@pytest.mark.parametrize("name", ["move", "typo", "shippers", "products"])
+def test_typed_records_and_a_file_of_them_have_the_same_probabilities_under_the_same_rates(name):
+    typed = puzzle(name)
+    file = erviz.read_scenario(cells_of(typed).reset_index(), notify=lambda _: None)
+    one, other = erviz.resolve(typed), erviz.resolve(file.replace(learnt=typed.learnt))
+    for a, b in combinations(typed.aliases, 2):
+        assert other.pair(a, b) == pytest.approx(one.pair(a, b), abs=1e-4)
+
+
+def test_a_partner_says_which_of_two_namesakes_a_row_is_and_is_named_as_the_reason():
+    shippers = puzzle("shippers")
+    posterior, alone = erviz.resolve(shippers), erviz.resolve(unlinked(shippers, "5", "6"))
+    assert posterior.pair("3", "5") < 0.25 < 0.75 < posterior.pair("1", "5")
+    assert "both deal with Holt Timber" in posterior.explain("1", "5").sentence
+    assert alone.pair("1", "5") == pytest.approx(alone.pair("3", "5"), abs=0.01)
+    assert chance(edited(shippers, "6", company="Casa Verde Coffee"), "3", "5") > 0.75
 
 
 def test_a_dozen_rows_have_every_grouping_weighed_and_fit_a_link():

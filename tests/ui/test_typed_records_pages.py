@@ -9,6 +9,7 @@ from erviz.examples.puzzles import puzzle
 from erviz.examples.typed_records import cells_of, pasted_records
 from erviz.experiments.lessons.records import near_miss, stories, two_lists
 from erviz.experiments.records import VALUES, Tables, study_records
+from erviz.ui.canvas.inbox import Inbox
 from erviz.ui.core.state import Workspace
 from erviz.ui.explorer.records import with_record_edits
 from erviz.ui.lessons.catalogue import LESSONS
@@ -60,6 +61,24 @@ def test_a_blank_row_becomes_a_record_under_its_own_number():
     assert (cells.loc["10", "surname"], cells.loc["1", "town"]) == ("Ash", "")
 
 
+def test_partners_are_typed_or_drawn_and_each_step_can_be_undone():
+    space, inbox = Workspace("explorer", puzzle("typo")), Inbox()
+
+    def links_after(kind, *values):
+        edit = {"inbox": inbox.name, "serial": inbox.seen + 1, "kind": kind, "amend": False}
+        inbox.receive(space, [edit | {"values": list(values)}])
+        return {a + b for a, b, _ in space.scenario.links()}
+
+    groups = {0: {"group_id": "x"}, 4: {"group_id": "x"}}
+    space.edit(with_record_edits(space.scenario, {"edited_rows": groups}))
+    assert links_after("transact", "2", "3") == {"15", "23"}
+    assert links_after("transact", "4", "5") == {"15", "23", "14", "45"}
+    assert links_after("count", "1", "4", 0) == {"15", "23"}
+    assert links_after("count", "1", "5", 0) == {"23"}
+    assert links_after("undo") == links_after("add", "6", [0]) == {"15", "23"}
+    assert "their table" in inbox.refusal(space)
+
+
 @pytest.mark.parametrize(
     ("number", "right"),
     [
@@ -86,10 +105,10 @@ def test_a_slip_joins_and_another_value_is_kin_unless_kin_are_ignored(word, is_s
     assert erviz.resolve(near_miss(word, kin=False)).pair("1", "2") > 0.9
 
 
-def test_a_rival_shares_the_probability_and_leaves_the_pairs_evidence_alone():
-    alone, contested = (erviz.resolve(two_lists(n, False)) for n in (0, 1))
+def test_a_rival_shares_the_probability_of_a_pair_that_scores_as_all_but_certain():
+    contested = erviz.resolve(two_lists(1, False))
     scores = pair_scores(contested)["1"][["2", "3"]]
-    assert contested.compare("1", "2").equals(alone.compare("1", "2"))
+    assert scores.min() > 0.99
     odds = scores / (1 - scores)
     assert contested.pair("1", "2") == pytest.approx(odds["2"] / (1 + odds.sum()))
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from erviz.association.candidates.comparison import Comparison
 from erviz.association.learning import constants as c
+from erviz.association.learning.absent import usual_shares
 from erviz.association.learning.neighbours import Holders, entities_near, rivals_near
 from erviz.association.learning.survival import survival_of
 from erviz.columns.field import Field
@@ -58,7 +59,7 @@ def chances(
     rarity = 1 / np.maximum(chance, np.maximum(exact[u], exact[v])).clip(max=1)
     # A slip makes a value that is otherwise unheard of. One that others have is seldom a slip.
     others = np.diff(start) - 1 + _held_elsewhere(field, holders)
-    others = np.maximum(others / entities * field.is_own, field.known_shares)
+    others = np.maximum(others / (entities + field.absent) * field.is_own, field.known_shares)
     is_slip = np.array([*(x.slip for x in field.kind.levels), False])[level]
     attested = np.minimum(others[u], others[v]) * is_slip
     own = np.minimum(rarity, c.SLIP_HITS / np.maximum(attested, 1e-30))
@@ -87,8 +88,11 @@ def near_shares(
     if not kind.graded:  # then a stranger must stand to it in the very same way
         others[:, 1:], usual = np.diff(near) - 1, np.diff(usual, prepend=0)
     least = kind.floor * usual * (np.arange(len(usual)) > 0)
-    shares = (others.clip(0) + unseen) / (entities + field.outsiders * c.OUTSIDERS)
-    return np.maximum(np.maximum(shares, least), field.known_shares[:, None], dtype=np.float32)
+    counted = entities + field.outsiders * c.OUTSIDERS
+    shares = np.maximum((others.clip(0) + unseen) / counted, least)
+    if field.absent:
+        shares = (shares * counted + usual_shares(field) * field.absent) / (counted + field.absent)
+    return np.maximum(shares, field.known_shares[:, None], dtype=np.float32)
 
 
 def _held_elsewhere(field: Field, holders: Holders) -> np.ndarray:
@@ -115,7 +119,8 @@ def _of_texts(
     strangers = np.log(rivals_near(holders, score, steepness) + unseen)
     both_ways = np.bincount(pair + 1, strangers)[pair + 1] / np.bincount(pair + 1)[pair + 1]
     # Strangers are counted at a level or nearer, which overstates them. Other fields offset that.
-    among = (entities + field.outsiders * c.OUTSIDERS) * (c.LONE_TEXT if field.is_lone else 1)
+    among = entities + field.outsiders * c.OUTSIDERS + field.absent
+    among *= c.LONE_TEXT if field.is_lone else 1
     chance = np.exp(np.where(pair < 0, strangers, both_ways)) / among
     least = np.maximum(
         np.append(np.exp(-likeness.surprise), 0)[pair], field.known_shares[comparison.value]

@@ -15,9 +15,9 @@ from erviz.association.build.rules import Ruled, as_records, ruled
 from erviz.association.inference.linked import widened
 from erviz.association.inference.outline import outlined
 from erviz.association.inference.solver import Build, Built
+from erviz.association.learning.absent import count_absent, with_absent
 from erviz.association.learning.cautions import cautions
 from erviz.association.learning.em import NO_ANSWERS, KnownPairs, learn, settle
-from erviz.association.learning.few_rows import weigh_few
 from erviz.association.learning.partners import placed_by_partners
 from erviz.association.learning.start import first_model
 from erviz.association.learning.weighing import Weights
@@ -25,7 +25,7 @@ from erviz.association.model.constraints import Constraints
 from erviz.columns.reading import TableReading, read_columns
 from erviz.data import InputError, Progress, Scenario, limits, silent
 from erviz.data.learnt import FieldRates, Learnt
-from erviz.data.numbered import is_numbered
+from erviz.data.numbered import is_numbered, names_of
 from erviz.data.progress import part
 from erviz.data.rule import DIFFERENT_IF, SAME_IF
 from erviz.parallel.threads import ahead
@@ -35,7 +35,6 @@ RELEARNT = (
     "again. Ids and assumptions stay."
 )
 RUNNING = ("method", "effort", "seed")  # parameters that only inference reads
-FEW_ROWS = 10  # so few are all weighed against each other, however unlike
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +74,8 @@ class Fitted:
             is_loose,
         )
         references = replace(references, mentions=scenario.mentions)
+        if is_numbered(records.mentions):
+            references = replace(references, names=names_of(records.mentions, references.leaders))
         notes = cautions(records, self.learnt, self.weights)
         if scenario.learnt and not _usable(scenario.learnt, records):
             notes.append(RELEARNT)
@@ -148,17 +149,17 @@ def _from_names(scenario: Scenario, loose: frozenset[str], progress: Progress) -
 def _usable(learnt: Learnt | None, records: Records) -> Learnt | None:
     """A saved model, if it is one of these very fields.
 
-    A few typed records could teach nothing, so they keep whichever of its rates still serve.
+    A few rows of a larger population could teach nothing, so they keep whichever rates still serve.
     """
     if learnt is None:
         return None
-    first, is_typed = first_model(records), is_numbered(records.mentions)
-    saved = {_form(rates, is_typed): rates for rates in learnt.fields}
-    found = [saved.get(_form(start, is_typed)) for start in first.fields]
-    if None in found and not is_typed:
+    first, is_part = first_model(records), count_absent(records, learnt) > 0
+    saved = {_form(rates, is_part): rates for rates in learnt.fields}
+    found = [saved.get(_form(start, is_part)) for start in first.fields]
+    if None in found and not is_part:
         return None
     fields = [rates or start for rates, start in zip(found, first.fields, strict=True)]
-    if is_typed and not learnt.close_share:  # an earlier erviz had only one sort of kin
+    if is_part and not learnt.close_share:  # an earlier erviz had only one sort of kin
         fields = [
             replace(start, copies=rates.copies)
             for rates, start in zip(fields, first.fields, strict=True)
@@ -167,19 +168,19 @@ def _usable(learnt: Learnt | None, records: Records) -> Learnt | None:
     return replace(learnt, fields=tuple(fields))
 
 
-def _form(rates: FieldRates, is_typed: bool) -> tuple:
-    levels = len(rates.copies), len(rates.kin), len(rates.close_kin) * (not is_typed)
+def _form(rates: FieldRates, is_part: bool) -> tuple:
+    levels = len(rates.copies), len(rates.kin), len(rates.close_kin) * (not is_part)
     return rates.name, rates.kind, levels
 
 
 def _fitted(records: Records, learnt: Learnt, progress: Progress) -> Fitted:
-    numbered = is_numbered(records.mentions)
-    weights, search = weigh_few(records, learnt) if numbered else settle(records, learnt, progress)
+    records = with_absent(records, learnt)
+    weights, search = settle(records, learnt, progress)
     outline, candidates = outlined(search)
     if len(records.apart):
         outline = widened(outline, search)
         candidates = np.concatenate([outline.pairs, candidates])
-    if len(records) <= (limits.EXACT_ALIASES if numbered else FEW_ROWS):
+    if len(records) <= limits.TYPED_RECORDS:  # so few are all weighed together, however unlike
         candidates = np.column_stack(np.triu_indices(len(records), 1)).astype(np.int32)
     return Fitted(records, learnt, weights, outline, candidates)
 

@@ -5,7 +5,7 @@ from math import exp
 import pandas as pd
 
 from erviz.association.answers.posterior import Posterior
-from erviz.data import Scenario
+from erviz.data import Parameters, Scenario
 from erviz.examples.town import with_relatives
 from erviz.examples.typed_records import GROUP, typed_records
 
@@ -48,14 +48,15 @@ def two_lists(rivals: int, spoken_for: bool) -> Scenario:
     """The donor J Ashby (row 1), the member Jane (row 2), and some members who are her rivals.
 
     A rival who is `spoken_for` is also among the donors, by her full name. The town has no
-    other relatives, who would be rivals unseen.
+    other relatives, who would be rivals unseen. A list only keeps its rows apart: they are not
+    partners.
     """
     rows = [("donors", "J"), ("members", "Jane")]
     rows += [("members", name) for name in RIVALS[:rivals]]
     rows += [("donors", name) for name in RIVALS[: rivals * spoken_for]]
     cells = pd.DataFrame(rows, columns=[GROUP, "given_name"])
-    cells = cells.assign(surname="Ashby", town="Hendale")
-    return _without_kin(typed_records(cells, "Donors and members"))
+    scenario = typed_records(cells.assign(surname="Ashby", **PLACES), "Donors and members")
+    return _without_kin(scenario.replace(parameters=Parameters(network="none")))
 
 
 def near_miss(word: str, kin: bool) -> Scenario:

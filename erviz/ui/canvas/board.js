@@ -5,6 +5,8 @@ const KEYS = {
   n: "addHere", l: "startLink", Enter: "type", F2: "type", Escape: "escape",
   Delete: "remove", Backspace: "remove", "+": "more", "=": "more", "-": "fewer",
 }
+// Records are edited in their table, so among them these do nothing.
+const NOT_FOR_RECORDS = ["addHere", "more", "fewer"]
 
 class Board {
   chosen = null // {alias: name} or {link: [a, b]}
@@ -40,7 +42,8 @@ class Board {
     const lost = moved.some(name => !camera.sees(drawing.positions.get(name)))
     const emptied = !drawing.positions.size && (!wasEmpty || !camera.dimensions)
     camera.dimensions = data.dimensions
-    if (moved.length > 1 || lost || emptied) this.fit()
+    this.root.classList.toggle("only-links", data.onlyLinks)
+    if (moved.length > 1 || lost || emptied || data.onlyLinks) this.fit()
     this.refusal = data.refusal
     this.update()
   }
@@ -85,6 +88,7 @@ class Board {
 
   hint() {
     const {drawing, band, target} = this
+    if (drawing.data.onlyLinks) return this.recordHint()
     if (band && target !== null) return `Add a transaction between ${band.from} and ${target}.`
     if (band) return `Choose the alias that ${band.from} deals with.`
     if (!drawing.positions.size) return "Click anywhere to add an alias."
@@ -97,6 +101,15 @@ class Board {
     if (this.chosen?.link) return "Aliases that deal with each other are never the same object."
     if (this.hovered !== null) return "Dotted lines lead to the aliases that may be the same object."
     return drawing.data.note ?? "Click to add an alias. Drag it to move it, or onto another to link them."
+  }
+
+  recordHint() {
+    const {band, target} = this
+    if (band && target !== null) return `Say that rows ${band.from} and ${target} appeared together.`
+    if (band) return `Choose the row that ${band.from} appeared with.`
+    if (this.chosen?.link) return "Rows that appeared together are partners, and never the same."
+    if (this.hovered !== null) return "Dotted lines lead to the rows that may be the same."
+    return "Drag one row's number onto another to make them partners."
   }
 
   // Puts the small editor beside whatever is chosen.
@@ -141,6 +154,7 @@ class Board {
     const history = {z: event.shiftKey ? "redo" : "undo", y: "redo"}
     const action = event.ctrlKey || event.metaKey ? history[key] : KEYS[key]
     if (key === "Enter" && event.target.matches("button")) return
+    if (this.drawing.data.onlyLinks && (ARROWS[key] || NOT_FOR_RECORDS.includes(action))) return
     if (ARROWS[key]) this.nudge(ARROWS[key].map(step => step * (event.shiftKey ? 40 : 8)), event.repeat)
     else if (action) this.perform(action)
     else return
@@ -218,7 +232,7 @@ class Board {
 
   remove() {
     if (this.chosen?.link) this.drawing.count(...this.chosen.link, 0)
-    else if (this.chosen) this.drawing.remove(this.chosen.alias)
+    else if (this.chosen && !this.drawing.data.onlyLinks) this.drawing.remove(this.chosen.alias)
   }
 
   step(change) {

@@ -70,7 +70,7 @@ class Camera {
     const room = [this.size[0] - 84, this.size[1] - 130].map(pixels => Math.max(pixels, 60))
     this.scale = Math.min(...spans.map((span, axis) => room[axis] / Math.max(span, least)))
     this.centre = ends.map(([low, high]) => (low + high) / 2)
-    this.centre[1] += (this.dimensions === 1 ? 50 : 10) / this.scale
+    this.centre[1] += (this.dimensions === 1 ? this.size[1] / 8 : 10) / this.scale
     this.steered = false
   }
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import streamlit as st
 
+from erviz.examples.typed_records import is_typed
 from erviz.plot import style
 from erviz.ui.canvas.inbox import Inbox
 from erviz.ui.canvas.live.component import weights
@@ -40,12 +41,15 @@ def canvas(
     """Draw the workspace's scenario for editing. Until there is a posterior, old colours stay.
 
     With `anchors`, a point for each alias, the σ slider scales the aliases' distances from those.
+    Typed records have no positions, so they stand in a line and can only be linked.
     """
-    scenario = space.scenario
-    links = sorted(scenario.transactions, key=lambda link: -link.times)[:MOST_LINKS]
-    left_out = len(scenario.transactions) - len(links)
+    scenario, is_records = space.scenario, is_typed(space.scenario)
+    aliases = sorted(scenario.aliases, key=int) if is_records else scenario.aliases
+    positions = np.arange(len(aliases))[:, None] if is_records else scenario.positions
+    every_link = sorted(scenario.links(), key=lambda link: -link.times)
+    links, left_out = every_link[:MOST_LINKS], max(len(every_link) - MOST_LINKS, 0)
     pair = space.pair
-    sent = weights(posterior) if posterior else None
+    sent = weights(posterior) if posterior and not is_records else None
     data = {
         "inbox": _inbox().name,
         "seen": _inbox().seen,
@@ -55,8 +59,9 @@ def canvas(
         "anchors": None if anchors is None else anchors.tolist(),
         "leastMatch": LEAST_MATCH,
         "height": height,
-        "dimensions": scenario.positions.shape[1],
-        "positions": list(zip(scenario.aliases, scenario.positions.tolist(), strict=True)),
+        "onlyLinks": is_records,
+        "dimensions": positions.shape[1],
+        "positions": list(zip(aliases, positions.tolist(), strict=True)),
         "links": links,
         "note": f"{left_out:,} of the lightest links are left out." if left_out else None,
         "sigma": scenario.parameters.sigma,
@@ -88,7 +93,7 @@ def _edits() -> list[dict[str, Any]]:
 
 
 def _verdict(space: Workspace, posterior: "Posterior | None") -> dict[str, Any] | None:
-    if not space.scenario.transactions:
+    if space.scenario.mentions is None and not space.scenario.transactions:
         return {"colours": [], "clusters": [], "idle": space.scenario.aliases, "matches": []}
     if posterior is None:
         return None

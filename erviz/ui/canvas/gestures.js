@@ -40,7 +40,8 @@ class Gestures {
     if (item?.alias !== undefined) {
       this.drag.home = drawing.positions.get(item.alias)
       this.drag.grip = minus(pixel, camera.pixels(this.drag.home))
-      this.drag.linking = event.shiftKey || (Boolean(event.target.closest(".handle")) && this.board.aliasNear(pixel) === null)
+      const byHandle = Boolean(event.target.closest(".handle")) && this.board.aliasNear(pixel) === null
+      this.drag.linking = drawing.data.onlyLinks || event.shiftKey || byHandle
       this.board.update()
     }
   }
@@ -56,7 +57,7 @@ class Gestures {
     this.fingers.set(event.pointerId, pixel)
     board.svg.classList.add("dragging")
     if (drag.home) this.carry(event, pixel)
-    else if (event.pointerType !== "touch" || drag.sideways) board.camera.pan(minus(pixel, drag.last))
+    else if (!board.drawing.data.onlyLinks && (event.pointerType !== "touch" || drag.sideways)) board.camera.pan(minus(pixel, drag.last))
     drag.last = pixel
     board.update({chosen: null})
   }
@@ -103,7 +104,7 @@ class Gestures {
       const spot = camera.position(pixel)
       this.report(drag)
       if (target !== null) drawing.transact(name, target, Boolean(drag.reported))
-      else if (drag.linking && camera.sees(spot) && distance(pixel, drag.start) > 30) {
+      else if (drag.linking && !drawing.data.onlyLinks && camera.sees(spot) && distance(pixel, drag.start) > 30) {
         drawing.transact(name, drawing.add(spot), true)
       }
     }
@@ -118,7 +119,7 @@ class Gestures {
       board.drawing.tell("pair", [first, alias])
       return board.update({chosen: null})
     }
-    if (!item && !wasChosen) board.drawing.add(board.camera.position(pixel))
+    if (!item && !wasChosen && !board.drawing.data.onlyLinks) board.drawing.add(board.camera.position(pixel))
     board.update({chosen: item})
   }
 
@@ -126,7 +127,7 @@ class Gestures {
     const {camera} = this.board
     const before = this.fingers.get(id)
     const [, other] = [...this.fingers].find(([finger]) => finger !== id)
-    if (!before) return
+    if (!before || this.board.drawing.data.onlyLinks) return
     camera.zoom(Math.max(distance(pixel, other), 1) / Math.max(distance(before, other), 1), other)
     this.fingers.set(id, pixel)
     this.board.update()
@@ -134,7 +135,7 @@ class Gestures {
 
   // A plain wheel is left to scroll the page.
   wheel(event) {
-    if (!event.ctrlKey && !event.metaKey) return
+    if ((!event.ctrlKey && !event.metaKey) || this.board.drawing.data.onlyLinks) return
     event.preventDefault()
     const {camera} = this.board
     camera.zoom(Math.exp(-clamp(event.deltaY, -30, 30) / 120), camera.pointer(event))

@@ -6,6 +6,7 @@ from typing import Any
 from uuid import uuid4
 
 from erviz.data import InputError, Scenario, edits
+from erviz.examples.typed_records import is_typed, linked, unlinked
 from erviz.ui.core.state import Workspace
 
 
@@ -47,8 +48,19 @@ def _apply(space: Workspace, kind: str, values: list[Any], amend: bool = False) 
             space.open(Scenario(parameters=space.scenario.parameters))
         case "pair":
             space.select_pair(*values)
+        case _ if is_typed(space.scenario):
+            space.edit(_with_partners(space.scenario, kind, values))
         case _:
             space.edit(_EDITS[kind](space.scenario, *values), amend=amend)
+
+
+def _with_partners(scenario: Scenario, kind: str, values: list[Any]) -> Scenario:
+    match kind, values:
+        case "transact", [a, b]:
+            return linked(scenario, a, b)
+        case "count", [a, b, 0]:
+            return unlinked(scenario, a, b)
+    raise InputError("Only links are drawn here. Edit the records in their table.")
 
 
 _EDITS: dict[str, Any] = {

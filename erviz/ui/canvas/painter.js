@@ -59,7 +59,9 @@ class Painter {
       const middle = [(a[0] + b[0]) / 2 + x, (a[1] + b[1]) / 2 + y]
       return {d: `M${a} Q${middle[0] + x},${middle[1] + y} ${b}`, middle}
     }
-    if (this.board.camera.dimensions === 1) return bent(0, side * 0.3 * length)
+    const {dimensions, size: [width, height]} = this.board.camera
+    const highest = (side < 0 ? 0.55 : 0.2) * height * Math.sqrt(length / width)
+    if (dimensions === 1) return bent(0, side * Math.min(0.3 * length, highest))
     const others = this.at.size > CROWD ? [] : [...this.at.values()].map(point => minus(point, a))
     const beside = others
       .map(([x, y]) => [(x * dx + y * dy) / length ** 2, (y * dx - x * dy) / length])
@@ -184,7 +186,7 @@ class Painter {
     const [{pair}, {sigma, verdict}] = [drawing.data, drawing]
     const focus = hovered ?? chosen?.alias
     if (this.at.has(focus) && !band) {
-      const [[cx, cy], r] = [this.at.get(focus), sigma * camera.scale]
+      const [[cx, cy], r] = [this.at.get(focus), drawing.data.onlyLinks ? 0 : sigma * camera.scale]
       under.push(shape("circle", {class: "noise", cx, cy, r}))
       if (r > 24) under.push(shape("text", {x: cx - r, y: cy, opacity: 0.6}, "σ"))
       const matches = (verdict?.matches ?? []).filter(([a, b]) => a === focus || b === focus)

@@ -6,7 +6,14 @@ from streamlit import column_config
 
 from erviz.data import Partition, Scenario, limits, natural_key
 from erviz.examples.puzzles import PUZZLES, puzzle
-from erviz.examples.typed_records import NUMBERS, cells_of, is_typed, pasted_records, with_cells
+from erviz.examples.typed_records import (
+    GROUP,
+    NUMBERS,
+    cells_of,
+    is_typed,
+    pasted_records,
+    with_cells,
+)
 from erviz.plot import style
 from erviz.ui.core import error_display, jobs, kept
 from erviz.ui.core.bound import bound
@@ -15,7 +22,9 @@ from erviz.ui.explorer import built_in
 from erviz.ui.explorer.scenario_tables import Delta, editor
 
 WANTED = "records-wanted"
-ROW_HEIGHT = 30
+ROW_HEIGHT, HEADER_HEIGHT = 30, 38
+BLANK_ROWS = 2  # in sight below the last record
+GROUP_HELP = "Rows with the same word here appeared together, as on one shipment or one paper."
 
 
 def ask_for(name: str | None) -> None:
@@ -73,12 +82,32 @@ def record_editor(space: Workspace) -> None:
     """The records, and blank rows up to the limit. A row keeps its number whatever is edited."""
     columns = dict.fromkeys(cells_of(space.scenario), column_config.TextColumn())
     columns["_index"] = column_config.TextColumn("", disabled=True, width=36)
+    columns[GROUP] = column_config.TextColumn("group", width=60, help=GROUP_HELP)
+    shown = min(int(max(space.scenario.aliases, key=int)) + BLANK_ROWS, len(NUMBERS))
     options = {"num_rows": "fixed", "hide_index": False, "row_height": ROW_HEIGHT}
-    editor(space, "Records", _every_row, with_record_edits, columns, height="content", **options)
+    height = ROW_HEIGHT * shown + HEADER_HEIGHT
+    editor(space, "Records", _every_row, with_record_edits, columns, height=height, **options)
+
+
+def partner_switch(space: Workspace) -> None:
+    """Whether the network term counts, where some rows have partners."""
+    if space.scenario.links():
+        st.toggle(
+            "Partners count as evidence",
+            help="Rows that deal with the same partner are likelier to be one. Switched off, "
+            "a link only keeps its two rows apart.",
+            **bound(
+                "partners",
+                space.scenario.parameters.network != "none",
+                lambda is_on: space.set_parameters(network=None if is_on else "none"),
+            ),
+        )
 
 
 def _every_row(scenario: Scenario) -> pd.DataFrame:
-    return cells_of(scenario).reindex(NUMBERS, fill_value="")
+    cells = cells_of(scenario)
+    headers = [*cells.columns.drop(GROUP, errors="ignore"), GROUP]
+    return cells.reindex(NUMBERS, columns=headers, fill_value="")
 
 
 def with_record_edits(base: Scenario, delta: Delta) -> Scenario:
@@ -107,8 +136,8 @@ def grouped_rows(
 
     st.dataframe(
         cells.style.apply(tint, axis=1),
-        column_config={"_index": column_config.TextColumn("", width=36)},
+        column_config={"_index": column_config.TextColumn("", width=36), GROUP: "group"},
         row_height=ROW_HEIGHT,
-        height=min(height, ROW_HEIGHT * len(cells) + 38),
+        height=min(height, ROW_HEIGHT * len(cells) + HEADER_HEIGHT),
         alt="The records, with the rows of one cluster together and in one colour",
     )

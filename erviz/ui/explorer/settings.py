@@ -11,6 +11,7 @@ from erviz.ui.core import error_display
 from erviz.ui.core.bound import bound
 from erviz.ui.core.state import Workspace
 from erviz.ui.explorer.rates import rate_sliders
+from erviz.ui.explorer.records import partner_switch
 
 
 class Dial(NamedTuple):
@@ -110,6 +111,7 @@ def settings(space: Workspace) -> None:
     scenario = space.scenario
     if is_typed(scenario):
         rate_sliders(space)
+        partner_switch(space)
         return
     positioned = scenario.mentions is None
     network = _network(space)

@@ -181,7 +181,7 @@ def _simulate(space: Workspace, **changes: Any) -> None:
 
 
 def _analysed_like(old: Scenario, new: Scenario) -> Scenario:
-    if is_typed(old):  # its want of a network was no choice
+    if is_typed(old):  # records offer no choice of network term
         return new
     choices = {name: getattr(old.parameters, name) for name in ANALYSIS}
     return new.replace(parameters=replace(new.parameters, **choices))

@@ -16,8 +16,8 @@ def screen(revealed: bool, rivals: int, spoken_for: bool, _progress: Progress = 
     caption = f"The chance that J is Jane is **{percent(posterior.pair('1', '2'))}**."
     return Screen(
         "A club links its donors to its members. Neither list holds anyone twice, and all live in "
-        "one town. The donor J Ashby looks like the member Jane Ashby. Now add members who fit as "
-        "well, and leave those two rows as they are.",
+        "one village. The donor J Ashby looks like the member Jane Ashby. Now add members who fit "
+        "as well, and leave those two rows as they are.",
         plot.rivals(posterior, pair_scores(posterior)["1"]["2"], revealed),
         caption if revealed or not rivals else "Now Jane is not the only one: guess first.",
         _quiz(),
@@ -59,8 +59,8 @@ LESSON = Lesson(
     ),
     screen,
     r"""
-Let $w_k$ be the odds that the donor is member $k$, against her being no member. They depend on
-those two rows alone. She is at most one of the members, so
+Let $w_k$ be the odds that the donor is member $k$, against her being no member. They come from
+comparing those two rows. She is at most one of the members, so
 
 $$
 P(\text{J is Jane}) = \frac{w_\text{Jane}}{1 + \sum_k w_k}.
