@@ -27,6 +27,8 @@ _OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 kernel = cached(**_OPTIONS)
 # Called from kernels only. Leaving out the entry from Python shortens the first start.
 inner = compiled(**_OPTIONS, no_cpython_wrapper=True)
+# The same, for a function so short that calling it would take as long as its work.
+inlined = compiled(**_OPTIONS, no_cpython_wrapper=True, forceinline=True)
 
 # A log weight that rules a grouping out, yet can be added and subtracted as infinity cannot.
 RULED_OUT = -1e4

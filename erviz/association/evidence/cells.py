@@ -24,7 +24,7 @@ from erviz.association.evidence.values import (
     no_values,
     ratio,
 )
-from erviz.association.kernel import RULED_OUT, by_reference, inner, kernel
+from erviz.association.kernel import RULED_OUT, by_reference, inlined, inner, kernel
 
 MOST_MIXED = 3  # rows from one of two linked tables, past which the prior does not count them
 MOST_KEPT = 256  # values of one lasting field that an entity is remembered to have had
@@ -128,7 +128,7 @@ def copying(cells: Cells, rows: np.ndarray) -> Copy:
     return found
 
 
-@inner
+@inlined
 def log_size_prior(cells: Cells, size: int, right: int) -> float:
     """ln of the prior weight of an entity with so many distinct rows, `right` of them from side 1,
     and one way for each of them to pick its parent."""
@@ -136,12 +136,12 @@ def log_size_prior(cells: Cells, size: int, right: int) -> float:
     return cells.log_sizes[min(size, len(cells.log_sizes) - 1)] + mix
 
 
-@inner
+@inlined
 def _is_close(values: Values, field: int, at: int) -> bool:
     return at >= 0 and values.is_close[field, values.level[at]]
 
 
-@inner
+@inlined
 def _compare_lasting(values: Values, work: CellScratch, field: int, u: int, place: int) -> None:
     """Find the value so far that best explains u, which is kept at `place` if it is not new.
 
@@ -167,7 +167,7 @@ def _compare_lasting(values: Values, work: CellScratch, field: int, u: int, plac
     work.entries[field], work.trust[field] = best, best_trust
 
 
-@inner
+@inlined
 def _add_lasting(values: Values, work: CellScratch, field: int, u: int) -> None:
     kept, copies = work.kept[field], work.copies[field]
     n, place = np.int64(work.n_kept[field]), np.int64(0)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from erviz.association.kernel import by_reference, inner, kernel
+from erviz.association.kernel import by_reference, inlined, kernel
 
 # What two rows may be. All but the first are rivals to their being one entity.
 SAME, STRANGERS, CLOSE_KIN, LOOSE_KIN = RELATIONS = range(4)
@@ -75,7 +75,7 @@ def rival_ratios(values: Values, entries: np.ndarray, fields: np.ndarray) -> np.
     return found
 
 
-@inner
+@inlined
 def entry(values: Values, u: int, v: int) -> int:
     """The entry of v among the relatives of u, or UNRELATED."""
     at, n = values.start[u], values.start[u + 1] - values.start[u]
@@ -86,7 +86,7 @@ def entry(values: Values, u: int, v: int) -> int:
     return at if values.relative[at] == v else UNRELATED
 
 
-@inner
+@inlined
 def ratio(
     values: Values, field: int, entries: np.ndarray, trust: float
 ) -> tuple[float, float, float, float]:

@@ -31,25 +31,20 @@ class Proposals(NamedTuple):
     flag: np.ndarray  # (n_free,) False between moves
     odds: np.ndarray  # (n_free,)
     first_mate: np.ndarray  # (n_free,) the node whose cluster each one starts in
+    attention: np.ndarray  # (n_free,) the chance that a sweep gives it its moves
 
 
 @inner
-def _gibbs(state: Chain, proposals: Proposals, node: int) -> None:
-    """Draw a node's cluster from those that hold one of its candidates, or leave it alone.
+def _choices(state: Chain, proposals: Proposals, node: int, home: int) -> tuple[int, float]:
+    """List the clusters that a detached node may join, and their odds. Return how many they are,
+    and the sum of those odds and of the node's staying alone.
 
     A name with no link has only its spelling to go by, so its later candidates are unlikely. Each
     is weighed only by chance, and then counts for as much more, which keeps the move exact.
     """
-    candidates = proposals.candidate[proposals.start[node] : proposals.start[node + 1]]
-    on_offer = state.clusters[state.labels[node]].n_nodes == 1
-    for other in candidates:
-        on_offer |= state.labels[other] == state.labels[node]
-    if not on_offer:  # the move could not be reversed
-        return
-    home = detach(state, node)
     is_lone_name = len(state.factor.splitting) > 0 and state.counts[N_LOADED] == 0
     n, best = 0, 0.0
-    for other in candidates:
+    for other in proposals.candidate[proposals.start[node] : proposals.start[node + 1]]:
         cluster = state.labels[other]
         if not proposals.flag[cluster]:
             proposals.flag[cluster] = True
@@ -67,6 +62,18 @@ def _gibbs(state: Chain, proposals: Proposals, node: int) -> None:
         proposals.flag[proposals.listed[k]] = False
         proposals.odds[k] = exp(proposals.odds[k] - best) if proposals.odds[k] > -inf else 0.0
         total += proposals.odds[k]
+    return n, total
+
+
+@inner
+def _gibbs(state: Chain, proposals: Proposals, node: int) -> None:
+    """Draw a node's cluster from those that hold one of its candidates, or leave it alone."""
+    on_offer = state.clusters[state.labels[node]].n_nodes == 1
+    for other in proposals.candidate[proposals.start[node] : proposals.start[node + 1]]:
+        on_offer |= state.labels[other] == state.labels[node]
+    if not on_offer:  # the move could not be reversed
+        return
+    n, total = _choices(state, proposals, node, detach(state, node))
     left = np.random.random() * total
     for k in range(n):
         left -= proposals.odds[k]
@@ -149,6 +156,8 @@ def _swap(state: Chain, i: int, j: int) -> None:
 def sweep_nodes(state: Chain, proposals: Proposals, low: int, high: int) -> None:
     """Give each node from `low` up to `high` its moves."""
     for node in range(low, high):
+        if proposals.attention[node] < 1 and np.random.random() > proposals.attention[node]:
+            continue
         first, n = proposals.start[node], proposals.start[node + 1] - proposals.start[node]
         _gibbs(state, proposals, node)
         if n > 0 and state.factor.cells.one_to_one:
@@ -167,17 +176,46 @@ def sweep_nodes(state: Chain, proposals: Proposals, low: int, high: int) -> None
                 _swap(state, node, other)
 
 
+@inner
+def _begin_at_start(state: Chain, proposals: Proposals) -> None:
+    begin(state)
+    for node in range(len(state.clusters)):
+        if proposals.first_mate[node] != node:
+            load(state, node)
+            if gain(state, state.labels[proposals.first_mate[node]]) > RULED_OUT / 2:
+                merge(state, state.labels[proposals.first_mate[node]])
+
+
+@kernel
+def find_doubts(
+    state: Chain, proposals: Proposals, own: np.ndarray, size: np.ndarray, doubts: np.ndarray
+) -> None:
+    """For each node of a new chain, the chance that it makes another choice than its likeliest.
+
+    A node has its `own` rows, and starts in a cluster of some `size`. Being joined by fewer rows
+    than its own is their move, so for the node it counts as staying alone.
+    """
+    state, proposals = by_reference(state), by_reference(proposals)
+    _begin_at_start(state, proposals)
+    for node in range(len(doubts)):
+        home = detach(state, node)
+        n, total = _choices(state, proposals, node, home)
+        alone, best = total, 0.0
+        for k in range(n):
+            cluster = proposals.listed[k]
+            if size[cluster] - own[node] * (cluster == home) >= own[node]:
+                alone, best = alone - proposals.odds[k], max(best, proposals.odds[k])
+        doubts[node] = max(1 - max(alone, best) / total, 0.0)
+        if home >= 0:
+            merge(state, home)
+
+
 @kernel
 def run_sweeps(state: Chain, proposals: Proposals, seed: int, samples: np.ndarray) -> None:
     """Sweep once for each row of `samples`, and write there each node's lowest cluster mate."""
     state, proposals = by_reference(state), by_reference(proposals)
     if state.counts[N_CLUSTERS] == 0:
-        begin(state)
-        for node in range(len(state.clusters)):
-            if proposals.first_mate[node] != node:
-                load(state, node)
-                if gain(state, state.labels[proposals.first_mate[node]]) > RULED_OUT / 2:
-                    merge(state, state.labels[proposals.first_mate[node]])
+        _begin_at_start(state, proposals)
     np.random.seed(seed)
     n_free = len(state.clusters)
     for sweep in range(len(samples)):

@@ -9,6 +9,7 @@ from erviz.trees.labels import components
 
 SURE = 7.0  # log odds: a doubt smaller than 1 in 1,000 is not followed up
 FAINT = 5.5  # an offer so far behind would seldom be drawn, and would only make blocks larger
+CLEAR = 10.0  # see `Search.odds`; a choice that trails by so much is seldom within FAINT
 # Each move costs as much as its cluster has distinct rows, so in a giant only a few rows move.
 GIANT, LOOSEST = 1000, 20
 
@@ -16,7 +17,7 @@ GIANT, LOOSEST = 1000, 20
 def outlined(search: Search) -> tuple[Outline, np.ndarray]:
     """The outline around a search's grouping, and the pairs that an assumption might yet join."""
     labels, pairs, scores = search.labels, search.pairs, search.scores
-    (own, joining), merging = search.odds(), search.merging()
+    (own, joining), merging = search.odds(CLEAR), search.merging()
     inside = labels[pairs[:, 0]] == labels[pairs[:, 1]]
     rival = np.zeros(len(labels))  # being alone is always on offer
     np.maximum.at(rival, pairs[~inside], joining[~inside])

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.sparse import csc_array, triu
 
 from erviz.association.inference.chain import singletons
-from erviz.association.inference.moves import Proposals, run_sweeps
+from erviz.association.inference.moves import Proposals, find_doubts, run_sweeps
 from erviz.association.kernel import kernel
 from erviz.association.model.subproblem import Subproblem
 from erviz.data import Progress, silent
@@ -27,6 +27,8 @@ FEWEST_SWEEPS = 48
 FIRST_LOOK = 250  # sweeps, after which a list of names stops if its errors are already small
 MOST_CELLS = 5e7  # of all samples together
 BATCHES = 8  # for each chain, each of at least FEWEST_SWEEPS / 2 sweeps
+CHEAP_ROWS = 2  # a node in a cluster of so few moves in every sweep,
+DOUBTFUL_ROWS = 200  # as does one whose doubt is its cluster's rows over this
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +56,27 @@ class _Chain:
             np.zeros(m, bool),
             np.zeros(m),
             model.start,
+            np.ones(m),
         )
 
     def advance(self, samples: np.ndarray) -> None:
         run_sweeps(self.state, self.proposals, int(self.seeds.integers(2**32)), samples)
+
+
+def _attention(model: Subproblem, chain: _Chain) -> np.ndarray:
+    """How often each node is to move. A move costs as much as the clusters on offer have rows, so
+    for a given error the work is least if nodes move as often as √(doubt / rows)."""
+    graph, cells = model.graph, model.factor.cells
+    if not len(cells.rank):
+        return np.ones(len(model))
+    distinct = np.append(0, (cells.original[cells.item_rows] == cells.item_rows).cumsum())
+    of_items = np.diff(distinct[cells.item_start])[graph.items]
+    own = np.add.reduceat(of_items, graph.item_start[:-1]).clip(1).astype(float)
+    size, doubts = np.bincount(model.start, own)[model.start], np.zeros(len(model))
+    if size.max() > CHEAP_ROWS:
+        find_doubts(chain.state, chain.proposals, own, size, doubts)
+    np.maximum.at(size, model.candidates, size[model.candidates[:, ::-1]])
+    return np.maximum(CHEAP_ROWS / size, np.sqrt(DOUBTFUL_ROWS * doubts / size))
 
 
 def sample(
@@ -86,6 +105,9 @@ def sample(
     teams = [range(first, CHAINS, threads) for first in range(threads)]
     for k, chain in enumerate(chains):  # those of one thread meet mostly the same clusters
         chain.state = chain.state._replace(memory=chains[k % threads].state.memory)
+    attention = _attention(model, chains[0])
+    for chain in chains:
+        chain.proposals.attention[:] = attention
 
     def run(team: range, drawn: np.ndarray) -> None:
         for k in team:

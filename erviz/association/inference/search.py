@@ -30,6 +30,7 @@ from erviz.trees.labels import adjacency, lowest_members
 # and are weighed against only their own candidates in it and some other members.
 LARGE, DWARFED, SOME_MEMBERS = 64, 8, 16
 LIKELY = -6.0  # log odds of a pair whose clusters are tried for a merge
+CLEAR_FOR_MOVES = 5.0  # see `Search.odds`
 
 
 class Clusters(NamedTuple):
@@ -52,6 +53,7 @@ class Shard(NamedTuple):
     rows: np.ndarray
     near_start: np.ndarray  # of all rows: the others that each may join, the likeliest first
     near: np.ndarray
+    scores: np.ndarray  # the log odds of each of those pairs
     tried: np.ndarray  # keys of merges that were refused
     asked: np.ndarray  # (n_rows,) by cluster, 1 + the last row that was offered it
     offered: np.ndarray  # and the log odds of that
@@ -78,6 +80,7 @@ class Search:
         self._near, shard = together(
             partial(adjacency, n, pairs), partial(shard_rows, n, pairs, scores, tied)
         )
+        self._near_scores = scores[self._near[2]]
         self._pinned = np.bincount(tied.ravel(), minlength=n) > 0
         self._rows, rows = divided(shard), np.arange(n, dtype=np.int32)
         self._tried = [np.zeros(2 ** (8 * len(own)).bit_length(), np.int64) for own in self._rows]
@@ -112,11 +115,17 @@ class Search:
             )
         )
 
-    def odds(self) -> Odds:
-        """What each row makes of each cluster that holds one of its candidates."""
+    def odds(self, clear: float = inf) -> Odds:
+        """What each row makes of each cluster that holds one of its candidates.
+
+        Weighing a cluster is slow. So where a row's likeliest pair in it leads or trails the
+        row's other choices by more than `clear`, the log odds of that pair stand in.
+        """
         _, near, pair = self._near
         own, offers = np.zeros(len(self._pinned)), np.zeros(len(near))
-        self._in_each_shard(lambda shard: _offers(self.cells, self.clusters, shard, own, offers))
+        self._in_each_shard(
+            lambda shard: _offers(self.cells, self.clusters, shard, clear, own, offers)
+        )
         own[self._pinned] = -RULED_OUT
         joining = np.empty(self.pairs.shape)
         joining[pair, (self.pairs[pair, 0] == near).astype(int)] = offers
@@ -150,11 +159,8 @@ class Search:
         def task(k: int) -> None:
             n, (start, near, _) = len(self._pinned), self._near
             room = np.zeros(n, np.int32), np.zeros(n), np.zeros(n, np.int64)
-            work(
-                Shard(
-                    k, self._rows[k], start, near, self._tried[k], *room, cell_scratch(self.cells)
-                )
-            )
+            own = k, self._rows[k], start, near, self._near_scores, self._tried[k]
+            work(Shard(*own, *room, cell_scratch(self.cells)))
 
         list(each(task, range(len(self._rows))))
 
@@ -266,10 +272,37 @@ def _merging(cells: Cells, clusters: Clusters, shard: Shard, a: int, b: int) -> 
 
 
 @inner
-def _offer(cells: Cells, clusters: Clusters, shard: Shard, row: int, cluster: int) -> float:
+def _at_best(clusters: Clusters, shard: Shard, at: int) -> float:
+    """The log odds for the cluster of the candidate `at`, if all its rows were as alike."""
+    return shard.scores[at] + log(clusters.size[clusters.labels[shard.near[at]]])
+
+
+@inner
+def _staying(cells: Cells, clusters: Clusters, shard: Shard, row: int, clear: float) -> float:
+    """The log odds of a row for its own cluster. See `Search.odds` for `clear`."""
+    home, first = np.int64(clusters.labels[row]), shard.near_start[row]
+    at, last = first, shard.near_start[row + 1]
+    while at < last and clusters.labels[shard.near[at]] == home:
+        at += 1
+    rival = max(_at_best(clusters, shard, at), 0.0) if at < last else 0.0
+    is_clear = at > first and shard.scores[first] > rival + clear
+    shard.asked[home] = row + 1
+    shard.offered[home] = (
+        shard.scores[first] if is_clear else _joining(cells, clusters, shard, row, home)
+    )
+    return shard.offered[home]
+
+
+@inner
+def _offer(
+    cells: Cells, clusters: Clusters, shard: Shard, row: int, at: int, least: float
+) -> float:
+    """Those for the cluster of the candidate `at`, or the pair's if it is far from the `least`."""
+    cluster = np.int64(clusters.labels[shard.near[at]])
     if shard.asked[cluster] != row + 1:
-        shard.asked[cluster] = row + 1
-        shard.offered[cluster] = _joining(cells, clusters, shard, row, cluster)
+        shard.asked[cluster], shard.offered[cluster] = row + 1, shard.scores[at]
+        if _at_best(clusters, shard, at) > least:
+            shard.offered[cluster] = _joining(cells, clusters, shard, row, cluster)
     return shard.offered[cluster]
 
 
@@ -305,15 +338,14 @@ def _sweep(
         if pinned[row]:
             continue
         home = best = np.int64(clusters.labels[row])
-        top = _offer(cells, clusters, shard, row, home)
+        top = _staying(cells, clusters, shard, np.int64(row), CLEAR_FOR_MOVES)
         if top < 0:
             best, top = np.int64(-1), 0.0
-        for other in shard.near[shard.near_start[row] : shard.near_start[row + 1]]:
-            cluster = np.int64(clusters.labels[other])
-            if clusters.shard[other] == shard.number:
-                gain = _offer(cells, clusters, shard, row, cluster)
+        for at in range(shard.near_start[row], shard.near_start[row + 1]):
+            if clusters.shard[shard.near[at]] == shard.number:
+                gain = _offer(cells, clusters, shard, row, at, top - CLEAR_FOR_MOVES)
                 if gain > top + 1e-9:
-                    best, top = cluster, gain
+                    best, top = np.int64(clusters.labels[shard.near[at]]), gain
         if best < 0:
             n_free -= 1
             best = np.int64(free[n_free])
@@ -325,15 +357,19 @@ def _sweep(
 
 @kernel
 def _offers(
-    cells: Cells, clusters: Clusters, shard: Shard, own: np.ndarray, offers: np.ndarray
+    cells: Cells,
+    clusters: Clusters,
+    shard: Shard,
+    clear: float,
+    own: np.ndarray,
+    offers: np.ndarray,
 ) -> None:
     """It changes no cluster, so those of other shards are on offer too."""
     cells, clusters, shard = by_reference(cells), by_reference(clusters), by_reference(shard)
     for row in shard.rows:
-        own[row] = _offer(cells, clusters, shard, row, np.int64(clusters.labels[row]))
+        own[row] = _staying(cells, clusters, shard, row, clear)
         for at in range(shard.near_start[row], shard.near_start[row + 1]):
-            cluster = np.int64(clusters.labels[shard.near[at]])
-            offers[at] = _offer(cells, clusters, shard, row, cluster)
+            offers[at] = _offer(cells, clusters, shard, row, at, max(own[row], 0.0) - clear)
 
 
 @kernel

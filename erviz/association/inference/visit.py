@@ -75,7 +75,7 @@ def visit(task: Visit) -> Found:
     state.labels[m:] = task.labels[m:]
     start, candidate, _ = adjacency(m, model.candidates)
     room = np.zeros(m + 1, np.int64), np.zeros(m, bool), np.zeros(m)
-    proposals = Proposals(start, candidate, *room, task.labels[:m])
+    proposals = Proposals(start, candidate, *room, task.labels[:m], np.ones(m))
     labels, draws = np.zeros(m, np.int32), np.zeros((task.n_draws, m), np.int32)
     _visit(state, proposals, knots, task.strength, task.afresh, task.seed, history, draws, labels)
 

@@ -46,6 +46,9 @@ def learn(records: Records, answers: KnownPairs, progress: Progress) -> Learnt:
     worth *= ~unplaced(records, known)
     pairs = pairs[(weights.odds > c.HOPELESS) | (weights.kin_odds > c.FAINT_KIN)]
     pairs = pairs[(worth[pairs[:, 0]] > 0) & (worth[pairs[:, 1]] > 0)]
+    if worth.max() > records.times:  # a sample, so the other rows' choices need not be weighed
+        del weights, search
+        weights, search = _round(records, learnt, None, pairs, answers)
     rounds = int(np.clip(c.ROW_ROUNDS // np.count_nonzero(worth), c.FEWEST_ROUNDS, c.MOST_ROUNDS))
     moved = 1.0
     for turn in range(1, rounds + 1):

@@ -12,6 +12,7 @@ from erviz.association.learning.weighing import Weights
 from erviz.trees.labels import first_of_each
 
 NEGLIGIBLE = 1e-3
+CLEAR = 7.0  # see `Search.odds`: log odds so far apart leave a negligible doubt
 
 
 class Expected(NamedTuple):
@@ -32,7 +33,7 @@ def expected(weights: Weights, search: Search, worth: np.ndarray, known: np.ndar
     The `known` pairs are one entity on the user's word.
     """
     labels, side, rank = search.labels, weights.cells.side, weights.cells.rank
-    own, joining = (odds.clip(-700, 700) for odds in search.odds())
+    own, joining = (odds.clip(-700, 700) for odds in search.odds(CLEAR))
     size, right = np.bincount(labels)[labels], np.bincount(labels, side).astype(int)[labels]
 
     # Each row's options: being alone, staying, and each other cluster that is on offer.

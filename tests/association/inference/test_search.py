@@ -61,3 +61,14 @@ def test_a_row_is_offered_the_clusters_of_other_shards_at_their_true_odds(weight
     exact = [log_weight(cells, x) - 2 * cells.log_sizes[1] for x in found.pairs[across]]
     assert len(exact) > 3
     assert_allclose(found.odds()[1][across].max(axis=1), exact, atol=1e-9)
+
+
+def test_a_pair_stands_in_for_its_cluster_only_where_no_choice_turns_on_it(weights):
+    found = searched(weights)
+    exact, quick = found.odds(), found.odds(clear=7.0)
+    assert np.any(quick.own != exact.own) and np.any(quick.joining != exact.joining)
+    is_tempting = exact.joining > exact.own.clip(0)[found.pairs] - 4
+    is_tempting &= np.not_equal(*found.labels[found.pairs.T])[:, None]
+    assert is_tempting.sum() > 20
+    assert np.array_equal(quick.joining[is_tempting], exact.joining[is_tempting])
+    assert np.array_equal(quick.own[exact.own < 4], exact.own[exact.own < 4])
