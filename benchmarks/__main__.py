@@ -8,6 +8,7 @@ import sys
 
 WITH_DATA = (
     "league",
+    "goldenmatch_peer",
     "record_speed",
     "resolution",
     "rounds",
