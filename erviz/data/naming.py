@@ -4,6 +4,7 @@ import numpy as np
 
 from erviz.data.assumption import KINDS, Assumption
 from erviz.data.mentions import Mentions
+from erviz.data.numbered import is_numbered, names_of
 
 
 def record_place(mentions: Mentions, name: str) -> int | None:
@@ -15,6 +16,9 @@ def record_place(mentions: Mentions, name: str) -> int | None:
 
 def named(mentions: Mentions | None, name: str) -> str:
     """A record id with its spelling, as in "Ann Lee (r7)". Anything else stays as it is."""
+    if mentions is not None and is_numbered(mentions) and name in mentions.spellings:
+        [called] = names_of(mentions, np.array([name]))
+        return name if name.startswith(called) else f"{called} ({name})"
     if mentions is None or (place := record_place(mentions, name)) is None:
         return name
     spelling = mentions.names[place]

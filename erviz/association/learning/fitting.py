@@ -35,6 +35,7 @@ RELEARNT = (
     "again. Ids and assumptions stay."
 )
 RUNNING = ("method", "effort", "seed")  # parameters that only inference reads
+FEW_ROWS = 10  # so few are all weighed against each other, however unlike
 
 
 @dataclass(frozen=True, eq=False)
@@ -180,7 +181,7 @@ def _fitted(records: Records, learnt: Learnt, progress: Progress) -> Fitted:
     if len(records.apart):
         outline = widened(outline, search)
         candidates = np.concatenate([outline.pairs, candidates])
-    if len(records) <= limits.TYPED_RECORDS:  # so few are all weighed together, however unlike
+    if len(records) <= (limits.TYPED_RECORDS if count_absent(records, learnt) else FEW_ROWS):
         candidates = np.column_stack(np.triu_indices(len(records), 1)).astype(np.int32)
     return Fitted(records, learnt, weights, outline, candidates)
 
