@@ -61,7 +61,7 @@ def test_a_whole_session_from_upload_to_export(visitor, other, tmp_path):
     cells = [set(pair) for pair in analyst.traces("heatmap")[-1]["customdata"]]
     analyst.click_point("heatmap", cells.index({INITIAL, JULIA}))
     analyst.see(plain.explain(INITIAL, JULIA).sentence.partition(" are ")[2], within="asked")
-    analyst.see("Ines Quillfeather (", within="asked")
+    analyst.see("Ines Quillfeather: ", within="asked")
 
     # Assume, and see a related pair move.
     analyst.press("Assume same")
