@@ -3,7 +3,12 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
 TO = "to"  # the column that says which partition a row goes to
+_ROWS = "rows"
 
 Remote = Any  # a Dask future, or a delayed call
 
@@ -18,11 +23,33 @@ def later(work: Any, *arguments: Any) -> Remote:
 def shuffled(frames: Sequence[Remote], types: dict[str, Any], n: int) -> list[Remote]:
     """`n` partitions of the frames, whose columns have these `types`, and then `TO`.
 
-    The order of the rows in a partition is left to chance.
+    The order of the rows in a partition is left to chance. Dask spends a microsecond on each row
+    that it moves, so all of a frame's rows for one partition travel as one.
     """
     import dask.dataframe as dd
-    import pandas as pd
 
-    empty = pd.DataFrame({k: pd.Series(dtype=own) for k, own in (types | {TO: "int32"}).items()})
-    table = dd.from_delayed(list(frames), empty, verify_meta=False)
-    return table.set_index(TO, divisions=[*range(n), n], shuffle_method="p2p").to_delayed()
+    empty = pd.DataFrame({k: pd.Series(dtype=own) for k, own in types.items()})
+    schema = pa.Schema.from_pandas(empty, preserve_index=False)
+    parcels = [later(_packed, frame, schema) for frame in frames]
+    table = dd.from_delayed(parcels, _packed(empty.assign(**{TO: 0}), schema), verify_meta=False)
+    table = table.set_index(TO, divisions=[*range(n), n], shuffle_method="p2p")
+    return [later(_unpacked, own, schema) for own in table.to_delayed()]
+
+
+def _packed(frame: pd.DataFrame, schema: pa.Schema) -> pd.DataFrame:
+    to = frame[TO].to_numpy()
+    sizes = np.bincount(to)
+    order = np.argsort(to.astype(np.min_scalar_type(len(sizes))), kind="stable")  # a radix sort
+    table = pa.Table.from_pandas(frame, schema, preserve_index=False, nthreads=1).take(order)
+    batches, places, ends = (
+        table.combine_chunks().to_batches(),
+        np.flatnonzero(sizes),
+        sizes.cumsum(),
+    )
+    parcels = [batches[0][ends[k] - sizes[k] : ends[k]].serialize().to_pybytes() for k in places]
+    return pd.DataFrame({_ROWS: pd.array(parcels, pd.ArrowDtype(pa.large_binary())), TO: places})
+
+
+def _unpacked(parcels: pd.DataFrame, schema: pa.Schema) -> pd.DataFrame:
+    batches = [pa.ipc.read_record_batch(pa.py_buffer(own), schema) for own in parcels[_ROWS]]
+    return pa.Table.from_batches(batches, schema).to_pandas(use_threads=False)
