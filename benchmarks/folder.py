@@ -2,9 +2,11 @@
 
     python -m benchmarks.folder [ROWS] [WORKER_MEMORY]
 
-The defaults are a million rows and 1GB. A cluster's CPU time counts all its processes.
+The defaults are a million rows and 1GB. Of a longer folder, only a million rows are resolved in
+memory. A cluster's CPU time counts all its processes.
 """
 
+import logging
 import sys
 import time
 from pathlib import Path
@@ -14,16 +16,17 @@ import pandas as pd
 import psutil
 from distributed import LocalCluster
 
+import erviz
 from benchmarks.measuring import measure, timed
 from benchmarks.scoring import pairwise_f1
+from erviz.data import limits
 
 ERVIZ = (sys.executable, "-m", "erviz")
-FILE_ROWS = 250_000
+FILE_ROWS, IN_MEMORY = 250_000, 1_000_000
 
 
 def write_people(rows: int, folder: Path) -> None:
-    import erviz
-
+    limits.ROWS = rows  # in this process alone
     people = erviz.simulate_records(rows)
     folder.mkdir()
     for first in range(0, rows, FILE_ROWS):
@@ -31,7 +34,9 @@ def write_people(rows: int, folder: Path) -> None:
 
 
 def f1_of(path: Path) -> float:
-    return pairwise_f1(pd.read_parquet(path, columns=["cluster", "entity"]))
+    result = pd.read_parquet(path, columns=["cluster", "entity"])
+    limits.ROWS = len(result)
+    return pairwise_f1(result)
 
 
 def own_use() -> tuple[float, int]:
@@ -44,7 +49,7 @@ def main(rows: str = "1000000", memory: str = "1GB") -> None:
     with TemporaryDirectory() as name:
         people, shards, whole = (Path(name, x) for x in ("people", "a.parquet", "b.parquet"))
         measure(write_people, int(rows), people)
-        loopback = {"host": "127.0.0.1", "dashboard_address": None}
+        loopback = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.ERROR}
         with (
             LocalCluster(
                 n_workers=2, threads_per_worker=1, memory_limit=memory, **loopback
@@ -63,10 +68,14 @@ def main(rows: str = "1000000", memory: str = "1GB") -> None:
             f"{len(first - set(workers))} lost, F1 {measure(f1_of, shards).result:.4f}",
             flush=True,
         )
+        if int(rows) > IN_MEMORY:
+            measure(write_people, IN_MEMORY, people := Path(name, "fewer"))
         other = timed(*ERVIZ, "resolve", people, "-o", whole)
+        f1 = measure(f1_of, whole).result
         print(
-            f"In memory: {other.seconds:.0f} s, {other.cpu:.0f} s of CPU, {other.megabytes:,} MB, "
-            f"F1 {f1_of(whole):.4f}. The cluster took {cpu / other.cpu:.2f} times that CPU time."
+            f"{min(int(rows), IN_MEMORY):,} rows in memory: {other}, F1 {f1:.4f}. "
+            f"The cluster took {ours.seconds / other.seconds:.2f} times as long, "
+            f"or {cpu / other.cpu:.2f} in CPU time."
         )
 
 

@@ -8,7 +8,6 @@ from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich import progress as bars
 from rich.console import Console
 
 from erviz.kernels.activity import on_first_compile
@@ -54,6 +53,17 @@ def progress_bar(kernels: bool = True) -> Iterator[Progress]:
 
     With `kernels`, it also says when they are being compiled.
     """
+    with (
+        _drawn() if stderr.is_terminal else nullcontext(_logged()) as report,
+        on_first_compile(say_compiling) if kernels else nullcontext(),
+    ):
+        yield report
+
+
+@contextmanager
+def _drawn() -> Iterator[Progress]:
+    from rich import progress as bars  # slow to load
+
     bar = bars.Progress(
         bars.TextColumn("{task.description}", markup=False),
         bars.BarColumn(),
@@ -64,17 +74,17 @@ def progress_bar(kernels: bool = True) -> Iterator[Progress]:
         redirect_stdout=False,
     )
     task = bar.add_task("Starting", total=1)
+    with bar:  # completing the task would stop its clock
+        yield lambda done, stage: bar.update(task, completed=min(done, 0.999), description=stage)
+
+
+def _logged() -> Progress:
     logged = stderr.get_time()
 
     def report(done: float, stage: str) -> None:
         nonlocal logged
-        bar.update(task, completed=min(done, 0.999), description=stage)  # 1 would stop the clock
-        if not stderr.is_terminal and stderr.get_time() > logged + _QUIET_SECONDS:
+        if stderr.get_time() > logged + _QUIET_SECONDS:
             logged = stderr.get_time()
             stderr.print(f"{stage}: {done:.0%}")
 
-    with (
-        bar if stderr.is_terminal else nullcontext(),
-        on_first_compile(say_compiling) if kernels else nullcontext(),
-    ):
-        yield report
+    return report

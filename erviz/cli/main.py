@@ -26,7 +26,7 @@ from erviz.cli.simulate import simulate
 from erviz.cli.slides import EXPERIMENTS, slides
 from erviz.cli.sweep import sweep
 
-_OBJECTS_A_COLLECTION = 100_000  # Python's own choice is 700
+_OBJECTS_A_COLLECTION = 300_000  # more than a small run makes; Python's own choice is 700
 
 cli = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 experiments = typer.Typer(help="Run an experiment, by name.", no_args_is_help=True)

@@ -28,10 +28,12 @@ def about_the_order(fields: Sequence[Field], naming: Sequence[Field]) -> list[Fi
 
     There are none unless rows of one name and one contact differ in their dates or amounts.
     """
+    free = [field for field in fields if field not in naming and not _describes_a_party(field)]
+    if len(free) < 2:
+        return []
     a, b = _repeats(naming, [field for field in fields if field.kind.name in CONTACTS])
     if len(a) < max(FEWEST_REPEATS, 0.05 * len(fields[0].codes)):
         return []
-    free = [field for field in fields if field not in naming and not _describes_a_party(field)]
     varying = [field for field in free if _varies(field, a, b)]
     ordered = [field for field in free if header_words(field.name) & _ORDERS]
     if len(varying) < 2 or not any(f in ordered or isinstance(f.kind, Day) for f in varying):

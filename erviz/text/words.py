@@ -27,6 +27,7 @@ _FILLER = r"\b(the|of|by|for|with|and|size|colou?r|und|mit|von|fur|grosse|farbe)
 _NUMBER = r"^(\d+|x{0,2}(i{2,3}|iv|vi{1,3}|ix)|[ivx]|x[ivx])$"
 _QUANTITY = r"^\d[\d.x]*(?P<unit>[a-z]{1,4})$"
 _ONE = np.uint64(1)
+_inlined = compiled(_nrt=False, forceinline=True)  # a call would copy all the arrays of `Words`
 
 
 class Words(NamedTuple):
@@ -86,7 +87,7 @@ def found_words(words: Words, u: np.ndarray, v: np.ndarray) -> np.ndarray:
     return _found_words(words, np.asarray(u, np.int32), np.asarray(v, np.int32))
 
 
-@compiled(_nrt=False)
+@_inlined
 def has_bit(mask: np.uint64, place: int) -> bool:
     """Whether a mask holds the word at this place of its text."""
     return mask >> np.uint64(place) & _ONE != 0
@@ -96,36 +97,67 @@ def has_bit(mask: np.uint64, place: int) -> bool:
 def _found_words(words: Words, u: np.ndarray, v: np.ndarray) -> np.ndarray:
     found, rows = np.zeros((len(u), 2, 2), np.uint64), np.empty((3, 9), np.int64)
     seen_at, (letters, initial) = np.full(len(words.holders), -1), _outlines(words)
-    left, n_left = np.empty((2, MOST_WORDS), np.int64), np.zeros(2, np.int64)
+    left = np.empty((2, MOST_WORDS), np.int64)
+    _compare_pairs(words, u, v, letters, initial, seen_at, left, rows, found)
+    return found
+
+
+@compiled(_nrt=False)
+def _compare_pairs(
+    words: Words,
+    u: np.ndarray,
+    v: np.ndarray,
+    letters: np.ndarray,
+    initial: np.ndarray,
+    seen_at: np.ndarray,
+    left: np.ndarray,
+    rows: np.ndarray,
+    found: np.ndarray,
+) -> None:
+    """The last four are room to work in. This allocates nothing, so numba counts no references."""
     for k in range(len(u)):
         a = words.word[words.start[u[k]] : words.start[u[k] + 1]]
         b = words.word[words.start[v[k]] : words.start[v[k] + 1]]
-        for side, (own, other) in enumerate(((a, b), (b, a))):
-            n_left[side] = 0
-            for word in other:
-                seen_at[word] = 2 * k + side
-            for place, word in enumerate(own):
-                if seen_at[word] == 2 * k + side:
-                    found[k, side, 0] |= _ONE << np.uint64(place)
-                else:
-                    left[side, n_left[side]] = place
-                    n_left[side] += 1
-            found[k, side, 1] = found[k, side, 0]
-        if max(n_left[0], n_left[1]) > MOST_UNMATCHED:
-            continue
-        for side, (own, other) in enumerate(((a, b), (b, a))):
-            for place in left[side, : n_left[side]]:
-                for first in left[1 - side, : n_left[1 - side]]:
-                    x, y = own[place], other[first]
-                    if initial[x] != initial[y] and _differ_widely(letters[x], letters[y]):
-                        continue
-                    n = _spanned(words, own[place], other, first)
-                    if not n and _is_form_of(words, own[place], other[first], rows):
-                        n = 1
-                    if n:
-                        found[k, side, 1] |= _ONE << np.uint64(place)
-                        found[k, 1 - side, 1] |= ((_ONE << np.uint64(n)) - _ONE) << np.uint64(first)
-    return found
+        found[k, 0, 0], n_a = _equal_words(a, b, seen_at, 2 * k, left[0])
+        found[k, 1, 0], n_b = _equal_words(b, a, seen_at, 2 * k + 1, left[1])
+        in_a, in_b = found[k, 0, 0], found[k, 1, 0]
+        for i in left[0, : n_a * (max(n_a, n_b) <= MOST_UNMATCHED)]:
+            own_initial, own_letters = initial[a[i]], letters[a[i]]
+            for j in left[1, :n_b]:
+                y = np.uint32(b[np.uint64(j)])
+                if own_initial == initial[y] or not _differ_widely(own_letters, letters[y]):
+                    of_b = _standing_for(words, a[i], b, j, rows)
+                    of_a = _standing_for(words, b[j], a, i, rows)
+                    if of_a or of_b:
+                        in_a, in_b = in_a | _bits(i, max(of_a, 1)), in_b | _bits(j, max(of_b, 1))
+        found[k, 0, 1], found[k, 1, 1] = in_a, in_b
+
+
+@_inlined
+def _equal_words(
+    own: np.ndarray, other: np.ndarray, seen_at: np.ndarray, turn: int, left: np.ndarray
+) -> tuple[np.uint64, int]:
+    """A mask of the words that the other text has too, and how many places are put in `left`."""
+    for word in other:
+        seen_at[np.uint32(word)] = turn
+    mask, n_left = np.uint64(0), 0
+    for place, word in enumerate(own):
+        is_seen = seen_at[np.uint32(word)] == turn
+        mask |= np.uint64(is_seen) << np.uint64(place)
+        left[n_left], n_left = place, n_left + 1 - is_seen
+    return mask, n_left
+
+
+@_inlined
+def _bits(first: int, n: int) -> np.uint64:
+    return ((_ONE << np.uint64(n)) - _ONE) << np.uint64(first)
+
+
+@_inlined
+def _standing_for(words: Words, word: int, text: np.ndarray, first: int, rows: np.ndarray) -> int:
+    """How many words of a text, from `first` on, a word is another form of."""
+    n = _spanned(words, word, text, first)
+    return 1 if not n and _is_form_of(words, word, text[first], rows) else n
 
 
 @compiled()
@@ -139,7 +171,7 @@ def _outlines(words: Words) -> tuple[np.ndarray, np.ndarray]:
     return letters, words.chars[words.ends[: len(letters)] + 1]
 
 
-@compiled(_nrt=False)
+@_inlined
 def _differ_widely(a: np.uint64, b: np.uint64) -> bool:
     """Whether two masks of letters differ by more than two slips could make them."""
     differing = a ^ b
@@ -148,12 +180,12 @@ def _differ_widely(a: np.uint64, b: np.uint64) -> bool:
     return differing != 0 and a != 0 and b != 0
 
 
-@compiled(_nrt=False)
+@_inlined
 def _span(words: Words, word: int) -> tuple[int, int]:
     return words.ends[word] + 1, words.ends[word + 1] - words.ends[word] - 2
 
 
-@compiled(_nrt=False)
+@_inlined
 def _spanned(words: Words, word: int, text: np.ndarray, first: int) -> int:
     """How many words of a text, from `first` on, are run together or abbreviated in `word`."""
     chars, (at, length) = words.chars, _span(words, word)
@@ -172,7 +204,7 @@ def _spanned(words: Words, word: int, text: np.ndarray, first: int) -> int:
     return 0
 
 
-@compiled(_nrt=False)
+@_inlined
 def _is_form_of(words: Words, short: int, long: int, rows: np.ndarray) -> bool:
     """Whether `short` is a slip or a shortening of `long`, or a code within it."""
     chars, (a, n), (b, m) = words.chars, _span(words, short), _span(words, long)
@@ -193,7 +225,7 @@ def _is_form_of(words: Words, short: int, long: int, rows: np.ndarray) -> bool:
     return edits_between(chars, a, n, b, m, rows) <= 1 + (m >= 8)
 
 
-@compiled(_nrt=False)
+@_inlined
 def _is_within(chars: np.ndarray, a: int, n: int, b: int, m: int) -> bool:
     """Whether one code stands in another, with none of its numbers cut short."""
     for at in range(b, b + m - n + 1):
@@ -205,11 +237,11 @@ def _is_within(chars: np.ndarray, a: int, n: int, b: int, m: int) -> bool:
     return False
 
 
-@compiled(_nrt=False)
+@_inlined
 def _is_vowel(char: int) -> bool:
     return char in (ord("a"), ord("e"), ord("i"), ord("o"), ord("u"))
 
 
-@compiled(_nrt=False)
+@_inlined
 def _is_in_number(chars: np.ndarray, at: int) -> bool:
     return ord("0") <= chars[at - 1] <= ord("9") and ord("0") <= chars[at] <= ord("9")

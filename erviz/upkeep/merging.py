@@ -122,7 +122,7 @@ def merge(
     of_the_row = [h for h in headers if h in (roles.record, roles.file, roles.group, roles.count)]
     fields = {field.name: field for field in reading.fields}
     rates = {field.name: field.copies for field in learnt.fields} if learnt else {}
-    cells = {h: table[h].str.strip().to_numpy(object) for h in headers if h not in of_the_row}
+    cells = {h: _stripped(table[h]) for h in headers if h not in of_the_row}
     steps = count()
 
     def report() -> None:  # each column is read, traced to its originals, and chosen from
@@ -156,7 +156,10 @@ def merge(
         spelling = pd.factorize(table[header])[0]
         merit = neatness(cells[header]) + np.log(_sharing(clusters, spelling, mentions.counts))
         best = _best(
-            clusters, standing, merit - 0.1 * (table[header] != cells[header]).to_numpy(), fit
+            clusters,
+            standing,
+            merit - 0.1 * (table[header] != table[header].str.strip()).to_numpy(),
+            fit,
         )
         sources[header] = np.where(fit[best], best, -1)
         is_remarked = header not in (dated, roles.entity) and (
@@ -226,6 +229,12 @@ def _days(mentions: Mentions, header: str) -> np.ndarray:
     hours, minutes, seconds = (clock[k].astype(float).fillna(0) for k in range(3))
     hours = hours.mask(clock[3].notna(), hours % 12 + 12 * clock[3].isin(["p", "P"]))
     return days + ((hours * 60 + minutes) * 60 + seconds).to_numpy() / 1e6
+
+
+def _stripped(cells: pd.Series) -> np.ndarray:
+    """Equal cells are one object, since a million strings take much room."""
+    codes, distinct = pd.factorize(cells.str.strip())
+    return distinct.to_numpy(object)[codes]
 
 
 def _sharing(clusters: np.ndarray, codes: np.ndarray, counts: np.ndarray) -> np.ndarray:

@@ -3,12 +3,14 @@ import datetime
 import numpy as np
 import pandas as pd
 import pytest
+from rapidfuzz.distance import JaroWinkler
 
 import erviz
 from erviz.columns.field import Field, read_distinct
 from erviz.columns.kinds import KINDS
 from erviz.columns.kinds.codes import Codes
 from erviz.columns.kinds.date import Day
+from erviz.columns.kinds.kind import Spelt
 from erviz.columns.reading import read_columns
 from erviz.columns.recognition import recognise
 
@@ -221,3 +223,12 @@ def test_an_unknown_kind_is_refused_with_the_choices():
     scenario = erviz.read_scenario(pd.DataFrame({"name": ["Ann"]}), column={"name": "colour"})
     with pytest.raises(erviz.InputError, match=r"'colour'.*address, barcode"):
         erviz.resolve(scenario)
+
+
+def test_no_pair_that_is_alike_is_passed_over_for_its_letters():
+    random = np.random.default_rng(0)
+    names = ["".join(random.choice(list("aenrstø李"), random.integers(1, 9))) for _ in range(150)]
+    spelt = Spelt(np.array(names, object), *np.triu_indices(150, 1))
+    alike = spelt.scores(JaroWinkler.similarity) >= 0.8
+    assert alike.sum() > 50
+    assert np.array_equal(spelt.alike(0.8), alike)

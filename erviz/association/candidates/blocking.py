@@ -69,7 +69,7 @@ def _pieces(fields: Sequence[Field]) -> csr_array:
     """The pieces of all of a row's words, whichever field holds them."""
     texts = [value[:LONGEST] for field in fields for value in field.values.tolist()]
     codes = numbered_together(fields)
-    starts = np.append(0, (codes >= 0).sum(axis=1).cumsum())
+    starts = np.append(0, (codes >= 0).sum(axis=1).cumsum()).astype(np.int32)
     held = csr_array(
         (np.ones(starts[-1], np.float32), codes[codes >= 0], starts), (len(codes), len(texts))
     )

@@ -47,7 +47,7 @@ def expected(weights: Weights, search: Search, worth: np.ndarray, known: np.ndar
     rights = np.concatenate([side, right, right[other[out]] + side[row[out]]])
     scale = worth / total
     rows = np.concatenate([scale, stay * scale, offer[out] * scale[row[out]]])
-    shapes = shapes_of(sizes, rights, rows / sizes)
+    shapes = shapes_of(sizes[rows > 0], rights[rows > 0], (rows / sizes)[rows > 0])
 
     # A row's parent in its own cluster is an earlier row. In another cluster it could be any.
     chance = offer / total[row]

@@ -43,6 +43,8 @@ _TIME = re.compile(
 )
 _TRAILING = re.compile(r"(?<=\d)(?:\s*(?:[гrр]|года)?\.?|Z|\s*[日일月월年년])$")
 _MARK = re.compile(r"(?<=\d)(?:\s*[年년月월]\s*|([-/.]) +)(?=\d)")
+_PLACES = np.eye(3, dtype=int).repeat([4, 2, 2], axis=0) * 10 ** np.c_[[3, 2, 1, 0, 1, 0, 1, 0]]
+_ISO = re.compile(r"[12][0-9]{3}-(?!00)[0-9]{2}-(?!00)[0-9]{2}")
 _YEAR_FIRST = re.compile(r"(\d{4})(?:([-/. ])(\d\d?)(?:\2(\d\d?))?|(\d\d)(\d\d))?(?:\.0)?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/. ])(\d\d?)\2(\d{4}|\d\d)")
 _SHORT_YEAR = re.compile(r"['’]?(\d\d)")
@@ -205,9 +207,9 @@ class _Habits(NamedTuple):
 
 def _parts(values: np.ndarray, u: np.ndarray, v: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """(3, n_pairs) the year, month and day of each side, or −1."""
-    parts = [[x[:4], x[4:6], x[6:]] for x in values]
-    numbers = np.array([[-1 if "?" in p else int(p) for p in x] for x in parts], np.int16)
-    return numbers[u].T.astype(np.int32), numbers[v].T.astype(np.int32)
+    digits = values.astype("U8").view(np.int32).reshape(-1, 8) - ord("0")
+    numbers = np.where((digits > 9) @ _PLACES, -1, digits @ _PLACES).T.astype(np.int16)
+    return numbers.take(u, axis=1), numbers.take(v, axis=1)
 
 
 def unformatted(cell: str) -> str:
@@ -252,6 +254,8 @@ def _tidy(cell: str) -> str:
 
 
 def _digits(cell: str, habits: _Habits) -> str:
+    if _ISO.fullmatch(cell):
+        return cell.replace("-", "")
     if cell[:1] == "#" and re.fullmatch(r"#[\d?]{8}", cell):
         return cell[1:]
     if re.fullmatch(r"[0-3]\d[0-3]\d(19|20)\d\d", cell) and not _is_plausible(cell):

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from copy import copy
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -43,8 +44,8 @@ class Items(Kind):
 
     def read(self, cells: Sequence[str]) -> list[str]:
         is_divided = share(_DIVIDER.search, cells) >= 0.1
-        lists = (_items(cell, is_divided) for cell in cells)
-        return [" ".join(sorted({*map(_item, items)} - {""})) for items in lists]
+        lists, item = (_items(cell, is_divided) for cell in cells), cache(_item)
+        return [" ".join(sorted({*map(item, items)} - {""})) for items in lists]
 
     def among(self, values: np.ndarray) -> "Kind":
         kind = copy(self)

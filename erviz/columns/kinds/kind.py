@@ -7,10 +7,12 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import ClassVar, NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import JaroWinkler
 from rapidfuzz.process import cpdist
 
 from erviz.text.edits import differences
 from erviz.text.normalise import romanise
+from erviz.text.vectors import spaced
 
 _PLAIN = bytes.maketrans(
     (string.ascii_uppercase + string.punctuation).encode(),
@@ -131,9 +133,23 @@ class Spelt:
         self.shorter, self.longer = np.minimum(a, b), np.maximum(a, b)
         self.head, self.tail, self.edits = differences(values, u, v)
 
-    def scores(self, scorer: Callable[..., float]) -> np.ndarray:
-        """One of rapidfuzz's scores, for each pair."""
-        return cpdist(self._values[self._u], self._values[self._v], scorer=scorer)  # type: ignore[call-overload]
+    def scores(
+        self, scorer: Callable[..., float], pairs: np.ndarray | slice = slice(None)
+    ) -> np.ndarray:
+        """One of rapidfuzz's scores, for each of these pairs."""
+        a, b = self._values[self._u[pairs]], self._values[self._v[pairs]]
+        return cpdist(a, b, scorer=scorer)  # type: ignore[call-overload]
+
+    def alike(self, least: float) -> np.ndarray:
+        """Whether their Jaro–Winkler similarity is so high. Most have too few letters in common."""
+        (chars, ends), u, v = spaced(self._values), self._u, self._v
+        letters = np.bitwise_or.reduceat(np.int32(1) << chars % 31, ends[:-1])
+        lengths, both = (np.diff(ends) - 2).astype(np.float32), letters[u] & letters[v]
+        shared = np.minimum(*(lengths[x] - np.bitwise_count(letters[x] ^ both) for x in (u, v)))
+        gap = (2 - shared / self.shorter.clip(1) - shared / self.longer) / 3
+        found = gap * (1 - self.head.clip(max=4) / 10) < 1.001 - least
+        found[found] = self.scores(JaroWinkler.similarity, found) >= least
+        return found
 
     def within(self, edits: int, least: int) -> np.ndarray:
         """Whether they are so few edits apart, and long enough for that to mean something."""

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 import numpy as np
-from rapidfuzz.distance import JaroWinkler
 
 from erviz.columns.kinds.kind import (
     Kind,
@@ -57,24 +56,24 @@ class Given(Kind):
 
     def compare(self, values: np.ndarray, u: np.ndarray, v: np.ndarray) -> np.ndarray:
         spelt, known = Spelt(values, u, v), self.known_shares(values) > 0
-        begins, likeness = spelt.begins(), spelt.scores(JaroWinkler.similarity)
+        begins, is_nickname = spelt.begins(), _nicknames(values, u, v)
         sex = np.array(
             [{"female": 1, "male": -1}.get(lexicon.sexes().get(w, ""), 0) for w in values]
         )
         could_be = sex[u] * sex[v] >= 0
         # Sara and Sarah are one name, but Ronald and Donald are two.
         sound = np.array([ord(value[0].translate(_FIRST_SOUNDS)) for value in values])
-        could_be &= ~(known[u] & known[v]) | (sound[u] == sound[v]) | _nicknames(values, u, v)
+        could_be &= ~(known[u] & known[v]) | (sound[u] == sound[v]) | is_nickname
         # Twins are given names that rhyme, and a slip seldom changes the first sound.
         rhymes = (sound[u] != sound[v]) & (spelt.tail == spelt.longer - 1) & (spelt.shorter >= 4)
-        rhymes &= (spelt.shorter == spelt.longer) & ~_nicknames(values, u, v)
-        alike = spelt.within(2, 5) | (likeness >= 0.8)
+        rhymes &= (spelt.shorter == spelt.longer) & ~is_nickname
+        alike = spelt.within(2, 5) | spelt.alike(0.8)
         # Nor is a misspelt Ronald a bridge to Donald.
         alike &= (sound[u] == sound[v]) | ~(known[u] | known[v])
         alike |= spelt.ends() & (spelt.shorter >= 3)
         levels = first_true(
             [
-                (_nicknames(values, u, v) | (begins & (spelt.shorter >= 3))) & could_be,
+                (is_nickname | (begins & (spelt.shorter >= 3))) & could_be,
                 spelt.within(1, 3) & could_be,
                 begins & could_be,
                 alike & ~(known[u] & known[v]),
@@ -133,7 +132,7 @@ class Family(Kind):
             [
                 spelt.within(1, 3),
                 (spelt.begins() | spelt.ends()) & (spelt.shorter >= 3),
-                spelt.within(2, 5) | (spelt.scores(JaroWinkler.similarity) >= 0.82),
+                spelt.within(2, 5) | spelt.alike(0.82),
             ]
         )
 
