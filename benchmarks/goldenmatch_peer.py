@@ -3,8 +3,8 @@
     python -m benchmarks.goldenmatch_peer DATA_FOLDER [NAME]...
 
 Set GOLDENMATCH_PYTHON if it is installed in another environment. It gets the same cells as erviz,
-and is told to answer even where it doubts its own configuration. It cannot pair the columns of two
-tables, so it gets erviz's pairs. Its language models, analytics and memory of earlier runs are off.
+and is told to answer even where it doubts its own configuration. Where two tables have other
+headers it gets erviz's pairs. Its language models, analytics and memory of earlier runs are off.
 """
 
 import os
@@ -23,7 +23,11 @@ from erviz.columns.two_tables import read_pair
 from erviz.trees.labels import components
 
 CPU_SECONDS = 120  # for one table
-SWITCHED_OFF = ("ANALYTICS", "AUTOCONFIG_LLM", "AUTOCONFIG_MEMORY", "LOCAL_LLM")
+# Its whole environment, since it would send rows to a language model whose key it found there.
+SWITCHED_OFF = {
+    f"GOLDENMATCH_{name}": "0"
+    for name in ("ANALYTICS", "AUTOCONFIG_LLM", "AUTOCONFIG_MEMORY", "LOCAL_LLM")
+}
 # Writes the pairs of rows that it joins. The second table's rows are numbered after the first's.
 PROGRAM = """
 import sys, goldenmatch, numpy, pyarrow.parquet
@@ -35,7 +39,7 @@ if len(tables) == 1:
     pairs = [(c["members"][0], row) for c in clusters for row in c["members"]]
 else:
     matched = goldenmatch.match_df(*tables, **anyway).matched
-    rows = [] if matched is None else matched.to_pylist()
+    rows = [] if matched is None else pyarrow.table(matched).to_pylist()
     pairs = [(row["__target_row_id__"], row["__ref_row_id__"]) for row in rows]
 numpy.save(out, numpy.array(pairs, int).reshape(-1, 2))
 """
@@ -65,7 +69,7 @@ def run(table: Table) -> dict[str, float | str]:
             child = subprocess.Popen(
                 [python, "-I", "-c", PROGRAM, out, *files],
                 cwd=scratch,
-                env=os.environ | {f"GOLDENMATCH_{name}": "0" for name in SWITCHED_OFF},
+                env=SWITCHED_OFF,
                 stdout=said,
                 stderr=said,
             )
@@ -76,7 +80,7 @@ def run(table: Table) -> dict[str, float | str]:
             last_words = log.read_text().strip().rpartition("\n")[2][:100]
             return {"cpu": cpu, "failure": "out of time" if cpu > CPU_SECONDS - 1 else last_words}
         pairs = stacked.index.to_numpy()[np.load(out)]
-    return {"cpu": cpu, **table.accuracy(components(len(stacked), pairs))}
+    return {"cpu": cpu, "joins": len(pairs), **table.accuracy(components(len(stacked), pairs))}
 
 
 def main(folder: Path, names: list[str]) -> None:
