@@ -17,7 +17,8 @@ from erviz.examples.people import simulate_records
 from erviz.io.scenarios import read_scenario
 
 ROWS = 1000
-_BY_NAME_ONLY = ("text", "category", "date")  # a town is no colour, and a birth no visit
+# These kinds cover unlike things, so a column takes the town's rates only if its header matches.
+_BY_NAME_ONLY = ("text", "category", "date")
 _OF_A_STREET = ("house number", "unit")
 
 
@@ -35,7 +36,7 @@ def rates_for(records: Records, earlier: Learnt | None = None) -> Learnt:
     town = town_rates()
     kept = {(rates.name, rates.kind): rates for rates in earlier.fields} if earlier else {}
     starts = first_model(records)
-    known = town.fields if is_of_people(starts) else ()  # people move, and a house does not
+    known = town.fields if is_of_people(starts) else ()  # the town's rates fit only people
     likes = {field.name: _like(field, known) for field in records.fields}
     here = {like.name: name for name, like in likes.items() if like}
     fields = []

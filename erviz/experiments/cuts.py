@@ -27,7 +27,7 @@ def rate_cuts(tree: Dendrogram, posterior: Posterior, progress: Progress = silen
     same = posterior.pairs(list(tree.aliases)).to_numpy()[upper]
     joined_at = tree.join_heights().to_numpy()[upper]
     order = np.argsort(joined_at)
-    # With all apart, a pair is wrong with its probability p; joining it makes that 1 − p.
+    # A pair with probability p costs p expected errors while apart, and 1 − p once joined.
     errors = np.cumsum(np.append(same.sum(), 1 - 2 * same[order])).clip(0)
     joined = np.searchsorted(joined_at[order], [low for low, _, _ in cuts], side="right")
     rows: list[tuple] = []

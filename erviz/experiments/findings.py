@@ -68,7 +68,7 @@ def pair_verdicts(found: Forecasts, bins: Sequence[float]) -> str:
         claimed = rows["predicted"]
         beyond = (claimed - claimed.clip(rows["least"], rows["most"])).abs()
         verdict = "honest, as far as these pairs show"
-        if beyond.max() >= 0.005:  # less would not show in whole percents
+        if beyond.max() >= 0.005:  # a smaller gap would round to 0%
             said, true = rows[["predicted", "observed"]].iloc[beyond.argmax()]
             way = "too much" if said > true else "too little"
             verdict = f"**claims {way}**: of pairs given {said:.0%}, {true:.0%} are one"

@@ -16,7 +16,7 @@ from erviz.text.transducer.sampling import mutate, spell_word
 from erviz.text.transducer.start_values import start_moves
 
 _LONGEST = 60  # characters; a longer draw is made again
-_COPIES_WITHIN_WORDS, _COPIES_AT_WORDS = 300, 80  # against the 50 of the start values
+_COPIES_WITHIN_WORDS, _COPIES_AT_WORDS = 300, 80  # pseudocounts; the start values weigh 50
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,7 +11,7 @@ from erviz.plot import style
 
 DOUBTS = {"Sure": 0.0, "Doubt<br>from 5%": DOUBTFUL, "Doubt<br>from 25%": 0.25}
 COLOURS = (style.BLUE, style.ORANGE, style.RED)
-FEWEST_DOTS, MOST_DOTS = 6, 60  # in one box
+FEWEST_DOTS, MOST_DOTS = 6, 60  # dots drawn in one box of the map
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from erviz.data.audit import Audit
 
-TAIL = 0.04  # a little under 5%, since the bounds are exact only for one stratum
+TAIL = 0.04  # of a 90% interval; under 5% to be safe, as the bounds are approximate
 DRAWS = 20_000
 
 Figures = dict[str, dict[str, float]]
@@ -37,7 +37,7 @@ def accuracy(audit: Audit) -> Figures:
     def side_total(values: np.ndarray) -> np.ndarray:
         return np.where(joined, values[joined].sum(), values[~joined].sum())
 
-    # The supposed answer is shared out by how many pairs one answer of each stratum stands for.
+    # The bounds suppose one more answer. A stratum's share of it grows with its unasked pairs.
     stands_for = unasked / asked.clip(1)
     extra = stands_for / side_total(stands_for).clip(1e-9)
 

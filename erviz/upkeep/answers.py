@@ -28,7 +28,7 @@ _DOUBTS = re.compile(
     r"[?\-–—.]*|.*\?|(not |un)(sure|certain|clear|known)|no (idea|clue)|maybe|perhaps"
     r"|(do not|don.?t|cannot|can.?t) (know|tell|say)|skip(ped)?|n/?a|idk|dunno"
 )
-_RECORD = "\0record"  # no header of a user's
+_RECORD = "\0record"  # the zero byte keeps it from clashing with a user's header
 _MOST_NAMED = 10
 
 
@@ -165,7 +165,8 @@ class _Records:
         asked = pd.concat([self._shown(side, now) for side in sides], ignore_index=True).fillna("")
         self.asked, self.has_cells = asked, (asked.drop(columns=_RECORD) != "").any(axis=1)
         described = asked[self.has_cells]
-        roles = replace(self.roles, record=_RECORD, group=None)  # a sheet lacks the group's others
+        # A sheet does not hold the rest of a row's group.
+        roles = replace(self.roles, record=_RECORD, group=None)
         found = find_rows(described.drop_duplicates(), now, roles, judge).surely
         distinct = described.groupby(list(asked), sort=False).ngroup()
         self.found = pd.Series(found[distinct], described.index)

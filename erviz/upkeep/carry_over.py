@@ -85,7 +85,7 @@ def renamed(saved: Scenario, newer: Scenario, found: Found, names: set[str]) -> 
     if old is None or new is None:
         return result
     places = mention_places(found.surely, old, new)
-    # With names alone a spelling is an entity. Among records it only points at certain rows.
+    # With names alone, a decision follows its spelling. Among records, it follows its rows.
     is_entity = len(new.columns.evidence) <= len(new.columns.name)
     for name, rows in meanings(old, names).items():
         is_id, bearers = name in old.record_ids[rows], known.get(name, rows[:0])

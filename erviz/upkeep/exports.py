@@ -11,8 +11,8 @@ from erviz.columns.kinds.date import BIRTH
 from erviz.columns.recognition import BOOKKEEPING, header_words
 
 COMPANY = "\0company"  # a made column: the other names in a row's group
-LASTING = 0.9  # of the rows keep their cell, in a column that can be relied on
-SIBLINGS = 0.1  # of the rows, past which one changed cell may as well mean another entity
+LASTING = 0.9  # a column can be relied on if this share of the rows keep their cell
+SIBLINGS = 0.1  # a column tells rows apart if this share of them differ in nothing else
 MOST_SEEDS = 5_000
 _CODE = r"\D{0,12}\d+|[0-9a-f-]{12,}|[a-z0-9]*\d[a-z0-9]*"
 

@@ -17,7 +17,7 @@ from erviz.data.result_table import PREFIX
 from erviz.upkeep.exports import COMPANY, LASTING, Exports, Roles
 
 NOWHERE = -1
-CLEAR_ODDS = 5  # against any stranger in the table having the cells that two rows share
+CLEAR_ODDS = 5  # the odds needed that no stranger in the table has the same cells by chance
 MOST_HOLDERS = 20  # a value that more rows have is no reason to compare them
 _NOT_CELLS = {"file", "entity"}  # a file may be renamed, and a row labelled later
 

@@ -20,8 +20,8 @@ from erviz.trees.labels import components
 MOST_MEMBERS = 12
 MOST_FAMILIES = 2  # more family names at one address or phone make it an office or a tower
 MOST_COMPARED = 40  # addresses under one key
-ONE_STREET, ONE_NAME = 0.8, 0.75  # how alike two spellings of one must be
-HOMELY = 0.75  # of the best column's share of kin, from which a column of addresses is of homes
+ONE_STREET, ONE_NAME = 0.8, 0.75  # the least likeness of two spellings of one street, or name
+HOMELY = 0.75  # a column holds homes if kin share it at least this often, against the best column
 
 
 def has_households(reading: TableReading | None) -> bool:

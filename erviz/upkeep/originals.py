@@ -20,12 +20,12 @@ from erviz.columns.placeholders import says_nothing
 from erviz.columns.recognition import PERSONAL, Column
 from erviz.text import lexicon
 
-MOST_RIVALS = 12  # of an entity's values, the commonest are weighed as its original
-MOST_COUNTED = 20_000  # values from which it is learnt what is ordinary
+MOST_RIVALS = 12  # only so many of an entity's commonest values are tried as the original
+MOST_COUNTED = 20_000  # values that are sampled to learn which spellings are ordinary
 LONGEST = 200  # characters of a value that are looked at
 # Costs, as minus log chances.
-REPEATED = 2.0  # of an altered value being copied again
-EXPANDED = 9.0  # of a copy saying more than its original
+REPEATED = 2.0  # for each further copy of an altered value
+EXPANDED = 9.0  # for a copy that is fuller than its original
 UNRELATED = 8.0
 ORDINARY = 0.4  # how much of the log odds of being ordinary counts
 CONFIRMED = 2.0  # for each of the entity's other columns that spells a value the same way
@@ -124,7 +124,7 @@ def _is_kept(text: str, column: Column) -> bool:
             and lexicon.surname_share(text.lower()) > 0
         )
     if len(text) < 3 or (any(map(str.isalpha, text)) and not _STAND_IN_YEAR.search(text)):
-        return "@" not in text  # an address is unread only if it is nobody's
+        return "@" not in text  # an e-mail address that was not read is a placeholder
     digits = re.sub(r"\D", "", text)
     is_filler = len(set(digits[-7:])) < 2 or digits.lstrip("0") in "1234567890"
     return not (is_filler or _STAND_IN_YEAR.search(text))
@@ -173,7 +173,7 @@ def _alterations(column: Values, u: np.ndarray, v: np.ndarray) -> tuple[np.ndarr
     shortened = np.array([_shortens(b, a) for a, b in pairs])
     expanded = np.array([_shortens(a, b) for a, b in pairs])
     cost = np.select([shortened, expanded], [np.minimum(cost, 3), cost + EXPANDED], cost)
-    # Whoever shortens a name does so every time, so the copies of a short form say little.
+    # A clerk who shortens a name does so every time, so repeats of a short form count for little.
     repeat = np.select([shortened, expanded], [0.0, REPEATED / 2], REPEATED)
     return cost[which], repeat[which], (close | shortened | expanded)[which]
 

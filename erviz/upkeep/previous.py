@@ -17,7 +17,8 @@ from erviz.upkeep.carry_over import Carried, carry_over
 from erviz.upkeep.finding import Found, Judge, find_rows, rows_of, shared_headers
 
 Previous: TypeAlias = TableSource | Scenario
-Judging: TypeAlias = Callable[[Scenario], Judge | None]  # the model's part in finding a row
+# The last way of finding a row: by the model.
+Judging: TypeAlias = Callable[[Scenario], Judge | None]
 MOST_GROWTH = 1.5  # a table that has grown or shrunk by more than this has its rates learnt again
 
 

@@ -17,7 +17,7 @@ from erviz.io.tables.table import Table
 Headers = str | Sequence[str]
 Preferences = str | Sequence[str] | Sequence[tuple[str, str]] | Mapping[str, str]
 
-USUALLY = 0.6  # a rule is suggested if it already holds so often
+USUALLY = 0.6  # a rule is suggested if this share of the entities already keep it
 _BROKEN = {
     DIFFERENT_IF: ("entity holds two values of “{}”", "entities hold two values of “{}”"),
     SAME_IF: ("value of “{}” is in two entities", "values of “{}” are in two entities"),

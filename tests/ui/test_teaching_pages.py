@@ -30,7 +30,8 @@ def lab(study, **controls):
 
 
 @pytest.mark.parametrize("number", LESSONS)
-def test_every_end_of_a_lessons_controls_has_a_picture_under_the_same_quiz(number):
+def test_every_end_of_a_lessons_controls_has_a_picture_under_the_same_quiz(number, monkeypatch):
+    monkeypatch.setattr("erviz.experiments.lessons.calibration.WORLDS", 60)  # a browser sees all
     stage, pictures, quizzes = Stage(number, LESSONS[number]), set(), set()
     names = [control.name for control in stage.lesson.controls]
     for stage.revealed in (False, True):

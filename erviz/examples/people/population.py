@@ -88,7 +88,7 @@ def _homes(n: int, rng: np.random.Generator) -> pd.DataFrame:
     n_postcodes = min(n_towns + 4 + int(n**0.7 / 3), 90_000)
     size = 1 / np.arange(2, n_towns + 2)
     town_of = np.sort(rng.choice(n_towns, n_postcodes, p=size / size.sum()))
-    # Both are in order, so that a town's postcodes are neighbours.
+    # Postcodes are dealt to the towns in order, so that a town's postcodes are close together.
     first = rng.integers(1_000, 99_000 - n_postcodes)
     codes = digits(first + np.sort(rng.choice(99_000 - first, n_postcodes, replace=False)), 5)
     street = rng.integers(n_streets, size=n)

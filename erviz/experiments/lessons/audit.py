@@ -13,7 +13,7 @@ from erviz.io.scenarios import read_scenario
 from erviz.upkeep.accuracy import accuracy
 
 ROWS = 1_200
-NAME, OTHERS = ["given_name", "surname"], ["street"]  # so few that the result has mistakes
+NAME, OTHERS = ["given_name", "surname"], ["street"]  # few columns, so that mistakes are made
 
 
 @dataclass(frozen=True, eq=False)

@@ -31,7 +31,7 @@ class Claims:
 
     def world(self, number: int) -> Scenario:
         """The world of that number, from 1, with the analyst's parameters."""
-        scenario = SETTING.draw(int(self.seeds[number - 1]))
+        scenario = SETTING.draw(int(self.seeds[:number][-1]))
         believed = scenario.parameters.updated(sigma=self.sigma, network="known")
         return scenario.replace(parameters=believed)
 
@@ -40,7 +40,7 @@ class Claims:
 
         Claims that round to 0 are left out. `error` is that of the share that was true.
         """
-        pairs = self.pairs[self.pairs["seed"] <= self.seeds[worlds - 1]]
+        pairs = self.pairs[self.pairs["seed"] <= self.seeds[:worlds][-1]]
         tenths = pairs.groupby((10 * pairs["probability"]).round().astype(int).rename("tenth"))
         tally = tenths.agg(claims=("same", "size"), true=("same", "sum"))
         tally["error"] = [share_error(alike) for _, alike in tenths]

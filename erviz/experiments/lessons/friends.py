@@ -6,7 +6,7 @@ import pandas as pd
 from erviz.association.answers.resolving import resolve
 from erviz.data import Parameters, Progress, Scenario, Transaction, silent
 
-CROWD = "CDEFGHI"  # the last keeps to Q, who would otherwise have no transaction
+CROWD = "CDEFGHI"  # the last always deals with Q, so that Q has a transaction
 TERMS = ("paper", "degree-corrected")
 
 

@@ -29,7 +29,7 @@ def bound(
     known[name] = value
 
     def changed() -> None:
-        # Streamlit calls back even for a widget that has gone, and with the value that it had.
+        # Streamlit also calls back for a widget that has left the page, with its last value.
         if keys[name] == key and st.session_state[key] != known[name]:
             known[name] = st.session_state[key]
             on_change(known[name])

@@ -7,7 +7,7 @@ from types import FrameType, FunctionType, ModuleType
 import numpy as np
 import pandas as pd
 
-_SHARED = (type, ModuleType, FunctionType, FrameType)  # the program's, not the value's
+_SHARED = (type, ModuleType, FunctionType, FrameType)  # these are shared, so not counted
 
 
 def footprint(value: object) -> int:

@@ -166,7 +166,7 @@ def _packed(scenario: Scenario) -> dict[str, str] | None:
         return None
     with suppress(InputError):
         return {SCENARIO: pack(scenario)}
-    # Only where the data will not fit, since a later numpy may draw other numbers from a seed.
+    # Link by the recipe only if the data will not fit: another numpy may draw other numbers.
     if origin := _origin(scenario):
         with suppress(InputError):
             return origin | {SCENARIO: pack(simulations.without_data(scenario))}

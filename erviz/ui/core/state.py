@@ -154,7 +154,7 @@ class Workspace:
             jobs.forget(slot)
             posteriors[data, ()], posteriors[data, assumed] = found
         cached = posteriors[data, assumed]
-        if _naming(cached.scenario) != _naming(scenario):  # the same numbers, under other names
+        if _naming(cached.scenario) != _naming(scenario):  # only the entities' names differ
             renamed = cached.scenario.replace(
                 picks=scenario.picks,
                 latest=scenario.latest,

@@ -24,7 +24,7 @@ from erviz.ui.resolve.entity_actions import split_menu
 from erviz.ui.whatif import conflicts
 
 MATES = 4  # other rows of the two entities that stand beside the pair
-SENDING_SECONDS = 0.05  # for Streamlit to send a question, which more work in Python would hold up
+SENDING_SECONDS = 0.05  # a pause in which Streamlit sends the question, before more work starts
 
 
 def review(space: Workspace) -> None:
@@ -112,7 +112,7 @@ def _card(posterior: Posterior, pair: Pair) -> _Card:
     chance = literal(style.chance(posterior.pair(*pair), posterior.exact))
     reported = "one entity" if is_joined else "two entities"
     heading = f"### Are A and B the same? :gray[{chance}, reported as {reported}]"
-    reason = why.sentence.rpartition("%: ")[2]  # the names and the chance stand above it
+    reason = why.sentence.rpartition("%: ")[2]  # the names and the chance are shown already
     return _Card(heading, reason[:1].upper() + reason[1:], table, ours, theirs, is_joined)
 
 

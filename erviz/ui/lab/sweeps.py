@@ -140,7 +140,7 @@ def _run(study: str, sweep: Sweep, draw: Callable[[pd.DataFrame, bool], None]) -
     def so_far() -> None:
         picked_point.show_if_waiting()
         draw(finished(), True)
-        # An ordinary chart would lose clicks as it changed, but only one can fetch Plotly.
+        # The live chart needs Plotly, which only an ordinary chart loads. So draw a hidden one.
         charts.show(style.sketch([]), alt="Nothing", key="unseen-plotly")
 
     def cancelled() -> None:

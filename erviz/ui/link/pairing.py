@@ -82,7 +82,7 @@ def _boxes(
         ours, theirs = _free(mentions, link.left), _free(mentions, link.right)
 
     def pair(header: str, chosen: list[str]) -> None:
-        # What is on show stays so, or a header that is set free would be paired anew.
+        # Fix the pairs on show, or a header that the visitor unpairs would be paired again.
         choices.partners = {h: partners.get(h, []) for h in ours} | {header: chosen}
 
     st.markdown(

@@ -94,7 +94,7 @@ def _grown(source: str, bag: Bag, chosen: Settings) -> ForestView | None:
             notes.append(f"Also learnt from the labelled names of {chosen.train.name}.")
         return ForestView(bag, fit_phylogeny(bag.names, **options, progress=progress), tuple(notes))
 
-    # A slot for each source, so that a look at an example does not cost a large file's trees.
+    # Each source has its own job, so that opening an example does not discard a file's trees.
     return jobs.run(f"trees-{source}", (bag, chosen), work, label="Growing the trees")
 
 

@@ -34,7 +34,7 @@ def picker(
     wanted = np.flatnonzero(table[gives].head(MOST_ROWS) == current).tolist()[:1]
 
     def picked() -> None:
-        # With the visitor's next action of any kind, the browser reports our own mark as a change.
+        # The browser reports a selection that we set as a change, at the visitor's next action.
         for row, _ in st.session_state[key].selection.cells:
             if row not in wanted:
                 on_pick(table[gives].iloc[row])

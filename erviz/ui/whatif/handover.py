@@ -60,7 +60,7 @@ def report_button(space: Workspace, key: str = "report") -> None:
     """Download the HTML report, which is written only when it is asked for."""
 
     def prepare() -> Download:
-        # The click may have come with a note, or with a parameter.
+        # Read these now: a note or a parameter may have changed with the same click.
         scenario, known = space.scenario, space.known_posterior()
         hidden = hidden_truth.is_hidden(space)
 

@@ -103,7 +103,7 @@ def _ask(space: Workspace, posterior: Posterior, pair: tuple[str, str]) -> None:
 
 
 def _knowledge(space: Workspace, posterior: Posterior | None) -> None:
-    # These never leave the data, even on a second click that comes before the button is disabled.
+    # Check again, or a quick second click could undo the opening of the file itself.
     def undo() -> None:
         if space.can_undo_edit:
             space.undo()

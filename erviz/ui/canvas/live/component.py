@@ -41,7 +41,7 @@ def follow(space: Workspace, posterior: Posterior, sigmas: list[float]) -> None:
             "selected": style.SELECTED,
         },
     }
-    # Apart from the scene, so that a move leaves the weights in the browser's cache of messages.
+    # The weights are sent on their own, so that the browser can reuse them after an alias moves.
     st.components.v2.component("erviz_weights", js=_KEEP_WEIGHTS)(key="unseen-weights", data=sent)
     mount = st.components.v2.component(
         "erviz_follower", js=source(*SCRIPTS), css=source("live/covers.css"), isolate_styles=False

@@ -9,7 +9,7 @@ export default function ({data, setTriggerValue}) {
   try {
     if (data.text) localStorage.setItem(own, JSON.stringify({time: Date.now(), text: data.text}))
     else localStorage.removeItem(own)
-    // Only after the line above, which has what these held.
+    // Remove the old entries only now that their contents are safely stored.
     for (const work of data.settled) localStorage.removeItem(file + work)
   } catch {
     report.failed = Boolean(data.text) // the storage is full, or barred
