@@ -14,7 +14,7 @@ from erviz.ui.explorer import hidden_truth, loading, records, settings, sources,
 from erviz.ui.explorer.rates import rate_sliders
 from erviz.ui.explorer.scenario_tables import scenario_tables
 
-HEIGHT, LINKS_HEIGHT = 540, 210
+HEIGHT, LINKS_HEIGHT = 540, 190
 SEEN = "aliases at noisy positions, and who dealt with whom"
 TYPED = "records, and who appeared with whom"
 
@@ -48,6 +48,8 @@ with st.container():
         loading.loader(space)
     records.open_wanted(space)
     loading.scale_notice(space)
+    if typed and space.scenario.notes:  # they say what to try, so they come first
+        st.markdown(literal(space.scenario.notes))
 
 scenario = space.scenario
 live = is_in_use() and not typed
@@ -110,7 +112,7 @@ if reveal:
         )
 
 with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-    st.caption(literal(scenario.notes), width="stretch")
+    st.caption("" if typed else literal(scenario.notes), width="stretch")
     if posterior and st.button(
         "Ask why, and what if", icon=":material/arrow_forward:", icon_position="right"
     ):
