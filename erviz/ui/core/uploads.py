@@ -49,10 +49,13 @@ def _widget(
     name: str, label: str, receive: Callable[[Any], object], options: dict[str, Any]
 ) -> None:
     rounds = st.session_state.setdefault("upload-rounds", {})
-    key = f"{name}-round-{rounds.setdefault(name, 0)}"
+    turn = rounds.setdefault(name, 0)
+    key = f"{name}-round-{turn}"
 
     def received() -> None:
-        if (upload := st.session_state[key]) not in (None, []):
+        # If a file comes while the page is still running, Streamlit reports it again at the next
+        # click. Starting on it anew would drop that click, and any choices made.
+        if rounds[name] == turn and (upload := st.session_state[key]) not in (None, []):
             rounds[name] += 1  # a new key is the only way to empty the widget
             with error_display.kept(name):
                 receive(upload)
