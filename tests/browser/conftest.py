@@ -13,7 +13,7 @@ from tests.browser import driver
 def browser():
     with ExitStack() as stack:
         try:
-            found = stack.enter_context(driver.chromium(*driver.THRIFTY))
+            found = stack.enter_context(driver.chromium())
         except FileNotFoundError as missing:
             (pytest.fail if os.environ.get("CI") else pytest.skip)(str(missing))
         yield found

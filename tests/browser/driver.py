@@ -21,8 +21,6 @@ from playwright.sync_api import expect, sync_playwright
 ROOT = Path(__file__).parents[2]
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-# A page lasts seconds here, too short for optimised JavaScript to repay its compiling.
-THRIFTY = ["--disable-gpu", "--js-flags=--no-maglev --no-turbofan --min-semi-space-size=64"]
 PATIENCE = 90_000  # milliseconds; a page's first visit may have to compile its kernels
 SHORT_WAITS = (1_000, 3_000, 10_000)
 
@@ -78,13 +76,13 @@ def _wait_until_healthy(url, server):
 
 
 @contextmanager
-def chromium(*flags):
+def chromium():
     """The Chromium or Chrome on PATH, or else Playwright's own."""
     path = next(filter(None, map(shutil.which, BROWSERS)), None)
     with sync_playwright() as playwright:
         if path is None and not Path(playwright.chromium.executable_path).exists():
             raise FileNotFoundError("No Chromium on PATH. Try `playwright install chromium`.")
-        browser = playwright.chromium.launch(executable_path=path, args=[*QUIET, *flags])
+        browser = playwright.chromium.launch(executable_path=path, args=QUIET)
         yield browser
         browser.close()
 

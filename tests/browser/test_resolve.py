@@ -34,6 +34,14 @@ def test_a_cold_link_opens_on_customers_and_the_authors_send_a_neighbourhood_on(
     for chart in ("waterfall", "agreement", "weights"):
         visitor.keyed(chart).locator(CHART).first.wait_for()
 
+    # The answer to a click on the heatmap stays in sight.
+    cells = visitor.traces("heatmap")[-1]["customdata"]
+    expect(visitor.keyed("answer")).not_to_be_in_viewport()
+    visitor.click_point("heatmap", next(k for k, (a, b) in enumerate(cells) if a != b))
+    visitor.see("the same? About", within="answer")
+    visitor.keyed("opener").scroll_into_view_if_needed()
+    expect(visitor.keyed("answer")).to_be_in_viewport(ratio=0.9)
+
     visitor.press("Example: authors on papers")
     visitor.see("Simulated authors")
     visitor.see("estimates")
@@ -206,12 +214,3 @@ def test_no_step_from_upload_to_save_is_lost_or_misread(visitor, tmp_path):
     would_warn_on_leaving(visitor, False)
     visitor.keyed("notes").get_by_role("textbox").fill("For the board")
     assert "For the board" in visitor.download("Report").read_text("utf-8")
-
-
-def test_the_answer_to_a_click_on_the_heatmap_is_in_sight(visitor):
-    cells = visitor.open("/resolve").traces("heatmap")[-1]["customdata"]
-    expect(visitor.keyed("answer")).not_to_be_in_viewport()
-    visitor.click_point("heatmap", next(k for k, (a, b) in enumerate(cells) if a != b))
-    visitor.see("the same? About", within="answer")
-    visitor.keyed("opener").scroll_into_view_if_needed()
-    expect(visitor.keyed("answer")).to_be_in_viewport(ratio=0.9)
