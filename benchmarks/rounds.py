@@ -16,12 +16,12 @@ import numpy as np
 
 import erviz
 from erviz.association.answers.diagnostics import DOUBTFUL
-from erviz.association.build.from_names import name_problem
 from erviz.association.inference.solver import Built, Solver
+from erviz.association.learning.fitting import prepare
 from erviz.data import silent
 from erviz.parallel.threads import on_threads
 
-FILES = (("citeseer", False), ("patents", False), ("aminer", True), ("sanctions_persons", False))
+FILES = ("citeseer", "patents", "aminer", "sanctions_persons")
 RUNS: dict[str, dict] = {
     "whole file, 4 × effort": {"method": "sampled", "effort": 4, "seed": 1},
     "whole file": {"method": "sampled"},
@@ -31,6 +31,8 @@ RUNS: dict[str, dict] = {
 
 def solved(scenario: erviz.Scenario, built: Built, options: dict) -> erviz.Posterior:
     problem = replace(built.problem, parameters=built.problem.parameters.updated(**options))
+    if options.get("method") == "sampled":  # with no outline, every unit is sampled
+        problem = replace(problem, outline=None)
     solver = Solver(lambda *_: built._replace(problem=problem), silent)
     with on_threads(None):
         return erviz.Posterior(scenario, solver, solver.solve((), silent))
@@ -45,14 +47,12 @@ def gaps(posterior: erviz.Posterior, reference: erviz.Posterior) -> str:
 
 
 def main(folder: Path) -> None:
-    for file, namesakes in FILES:
+    for file in FILES:
         scenario = erviz.read_scenario(folder / f"{file}.csv")
-        assert scenario.mentions is not None
-        parameters = scenario.parameters.updated(namesakes=namesakes)
-        built = Built(*name_problem(scenario.mentions, parameters, frozenset(), silent))
+        built = prepare(scenario, False, silent)[0](frozenset(), silent)
         for method in ("auto", "sampled"):  # load the kernels
             solved(scenario, built, {"method": method, "effort": 0.01})
-        print(file + " --namesakes" * namesakes)
+        print(file)
         reference = None
         for label, options in RUNS.items():
             wall, cpu = time.perf_counter(), time.process_time()

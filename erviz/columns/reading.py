@@ -25,28 +25,40 @@ from erviz.columns.party import about_the_order, are_payments
 from erviz.columns.people import person_fields
 from erviz.columns.recognition import PERSONAL, Column, header_words, recognise
 from erviz.columns.relevance import follows_the_name
+from erviz.columns.whole_names import whole_names
 from erviz.columns.wholes import identifiers_inside, with_parts_once
-from erviz.data import Advice, InputError, Mentions
+from erviz.data import Advice, Columns, InputError, Mentions
 from erviz.data.numbered import is_numbered
 from erviz.parallel.threads import ahead, each
 
 FEW_CELLS = 4  # so few may well agree because they are one entity's, and not a constant
+SETTINGS = {"category", "text", "list", "organisation", "number", "date", "latitude"}  # kinds
 REPEATED = 0.85  # of a field's cells are those of another
 
 
 @dataclass(frozen=True, eq=False)
 class TableReading:
-    """A table as evidence. With no `fields`, its names and groups are all that it has."""
+    """A table as evidence."""
 
     columns: tuple[Column, ...]  # one for each header
-    fields: tuple[Field, ...] = ()
+    fields: tuple[Field, ...]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def has_columns(self) -> bool:
+        """Whether it has more to say than one name a row."""
+        return not all(field.kind.is_whole for field in self.fields)
 
 
-def read_columns(mentions: Mentions) -> TableReading:
-    """Recognise the columns, read their cells, and leave out those that say nothing."""
+def read_columns(mentions: Mentions, whole: bool = True) -> TableReading:
+    """Recognise the columns, read their cells, and leave out those that say nothing.
+
+    A `whole` name is read in the light of all the others. Without, a name that has other columns
+    beside it is always divided into parts, which can be read from one row at a time.
+    """
     roles, table = mentions.columns, mentions.table
     if not roles.evidence:
-        return TableReading(_every_column(mentions, []))
+        return _by_name(mentions, [])
     columns = recognise(table[list(roles.evidence)], dict(roles.kinds), roles.name, roles.has_names)
     used = [column.header for column in columns if column.used]
     cells = dict(zip(used, each(lambda h: h.str.strip(), (table[h] for h in used)), strict=True))
@@ -55,7 +67,7 @@ def read_columns(mentions: Mentions) -> TableReading:
     person = _person_columns([c for c in columns if c.used], roles.name, cells)
     others = [c for c in columns if c.used and c not in person]
     if not others and roles.has_names and not roles.link:
-        return TableReading(_every_column(mentions, columns))
+        return _by_name(mentions, columns)
 
     names, chosen = mentions.name_codes, {c.header for c in columns if c.chosen}
     lines = _address_lines(others, cells)
@@ -92,16 +104,36 @@ def read_columns(mentions: Mentions) -> TableReading:
     ):
         note = "rows of one name agree in it no more than any others"
         idle = {header for field in beside for header in field.headers}
-        return TableReading(
-            _every_column(mentions, [c.unused(note) if c.header in idle else c for c in columns])
-        )
+        return _by_name(mentions, [c.unused(note) if c.header in idle else c for c in columns])
     if roles.link and not fields:
         raise InputError(
             Advice("No paired column says anything in both tables. Pair others.", "pair")
         )
+    if whole and is_named and not roles.link and _is_all_in_the_name(fields, beside, roles, person):
+        return _by_name(mentions, columns, with_expectations(beside, bool(person), roles))
     fields = with_expectations(with_parts_once(fields, cells, roles.name), bool(person), roles)
     made = model_numbers(fields, cells, roles.name)
     return TableReading(_every_column(mentions, columns), (*fields, *made))
+
+
+def _by_name(
+    mentions: Mentions, columns: Sequence[Column], beside: Sequence[Field] = ()
+) -> TableReading:
+    name, warnings = whole_names(mentions, is_alone=not beside)
+    return TableReading(_every_column(mentions, columns), (name, *beside), tuple(warnings))
+
+
+def _is_all_in_the_name(
+    fields: Sequence[Field], beside: Sequence[Field], roles: Columns, person: Sequence[Column]
+) -> bool:
+    """Whether one column names each row, and the others only give its setting.
+
+    They could not then teach how names vary, as a birth date or an address would.
+    """
+    is_one_column = len(roles.name) == 1 and len(person) <= 1 and not are_payments(fields)
+    is_setting = all(field.kind.name in SETTINGS for field in beside)
+    is_telling = any(field.is_own for field in with_expectations(beside, bool(person), roles))
+    return is_one_column and is_setting and not is_telling
 
 
 def name_fields(mentions: Mentions) -> TableReading:

@@ -209,6 +209,11 @@ class Mentions:
         return np.array([whole_count(text) for text in texts], int)[codes][self.rows]
 
     @cached_property
+    def weights(self) -> np.ndarray:
+        """How many rows each stands for. A transaction's count weighs its link, not its names."""
+        return np.ones(len(self)) if self.columns.ends else np.maximum(self.counts, 1.0)
+
+    @cached_property
     def entities(self) -> np.ndarray:
         """The truth, for scoring only; "" where there is none."""
         return self._cells(None if self.columns.ends else self.columns.entity)[self.rows]

@@ -127,10 +127,10 @@ def _holding(scenario: Scenario, cells: pd.DataFrame, roles: Columns) -> Scenari
     roles = replace(roles, group=GROUP if GROUP in table else None)
     longest = max(map(len, table.to_numpy().ravel()))
     limits.enforce(longest, limits.NAME_CHARACTERS, "characters in a cell", "Shorten it.")
-    fields = read_columns(Mentions(table, roles)).fields
-    if not fields:
+    reading = read_columns(Mentions(table, roles))
+    if not reading.has_columns:
         raise InputError("The table has nothing to compare. Fill in a cell.")
-    says_something = np.any([field.codes >= 0 for field in fields], axis=0)
+    says_something = np.any([field.codes >= 0 for field in reading.fields], axis=0)
     mentions = Mentions(table[says_something].reset_index(drop=True), roles)
     records = compared_records(mentions, read_columns(mentions).fields, silent)
     rows = Scenario.from_mentions(mentions)

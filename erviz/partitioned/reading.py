@@ -42,7 +42,7 @@ class Sample:
     @cached_property
     def reading(self) -> TableReading:
         """What the columns were taken for."""
-        return read_columns(self.mentions)
+        return read_columns(self.mentions, whole=False)
 
     @property
     def fields(self) -> tuple[Field, ...]:
@@ -70,7 +70,7 @@ def sample_of(tables: Sequence[pa.Table], how: Mapping[str, Any]) -> Sample:
 def is_divisible(sample: Sample) -> bool:
     """Whether blocks can be solved apart. Groups and transactions would tie them together."""
     roles = sample.mentions.columns
-    return not (roles.ends or roles.group) and bool(sample.fields)
+    return not (roles.ends or roles.group) and sample.reading.has_columns
 
 
 def sampled_rows(part: Part, first: Sample, n: int) -> pa.Table:

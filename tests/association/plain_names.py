@@ -1,7 +1,6 @@
 """The evidence of names, written plainly. A spelling is a dict of its parts and its `rows`."""
 
-from itertools import combinations
-from math import exp, lgamma, log, log1p, prod
+from math import exp, log, prod
 
 STRAY, FAMILIAR, RULED_OUT = 1e-3, 0.01, -1e4
 # The chance that an entity has such a word, and that a spelling then leaves it out.
@@ -71,32 +70,29 @@ def log_slots(spellings, share, variant):
     return total
 
 
-def log_evidence(spellings, share, variant, aliases=None):
-    """ln of the chance that one entity is written in these distinct spellings.
+def log_ratio(spellings, share, variant, aliases=None):
+    """ln of how much likelier some distinct spellings are as one entity's than as strangers'.
 
-    In a file of aliases, `aliases` is α and a function that gives the log odds of a pair.
+    In a file of aliases, `aliases` gives the log odds of a set of them, less the prior's.
     """
+    if len(spellings) == 1:
+        return 0.0
     total = log_slots(spellings, share, variant)
+    total -= sum(log_slots([s], share, variant) for s in spellings)
+    total = min(total, sum(sorted(s["log_same"] for s in spellings)[:-1]))
     if aliases:
-        alpha, log_odds = aliases
-        freely = sum(log_slots([s], share, variant) for s in spellings)
-        freely += (len(spellings) - 1) * log(2 * alpha)
-        freely += sum(log_odds(a, b) for a, b in combinations(spellings, 2))
-        total = log(0.5 * exp(total) * (len(spellings) <= 6) + 0.5 * exp(freely))
+        total = log(exp(total) * (len(spellings) <= 6) + exp(aliases(spellings)))
     for mark, cost in MARKS.items():
         total += cost * max(len({s[mark] for s in spellings} - {""}) - 1, 0)
     return total
 
 
-def log_units(units, degree, alpha, theta=1.0):
-    """ln of a cluster's factor without its evidence.
-
-    A unit is a dict of its `spelling`, its `uncounted` rows, whether a group has `repeated` that
-    spelling, and the `namesake_odds` if the spelling may be several people.
-    """
-    total = log(alpha) + lgamma(theta) - lgamma(theta + degree)
-    total -= log1p(sum(unit["uncounted"] for unit in units) / max(degree, 1))
-    for spelling in {unit["spelling"] for unit in units}:
-        own = [unit for unit in units if unit["spelling"] == spelling]
-        total += lgamma(len(own)) + own[0]["repeated"] * RULED_OUT / 10
-    return total + max(0, *(unit["namesake_odds"] for unit in units))
+def log_names(rows, share, variant, aliases=None):
+    """The same for some rows' spellings, which may recur. Each has `log_same` for a further row."""
+    distinct = [s for k, s in enumerate(rows) if s not in rows[:k]]
+    usual = max(distinct, key=rows.count)
+    total = log_ratio(distinct, share, variant, aliases)
+    for spelling in distinct:
+        oddity = min(log_ratio([spelling, usual], share, variant, aliases) - 5, 0)
+        total += (rows.count(spelling) - 1) * (spelling["log_same"] + oddity * (spelling != usual))
+    return total

@@ -90,19 +90,20 @@ def known_network(n, p, rate):
     return term
 
 
-def corrected_posterior(aliases, links, log_evidence, alpha, theta=1.0):
+def corrected_posterior(aliases, links, log_evidence, alpha, theta=1.0, lone=1.0):
     """(2t)^−E₀ · ∏ α · Γ(g) · evidence · Γ(θ) / Γ(θ + d)."""
     unlinked = {alias for alias in aliases if not degree([alias], links)}
-    ends = 2 * sum(links.values()) + len(unlinked)
+    ends = 2 * sum(links.values()) + lone * len(unlinked)
 
     def log_factor(cluster):
-        d = degree(cluster, links) + len(unlinked.intersection(cluster))
+        d = degree(cluster, links) + lone * len(unlinked.intersection(cluster))
         return log(alpha) + log_evidence(cluster) + log_alias_prior(len(cluster), d, theta)
 
     def log_network(clusters, edges):
         mean = {edge: sum(weights) / len(weights) for edge, weights in edges.items()}
         strengths = [
-            sum(w for edge, w in mean.items() if k in edge) + len(unlinked.intersection(cluster))
+            sum(w for edge, w in mean.items() if k in edge)
+            + lone * len(unlinked.intersection(cluster))
             for k, cluster in enumerate(clusters)
         ]
         return sum(map(lgamma, strengths)) - sum(mean.values()) * log(ends)

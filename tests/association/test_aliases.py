@@ -5,22 +5,16 @@ import pandas as pd
 import pytest
 
 import erviz
-from erviz.association.build import from_names
-from erviz.association.build.name_cells import read_name_cells
 from erviz.association.evidence import vocabulary
-from erviz.association.evidence.aliases import alias_share
-from erviz.association.evidence.vocabulary import MOST_VARIANTS, count_variants
-from erviz.data import silent
+from erviz.association.evidence.aliases import learn_aliases, missed_share
+from erviz.columns.whole_names import whole_names
 from erviz.examples.mentions import authors
 from erviz.examples.name_lists import train_and_test
 from erviz.text.names import blocking
 
 
 def learnt(scenario):
-    problem, *_ = from_names.name_problem(
-        scenario.mentions, scenario.parameters, frozenset(), silent
-    )
-    return problem.spellings.aliases
+    return erviz.resolve(scenario, effort=0.02)._fitted.weights.cells.spellings.aliases
 
 
 @pytest.fixture(scope="module")
@@ -40,30 +34,31 @@ def test_the_mutation_model_finds_aliases_that_slots_miss(people, monkeypatch):
         return erviz.score(posterior.table()).pairwise_f1
 
     with_aliases = f1()
-    monkeypatch.setattr("erviz.association.evidence.aliases.FEWEST_ALIASES", 2.0)
+    monkeypatch.setattr("erviz.association.evidence.aliases.MISSED", (2, 3))
     assert with_aliases > f1() + 0.05
 
 
 def test_relatives_and_placeholders_stay_apart_in_a_list_of_aliases(people):
     added = ["John Tarvelov", "Jane Tarvelov", "Hal Oake Jr", "Hal Oake Sr", "Unknown", "Unknown"]
     scenario = erviz.read_scenario(pd.DataFrame({"name": [*added, *people["name"]]}))
-    assert len(learnt(scenario).type_of)
-    assert erviz.resolve(scenario, effort=0.02).table()["cluster"][: len(added)].is_unique
+    posterior = erviz.resolve(scenario, effort=0.02)
+    assert len(posterior._fitted.weights.cells.spellings.aliases.type_of)
+    assert posterior.table()["cluster"][: len(added)].is_unique
 
 
 def test_a_neighbour_is_no_alias_if_slots_join_it_or_it_conflicts():
     texts = ["ann b thistlewood ", "b ann thistlewood ", "john brankweather ", "jane brankweather "]
-    assert alias_share(texts, np.arange(4)) == 0.5
-    assert alias_share(texts, np.array([0, 0, 2, 3])) == 0
+    assert missed_share(texts, np.arange(4)) == 0.5
+    assert missed_share(texts, np.array([0, 0, 2, 3])) == 0
 
 
 def test_blocking_leaves_out_little_probability(monkeypatch):
-    cells = read_name_cells(authors().mentions)
-    rows, n = np.bincount(cells.spelling), len(cells.spellings)
+    name, _ = whole_names(authors().mentions)
+    rows, n = np.bincount(name.codes), len(name.values)
     assert n > blocking.ALL_PAIRS
 
     def pair_probabilities():
-        _, pairs, log_ratios = vocabulary.number_spellings(cells.spellings, rows, cells.pieces)
+        _, pairs, log_ratios = vocabulary.number_spellings(name.kind.parts, rows, name.kind.pieces)
         odds = np.exp(log_ratios) / vocabulary.SMALLEST_FILE
         return pd.Series(odds / (1 + odds), pairs[:, 0] * n + pairs[:, 1])
 
@@ -77,16 +72,33 @@ def test_blocking_leaves_out_little_probability(monkeypatch):
     assert missed.sum() < 0.01 * every.sum()
 
 
-def test_in_a_list_of_aliases_no_row_is_surely_alone_and_no_match_is_sure(people):
-    scenario = erviz.read_scenario(pd.DataFrame({"name": ["Quill", *people["name"]]}))
-    posterior, aliases = erviz.resolve(scenario, effort=0.02), learnt(scenario)
-    assert aliases.unfound > 0.1
-    assert posterior.table()["confidence"][0] == pytest.approx(1 - aliases.unfound, abs=0.01)
-    across = posterior.pairs(posterior.distinct[:60]).to_numpy()[np.triu_indices(60, 1)]
-    assert across.max() == pytest.approx(1 - aliases.lookalike, abs=0.01)
+def test_in_a_list_of_aliases_the_pairs_are_those_of_the_draws(people):
+    posterior = erviz.resolve(people[["name"]], effort=0.2)
+    estimate = posterior._solution.estimate
+    a, b = (estimate.drawn(units) for units in estimate.pairs.T)
+    assert estimate.probability.max() > 0.999
+    assert np.abs(estimate.weights @ (a == b) - estimate.probability).max() < 0.06
 
 
-def test_initials_that_chain_a_crowd_together_are_not_counted_as_variants():
-    crowd = np.zeros(MOST_VARIANTS + 1, int)
-    assert count_variants(np.append(crowd, [500, 500, 500, 600])) == 2
-    assert count_variants(crowd[1:]) == MOST_VARIANTS - 1
+def test_the_mutation_model_weighs_less_the_tidier_the_list(people):
+    tidy = erviz.read_scenario(people[["name"]]).mentions.spellings.tolist()
+    padding = [f"{a}{b}ton {b}{a}worth" for a in ("Qu", "Zo", "Xy") for b in map(str, range(120))]
+    shares = [
+        learnt(erviz.read_scenario(pd.DataFrame({"name": tidy + padding[:n]}))).log_share
+        for n in (0, 360)
+    ]
+    assert shares[1] < shares[0] <= 0
+
+
+def test_initials_that_chain_a_crowd_together_are_not_counted_as_variants(people):
+    names, rows = people["name"].tolist(), np.ones(len(people))
+    chain = np.column_stack([np.arange(len(names) - 1), np.arange(1, len(names))])
+    assert not len(learn_aliases(names, rows, chain).pairs)
+    assert len(learn_aliases(names, rows, chain[::3]).pairs)
+
+
+def test_a_column_beside_a_list_of_aliases_only_helps(people):
+    countries = np.array(["Chile", "Kenya", "Nepal", "Latvia", "Peru", "Ghana", "Oman"])
+    placed = people.assign(country=countries[pd.factorize(people["entity"])[0] % 7])
+    plain, beside = (erviz.score(erviz.resolve(x, effort=0.02).table()) for x in (people, placed))
+    assert beside.pairwise_f1 > plain.pairwise_f1 - 0.01

@@ -1,5 +1,8 @@
 """Every model that the reference cases leave out, against its plain twin."""
 
+from collections import Counter
+from math import lgamma, log
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -8,9 +11,8 @@ import erviz
 from erviz.association.evidence.vocabulary import number_spellings
 from erviz.text.names.parts import NameParts
 from erviz.text.names.word_variants import personal_chance
-from erviz.trees.labels import components
 from tests.association import plain_posterior as plain
-from tests.association.plain_names import log_evidence as log_name_evidence
+from tests.association.plain_names import log_ratio
 from tests.association.scenarios import LABORATORY, resolve_groups
 
 METHODS = [("exact", 1e-9), ("sampled", 0.01)]
@@ -39,28 +41,38 @@ def resolve_known(**options):
 
 def plain_names(alpha):
     groups = [[name.strip() for name in group.split(";")] for group in LABORATORY]
-    names = sorted({name for group in groups for name in group})
+    rows = Counter(name for group in groups for name in group)
+    names, links = sorted(rows), plain.group_links(groups)
     words = {name: name.lower().replace(".", "").split()[::-1] for name in names}
     parts = sorted(NameParts(*both) for both in words.values())
-    numbered, alike, _ = number_spellings(parts, np.ones(len(parts), np.int64), set())
-    block = dict(zip(parts, components(len(parts), alike), strict=True))
+    numbered, *_ = number_spellings(parts, np.ones(len(parts), np.int64), set())
     shares = {
         (slot, p[column]): numbered.share[numbered.words[k, column]]
         for k, p in enumerate(parts)
         for column, slot in enumerate(("surname", "given"))
     }
+    solution = resolve_groups(LABORATORY, newcomers=alpha)._solution
+    cells, unit = solution.problem.cells, solution.references.unit
+
+    def own(name):
+        spelling = cells.spelling[cells.item_rows[unit(name)]]
+        return {"rows": rows[name], "log_same": cells.spellings.log_same[spelling]}
 
     def variant(slot, a, b):
         return min(len(a), len(b)) > 1 and personal_chance(a, b, is_surname=slot == "surname")
 
     def log_evidence(cluster):
-        own = [NameParts(*words[name]) for name in cluster]
-        if len({block[p] for p in own}) > 1:
+        if len({solution.problem.blocks[unit(name)] for name in cluster}) > 1:
             return -1e3  # never weighed; test_aliases.py measures what that leaves out
-        spellings = [{**p._asdict(), "rows": 1} for p in own]
-        return log_name_evidence(spellings, lambda *word: shares[word], variant)
+        spellings = [NameParts(*words[x])._asdict() | own(x) for x in cluster]
+        # The learnt prior on sizes stands in for 1 / d, which the plain posterior has already.
+        prior = cells.log_sizes[len(cluster)] + lgamma(len(cluster)) - log(1000)
+        degrees = [plain.degree([x], links) for x in cluster]
+        prior += log(sum(d or 1e-3 for d in degrees))
+        prior -= log(np.mean([max(d, 1) for d in degrees]))
+        return prior + log_ratio(spellings, lambda *word: shares[word], variant)
 
-    return names, plain.corrected_posterior(names, plain.group_links(groups), log_evidence, alpha)
+    return names, plain.corrected_posterior(names, links, log_evidence, alpha, lone=1e-3)
 
 
 @pytest.mark.parametrize(("method", "tolerance"), METHODS)

@@ -68,7 +68,7 @@ def test_an_initial_leans_to_the_name_that_has_more_rows():
     posterior = resolve_groups(
         ["John Thistlewood"] * 9 + ["J. Thistlewood"] * 5 + ["Jane Thistlewood"]
     )
-    assert posterior.pair("J. Thistlewood", "John Thistlewood") > 0.6
+    assert posterior.pair("J. Thistlewood", "John Thistlewood") > 0.65
 
 
 def test_one_letter_between_two_syllabic_names_is_less_likely_a_slip():
@@ -94,9 +94,11 @@ def test_a_shared_rare_partner_says_more_than_a_shared_hub():
 
 
 def test_two_rows_of_a_group_are_never_one_entity():
-    table = resolve_groups(["Li Zhuwen; Li Zhuwen; L. Zhuwen", "Li Zhuwen"]).table()
-    assert table["cluster"][:3].nunique() == 3
-    assert table["cluster"][3] in set(table["cluster"][:2])
+    posterior = resolve_groups(["Ivo Zhuwen; Ivo Zhuwen; I. Zhuwen", "Ivo Zhuwen"])
+    assert posterior.table()["cluster"][:3].nunique() == 3
+    either, other, initial = (posterior.pair("r3", row) for row in ("r0", "r1", "r2"))
+    assert min(either, other) > 0.25
+    assert either >= initial and either + other + initial > 0.99
 
 
 def test_the_canonical_name_is_the_fullest_in_reading_order():
@@ -171,11 +173,12 @@ def test_an_option_that_does_not_apply_is_reported():
     assert "--sigma does not apply" in said
     table = pd.DataFrame({"name": ["Ann Lee", "Ann Lee"], "city": ["Hull", "Leeds"]})
     found = erviz.resolve(table, namesakes=False, concentration=9, network="paper").warnings
-    assert [x.split()[0] for x in found[:3]] == ["--concentration", "--no-namesakes", "--network"]
+    assert [x.split()[0] for x in found[:2]] == ["--no-namesakes", "--network"]
 
 
 def test_a_result_knows_whether_blocking_left_groupings_out():
-    assert of_two("Ann Lee", "Bo Wu").is_blocked and not erviz.resolve(erviz.example()).is_blocked
+    assert resolve_groups(["Ann Lee", "Bo Wu"] * 6).is_blocked
+    assert not (of_two("Ann Lee", "Bo Wu").is_blocked or erviz.resolve(erviz.example()).is_blocked)
 
 
 @pytest.mark.parametrize("namesakes", [False, True])

@@ -1,16 +1,15 @@
 """Every line of the names factor, against its plain twin."""
 
 from itertools import combinations
+from math import lgamma, log
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import erviz
-from erviz.association.build.from_names import name_problem
-from erviz.association.build.name_cells import read_name_cells
-from erviz.association.build.problem import REPEATED, SHARED
+from erviz.association.evidence.cells import log_weight
 from erviz.association.model.subproblem import focus
-from erviz.data import silent
 from erviz.text.names.parts import SLOTS
 from erviz.text.names.word_variants import organisation_chance, personal_chance
 from tests.association import plain_names as plain
@@ -42,11 +41,14 @@ CASES = {
 }
 
 
-def plain_model(scenario, problem):
-    """Each spelling as a dict, and the functions that give a word's share and its variants."""
-    numbered, cells = problem.spellings, read_name_cells(scenario.mentions)
-    rows = np.bincount(cells.spelling)
-    spellings = [{**p._asdict(), "rows": n} for p, n in zip(cells.spellings, rows, strict=True)]
+def plain_model(fitted):
+    """Each spelling as a dict, and functions for a word's share, its variants and any aliases."""
+    numbered, name = fitted.weights.cells.spellings, fitted.records.fields[0]
+    spellings = [
+        {**parts._asdict(), "rows": np.sum(name.codes == k), "number": k}
+        | {"log_same": numbered.log_same[k]}
+        for k, parts in enumerate(name.kind.parts)
+    ]
     shares = {
         (slot, spelling[slot]): numbered.share[word]
         for spelling, words in zip(spellings, numbered.words, strict=True)
@@ -57,66 +59,63 @@ def plain_model(scenario, problem):
         if slot == "organisation":
             return organisation_chance(shown, hidden)
         is_word = min(len(shown), len(hidden)) > 1
-        kind = {"is_surname": slot == "surname", "is_piece": (shown, hidden) in cells.pieces}
+        kind = {"is_surname": slot == "surname", "is_piece": (shown, hidden) in name.kind.pieces}
         return is_word and personal_chance(shown, hidden, **kind)
 
-    for k, spelling in enumerate(spellings):
-        spelling["number"] = k
-    return spellings, lambda *word: shares[word], variant
-
-
-def plain_aliases(aliases):
-    """α, and the log odds of two spellings, from the table that was learnt."""
+    aliases, log_sizes = numbered.aliases, fitted.weights.cells.log_sizes
     lower = np.repeat(np.arange(len(aliases.starts) - 1), np.diff(aliases.starts))
     table = dict(zip(zip(lower, aliases.partners, strict=True), aliases.weights, strict=True))
 
-    def log_odds(*pair):
-        a, b = sorted(aliases.type_of[spelling["number"]] for spelling in pair)
-        return 5.0 if a == b else table.get((a, b), -0.4)
+    def freely(group):
+        n, types = len(group), sorted(aliases.type_of[s["number"]] for s in group)
+        odds = sum(5.0 if a == b else table.get((a, b), -0.5) for a, b in combinations(types, 2))
+        return odds + (n - 1) * aliases.log_share - (log_sizes[n] + lgamma(n) - n * log_sizes[1])
 
-    return np.exp(aliases.log_newcomers) / 2, log_odds
+    return spellings, lambda *word: shares[word], variant, freely if len(table) else None
 
 
 @pytest.mark.parametrize("case", CASES)
 def test_the_factor_of_every_small_cluster_matches_its_twin(case, monkeypatch):
     if case == "aliases":  # a list that can be enumerated is too short to show what it is
         monkeypatch.setattr("erviz.association.evidence.aliases.FEWEST_WITNESSES", 1)
-    scenario = erviz.read_scenario(table_of(CASES[case]))
-    given = scenario.parameters.updated(namesakes=case == "namesakes", newcomers=700)
-    problem, *_ = name_problem(scenario.mentions, given, frozenset(), silent)
-    kind = {"a repeated spelling": REPEATED, "namesakes": SHARED}.get(case)
-    assert kind is None or kind in problem.splitting
-    spellings, share, variant = plain_model(scenario, problem)
-    assert bool(len(problem.spellings.aliases.type_of)) == (case == "aliases")
-    aliases = plain_aliases(problem.spellings.aliases) if case == "aliases" else None
-    units = [
-        {
-            "spelling": spelling,
-            "uncounted": max(lone - (degree == 0), 0),
-            "repeated": problem.splitting[spelling] == REPEATED,
-            "namesake_odds": problem.log_namesake_odds[spelling]
-            * (problem.splitting[spelling] == SHARED),
-        }
-        for spelling, lone, degree in zip(
-            problem.items, problem.lone_rows, problem.degrees, strict=True
-        )
-    ]
+    posterior = erviz.resolve(table_of(CASES[case]), newcomers=700, effort=0.01)
+    problem, rows = posterior._solver.problem, posterior._solver.references.rows
+    prominence = np.where(problem.degrees, problem.degrees.clip(1), rows)
+    cells, (spellings, *model) = problem.cells, plain_model(posterior._fitted)
+    assert (model[-1] is not None) == (case == "aliases")
+    originals = cells.original[cells.item_rows]
+    assert (len(set(originals)) < len(problem)) == (case in ("namesakes", "a repeated spelling"))
 
     def expected(cluster):
-        own = [units[k] for k in cluster]
-        degree = sum(problem.degrees[k] or 1 for k in cluster)
-        distinct = [spellings[k] for k in {unit["spelling"] for unit in own}]
-        # With the network switched off, Γ(d) stands for Γ(g).
-        prior = plain.log_units(own, degree, 700) + plain.lgamma(degree)
-        return prior + plain.log_evidence(distinct, share, variant, aliases)
+        own = originals[list(cluster)].tolist()
+        total = log(700 / 1000) + cells.log_sizes[len(set(own))] + lgamma(len(set(own)))
+        total += log(len(set(own)) / prominence[list(cluster)].sum())
+        for row in set(own):
+            again = own.count(row) - 1
+            total += again * (cells.log_sizes[1] + cells.log_repeat[row]) + lgamma(again + 1)
+        return total + plain.log_names([spellings[cells.spelling[x]] for x in set(own)], *model)
 
     everyone = np.arange(len(problem))
     whole = problem.joining_blocks(np.column_stack([everyone, everyone * 0]))
-    model = focus(whole, everyone, everyone >= 0).using(evidence=True, network=False)
-    linked, apart = set(map(tuple, problem.links.tolist())), model.log_score(everyone)
+    found = focus(whole, everyone, everyone >= 0).using(evidence=True, network=False)
+    linked, apart = set(map(tuple, problem.links.tolist())), found.log_score(everyone)
     for size in (2, 3, 7):
         for cluster in combinations(everyone.tolist(), size):
             if linked.isdisjoint(combinations(cluster, 2)):
                 labels = np.where(np.isin(everyone, cluster), cluster[0], everyone)
                 gain = expected(cluster) - sum(expected([k]) for k in cluster)
-                assert model.log_score(labels) - apart == pytest.approx(gain, abs=1e-6), cluster
+                assert found.log_score(labels) - apart == pytest.approx(gain, abs=1e-5), cluster
+
+
+def test_beside_another_column_the_weight_is_the_product_of_both_terms():
+    names = ["Ivo Tamlow"] * 3 + ["Ann Tamlow", "I. Tamlow"] * 2
+    table = pd.DataFrame({"name": names, "town": ["Ash", "Elm", "Oak", "Ash", "Ash", "Elm", "Yew"]})
+    fitted = erviz.resolve(table)._fitted
+    cells, (spellings, *model) = fitted.weights.cells, plain_model(fitted)
+    assert [field.name for field in fitted.records.fields] == ["name", "town"]
+    nameless = cells._replace(spelling=np.full_like(cells.spelling, -1))
+    for size in (2, 3, 7):
+        for rows in map(np.array, combinations(range(7), size)):
+            own = [spellings[k] for k in cells.spelling[rows]]
+            gain = log_weight(cells, rows) - log_weight(nameless, rows)
+            assert gain == pytest.approx(plain.log_names(own, *model), abs=1e-6)

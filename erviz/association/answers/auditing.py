@@ -34,7 +34,7 @@ OUTDATED = (
 
 def drawn(posterior: "Posterior", n: int, earlier: Audit | None = None) -> Audit:
     """A sample of n pairs or more. It goes on from an `earlier` one of the same grouping."""
-    sample = audit_sample(posterior._solution, posterior._fitted, n)
+    sample = audit_sample(posterior._solution, posterior._by_columns, n)
     if earlier is None or earlier.grouping != sample.grouping:
         return sample
     return earlier if len(earlier.pairs) >= n else sample.answering(earlier.answers)

@@ -135,7 +135,7 @@ def _certain(solution: Solution, a: int, b: int) -> Explanation | None:
         rules = [f"the rule that {x}" for x in solution.problem.rules if x.kind == SAME_IF]
         if not chain and a != b:
             why = f"of {', or '.join(rules)}"
-        elif not chain and references.entities is not None:
+        elif not chain and np.diff(solution.problem.cells.item_start[a : a + 2]).sum() > 1:
             why = f"they are among {references.rows[a]:,.0f} rows too alike to leave any doubt"
         elif not chain:
             why = "they are one spelling, and nothing tells their rows apart"
@@ -254,7 +254,8 @@ def _split(
     prior, whole = using(False, False), using(True, True)
     evidence = (using(True, False) - prior + whole - using(False, True)) / 2
     kind = "positions" if solution.references.mentions is None else "spellings"
-    kind = "columns" if solution.references.entities is not None else kind
+    cells = solution.problem.cells
+    kind = "columns" if len(cells.original) and not len(cells.spellings.rows) else kind
     return {PRIOR: prior, kind: evidence, NETWORK: whole - prior - evidence}
 
 

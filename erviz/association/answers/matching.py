@@ -10,19 +10,21 @@ import pandas as pd
 from erviz.association.answers.match_reasons import in_words, side_by_side
 from erviz.association.answers.match_weights import Candidates, SavedEntities
 from erviz.association.answers.reasons import SURE
-from erviz.association.build.records import compared_records
+from erviz.association.build.records import Records, compared_records
+from erviz.association.build.ties import to_leaders
+from erviz.association.learning.em import NO_ANSWERS, KnownPairs, learn
 from erviz.association.learning.fitting import Fitted
-from erviz.association.learning.prior import shapes_of
-from erviz.association.learning.start import first_model
 from erviz.association.learning.weighing import weigh
 from erviz.columns.new_rows import NewRowReader
-from erviz.columns.reading import TableReading, name_fields
+from erviz.columns.reading import TableReading, name_fields, read_columns
 from erviz.columns.two_tables import Pairing
 from erviz.data import Columns, InputError, Mentions, Progress, Scenario, silent
+from erviz.data.learnt import Learnt
 from erviz.data.result_table import with_results
 from erviz.io.tables.reader import TableSource, read_table
 from erviz.io.tables.table import Table
 from erviz.parallel.threads import each, on_threads, spans
+from erviz.trees.labels import lowest_members
 from erviz.upkeep.match_rules import Certainties
 
 NewRows = TableSource | Mapping[str, Any] | Table
@@ -70,27 +72,25 @@ class Matcher:
         self._ids, first, entities = np.unique(clusters, return_index=True, return_inverse=True)
         self._names = canonical[first]
         with on_threads(None):
-            if fitted:
-                records, learnt, weights = fitted.records, fitted.learnt, fitted.weights
-                mentions = records.mentions
-            else:
-                mentions = _names_as_records(mentions)
-                reading = name_fields(mentions)
+            every_column = reading
+            mentions = fitted.records.mentions if fitted else _names_as_records(mentions)
+            if fitted and not fitted.records.is_whole.any():
+                records = fitted.records
+            else:  # a new row cannot be read as a whole name, which needs all the others
+                reading = read_columns(mentions, whole=False) if fitted else name_fields(mentions)
                 records = compared_records(mentions, reading.fields, silent)
             labels = np.unique(entities[records.order], return_inverse=True)[1]
-            if not fitted:  # names alone have no rates for columns, so they get the start values
-                sizes = np.bincount(labels[records.is_original])
-                shapes = shapes_of(
-                    sizes[sizes > 0], 0 * sizes[sizes > 0], np.ones(np.count_nonzero(sizes))
-                )
-                learnt = replace(first_model(records), shapes=shapes)
+            if fitted and records is fitted.records:
+                learnt, weights = fitted.learnt, fitted.weights
+            else:
+                learnt = _taught(records, labels)
                 weights = weigh(records, learnt, labels, records.pairs, records.apart)
             self._saved = SavedEntities(records, learnt, weights, labels)
         self._entity_of_row = entities[records.order]
         self._reader = NewRowReader(mentions, reading.columns, records.fields)
         self.headers = self._reader.weighed
         is_by_name = not (fitted or scenario.parameters.namesakes)
-        self._certain = Certainties(mentions, reading, scenario.rules, entities, is_by_name)
+        self._certain = Certainties(mentions, every_column, scenario.rules, entities, is_by_name)
 
     def table(
         self, rows: NewRows, pair: Pairing = None, progress: Progress = silent
@@ -154,6 +154,11 @@ class Matcher:
         order = np.lexsort([entity, -log_odds, new])
         order = order[verdict[order] >= 0]
         return _Weighed(new[order], entity[order], (odds / total[new])[order], np.exp(-top) / total)
+
+
+def _taught(records: Records, labels: np.ndarray) -> Learnt:
+    """The rates and the prior that a known grouping shows."""
+    return learn(records, KnownPairs(to_leaders(lowest_members(labels)), NO_ANSWERS.same), silent)
 
 
 def as_table(rows: NewRows) -> Table:

@@ -170,7 +170,7 @@ class Posterior:
         `if_different` are the log odds that agreeing in a typical value, and differing, are worth.
         A column that `follows` another counts for less. One that `lasts` has one true value.
         """
-        return columns.learnt_table(self._fitted)
+        return columns.learnt_table(self._by_columns)
 
     def compare(self, a: str, b: str) -> pd.DataFrame:
         """Two records' cells `a` and `b` in each `column`, their `relation` and its `log_odds`."""
@@ -182,11 +182,9 @@ class Posterior:
         Each distinct `cell` has its number of `rows`, its likeliest `parent` (blank if it is new),
         their `relation`, and that parent's `probability`.
         """
-        grouping, cells = self._solution.estimate.grouping, self._solution.problem.cells
-        inside = grouping == grouping[self._unit(alias)]
-        return columns.copies(
-            self._records, cells.item_rows[inside.repeat(np.diff(cells.item_start))], column
-        )
+        grouping = self._solution.estimate.grouping
+        inside = grouping[self._unit_of_row] == grouping[self._unit(alias)]
+        return columns.copies(self._records, np.flatnonzero(inside), column)
 
     def label(self, alias: str) -> str:
         """An alias for display: its spelling, with its record id where that is needed."""
@@ -325,7 +323,7 @@ class Posterior:
         Each has the record ids `a` and `b`, their `probability`, an empty `answer` and `note`, and
         the two rows' cells. `resolve` takes the sheet back as its `answers`.
         """
-        return review_sheet(self.scenario, question_batch(self._solution, self._fitted, k))
+        return review_sheet(self.scenario, question_batch(self._solution, self._by_columns, k))
 
     def write_review_sheet(self, path: str | os.PathLike[str], k: int = 50) -> None:
         """Save `review_sheet` as CSV, or as xlsx with differing cells marked and a drop-down."""
@@ -424,8 +422,8 @@ class Posterior:
 
     def explain(self, a: str, b: str) -> Explanation:
         """Why two aliases are, or are not, one entity."""
-        if self._fitted:
-            return explain_records(self._solution, self._fitted, self._unit(a), self._unit(b))
+        if fitted := self._by_columns:
+            return explain_records(self._solution, fitted, self._unit(a), self._unit(b))
         return explain_pair(self._solution, self._unit(a), self._unit(b))
 
     def contrast(self, first: Partition, second: Partition) -> Explanation:
@@ -484,7 +482,7 @@ class Posterior:
         if not (
             scenario.mentions
             and scenario.mentions.one_a_row.columns.name
-            and (self._fitted or scenario.picks)
+            and (self._by_columns or scenario.picks)
         ):
             return units
         assert unit is not None
@@ -501,7 +499,7 @@ class Posterior:
     def _merged_name(self, latest: str | None, prefer: Rules) -> Merged:
         mentions, unit = mergeable(self.scenario, latest), self._solution.references.unit_of_mention
         assert self._reading is not None
-        if self._fitted is None:  # with names alone, the model knows which spelling came first
+        if self._by_columns is None:  # with names alone, the model knows which spelling came first
             return named_as(mentions, self._clusters, np.append(self._units["canonical"], "")[unit])
         learnt = self.scenario.learnt
         return merged_names(mentions, self._clusters, self._reading, learnt, latest, prefer)
@@ -512,7 +510,7 @@ class Posterior:
 
         unit = self._solution.references.unit_of_mention
         names = np.append(self._named["canonical"], "")[slice(None) if unit is None else unit]
-        return Matcher(self.scenario, self._reading, self._fitted, self._clusters, names)
+        return Matcher(self.scenario, self._reading, self._by_columns, self._clusters, names)
 
     @cached_property
     def _clusters(self) -> np.ndarray:
@@ -572,10 +570,21 @@ class Posterior:
         return self._merges[latest, prefer]
 
     @property
+    def _by_columns(self) -> Fitted | None:
+        """What was fitted, if there are cells to show side by side, and not only a name a row."""
+        return self._fitted if self._reading and self._reading.has_columns else None
+
+    @property
     def _records(self) -> Fitted:
-        if self._fitted is None:
+        if self._by_columns is None:
             raise InputError("Only a table with columns beside its names has cells to compare.")
-        return self._fitted
+        return self._by_columns
+
+    @cached_property
+    def _unit_of_row(self) -> np.ndarray:
+        unit = self._solution.references.unit_of_mention
+        assert unit is not None
+        return unit[self._records.records.order]
 
     def _unit(self, name: str) -> int:
         references = self._solution.references
@@ -586,9 +595,7 @@ class Posterior:
 
     def _row(self, name: str) -> int:
         """The fitted row that a record id means, or the first of an alias's."""
-        records, cells = self._records.records, self._solution.problem.cells
-        unit = self._unit(name)
-        rows = cells.item_rows[cells.item_start[unit] : cells.item_start[unit + 1]]
+        records, rows = self._records.records, np.flatnonzero(self._unit_of_row == self._unit(name))
         return int(rows[np.argmax(records.mentions.record_ids[records.order[rows]] == name)])
 
     def _square(self, aliases: Sequence[str] | None) -> tuple[list[str], np.ndarray]:

@@ -25,7 +25,7 @@ class Round:
         self.posterior = posterior
         mentions, solution = posterior.scenario.mentions, posterior._solution
         assert mentions is not None
-        batch = question_batch(solution, posterior._fitted, QUESTIONS + skipped)
+        batch = question_batch(solution, posterior._by_columns, QUESTIONS + skipped)
         self._questions: list[Pair] = list(zip(batch["a"], batch["b"], strict=True))
         names = [name for pair in self._questions for name in pair]
         estimate, units = solution.estimate, solution.references.known_units(names)

@@ -60,7 +60,7 @@ class Aligned:
 
 def has_columns(posterior: Posterior) -> bool:
     """Whether the result weighs a table's columns, and not names or positions alone."""
-    return posterior._fitted is not None
+    return posterior._by_columns is not None
 
 
 def row_clusters(posterior: Posterior) -> np.ndarray:

@@ -8,14 +8,13 @@ from erviz.association.answers.judging import judge
 from erviz.association.answers.posterior import Pairs, Posterior, assumed
 from erviz.association.answers.steadiness import steadied
 from erviz.association.answers.unused import unused_options
-from erviz.association.inference.solver import Build, Built, Solver
-from erviz.association.learning.fitting import RUNNING, Fitted, prepare, rerun
+from erviz.association.inference.solver import Build, Solver
+from erviz.association.learning.fitting import Fitted, prepare
 from erviz.association.model.constraints import Conflict
 from erviz.columns.reading import TableReading
 from erviz.data import Progress, Scenario, silent
 from erviz.data.cluster_ids import NO_ID
 from erviz.data.progress import part
-from erviz.data.rule import DIFFERENT_IF, SAME_IF
 from erviz.io.scenarios import read_scenario
 from erviz.io.source import Notify, warn
 from erviz.io.tables.reader import TableSource
@@ -172,7 +171,9 @@ def resolve(
     relearn = relearn or bool(answered.places)
     with on_workers(workers, scheduler), _naming_rows(answered):
         posterior = _resolved(scenario.replace(assumptions=assumptions), relearn, progress)
-    return replace(posterior, _unused=tuple(unused_options(posterior._solver.problem, given)))
+    is_bundled = bool(posterior._fitted and posterior._fitted.bundles)
+    unused = unused_options(posterior._solver.problem, is_bundled, given)
+    return replace(posterior, _unused=tuple(unused))
 
 
 def resolved_again(
@@ -184,14 +185,9 @@ def resolved_again(
     """
     was, reading, fitted = earlier.scenario, earlier._reading, earlier._fitted
     changed = {k for k, x in vars(was.parameters).items() if x != getattr(scenario.parameters, k)}
-    is_ruled = bool(scenario.rules_of(SAME_IF, DIFFERENT_IF))
     with on_workers(None, None):
-        if fitted and reading and "network" not in changed and not fitted.is_for_rules:
+        if fitted and reading and changed.isdisjoint(("network", "namesakes", "population")):
             return _solved(scenario, fitted.builder(scenario, reading), reading, fitted, progress)
-        if reading and not (fitted or is_ruled) and changed <= {*RUNNING}:
-            solver = earlier._solver
-            build = rerun(scenario, Built(solver.problem, solver.references, solver.warnings))
-            return _solved(scenario, build, reading, None, progress)
         return _resolved(scenario, False, progress)
 
 
@@ -214,7 +210,7 @@ def _solved(
 ) -> Posterior:
     if scenario.households:
         check_households(reading)
-    built = 0.1 if fitted else 0.3 if reading else 0.0
+    built = 0.1 if fitted else 0.0
     solver = Solver(build, part(progress, 0, built))
     solution = solver.solve(scenario.assumptions, part(progress, built, 1))
     if fitted:

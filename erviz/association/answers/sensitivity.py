@@ -7,7 +7,7 @@ import pandas as pd
 
 from erviz.association.answers.explanation import forbidding
 from erviz.association.answers.pair_subproblem import around, is_whole
-from erviz.association.build.problem import SHARED, Problem
+from erviz.association.build.problem import Problem
 from erviz.association.inference.enumeration import enumerate_model
 from erviz.association.inference.solver import Solution
 from erviz.association.model.subproblem import focus
@@ -38,6 +38,10 @@ def sensitivity(solution: Solution, a: int, b: int, progress: Progress) -> pd.Da
         if certain is not None:
             return certain
         changed = replace(problem, parameters=problem.parameters.updated(**{name: value}))
+        if name == "population" and (present := problem.parameters.population):
+            # The more people bear a name, the less two equal ones say.
+            log_repeat = problem.cells.log_repeat - np.log(value / present)
+            changed = replace(changed, cells=problem.cells._replace(log_repeat=log_repeat))
         found = enumerate_model(model.under(changed), keep=1)
         return float(found.together[model.node_of[a], model.node_of[b]])
 
@@ -62,11 +66,12 @@ def _in_use(problem: Problem) -> list[str]:
     network = problem.parameters.network
     used = {
         "sigma": len(problem.positions) > 0,
-        "concentration": problem.learnt_newcomers is None,
+        "concentration": True,
         "mean_degree": network in ("paper", "exact"),
         "edge_probability": network == "known",
         "rate": network == "known",
         "newcomers": problem.corrected,
-        "population": (problem.splitting == SHARED).any(),
+        "population": problem.parameters.population is not None
+        and len(np.unique(problem.cells.original[problem.cells.item_rows])) < len(problem),
     }
     return [name for name, is_used in used.items() if is_used]

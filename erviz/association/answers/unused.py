@@ -6,16 +6,12 @@ from typing import Any
 from erviz.association.build.problem import Problem
 
 
-def unused_options(problem: Problem, given: Mapping[str, Any]) -> Iterator[str]:
+def unused_options(problem: Problem, is_bundled: bool, given: Mapping[str, Any]) -> Iterator[str]:
     """A sentence for each of the `given` that is not None, and that the model did not read."""
     used, has_positions = problem.parameters, len(problem.positions) > 0
-    has_columns = problem.learnt_newcomers is not None
-    has_names = not (has_positions or has_columns)
+    has_names = len(problem.cells.spellings.rows) > 0
     needs = {
         **dict.fromkeys(["sigma", "prior"], (has_positions, "positions")),
-        **dict.fromkeys(
-            ["concentration", "discount"], (not has_columns, "positions or names alone")
-        ),
         "mean_degree": (
             used.network in ("paper", "exact"),
             "the network terms 'paper' and 'exact'",
@@ -25,7 +21,7 @@ def unused_options(problem: Problem, given: Mapping[str, Any]) -> Iterator[str]:
             (used.network == "known", "the network term 'known'"),
         ),
         "newcomers": (used.degree_corrected, "the network terms 'degree-corrected' and 'none'"),
-        "namesakes": (has_names or (has_columns and given["namesakes"]), "names alone"),
+        "namesakes": (is_bundled or (given["namesakes"] and not has_positions), "names alone"),
         "population": (has_names and used.namesakes, "names alone, with namesakes"),
         "network": (
             given["network"] == used.network,

@@ -5,7 +5,6 @@ import scipy
 
 from erviz.association.build.problem import Problem
 from erviz.association.build.references import References
-from erviz.association.evidence.spellings import no_spellings
 from erviz.data import Scenario
 
 NEAREST = 20  # every alias may be offered to this many, however far away they are
@@ -28,15 +27,11 @@ def position_problem(scenario: Scenario) -> tuple[Problem, References]:
 
     problem = Problem(
         parameters,
-        np.arange(n),
-        np.array(scenario.positions, order="C"),
-        no_spellings(),
-        np.zeros(0, np.int64),
         links,
         weights,
-        np.zeros(n),
-        _candidates(scenario.positions, parameters.sigma),
-        np.zeros(n, np.int64),
+        candidates=_candidates(scenario.positions, parameters.sigma),
+        blocks=np.zeros(n, np.int64),
+        positions=np.array(scenario.positions, order="C"),
     )
     aliases = np.array(scenario.aliases, object)
     preference = problem.degrees - np.arange(n) / max(n, 1)

@@ -1,34 +1,23 @@
 """A scenario as numbers: units, their evidence and the links between them.
 
-A unit is what inference groups. For positions it is an alias. For names it is a spelling, or some
-rows of a spelling that may be several entities. For records it is a row.
+A unit is what inference groups: an alias, a row, or some rows that move as one.
 """
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from math import log
 from typing import NamedTuple
 
 import numpy as np
 
-from erviz.association.build.population import log_namesakes
 from erviz.association.build.ties import clash, highest_marks
 from erviz.association.evidence.cells import Cells, no_cells
-from erviz.association.evidence.spellings import (
-    MARK_CONFLICT,
-    Spellings,
-    log_lone_evidence,
-    log_name_shares,
-)
+from erviz.association.evidence.spellings import MARK_CONFLICT
 from erviz.association.evidence.subsets import subset
 from erviz.association.kernel import RULED_OUT
 from erviz.data import Parameters
 from erviz.data.rule import Rule
 from erviz.trees.labels import components, lowest_members
-
-# How a spelling that is several aliases behaves.
-WHOLE, SHARED, REPEATED = range(3)
 
 
 class Outline(NamedTuple):
@@ -44,15 +33,11 @@ class Problem:
     """Everything that inference needs. Pairs are arrays of shape (n, 2) that hold units."""
 
     parameters: Parameters  # with `network` and `newcomers` filled in
-    items: np.ndarray  # (n_units,) the unit's row in `spellings`
-    positions: np.ndarray
-    spellings: Spellings
-    splitting: np.ndarray
     links: np.ndarray  # a pair with a link is never one entity
     weights: np.ndarray  # 0 keeps a pair apart without linking it
-    lone_rows: np.ndarray  # (n_units,) its rows that have no co-mention, and so make no link
     candidates: np.ndarray  # pairs that the sampler tries to join, the likeliest first
     blocks: np.ndarray  # (n_units,) no cluster spans two blocks
+    positions: np.ndarray = field(default_factory=lambda: np.zeros((0, 0)))
     cells: Cells = field(default_factory=no_cells)
     learnt_newcomers: float | None = None  # the α that the prior in `cells` already holds
     outline: Outline | None = None
@@ -60,7 +45,7 @@ class Problem:
     tied: np.ndarray = field(default_factory=lambda: np.zeros((0, 2), np.int64))  # by the rules
 
     def __len__(self) -> int:
-        return len(self.items)
+        return len(self.blocks)
 
     @property
     def corrected(self) -> bool:
@@ -88,15 +73,6 @@ class Problem:
         return np.bincount(self.links.ravel(), self.weights.repeat(2), len(self)).astype(float)
 
     @cached_property
-    def log_namesake_odds(self) -> np.ndarray:
-        """For each spelling, ln of what α is multiplied by if it has namesakes."""
-        p = self.parameters
-        if not (p.population and len(self.splitting)):
-            return np.zeros(len(self.splitting))
-        namesakes = log_namesakes(p.population, log_name_shares(self.spellings))
-        return namesakes - log_lone_evidence(self.spellings) - log(p.newcomers or 1.0)
-
-    @cached_property
     def marks(self) -> np.ndarray:
         """(n_units, n_rules) each unit's value under the "different-if" rules, or −1."""
         if not self.cells.marks.shape[1]:
@@ -110,10 +86,13 @@ class Problem:
 
     def conflicting(self, units: np.ndarray) -> np.ndarray:
         """For each two of `units`, whether their spellings bear marks such as Jr and Sr."""
-        if not len(self.splitting):
+        cells = self.cells
+        if not len(cells.spellings.rows):
             return np.zeros((len(units), len(units)), bool)
-        marks = self.spellings.marks[self.items[units]][:, MARK_CONFLICT == RULED_OUT]
-        return ((marks[:, None] != marks) & (marks[:, None] >= 0) & (marks >= 0)).any(axis=2)
+        spelling = cells.spelling[cells.item_rows[cells.item_start[units]]]
+        marks = cells.spellings.marks[spelling][:, MARK_CONFLICT == RULED_OUT]
+        marks[spelling < 0] = -1
+        return np.asarray(clash(marks[:, None], marks).any(axis=2))
 
     def forbidden(self, ties: np.ndarray, units: np.ndarray) -> np.ndarray:
         """For each two of `units`, whether a link, a rule or their marks keep them apart."""
@@ -172,11 +151,9 @@ class Problem:
             start = lowest_members(self.start[units])
             yield replace(
                 self,
-                items=self.items[units],
                 positions=self.positions[units] if len(self.positions) else self.positions,
                 links=links,
                 weights=np.zeros(len(links)),
-                lone_rows=self.lone_rows[units],
                 candidates=near,
                 blocks=lowest_members(blocks[units]),
                 cells=subset(self.cells, units),

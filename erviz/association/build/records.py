@@ -1,7 +1,7 @@
 """A table made ready for learning: its rows in a fixed order, compared in every field."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain
 from typing import Any
@@ -11,7 +11,6 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from erviz.association.build.groups import check_group_sizes, row_pairs
 from erviz.association.build.preference import Traits, traits_of
 from erviz.association.candidates.blocking import candidates
 from erviz.association.candidates.comparison import (
@@ -21,14 +20,21 @@ from erviz.association.candidates.comparison import (
     compare,
     from_arrays,
 )
+from erviz.association.candidates.groups import (
+    check_group_sizes,
+    circles,
+    has_co_mention,
+    row_pairs,
+)
+from erviz.association.candidates.names import bearers, compare_names
 from erviz.association.candidates.partners import through_partners
 from erviz.columns.expectations import is_name
 from erviz.columns.field import Field, numbered_together, sharpest_first
-from erviz.data import Mentions, Progress
+from erviz.data import InputError, Mentions, Parameters, Progress
 from erviz.data.progress import part
 from erviz.data.workings import Arrays, Workings, are_places
 from erviz.parallel.tasks import anywhere
-from erviz.trees.labels import distinct_pairs, lowest_members
+from erviz.trees.labels import distinct_pairs, first_of_each, lowest_members
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +52,8 @@ class Records:
     pairs: np.ndarray  # the candidates
     apart: np.ndarray  # pairs of rows that share a group
     marks: np.ndarray  # (n_rows, n_rules) no entity has two marks in a column; −1 for none
+    circle: np.ndarray  # the first row with the same whole name and a partner in common
+    population: float | None  # from which whole names were drawn, if that is known
 
     def __len__(self) -> int:
         return len(self.order)
@@ -60,9 +68,36 @@ class Records:
         """Which rows repeat no other."""
         return self.original == np.arange(len(self))
 
+    @property
+    def is_one_cell(self) -> bool:
+        """Whether only their partners could tell apart two rows with one value."""
+        return len(self.fields) == 1 and self.mentions.columns.link is None
+
+    @cached_property
+    def weights(self) -> np.ndarray:
+        """How many rows each stands for. A `count` is of how often a whole name occurred."""
+        return self.mentions.weights[self.order] if self.is_whole.any() else np.ones(len(self))
+
+    def bundled(self, labels: np.ndarray, partners: np.ndarray | None = None) -> np.ndarray:
+        """`Cells.bundled`, when the rows with one label are weighed as one.
+
+        Where each label has a weight of `partners`, those count for its rows in company.
+        """
+        if not self.is_whole.any():
+            return np.zeros(0)
+        if partners is None:
+            return np.bincount(labels, self.weights)[labels]
+        is_lone = ~has_co_mention(self.mentions.groups[self.order])
+        return (partners + np.bincount(labels, self.weights * is_lone)).clip(1)[labels]
+
+    @cached_property
+    def is_whole(self) -> np.ndarray:
+        """Which field is a whole name, if one is."""
+        return np.array([field.kind.is_whole for field in self.fields])
+
     @cached_property
     def is_bare(self) -> np.ndarray:
-        """Which rows have nothing but a name."""
+        """Which rows have nothing but a name, where others have more."""
         return _bare(self.mentions, self.fields)
 
     def bare_last(self, rank: np.ndarray) -> np.ndarray:
@@ -109,17 +144,32 @@ class Records:
 
 
 def compared_records(
-    mentions: Mentions, fields: Sequence[Field], progress: Progress, marks: np.ndarray | None = None
+    mentions: Mentions,
+    fields: Sequence[Field],
+    progress: Progress,
+    marks: np.ndarray | None = None,
+    given: Parameters | None = None,
 ) -> Records:
     """Find the candidates, and compare their values. `marks` has a row for each mention."""
     progress(0.0, "Finding rows that look alike")
+    if not any(field.values.size for field in fields):
+        raise InputError("The table has nothing to compare. Fill in a cell.")
     order = _in_order(mentions, fields)
     fields = [field.rows(order) for field in fields]
     marks = np.zeros((len(order), 0), np.int32) if marks is None else marks[order].astype(np.int32)
     check_group_sizes(mentions.groups[order])
 
-    link, sharp = mentions.columns.link, sharpest_first(fields)
-    original = _originals(mentions, order, [*(field.codes for field in sharp), *marks.T])
+    link = mentions.columns.link
+    whole, given = next((f for f in fields if f.kind.is_whole), None), given or Parameters()
+    circle = np.arange(len(order))
+    if whole and given.network != "none":
+        circle = circles(whole.codes, mentions.groups[order])
+        fields = [field if field is whole else _as_most_have_it(field, circle) for field in fields]
+    sharp = sharpest_first(fields)
+    keys = [*(field.codes for field in sharp), *marks.T]
+    if whole and len(fields) > 1:
+        keys.append(np.where(np.bincount(circle)[circle] > 1, circle, -1))
+    original = _originals(mentions, order, keys)
     apart = distinct_pairs(np.column_stack(row_pairs(mentions.groups[order])))
     if len(apart):  # only its partners can place such a row, so each is weighed on its own
         original = np.where(_bare(mentions, fields), np.arange(len(order)), original).astype(
@@ -129,25 +179,42 @@ def compared_records(
     sides = [np.full(len(rows), -1, np.int8)] * (not link or not link.one_to_one)
     # A table's own rows resemble each other, and would crowd out the other's.
     sides += [_sides(mentions)[order[rows]]] * bool(link)
-    once = [field.rows(rows) for field in sharp]
+    found, more, population = {}, [np.zeros((0, 2), np.int64)], None
+    if whole:
+        found[whole], population = compare_names(whole, mentions, order, given.population, progress)
+        more.append(bearers(whole.codes[rows], np.bincount(original)[rows], found[whole]))
     names = [field for field in sharp if field.headers[0] in mentions.columns.name]
-    more = through_partners(names[0], original, apart) if names and len(apart) else apart[:0]
-    more = np.searchsorted(rows, more).astype(np.int32)
-    pairs, compared = _compared_once(once, sides, more, mentions.workings, rows, progress)
-    found = dict(zip(sharp, compared, strict=True))
-    comparisons = tuple(found[field] for field in fields)
-    return Records(mentions, order, tuple(fields), comparisons, original, rows[pairs], apart, marks)
+    if names and len(apart) and len(fields) > 1:
+        more.append(np.searchsorted(rows, through_partners(names[0], original, apart)))
+    pairs = distinct_pairs(np.concatenate(more)).astype(np.int32)
+    if others := [field for field in sharp if field is not whole]:
+        once = [field.rows(rows) for field in sharp]
+        pairs, compared = _compared_once(once, sides, pairs, mentions.workings, rows, progress)
+        found |= zip(others, compared, strict=True)
+    compared_fields = tuple(fields), tuple(found[field] for field in fields)
+    return Records(
+        mentions,
+        order,
+        *compared_fields,
+        original,
+        rows[pairs],
+        apart,
+        marks,
+        circle.astype(np.int32),
+        population,
+    )
 
 
 def _compared_once(
-    fields: Sequence[Field],
+    searched: Sequence[Field],
     sides: Sequence[np.ndarray],
     more: np.ndarray,
     workings: Workings,
     rows: np.ndarray,
     progress: Progress,
 ) -> tuple[np.ndarray, list[Comparison]]:
-    """The candidates among these `rows`, with any `more`, and each field's comparison."""
+    """The candidates among these `rows`, with any `more`, and the fields' comparisons."""
+    fields = [field for field in searched if not field.kind.is_whole]
     given, found = (rows, *(field.name for field in fields)), []
 
     def by_field(arrays: Arrays) -> Iterator[tuple[Any, ...]]:
@@ -159,7 +226,7 @@ def _compared_once(
 
     if known := workings.recall("comparing", given, is_sound):
         return np.column_stack(known[:2]), [from_arrays(*own) for own in by_field(known[2:])]
-    pairs = candidates(fields, sides, part(progress, 0, 0.6))
+    pairs = candidates(searched, sides, part(progress, 0, 0.6))
     if len(more):
         pairs = distinct_pairs(np.concatenate([pairs, more]))
     for comparison in anywhere(compare, fields, [pairs] * len(fields)):
@@ -170,10 +237,18 @@ def _compared_once(
     return pairs, found
 
 
+def _as_most_have_it(field: Field, circle: np.ndarray) -> Field:
+    """A circle is one witness, however many rows it has, so they all get its commonest value."""
+    keys, uses = np.unique((circle << 32 | field.codes)[field.codes >= 0], return_counts=True)
+    keys = keys[np.argsort(-uses, kind="stable")]
+    keys, codes = keys[first_of_each(keys >> 32)], np.full(len(circle), -1, np.int32)
+    codes[keys >> 32] = keys & (2**32 - 1)
+    return replace(field, codes=codes[circle])
+
+
 def _bare(mentions: Mentions, fields: Sequence[Field]) -> np.ndarray:
-    """Which rows have nothing but a name."""
     beside = [f.codes < 0 for f in fields if not is_name(f, mentions.columns)]
-    return np.all(beside, axis=0) & np.ones(len(fields[0].codes), bool)
+    return np.all(beside, axis=0) & np.full(len(fields[0].codes), bool(beside))
 
 
 def _sides(mentions: Mentions) -> np.ndarray:
@@ -197,7 +272,8 @@ def _originals(mentions: Mentions, order: np.ndarray, codes: Sequence[np.ndarray
 def _in_order(mentions: Mentions, fields: Sequence[Field]) -> np.ndarray:
     """The rows that have any evidence: by name, then by their values, then by id."""
     alphabetical = (np.append(f.alphabetical, -1)[f.codes] for f in sharpest_first(fields))
-    keys = [mentions.name_ranks, *alphabetical, mentions.id_ranks]
+    names = next((f.codes for f in fields if f.kind.is_whole), mentions.name_ranks)
+    keys = [names, *alphabetical, mentions.id_ranks]
     table = pa.table({str(k): key for k, key in enumerate(keys)})
     order = pc.sort_indices(table, [(k, "ascending") for k in table.column_names])
     order = order.to_numpy().astype(np.int64)

@@ -14,7 +14,7 @@ from erviz.association.build.records import Records
 from erviz.association.build.ties import allowed_ties, forbidden_rows, rival_marks, to_leaders
 from erviz.columns.column_values import column_values
 from erviz.columns.reading import TableReading
-from erviz.data import InputError, Mentions, Scenario
+from erviz.data import Scenario
 from erviz.data.rule import DIFFERENT_IF, SAME_IF, Rule
 from erviz.trees.labels import components, distinct_pairs, lowest_members
 
@@ -104,21 +104,6 @@ def ruled(
         ),
         [*filter(None, warnings)],
     )
-
-
-def as_records(scenario: Scenario, mentions: Mentions) -> Mentions:
-    """The table with its rules' columns as evidence, for one that would be weighed by name alone.
-
-    Rows of one spelling are then free to part, as a rule may need.
-    """
-    roles = mentions.columns
-    headers = [x.header for x in scenario.rules_of(SAME_IF, DIFFERENT_IF)]
-    headers = [header for header in headers if header not in roles.name]
-    if roles.ends or not headers:
-        raise InputError("A rule needs a column beside the names. Name another, or remove it.")
-    evidence = tuple(dict.fromkeys([*roles.name, *roles.evidence, *headers]))
-    kinds = tuple((dict.fromkeys(headers, "") | dict(roles.kinds)).items())
-    return replace(mentions, columns=replace(roles, evidence=evidence, kinds=kinds))
 
 
 def _chains(keys: np.ndarray, marks: np.ndarray, start: np.ndarray) -> np.ndarray:

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from erviz.association.evidence.spellings import Spellings
 from erviz.columns.field import Field
 from erviz.columns.kinds.text import FAINTEST, Text
 from erviz.columns.overlap import NO_CONTRAST, Overlap
@@ -29,6 +30,7 @@ class Comparison:
     usual: np.ndarray  # (n_levels,) the share of all pairs of rows that are at least so near
     overlap: Overlap | None = None  # for text,
     pair: np.ndarray | None = None  # and each entry's place there, or −1 for a value with itself
+    spellings: Spellings | None = None  # for a whole name
 
     @cached_property
     def value(self) -> np.ndarray:

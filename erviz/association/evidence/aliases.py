@@ -1,8 +1,8 @@
 """The mutation model of name trees as evidence, for a file whose names vary freely.
 
 Slots suit names that are copied with a slip or an initial. An alias may be transliterated anew,
-reordered, or gain and lose words. The file shows how much of that it holds, and the transducer is
-fitted only if it holds enough.
+reordered, or gain and lose words. The file shows how much of that it holds, and that is the
+weight which the transducer gets beside the slots.
 """
 
 from collections.abc import Sequence
@@ -12,7 +12,6 @@ from typing import NamedTuple
 import numpy as np
 
 from erviz.association.evidence.spellings import Aliases, no_aliases
-from erviz.association.evidence.vocabulary import count_variants
 from erviz.data import Progress, limits, silent
 from erviz.data.progress import part
 from erviz.text.candidates import candidate_pairs
@@ -26,12 +25,13 @@ from erviz.trees.linkage import MARGIN, Linkage
 from erviz.trees.mutations import ITERATIONS, learn_mutations
 from erviz.trees.weights import strengths
 
-FEWEST_VARIANTS = 0.15  # a file in which slots join a smaller share of the spellings is tidy
-FEWEST_ALIASES, FEWEST_WITNESSES = 0.1, 6  # the share of spellings, and their number
+# The shares of the spellings that slots join, and that have a close neighbour which slots miss:
+# first the most that chance gives in a tidy list, and then the least in a plain list of aliases.
+VARIANTS, MISSED = (0.1, 0.2), (0.07, 0.2)
+FEWEST_WITNESSES = 6  # so few spellings show nothing
+MOST_VARIANTS = 200  # of one name; where thousands share a surname, initials chain them together
 SAMPLE, NEIGHBOURS, CLOSE = 600, 6, 0.65  # spellings looked at, their nearest, and the least cosine
-TEMPERING = 0.4  # the pairs of a cluster repeat much of each other's evidence
-UNRELATED = 0.12  # the share of a list's aliases that owe nothing to the entity's other names
-LOOKALIKE = 0.06  # the share of its matches that are relatives or sister firms
+TEMPERING = 0.5  # the pairs of a cluster repeat much of each other's evidence
 
 
 class LearntAliases(NamedTuple):
@@ -45,7 +45,6 @@ def learn_aliases(
     names: Sequence[str],
     rows: np.ndarray,
     joined: np.ndarray,
-    newcomers: float,
     progress: Progress = silent,
 ) -> LearntAliases:
     """Fit the spellings of a file, each given by one of its `names`; "" is one to leave out.
@@ -57,10 +56,13 @@ def learn_aliases(
     tidy = components(len(names), joined)[named]
     if not FEWEST_WITNESSES <= len(named) <= limits.PHYLOGENY_NAMES:
         return none
-    if count_variants(tidy) < FEWEST_VARIANTS * len(named):
+    sizes = np.bincount(tidy)
+    variants = (sizes[(sizes > 0) & (sizes <= MOST_VARIANTS)] - 1).sum() / len(named)
+    if not (share := np.interp(variants, VARIANTS, (0, 1))):
         return none
     written = [folded_text(names[k]) for k in named.tolist()]
-    if alias_share(written, tidy) < max(FEWEST_ALIASES, FEWEST_WITNESSES / len(named)):
+    missed = missed_share(written, tidy) - (FEWEST_WITNESSES - 1) / len(named)
+    if not (share := share * np.interp(missed, MISSED, (0, 1))):
         return none
 
     distinct, kind = np.unique(np.array(written, object), return_inverse=True)
@@ -86,9 +88,7 @@ def learn_aliases(
         partners=affinities.children,
         weights=TEMPERING * affinities.values,
         apart=TEMPERING * -MARGIN,
-        log_newcomers=log(2 * newcomers),  # the prior odds of a pair are 1 / 2α
-        unfound=_unfound(linkage.clusters(threshold)[kind], rows[named]),
-        lookalike=LOOKALIKE,
+        log_share=log(share),
     )
     favoured = affinities.where(affinities.values > 0)
     order = np.argsort(-favoured.values, kind="stable")
@@ -98,7 +98,7 @@ def learn_aliases(
     return LearntAliases(evidence, np.sort(np.concatenate([copies, pairs]), axis=1))
 
 
-def alias_share(texts: list[str], tidy: np.ndarray) -> float:
+def missed_share(texts: list[str], tidy: np.ndarray) -> float:
     """The share of names with a close neighbour, in no conflict with them, that slots miss."""
     vectors = trigram_vectors(texts)
     sample = np.arange(0, len(texts), max(len(texts) // SAMPLE, 1))
@@ -108,11 +108,3 @@ def alias_share(texts: list[str], tidy: np.ndarray) -> float:
     between = Conflicts([texts[k] for k in involved]).between
     pairs = ends.reshape(2, -1).T.tolist()
     return len({a for a, b in pairs if between(a, b) == Contradiction.NONE}) / len(sample)
-
-
-def _unfound(clusters: np.ndarray, rows: np.ndarray) -> float:
-    """The chance that a row which matches nothing is an unrelated alias of some entity."""
-    sizes = np.bincount(clusters, rows)
-    lone, grouped = np.count_nonzero(sizes == 1), np.count_nonzero(sizes[clusters] > 1)
-    expected = UNRELATED / (1 - UNRELATED) * grouped
-    return min(expected / (lone + FEWEST_WITNESSES), 0.95)

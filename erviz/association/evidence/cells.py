@@ -3,14 +3,15 @@
 The rows come in a fixed order, and each copies one of those before it, as a name does in a
 phylogeny. Its changing cells come from that one parent, and its lasting cells from the values that
 most of the earlier rows have. The row's factor is the chance of that, against its chance as a row
-of another entity: a stranger's, or one that is kin to this.
+of another entity: a stranger's, or one that is kin to this. A whole name adds a term of its own.
 """
 
-from math import log
+from math import lgamma, log
 from typing import NamedTuple
 
 import numpy as np
 
+from erviz.association.evidence.spellings import Spellings, log_names, no_spellings
 from erviz.association.evidence.values import (
     ALONE,
     BLANK,
@@ -38,11 +39,14 @@ class Cells(NamedTuple):
     item_rows: np.ndarray
     original: np.ndarray  # (n_rows,) the first row with the very same cells, which stands for it
     log_repeat: np.ndarray  # (n_rows,) log odds that a second such row is this one over again
+    bundled: np.ndarray  # (n_rows,) how many rows or partners it stands for; or empty
     rank: np.ndarray  # (n_rows,) its place in the order
     side: np.ndarray  # (n_rows,) 1 for the second of two linked tables, and otherwise 0
     marks: np.ndarray  # (n_rows, n_rules) no entity has two marks in a column; −1 for none
     bar_start: np.ndarray  # (n_rows + 1,) where the rows begin that it may not join,
     barred: np.ndarray
+    spelling: np.ndarray  # (n_rows,) that of its whole name, or −1
+    spellings: Spellings
     lasting: Values
     near_start: np.ndarray  # (n_rows + 1,) and those that it was compared with
     near: np.ndarray
@@ -65,6 +69,7 @@ class CellScratch(NamedTuple):
     entries: np.ndarray  # (n_lasting,) how the latest row stands to those
     trust: np.ndarray
     factors: np.ndarray  # the factor of each place in `rows`
+    tally: np.ndarray  # for `log_names`
 
 
 class Copy(NamedTuple):
@@ -77,7 +82,7 @@ class Copy(NamedTuple):
 
 
 def no_cells() -> Cells:
-    """The cells of a scenario whose evidence is positions or names."""
+    """The cells of a scenario that has no table."""
     whole, real, starts = np.zeros(0, np.int32), np.zeros(0), np.zeros(1, np.int64)
     ratios = np.zeros((0, 3), np.float32)
     return Cells(
@@ -85,11 +90,14 @@ def no_cells() -> Cells:
         item_rows=whole,
         original=whole,
         log_repeat=real,
+        bundled=real,
         rank=whole,
         side=np.zeros(0, np.int8),
         marks=np.zeros((0, 0), np.int32),
         bar_start=starts,
         barred=whole,
+        spelling=whole,
+        spellings=no_spellings(),
         lasting=no_values(),
         near_start=starts,
         near=whole,
@@ -108,7 +116,8 @@ def cell_scratch(cells: Cells) -> CellScratch:
     rows, inside = np.zeros(n_rows, np.int64), np.zeros(n_rows, np.int32)
     n_kept, leader, entries = np.zeros((3, n_fields), np.int32)
     trust, factors = np.ones(n_fields), np.ones(n_rows)
-    return CellScratch(rows, inside, kept, copies, n_kept, leader, entries, trust, factors)
+    tally = np.zeros((6, n_rows * bool(len(cells.spellings.rows))), np.int64)
+    return CellScratch(rows, inside, kept, copies, n_kept, leader, entries, trust, factors, tally)
 
 
 def log_weight(cells: Cells, rows: np.ndarray) -> float:
@@ -235,6 +244,26 @@ def log_copies(cells: Cells, work: CellScratch, n_rows: int) -> float:
 
 
 @inner
+def log_whole_names(cells: Cells, work: CellScratch, n_rows: int) -> float:
+    """The names' term for the first `n_rows` of `work.rows`, which are distinct."""
+    if not len(cells.spellings.rows):
+        return 0.0
+    return log_names(cells.spellings, cells.spelling, work.rows[:n_rows], work.tally)
+
+
+@inner
+def log_prominence(cells: Cells, rows: np.ndarray) -> float:
+    """An entity that is often named has more spellings, so large bundles join more readily.
+
+    Times the number of distinct rows, this is 1 where every bundle is one row and none repeats.
+    """
+    total = product = 0.0
+    for row in rows:
+        total, product = total + cells.bundled[row], product + log(cells.bundled[row])
+    return product - log(total)
+
+
+@inner
 def is_forbidden(cells: Cells, work: CellScratch, n_rows: int) -> bool:
     """Whether a rule or a bar keeps some two of the first `n_rows` of `work.rows` apart."""
     rows, found = work.rows[:n_rows], False
@@ -277,7 +306,13 @@ def log_rows(cells: Cells, work: CellScratch, n_rows: int, with_cells: bool) -> 
     if n_rows == 1:
         return log_size_prior(cells, 1, np.int64(cells.side[work.rows[0]]))
     total = RULED_OUT if is_forbidden(cells, work, n_rows) else 0.0
+    has_bundles = len(cells.bundled) > 0
+    total += log_prominence(cells, work.rows[:n_rows]) if has_bundles else 0.0
     size = right = 0
+    if not with_cells:
+        for row in work.rows[:n_rows]:
+            right += cells.side[row]
+        return total + log_size_prior(cells, n_rows, right) + lgamma(n_rows + has_bundles)
     for k in range(n_rows):
         row = cells.original[work.rows[k]]
         if work.inside[row]:  # a repeat is no news, so it leaves the rest of the weight alone
@@ -288,11 +323,11 @@ def log_rows(cells: Cells, work: CellScratch, n_rows: int, with_cells: bool) -> 
         work.inside[row] += 1
     for row in work.rows[:size]:
         work.inside[row] = 0
-    total += log_size_prior(cells, size, right)
-    if total < RULED_OUT / 2 or not with_cells:
+    total += log_size_prior(cells, size, right) + (log(size) if has_bundles else 0.0)
+    if total < RULED_OUT / 2:
         return total
     put_in_order(cells, work.rows[:size])
-    return total + log_copies(cells, work, size)
+    return total + log_copies(cells, work, size) + log_whole_names(cells, work, size)
 
 
 @inner

@@ -16,6 +16,7 @@ SURNAME, GIVEN, MIDDLE, FURTHER, ORGANISATION = range(5)  # slots
 STRAY = 1e-3  # the chance that a word has nothing to do with the hidden one
 SPARED = 100  # the most that equal forenames are worth to names whose middle initials clash
 MOST_TIDY = 6  # in a file of aliases, an entity with more spellings varies them freely
+PLAIN_FORM = 5.0  # ln of the ratio at which one spelling is plainly a form of another
 SAME_TEXT = 5.0  # ln of the odds for two spellings that the mutation model reads alike
 
 # For each slot: the chance that an entity has such a word, and that a spelling then leaves it out.
@@ -51,24 +52,13 @@ class Aliases(NamedTuple):
     partners: np.ndarray  # the higher type of each pair, sorted
     weights: np.ndarray  # ln of the odds that each such pair adds to a cluster
     apart: float  # the same for any other pair
-    log_newcomers: float  # ln of the α at which those odds hold
-    unfound: float  # the chance that a row which matches nothing is an alias all the same
-    lookalike: float  # and that a match is a relative or a sister firm all the same
+    log_share: float  # ln of how readily the file's names mutate, against a plain list of aliases
 
 
 def no_aliases() -> Aliases:
     """What a tidy file has in place of aliases."""
     ids = np.empty(0, np.int64)
-    return Aliases(
-        type_of=ids,
-        starts=ids,
-        partners=ids,
-        weights=np.empty(0),
-        apart=0.0,
-        log_newcomers=0.0,
-        unfound=0.0,
-        lookalike=0.0,
-    )
+    return Aliases(ids, ids, ids, np.empty(0), 0.0, 0.0)
 
 
 class Spellings(NamedTuple):
@@ -82,11 +72,13 @@ class Spellings(NamedTuple):
     variant_keys: np.ndarray  # sorted, shown * n_words + hidden
     variant_chances: np.ndarray
     log_lone: np.ndarray  # (n_spellings,) ln of each one's evidence alone
+    log_same: np.ndarray  # (n_spellings,) ln of the ratio for a further row with the spelling
+    log_joining: np.ndarray  # ln of the prior odds that 0, 1, 2... rows are one entity
     aliases: Aliases
 
 
 def no_spellings() -> Spellings:
-    """What a model of positions has in place of spellings."""
+    """What a table without a whole name has in place of spellings."""
     table, ids, numbers = np.empty((0, 0), np.int64), np.empty(0, np.int64), np.empty(0)
     return Spellings(
         words=table,
@@ -97,6 +89,8 @@ def no_spellings() -> Spellings:
         variant_keys=ids,
         variant_chances=numbers,
         log_lone=numbers,
+        log_same=numbers,
+        log_joining=numbers,
         aliases=no_aliases(),
     )
 
@@ -193,11 +187,13 @@ def _log_slot(
 
 @inner
 def _log_as_aliases(spellings: Spellings, rows: np.ndarray) -> float:
-    """ln of the evidence if the entity's names mutate freely: each pair of them has a say."""
-    aliases = spellings.aliases
-    total = (len(rows) - 1) * aliases.log_newcomers
+    """ln of the ratio if the entity's names mutate freely: each pair of them has a say.
+
+    The pairs' weights are odds, in which the mutation model has counted the prior already.
+    """
+    aliases, joining = spellings.aliases, spellings.log_joining
+    total = (len(rows) - 1) * aliases.log_share - joining[min(len(rows), len(joining) - 1)]
     for k in range(len(rows)):
-        total += spellings.log_lone[rows[k]]
         for other in rows[:k]:
             a, b = aliases.type_of[rows[k]], aliases.type_of[other]
             if min(a, b) < 0:
@@ -214,6 +210,8 @@ def _log_as_aliases(spellings: Spellings, rows: np.ndarray) -> float:
 @inner
 def _log_as_slots(spellings: Spellings, rows: np.ndarray, tally: np.ndarray) -> float:
     total = 0.0
+    for row in rows:
+        total -= spellings.log_lone[row]
     for slot in range(len(PRESENCE)):
         has, omits = PRESENCE[slot, 0], PRESENCE[slot, 1]
         n = _distinct(spellings.words, slot, rows, spellings.rows, tally)
@@ -229,29 +227,75 @@ def _log_as_slots(spellings: Spellings, rows: np.ndarray, tally: np.ndarray) -> 
 
 
 @inner
-def log_spelling_evidence(spellings: Spellings, rows: np.ndarray, tally: np.ndarray) -> float:
-    """ln of the evidence for a cluster of distinct spellings. `tally` is working space."""
+def _log_as_equals(spellings: Spellings, rows: np.ndarray) -> float:
+    """The most that they can be worth: a variant says no more than the same spelling would."""
+    total = rarest = 0.0
+    for row in rows:
+        total, rarest = total + spellings.log_same[row], max(rarest, spellings.log_same[row])
+    return total - rarest
+
+
+@inner
+def _log_distinct(spellings: Spellings, rows: np.ndarray, tally: np.ndarray) -> float:
     has_aliases = len(spellings.aliases.type_of) > 0
     total = -inf
     if not has_aliases or len(rows) <= MOST_TIDY:
-        total = _log_as_slots(spellings, rows, tally)
-    if has_aliases:  # an entity is as likely to be of either kind
-        total = _log_add(total, _log_as_aliases(spellings, rows)) - log(2)
+        total = min(_log_as_slots(spellings, rows, tally), _log_as_equals(spellings, rows))
+    if has_aliases:
+        total = _log_add(total, _log_as_aliases(spellings, rows))
     for mark in range(len(MARK_CONFLICT)):
         n = _distinct(spellings.marks, mark, rows, spellings.rows, tally)
         total += MARK_CONFLICT[mark] * max(n - 1, 0)
     return total
 
 
+@inner
+def log_names(
+    spellings: Spellings, spelling: np.ndarray, rows: np.ndarray, tally: np.ndarray
+) -> float:
+    """ln of how much likelier some rows' names are as one entity's than as strangers'.
+
+    `spelling` has each row's, or −1. `tally` is working space, of shape (6, n_rows).
+    """
+    listed, uses, two, n, top, total = tally[3], tally[4], tally[5, :2], 0, 0, 0.0
+    for row in rows:
+        if spelling[row] < 0:
+            continue
+        k = 0
+        while k < n and listed[k] != spelling[row]:
+            k += 1
+        if k == n:
+            listed[k], uses[k], n = spelling[row], 0, n + 1
+        else:
+            total += spellings.log_same[listed[k]]
+        uses[k] += 1
+        top = k if uses[k] > uses[top] else top
+    # Each further row of a spelling that is no plain form of the usual one is a further oddity.
+    for k in range(n):
+        if uses[k] > 1 and k != top:
+            two[0], two[1] = listed[k], listed[top]
+            total += (uses[k] - 1) * min(_log_distinct(spellings, two, tally) - PLAIN_FORM, 0.0)
+    return total + (_log_distinct(spellings, listed[:n], tally) if n > 1 else 0.0)
+
+
+def log_pair_ratios(spellings: Spellings, pairs: np.ndarray) -> np.ndarray:
+    """`log_names` of each pair of spellings."""
+    ratios, every = np.zeros(len(pairs)), np.arange(len(spellings.rows), dtype=np.int32)
+    _pair_ratios(spellings, every, pairs.astype(np.int64, "C"), np.zeros((6, 2), np.int64), ratios)
+    return ratios
+
+
 @kernel
-def log_pair_ratios(
-    spellings: Spellings, pairs: np.ndarray, tally: np.ndarray, ratios: np.ndarray
+def _pair_ratios(
+    spellings: Spellings,
+    every: np.ndarray,
+    pairs: np.ndarray,
+    tally: np.ndarray,
+    ratios: np.ndarray,
 ) -> None:
-    """Fill `ratios` with ln evidence(a, b) / (evidence(a) · evidence(b)) for each pair."""
     spellings = by_reference(spellings)
     for k in range(len(pairs)):
-        ratios[k] = log_spelling_evidence(spellings, pairs[k], tally)
-        ratios[k] -= spellings.log_lone[pairs[k, 0]] + spellings.log_lone[pairs[k, 1]]
+        ratios[k] = log_names(spellings, every, pairs[k], tally)
 
 
 def log_name_shares(spellings: Spellings) -> np.ndarray:
@@ -260,7 +304,7 @@ def log_name_shares(spellings: Spellings) -> np.ndarray:
 
 
 def log_lone_evidence(spellings: Spellings) -> np.ndarray:
-    """`log_spelling_evidence` of each spelling on its own."""
+    """ln of the chance that an entity is written in each spelling."""
     has, omits = PRESENCE.T
     slots = np.where(spellings.words >= 0, has * (1 - omits), 1 - has + has * omits)
     return log_name_shares(spellings) + np.log(slots).sum(axis=1)

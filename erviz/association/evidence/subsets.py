@@ -4,7 +4,10 @@ import numpy as np
 import pandas as pd
 
 from erviz.association.evidence.cells import Cells
+from erviz.association.evidence.spellings import Spellings
 from erviz.association.evidence.values import Values
+
+OF_EACH = ("words", "marks", "rows", "log_lone", "log_same")  # the arrays with a row a spelling
 
 
 def subset(cells: Cells, items: np.ndarray) -> Cells:
@@ -17,22 +20,38 @@ def subset(cells: Cells, items: np.ndarray) -> Cells:
     near_start, near, kept = _among(cells.near_start, cells.near, rows)
     bar_start, barred, _ = _among(cells.bar_start, cells.barred, rows)
     original = np.append(numbers[len(own) :], np.arange(len(own), len(rows)))
+    spellings, spelling = of_spellings(cells.spellings, cells.spelling[rows])
     return cells._replace(
         item_start=item_start,
         item_rows=np.arange(len(own), dtype=np.int32),
         original=original.astype(np.int32),
         log_repeat=cells.log_repeat[rows],
+        bundled=cells.bundled[rows] if len(cells.bundled) else cells.bundled,
         rank=cells.rank[rows],
         side=cells.side[rows],
         marks=cells.marks[rows],
         bar_start=bar_start,
         barred=barred,
+        spelling=spelling,
+        spellings=spellings,
         lasting=of_rows(cells.lasting, rows),
         near_start=near_start,
         near=near,
         rivals=cells.rivals[kept],
         unlike=cells.unlike[rows],
         log_sizes=cells.log_sizes[: len(rows) + 1],
+    )
+
+
+def of_spellings(every: Spellings, spelling: np.ndarray) -> tuple[Spellings, np.ndarray]:
+    """Only the spellings that some rows have, and each row's place among those."""
+    used, place = np.unique(np.append(-1, spelling), return_inverse=True)
+    own = {name: getattr(every, name)[used[1:]] for name in OF_EACH}
+    type_of = every.aliases.type_of
+    aliases = every.aliases._replace(type_of=type_of[used[1:]] if len(type_of) else type_of)
+    joining = every.log_joining[: len(used) + 1]
+    return every._replace(**own, log_joining=joining, aliases=aliases), (place[1:] - 1).astype(
+        np.int32
     )
 
 

@@ -17,16 +17,12 @@ from erviz.text import lexicon
 from erviz.text.names.blocking import ALL_PAIRS, alike_pairs
 from erviz.text.names.parts import MARKS, SLOTS, NameParts
 from erviz.text.names.word_variants import organisation_chance, personal_chance
-from erviz.trees.labels import components
 
 SMALLEST_FILE = 1000  # a smaller file is treated as part of one with this many spellings
 LEXICON_WEIGHT = 3000  # the number of words in a file at which the built-in shares count half
 DISCOUNT = 0.9  # from each word's count, since a word seen once is rarer than that suggests
 ORGANISATION_RARITY = 1e-4  # firms, unlike people, choose names that no other has
 SLIGHT_RATIO = 0.05  # a small file weighs any pair whose spellings are no less alike than this
-CLEAR_ODDS = 8  # at which one spelling is counted as a variant of another
-USUAL_VARIANTS, USUAL_WEIGHT = 0.12, 200  # their usual share, and how many spellings that is worth
-MOST_VARIANTS = 200  # of one name
 SURNAME, FORENAME, ORGANISATION = range(3)
 KIND_OF_SLOT = (SURNAME, FORENAME, FORENAME, FORENAME, ORGANISATION)
 
@@ -58,36 +54,18 @@ def number_spellings(
         variant_keys=variant_keys,
         variant_chances=variant_chances,
         log_lone=np.empty(0),
+        log_same=np.empty(0),
+        log_joining=np.empty(0),
         aliases=no_aliases(),
     )
-    spellings = spellings._replace(log_lone=log_lone_evidence(spellings))
-    ratios = np.zeros(len(pairs))
-    log_pair_ratios(spellings, pairs, np.zeros((3, 2), np.int64), ratios)
+    log_lone = log_lone_evidence(spellings)
+    spellings = spellings._replace(log_lone=log_lone, log_same=-log_lone)
+    ratios = log_pair_ratios(spellings, pairs)
     # The larger the file, the more a name must say before it is worth weighing.
     threshold = log(max(len(parts) / SMALLEST_FILE, 1) if len(parts) > ALL_PAIRS else SLIGHT_RATIO)
     order = np.flatnonzero(ratios > threshold)
     order = order[np.argsort(-ratios[order], kind="stable")]
     return spellings, pairs[order], ratios[order]
-
-
-def estimate_newcomers(n_spellings: int, alike: np.ndarray, log_ratios: np.ndarray) -> float:
-    """α: the number of spellings, raised for a tidy file and lowered for one full of variants."""
-    size = max(n_spellings, SMALLEST_FILE)
-    n_variants = count_variants(components(n_spellings, alike[log_ratios > log(CLEAR_ODDS * size)]))
-    found = (n_variants + USUAL_VARIANTS * USUAL_WEIGHT) / (n_spellings + USUAL_WEIGHT)
-    # The next spelling is a new entity with probability 1 − r, or one of the (1 − r)·n old ones.
-    odds, usual = ((1 - r) ** 2 / r for r in (found, USUAL_VARIANTS))
-    newcomers = max(size * np.clip(odds / usual, 0.5, 2) ** 2, SMALLEST_FILE / 2)
-    return float(f"{newcomers:.2g}")
-
-
-def count_variants(labels: np.ndarray) -> int:
-    """How many spellings are joined to an earlier one.
-
-    Where thousands share a surname, initials chain them all together. That shows no variants.
-    """
-    sizes = np.bincount(labels)
-    return int((sizes[(sizes > 0) & (sizes <= MOST_VARIANTS)] - 1).sum())
 
 
 def _shares(parts: Sequence[NameParts]) -> dict[Word, float]:

@@ -158,7 +158,7 @@ def _solve(batch: _Batch, progress: Progress = silent) -> Estimate:
         large, parts, bounds[~is_small], seeds[~is_small], strict=True
     ):
         block = focus(piece, batch.cores[units] - units[0], np.ones(len(units), bool))
-        read = batch.rows[units] if len(piece.cells.rank) else None  # a name's rows cost nothing
+        read = np.diff(piece.cells.item_start)
         sweeps = batch.sweeps / max(np.bincount(piece.start, read).max() / EASY_ROWS, 1)
         effort = problem.parameters.effort * min(sweeps / FEWEST_SWEEPS, 1)
         allowance = max(sweeps, FEWEST_SWEEPS) * steps_a_sweep(block)

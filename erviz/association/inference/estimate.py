@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
-import pandas as pd
 from scipy.sparse import coo_array, csr_array, triu
 
-from erviz.association.build.problem import REPEATED, Problem
+from erviz.association.build.problem import Problem
 from erviz.association.inference.enumeration import Enumeration
-from erviz.association.inference.point_estimate import best_draw, least_loss
+from erviz.association.inference.point_estimate import least_loss
 from erviz.association.inference.sampler import Samples
 from erviz.association.model.subproblem import Subproblem
 from erviz.trees.labels import distinct, lowest_members
@@ -179,25 +178,9 @@ def summarise(
 
     sizes = np.bincount(ties, rows, len(ties))[columns]
     chosen = least_loss(sizes, pairs, probability)
-    # Each row of a spelling that a group repeats must join one of those rows, even on a coin toss.
-    repeated = np.zeros(0, np.int64)
-    if len(problem.splitting):
-        repeated = model.node_of[problem.splitting[problem.items] == REPEATED]
-    holding = np.flatnonzero(np.isin(chosen, chosen[repeated[repeated >= 0]]))
-    inside = np.flatnonzero(np.isin(pairs, holding).all(axis=1))
-    within = pd.Series(inside).groupby(model.blocks[pairs[inside, 0]]).indices
-    for block, places in pd.Series(holding).groupby(model.blocks[holding]).indices.items():
-        nodes, own = holding[places], inside[within.get(block, [])]
-        local = np.searchsorted(nodes, pairs[own])
-        draw = best_draw(draws[:, nodes], sizes[nodes], local, probability[own])
-        chosen[nodes] = nodes[lowest_members(draw)]
-
     grouping, alone = np.arange(len(ties)), np.ones(len(ties))
     grouping[columns], alone[columns] = columns[chosen], lonely
     alone *= np.bincount(ties, minlength=len(ties)) == 1
-    # In a list of aliases, some names resemble none of their entity's, and some matches mislead.
-    alone *= 1 - problem.spellings.aliases.unfound
-    probability = probability * (1 - problem.spellings.aliases.lookalike)
     grouping = lowest_members(grouping[ties])
     return Estimate(
         ties, columns[pairs], probability, error, spread, alone, grouping, columns, draws, weights

@@ -43,7 +43,8 @@ def widened(outline: Outline, search: Search) -> Outline:
     offers = pd.DataFrame({"original": row[order], "other": other[order]})
     offers = offers.merge(pd.DataFrame({"original": original, "row": np.arange(n)}))
     repeats = np.column_stack([np.arange(n), original])
-    found = np.concatenate([offers[["row", "other"]].to_numpy(), repeats])
+    # The outline's own pairs keep each cluster connected, which one offer a row need not.
+    found = np.concatenate([offers[["row", "other"]].to_numpy(), outline.pairs, repeats])
     return Outline(outline.start, cores, found[found[:, 0] != found[:, 1]])
 
 

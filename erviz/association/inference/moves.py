@@ -42,7 +42,7 @@ def _choices(state: Chain, proposals: Proposals, node: int, home: int) -> tuple[
     A name with no link has only its spelling to go by, so its later candidates are unlikely. Each
     is weighed only by chance, and then counts for as much more, which keeps the move exact.
     """
-    is_lone_name = len(state.factor.splitting) > 0 and state.counts[N_LOADED] == 0
+    is_lone_name = len(state.factor.cells.spellings.rows) > 0 and state.counts[N_LOADED] == 0
     n, best = 0, 0.0
     for other in proposals.candidate[proposals.start[node] : proposals.start[node + 1]]:
         cluster = state.labels[other]

@@ -10,7 +10,6 @@ import numpy as np
 
 from erviz.trees.labels import components, lowest_members
 
-MOST_DRAWS = 200
 Neighbours = dict[int, dict[int, float]]
 
 
@@ -33,15 +32,6 @@ def least_loss(rows: np.ndarray, pairs: np.ndarray, probability: np.ndarray) -> 
     while _move(chance, weights, labels):
         pass
     return lowest_members(np.where(is_plain, reach, labels))
-
-
-def best_draw(
-    draws: np.ndarray, rows: np.ndarray, pairs: np.ndarray, probability: np.ndarray
-) -> np.ndarray:
-    """The draw with the least expected loss. `pairs` index the columns of `draws`."""
-    draws = draws[:: max(1, len(draws) // MOST_DRAWS)]
-    gains = rows[pairs].prod(axis=1) * (probability - 0.5)
-    return max(draws, key=lambda draw: gains[draw[pairs[:, 0]] == draw[pairs[:, 1]]].sum())
 
 
 def _merge(chance: Neighbours, rows: list[float], labels: list[int]) -> None:

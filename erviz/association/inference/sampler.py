@@ -121,7 +121,7 @@ def sample(
         return drawn
 
     target = int(most if most < 8000 else 4000)
-    if len(model.factor.splitting) and not model.graph.weight.any():
+    if model.factor.has_size_prior and not model.graph.weight.any():
         target = min(target, FIRST_LOOK)
     advance(min(target // 4, 500), 0.0, 0.2 * target / most)  # to forget the start
     drawn, shown = np.empty((CHAINS, 0, m), np.int32), 0.2 * target / most

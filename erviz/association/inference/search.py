@@ -19,6 +19,7 @@ from erviz.association.evidence.cells import (
     is_forbidden,
     log_rows,
     log_size_prior,
+    log_whole_names,
     put_in_order,
 )
 from erviz.association.inference.shards import divided, shard_rows
@@ -234,10 +235,10 @@ def _joining_a_large(cells: Cells, clusters: Clusters, shard: Shard, n: int, clu
     total = log_size_prior(cells, size + n, right + moved) - log_size_prior(cells, size, right)
     for k, row in enumerate(movers):
         total += log(add_row(cells, work, row, size + k))
-    for rows in (work.rows[:n_rows], movers):
-        for row in rows:
-            work.inside[row] = 0
-    return total
+        work.rows[n_rows + k] = row
+    for row in work.rows[: n_rows + n]:
+        work.inside[row] = 0
+    return total + log_whole_names(cells, work, n_rows + n) - log_whole_names(cells, work, n_rows)
 
 
 @inner

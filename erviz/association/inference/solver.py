@@ -4,6 +4,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from math import log
 from typing import NamedTuple
 
 import numpy as np
@@ -11,27 +12,26 @@ from cachetools import LRUCache
 
 from erviz.association.build.problem import Outline, Problem
 from erviz.association.build.references import References
-from erviz.association.inference.blockwise import LEAST_SWEEPS, solve_blocks, solve_region
+from erviz.association.inference.blockwise import solve_blocks, solve_region
 from erviz.association.inference.enumeration import (
     Enumeration,
     affordable,
+    bell,
     enumerate_model,
-    most_groupings,
 )
 from erviz.association.inference.estimate import Estimate, summarise
 from erviz.association.inference.linked import cores_around, solve_linked
 from erviz.association.inference.regions import Regions, moved_units
-from erviz.association.inference.rounds import solve_rounds
-from erviz.association.inference.sampler import ALLOWANCE, sample, steps_by_node
+from erviz.association.inference.sampler import ALLOWANCE, sample
 from erviz.association.inference.small_blocks import MOST_NODES
 from erviz.association.model.constraints import Constraints
 from erviz.association.model.subproblem import Subproblem, focus
 from erviz.data import Assumption, InputError, Progress, limits
 from erviz.data.progress import part
+from erviz.trees.labels import distinct
 
 LARGE = 100  # with more movable names than this, an assumption is worked out near where it acts
 LOCAL_ALLOWANCE = ALLOWANCE / 12
-LIST_ALLOWANCE, LIST_SWEEPS = ALLOWANCE / 6, 600
 REMEMBERED = 200
 MOST_COUNTED = 1e300  # groupings; a reader of JSON could not hold a much larger number
 
@@ -93,21 +93,20 @@ class Solver:
         return (self._loosened[1] if loose else self)._solve(assumptions, progress)
 
     def _records_to_loosen(self, assumptions: Sequence[Assumption]) -> frozenset[str]:
-        """Records of one component that are assumed to differ, and so need units of their own."""
+        """The rows that an assumption may part from their unit, and so need units of their own."""
         references, units = self.references, self.references.units
-        if references.entities is not None:  # a row that an assumption parts must be free to go
-            parted = (x for x in assumptions if x.active and x.kind != "same")
-            names = (name for x in parted for name in (x.a, x.b))
-            return frozenset(x for x in names if references.rows[references.unit(x)] > 1)
-        if references.mentions is None or not self.problem.parameters.namesakes:
+        if references.mentions is None:
             return frozenset()
-        return frozenset(
-            name
-            for x in assumptions
-            if x.active and x.kind == "different" and x.a != x.b
-            if np.array_equal(units(x.a), units(x.b))
-            for name in (x.a, x.b)
-        )
+        weighed = np.diff(self.problem.cells.item_start)  # distinct rows
+
+        def must_part(x: Assumption, name: str) -> bool:
+            if weighed[references.unit(name)] > 1:
+                return True
+            is_within = x.kind == "different" and np.array_equal(units(x.a), units(x.b))
+            return is_within and x.a != x.b and self.problem.parameters.namesakes
+
+        parted = (x for x in assumptions if x.active and x.kind != "same")
+        return frozenset(name for x in parted for name in (x.a, x.b) if must_part(x, name))
 
     def _solve(self, assumptions: Sequence[Assumption], progress: Progress) -> Solution:
         constraints = Constraints.of(self.references, assumptions)
@@ -140,7 +139,10 @@ class Solver:
             names=self.references.names,
             progress=progress,
         )
-        if problem.outline and movable.sum() > LARGE and parameters.method != "exact":
+        is_auto = parameters.method == "auto"
+        is_in_blocks = is_auto and problem.separable and _has_small_blocks(problem, ties)
+        is_large = movable.sum() > LARGE and not is_in_blocks and parameters.method != "exact"
+        if problem.outline and problem.corrected and is_large:
             if problem.separable:
                 return Solution(problem, constraints, by_blocks(problem.outline))
             estimate = solve_linked(problem, ties, self.references.rows, progress)
@@ -153,24 +155,12 @@ class Solver:
             found = enumerate_model(model, progress=progress)
             estimate = summarise(problem, model, ties, self.references.rows, found)
             solution = Solution(problem, constraints, estimate, model, found)
-        elif parameters.method == "auto" and problem.outline and problem.separable:
+        elif is_auto and problem.outline and problem.separable:
             estimate = by_blocks(Outline(problem.start, ties, problem.candidates))
             solution = Solution(problem, constraints, estimate)
-        elif parameters.method == "auto" and _is_list(problem):
-            progress(0.0, "Weighing the doubtful rows")
-            outline = Outline(problem.start, ties, problem.candidates)
-            estimate = by_blocks(outline, least_sweeps=_list_sweeps(model))
-            # `summarise` allows for unfound aliases, but sees only the blocks with a choice.
-            found_alone = np.where(movable, 1.0, 1 - problem.spellings.aliases.unfound)
-            estimate = replace(estimate, alone=estimate.alone * found_alone)
-            solution = Solution(problem, constraints, estimate)
-            if _has_small_blocks(model):
-                solution = replace(solution, model=model, in_blocks=True)
+            solution = replace(solution, model=model, in_blocks=True) if is_in_blocks else solution
         else:
-            if parameters.method == "auto" and _suits_rounds(problem, model):
-                samples = solve_rounds(model, parameters.seed, parameters.effort, progress)
-            else:
-                samples = sample(model, [parameters.seed], parameters.effort, progress)
+            samples = sample(model, [parameters.seed], parameters.effort, progress)
             estimate = summarise(problem, model, ties, self.references.rows, samples)
             solution = Solution(problem, constraints, estimate)
         _check_objects(problem, model, estimate)
@@ -224,27 +214,12 @@ class Solver:
         return estimate
 
 
-def _is_list(problem: Problem) -> bool:
-    """Whether these are names whose blocks no link ties together."""
-    return problem.separable and not len(problem.positions)
-
-
-def _list_sweeps(model: Subproblem) -> float:
-    """The sweeps that each block of a list can have, if those too large to enumerate share them."""
-    is_sampled = np.bincount(model.blocks)[model.blocks] > MOST_NODES
-    steps = steps_by_node(model)[is_sampled].sum()
-    return float(np.clip(LIST_ALLOWANCE / max(steps, 1), LEAST_SWEEPS, LIST_SWEEPS))
-
-
-def _has_small_blocks(model: Subproblem) -> bool:
+def _has_small_blocks(problem: Problem, ties: np.ndarray) -> bool:
     """Whether `solve_blocks` enumerates every block, and the groupings can be counted."""
-    is_small = np.bincount(model.blocks).max(initial=0) <= MOST_NODES
-    return bool(is_small) and most_groupings(model) < MOST_COUNTED
-
-
-def _suits_rounds(problem: Problem, model: Subproblem) -> bool:
-    """Whether these are many names. The paper's terms tie every block to every other."""
-    return problem.corrected and not len(problem.positions) and len(model) > LARGE
+    sizes = np.bincount(problem.blocks[distinct(ties)])
+    if sizes.max(initial=0) > MOST_NODES:
+        return False
+    return bool(np.log([bell(n) for n in range(MOST_NODES + 1)])[sizes].sum() < log(MOST_COUNTED))
 
 
 def _check_parameters(problem: Problem) -> None:

@@ -17,7 +17,7 @@ FEWEST_CUT_SHORT = 0.1  # of the names, however few the table shows
 
 def with_bare_rows_placed(records: Records, grouping: np.ndarray) -> np.ndarray:
     """The grouping, with each bare row in the entity of any fuller row of its name."""
-    if not len(records.apart):
+    if not (len(records.apart) and records.is_bare.any()):
         return grouping
     names = np.zeros(len(records), np.int64)
     for field, comparison in zip(records.fields, records.comparisons, strict=True):
@@ -43,7 +43,7 @@ def unplaced(records: Records, known: np.ndarray) -> np.ndarray:
 
 def with_hints_as_hints(records: Records, values: Values) -> Values:
     """Two rows that both say "Stokes" agree less than "Stokes" does with "Stokes Metals"."""
-    if not len(records.apart):
+    if not (len(records.apart) and values.vague.any()):
         return values
     value = np.arange(len(values.vague)).repeat(np.diff(values.start))
     field = np.searchsorted(records.offsets, value, side="right") - 1

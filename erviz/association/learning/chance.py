@@ -8,6 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from erviz.association.candidates.comparison import Comparison
+from erviz.association.evidence.spellings import Spellings, log_pair_ratios
+from erviz.association.evidence.values import EXTREME
 from erviz.association.learning import constants as c
 from erviz.association.learning.absent import usual_shares
 from erviz.association.learning.neighbours import Holders, entities_near, rivals_near
@@ -67,6 +69,15 @@ def chances(
     # However common a value is, having it in common never speaks against two rows.
     found[level == 0] = found[level == 0].clip((1 - rates.copies[-1]) / max(rates.copies[:-1]))
     return Chances(level, found)
+
+
+def of_spellings(comparison: Comparison, rates: FieldRates, spellings: Spellings) -> Chances:
+    """For a whole name: those with which two rows get the very ratio that its term gives them."""
+    log_ratios = log_pair_ratios(
+        spellings, np.column_stack([comparison.value, comparison.relative])
+    )
+    rarity = np.exp(log_ratios.clip(max=np.log(EXTREME))) / np.take(rates.copies, comparison.level)
+    return Chances(comparison.level, np.column_stack([rarity, rarity]))
 
 
 def near_shares(

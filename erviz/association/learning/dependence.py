@@ -57,7 +57,7 @@ def with_dependence(
     fields = list(learnt.fields)
     for k, field in enumerate(records.fields):
         other = int(strength[k].argmax())
-        if strength[k, other] > c.FOLLOWS and not field.is_own:
+        if strength[k, other] > c.FOLLOWS and not (field.is_own or field.kind.is_whole):
             odds = changes[:, k, other] / (1 - changes[:, k, other])
             odds *= new[k] / (1 - new[k]) * (1 - usual[k]) / usual[k]
             # Those that settle it nearly as surely count too.

@@ -7,8 +7,11 @@ linked it also learns how an entity's rows divide between them.
 from math import comb
 
 import numpy as np
+import scipy
 
+from erviz.association.build.records import Records
 from erviz.association.evidence.cells import MOST_MIXED
+from erviz.association.evidence.vocabulary import SMALLEST_FILE
 from erviz.association.kernel import RULED_OUT
 from erviz.association.learning import constants as c
 from erviz.data.learnt import Learnt
@@ -49,13 +52,29 @@ def rival_priors(learnt: Learnt, side: np.ndarray, link: Link | None) -> np.ndar
     return np.append(1, kin)
 
 
-def prior_tables(shapes: Shapes, most: int, link: Link | None) -> tuple[np.ndarray, np.ndarray]:
+def fewest_entities(records: Records) -> int:
+    """A table with fewer is taken for a part of one with so many, as its values' rarities are."""
+    return SMALLEST_FILE if records.is_whole.any() else c.FEW_ENTITIES
+
+
+def joining_odds(log_sizes: np.ndarray) -> np.ndarray:
+    """ln of the prior odds that 0, 1, 2... rows are one entity, against each being its own."""
+    sizes = np.arange(len(log_sizes))
+    return log_sizes + scipy.special.gammaln(sizes.clip(1)) - sizes * log_sizes[1]
+
+
+def prior_tables(
+    shapes: Shapes, most: int, link: Link | None, of_names: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
     """`log_sizes` up to `most` rows, and `log_mix`."""
     listed = np.array([shape for shape in shapes if shape[2]])
     (size, right), entities = listed[:, :2].astype(int).T, listed[:, 2]
     sizes = np.arange(1, most + 2)
     tail = sizes**-c.SIZE_TAIL / (sizes**-c.SIZE_TAIL).sum()
     expected = max(c.SIZE_BELIEF, c.FEW_ENTITIES - entities.sum()) * tail
+    if of_names:  # the rest of the list that a short one is taken for has few spellings a name
+        brief = np.exp(-scipy.special.gammaln(sizes + 1)) / sizes
+        expected += max(SMALLEST_FILE - entities.sum(), 0) * brief
     for s in np.unique(size):
         near = sizes[max(s // 8 - 1, 0) : 8 * s]
         spread = np.exp(-0.5 * (np.log(near / s) / (0.5 if s > 4 else 0.1)) ** 2) / near

@@ -52,6 +52,8 @@ def relearnt(
 
     def of_field(k: int) -> FieldRates:
         field, start = fields[k], start_rates(fields[k])
+        if field.kind.is_whole:
+            return start
         n_agreed, n_pairs = agreements[k].tolist()
         agreement = (n_agreed + c.BELIEF * start.agreement) / (n_pairs + c.BELIEF)
 

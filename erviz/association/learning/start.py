@@ -47,5 +47,5 @@ def start_rates(field: Field) -> FieldRates:
         kin=tuple(kin.tolist()),
         close_kin=tuple(close_kin.tolist()),
         agreement=1 - field.new,
-        lasts=field.new < c.EXPECTED_TO_LAST,
+        lasts=field.new < c.EXPECTED_TO_LAST and not field.kind.is_whole,
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 from erviz.association.build.records import Records
 from erviz.association.evidence.cells import Cells
+from erviz.association.evidence.spellings import ORGANISATION, Spellings, no_spellings
 from erviz.association.evidence.subsets import of_fields
 from erviz.association.evidence.values import (
     ALONE,
@@ -21,10 +22,15 @@ from erviz.association.evidence.values import (
 from erviz.association.inference.shards import likeliest_first
 from erviz.association.learning import constants as c
 from erviz.association.learning.bare_rows import with_bare_rows_placed, with_hints_as_hints
-from erviz.association.learning.chance import chances, holders_of
+from erviz.association.learning.chance import chances, holders_of, of_spellings
 from erviz.association.learning.holders import by_label, with_majority_as_one
 from erviz.association.learning.neighbours import Holders
-from erviz.association.learning.prior import prior_tables, rival_priors
+from erviz.association.learning.prior import (
+    fewest_entities,
+    joining_odds,
+    prior_tables,
+    rival_priors,
+)
 from erviz.association.learning.rate_table import closeness, follows_of, lasting_fields, rate_table
 from erviz.association.learning.repeats import log_pull, log_repeats
 from erviz.data.learnt import Learnt
@@ -69,9 +75,12 @@ def weigh(
     `apart` are never one entity.
     """
     n, link, side = len(records), records.mentions.columns.link, records.side
-    values, lasts = _values(records, learnt, labels), lasting_fields(learnt)
-    priors = rival_priors(learnt, side, link)
-    log_sizes, log_mix = prior_tables(learnt.shapes, min(n, 10**5), link)
+    priors, fewest = rival_priors(learnt, side, link), fewest_entities(records)
+    most = min(int(records.is_original.sum()), 10**5)
+    log_sizes, log_mix = prior_tables(learnt.shapes, most, link, any(records.is_whole))
+    spellings, spelling = _spellings(records, labels, log_sizes)
+    values, lasts = _values(records, learnt, labels, spellings), lasting_fields(learnt)
+    changes = ~lasts & ~records.is_whole
     # The prior odds of two rows, by how many of them are of the second table.
     joining = log_sizes[2] - 2 * log_sizes[1] + log_mix[[2, 1, 0], [0, 1, 2]]
     joining -= log_mix[1, 0] * np.array([2, 1, 0]) + log_mix[0, 1] * np.array([0, 1, 2])
@@ -79,8 +88,8 @@ def weigh(
 
     def weigh_pairs(span: slice) -> None:
         entries, (a, b) = entries_of(values, pairs[span]), pairs[span].T
-        changing[span] = rival_ratios(values, entries, ~lasts) * priors
-        whole = rival_ratios(values, entries, lasts) * changing[span].astype(float)
+        changing[span] = rival_ratios(values, entries, changes) * priors
+        whole = rival_ratios(values, entries, ~changes) * changing[span].astype(float)
         rivals[span] = whole.clip(1 / EXTREME, EXTREME)
         odds[span] = joining[side[a] + side[b]] - np.log(whole @ np.ones(3))
 
@@ -96,17 +105,20 @@ def weigh(
         item_start=np.arange(n + 1),
         item_rows=np.arange(n, dtype=np.int32),
         original=records.original,
-        log_repeat=log_repeats(records, values, priors, pull, learnt.entities),
+        log_repeat=log_repeats(records, values, priors, pull, max(learnt.entities, fewest)),
+        bundled=records.bundled(records.original),
         rank=records.bare_last(tree_ranks(n, pairs[offered])),
         side=side,
         marks=records.marks,
         bar_start=bar_start,
         barred=barred,
+        spelling=spelling,
+        spellings=spellings,
         lasting=of_fields(values, lasts),
         near_start=near_start,
         near=near,
         rivals=changing[offered][pair],
-        unlike=(rival_ratios(values, all_new, ~lasts) * priors).astype(np.float32),
+        unlike=(rival_ratios(values, all_new, changes) * priors).astype(np.float32),
         log_sizes=log_sizes,
         log_mix=log_mix,
         one_to_one=bool(link and link.one_to_one),
@@ -129,14 +141,42 @@ def holding(records: Records, labels: np.ndarray | None) -> Callable[[int], tupl
     return of_field
 
 
-def _values(records: Records, learnt: Learnt, labels: np.ndarray | None) -> Values:
+def _spellings(
+    records: Records, labels: np.ndarray | None, log_sizes: np.ndarray
+) -> tuple[Spellings, np.ndarray]:
+    """Those of the whole name, and each row's place among them or −1.
+
+    However rare its words are, a spelling is as common as the grouping shows it to be.
+    """
+    for k in np.flatnonzero(records.is_whole).tolist():
+        spellings, (holders, entities) = (
+            records.comparisons[k].spellings,
+            holding(records, labels)(k),
+        )
+        assert spellings is not None
+        others = (np.diff(holders.held_start) - 2) / max(entities, fewest_entities(records))
+        # A name that is still in pieces must not look common, if it is a firm's or groups can tell.
+        others *= (spellings.words[:, ORGANISATION] < 0) & (records.population is None)
+        log_same = np.minimum(spellings.log_same, -np.log(others.clip(1 / EXTREME)))
+        spellings = spellings._replace(log_same=log_same, log_joining=joining_odds(log_sizes))
+        return spellings, records.fields[k].codes
+    return no_spellings(), np.full(len(records), -1, np.int32)
+
+
+def _values(
+    records: Records, learnt: Learnt, labels: np.ndarray | None, spellings: Spellings
+) -> Values:
     n_entries, bounds = len(records.relative), records.start[records.offsets]
     level, rarity = np.empty(n_entries, np.int8), np.empty((n_entries, 2), np.float32)
     holders = holding(records, labels)
 
     def fill(k: int) -> None:
         own, about = slice(bounds[k], bounds[k + 1]), (records.fields[k], records.comparisons[k])
-        level[own], rarity[own] = chances(*about, learnt.fields[k], *holders(k))
+        level[own], rarity[own] = (
+            of_spellings(records.comparisons[k], learnt.fields[k], spellings)
+            if records.is_whole[k]
+            else chances(*about, learnt.fields[k], *holders(k))
+        )
 
     list(each(fill, np.argsort(-np.diff(bounds))))
     rates = rate_table(records.fields, learnt)

@@ -124,7 +124,7 @@ def focus(problem: Problem, labels: np.ndarray, free: np.ndarray) -> Subproblem:
     degrees, unlinked = problem.degrees, np.zeros(n)
     if problem.corrected:
         # Such a unit adds 1 to both d and g, or next to nothing where sizes have their own prior.
-        unlinked = (degrees == 0) * (1e-3 if problem.learnt_newcomers else 1.0)
+        unlinked = (degrees == 0) * (1e-3 if problem.learnt_newcomers and degrees.any() else 1.0)
     ends, weights = labels[problem.links], problem.weights
     near = free[problem.links[:, 0]] | free[problem.links[:, 1]]
     leaders = distinct(labels[free])

@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from erviz.association.evidence.subsets import subset
-from erviz.association.model.factor import Factor
 from erviz.association.model.subproblem import Graph, Subproblem
 from erviz.trees.blocks import Edges, join_blocks
 
@@ -75,7 +74,7 @@ def tiles(model: Subproblem, chunks: Sequence[np.ndarray]) -> Iterator[Tile]:
         part = replace(
             model,
             graph=own,
-            factor=_narrowed(model.factor, graph.items[items]),
+            factor=model.factor._replace(cells=subset(model.factor.cells, graph.items[items])),
             network=model.network._replace(table=np.zeros((1, 2))),
             node_of=np.repeat(np.arange(len(free)), np.diff(item_start)),
             blocks=model.blocks[free],
@@ -90,28 +89,3 @@ def _runs(starts: np.ndarray, chosen: np.ndarray) -> tuple[np.ndarray, np.ndarra
     sizes = starts[chosen + 1] - starts[chosen]
     packed = np.append(0, np.cumsum(sizes))
     return packed, np.arange(packed[-1]) + np.repeat(starts[chosen] - packed[:-1], sizes)
-
-
-def _narrowed(factor: Factor, units: np.ndarray) -> Factor:
-    """The factor of these units alone, without the rest of the file."""
-    if len(factor.cells.original):
-        return factor._replace(
-            cells=subset(factor.cells, units), spelling=units, uncounted=factor.uncounted[units]
-        )
-    used, spelling = np.unique(factor.spelling[units], return_inverse=True)
-    every, aliases = factor.spellings, factor.spellings.aliases
-    if len(aliases.type_of):
-        aliases = aliases._replace(type_of=aliases.type_of[used])
-    return factor._replace(
-        spellings=every._replace(
-            words=every.words[used],
-            marks=every.marks[used],
-            rows=every.rows[used],
-            log_lone=every.log_lone[used],
-            aliases=aliases,
-        ),
-        spelling=spelling,
-        uncounted=factor.uncounted[units],
-        splitting=factor.splitting[used],
-        log_namesake_odds=factor.log_namesake_odds[used],
-    )

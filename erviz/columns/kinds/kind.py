@@ -48,6 +48,7 @@ class Kind:
     describes: ClassVar[bool] = False  # whether it says who a row is, wherever it is found
     placeholders: ClassVar[bool] = False  # whether a value that very many names share is one
     own: ClassVar[bool] = False  # whether a value belongs to one entity only, and lasts
+    is_whole: ClassVar[bool] = False  # whether a term of its own weighs an entity's values together
 
     def fits(self, cells: Sequence[str]) -> float:
         """The share of these cells, none blank, that could be of this kind."""

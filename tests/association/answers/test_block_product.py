@@ -10,6 +10,7 @@ from erviz.association.inference import solver
 NAMES = [
     *("John Smith", "J. Smith", "Jane Smith", "Jon Smith"),
     *("Anna Keller", "A. Keller", "Anna Kellner", "Omar Haddad", "O. Haddad", "Ida Alone"),
+    "Zed Apart",
 ]
 
 

@@ -8,15 +8,18 @@ import pytest
 
 import erviz
 from erviz.association.inference import rounds
+from erviz.association.inference.estimate import summarise
+from erviz.association.inference.sampler import sample
 from erviz.association.model import tiles
 from erviz.association.model.subproblem import focus
+from erviz.data import silent
 from erviz.examples.mentions import authors
 from tests.association.scenarios import LABORATORY, resolve_groups
 
 WANGS = ["Wei Wang; Ann Lee", "W. Wang; A. Lee", "Wen Wang; A. Lee", "Wei Wang; W. Wang; Amy Lee"]
 CASES = {
     "shared partners": (LABORATORY, {}),
-    "rivals in one group": (WANGS, {}),
+    "rivals in one group": (WANGS, {"newcomers": 500}),
     "assumptions": (
         LABORATORY,
         {"same": [("Jane Smith", "Jane Smyth")], "different": [("Anna Keller", "Anna Kellner")]},
@@ -27,7 +30,7 @@ CASES = {
 def gaps(case, seeds=1, effort=1.0):
     """How far the pair probabilities, those of being alone and the draws are from the exact."""
     groups, options = CASES[case]
-    solution = resolve_groups(groups, method="exact", newcomers=5000, **options)._solution
+    solution = resolve_groups(groups, method="exact", **{"newcomers": 5000} | options)._solution
     model, exact = solution.model, solution.enumeration
     assert np.abs(exact.together - 0.5).min() < 0.4
     together, alone, drawn = np.zeros((len(model),) * 2), 0, 0
@@ -69,6 +72,7 @@ def test_blocks_are_knotted_only_by_two_links_with_four_ends():
     groups = [
         *("Ottilie Brank; Hester Quillon", "O. Brank; H. Quillon"),
         *("Ottilie Brank; Rufus Tarnwick", "O. Brank; Rufus Tarnwick", "R. Tarnwick"),
+        "Ida Alone; Zed Apart",
     ]
     solution = resolve_groups(groups, method="exact")._solution
     knot, unit = tiles.knots(solution.model)[solution.model.node_of], solution.references.unit
@@ -89,11 +93,11 @@ def test_many_names_give_one_table_whatever_the_workers_or_the_order_of_rows():
 
 
 def test_rounds_agree_with_the_whole_sampler_on_the_authors():
-    by_rounds, whole = (
-        erviz.resolve(authors(), namesakes=True, effort=effort, method=method)
-        for effort, method in ((1, "auto"), (0.1, "sampled"))
-    )
-    gap = (by_rounds.pairs() - whole.pairs()).abs().to_numpy()
+    posterior = erviz.resolve(authors(), effort=1)
+    problem, every = posterior._solver.problem, np.arange(len(posterior.distinct))
+    model = focus(problem, every, problem.movable(every))
+    whole = summarise(problem, model, every, np.ones(len(every)), sample(model, [0], 0.1, silent))
+    gap = abs(posterior._solution.estimate.matrix - whole.matrix)
     assert 0 < gap.max() < 0.06
 
 
@@ -107,8 +111,12 @@ def test_a_task_and_the_draws_do_not_grow_with_the_file(monkeypatch):
         groups = [f"{x} {name}; Ida Hub" for name in surnames[:n] for x in ("Ottilie", "O.")]
         solution = resolve_groups(groups, effort=0.01)._solution
         problem, ties = solution.problem, solution.estimate.ties
-        layout = rounds._Layout(focus(problem, ties, ties >= 0))
-        graphs = [(tile.model.graph, tile.model.factor.spellings.words) for tile in layout.tiles]
+        layout = rounds._Layout(model := focus(problem, ties, ties >= 0))
+        graphs = [
+            (tile.model.graph, tile.model.factor.cells.spellings.words) for tile in layout.tiles
+        ]
         largest.append(np.median([len(pickle.dumps(graph)) for graph in graphs]))
-        assert len(solution.estimate.draws) == (104 if n == 250 else rounds.FEWEST_DRAWS)
+        assert len(rounds.solve_rounds(model, 0, 0.01).labels) == (
+            104 if n == 250 else rounds.FEWEST_DRAWS
+        )
     assert largest[1] < 1.2 * largest[0]

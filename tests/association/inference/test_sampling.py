@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import erviz
-from erviz.association.build.population import USUAL_POPULATION, estimate_population
+from erviz.association.evidence.population import USUAL_POPULATION, estimate_population
 
 
 @pytest.fixture(scope="module")

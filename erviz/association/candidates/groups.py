@@ -1,4 +1,4 @@
-"""What groups say about their rows: links between units, and components within a spelling."""
+"""What groups say about their rows: links between units, and circles within a spelling."""
 
 import numpy as np
 
@@ -55,20 +55,36 @@ def links(
     return np.column_stack(np.divmod(keys[starts], n)), weights
 
 
-def co_mention_components(
-    spellings: np.ndarray, groups: np.ndarray, wanted: np.ndarray
-) -> np.ndarray:
-    """For each row, the lowest row of its component; a row that is not `wanted` is its own.
+def pairs_of_members(pairs: np.ndarray, labels: np.ndarray, most: int) -> np.ndarray:
+    """For each pair of labels, every pair of places that have those. A negative label is none.
 
-    Two rows of one spelling are in one component when their groups share another spelling.
+    Of a label with more than `most` places, only the first so many are taken.
     """
+    members = np.argsort(labels, kind="stable")[np.count_nonzero(labels < 0) :]
+    sizes = np.bincount(labels[members], minlength=pairs.max(initial=0) + 1)
+    starts, sizes = sizes.cumsum() - sizes, sizes.clip(max=most)
+    n_pairs = sizes[pairs].prod(axis=1)
+    a, b = pairs.repeat(n_pairs, axis=0).T
+    within = np.arange(len(a)) - (n_pairs.cumsum() - n_pairs).repeat(n_pairs)
+    first, second = members[starts[a] + within // sizes[b]], members[starts[b] + within % sizes[b]]
+    return np.column_stack([first, second])[(a != b) | (first < second)]
+
+
+def circles(spellings: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each row, the lowest row of its circle. A negative spelling is none.
+
+    Two rows of one spelling are in one circle when their groups share another spelling. A group
+    that has a spelling twice joins no circle of it.
+    """
+    groups, spellings = np.where(spellings < 0, -1, groups), spellings.astype(np.int64).clip(0)
     n = int(spellings.max(initial=0)) + 1
     appearances = np.bincount(spellings[groups >= 0], minlength=n)
     n_groups = np.count_nonzero(np.bincount(groups[groups >= 0]) > 1)
     telling = (appearances < HUB_GROUPS) | (appearances < HUB_SHARE * n_groups)
     first, second = row_pairs(np.where(appearances[spellings] > 1, groups, -1))
     row, partner = np.concatenate([first, second]), spellings[np.concatenate([second, first])]
-    useful = wanted[row] & telling[partner] & (partner != spellings[row])
+    is_twice = np.isin(row, row[partner == spellings[row]])
+    useful = ~is_twice & telling[partner]
     row, keys = row[useful], spellings[row[useful]] * n + partner[useful]
     order = np.argsort(keys)
     row, same = row[order], np.flatnonzero(np.diff(keys[order]) == 0)
