@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from erviz.association.kernel import inner, record_type
+from erviz.association.kernel import inlined, inner, record_type
 from erviz.association.model.factor import Factor, Scratch, log_factor
-from erviz.association.model.network import CORRECTED, Network, tabulated
+from erviz.association.model.network import CORRECTED, FLAT, Network, tabulated
 from erviz.association.model.subproblem import (
     Graph,
     LinkSums,
@@ -25,6 +25,7 @@ CLUSTER = record_type(
         ("key", np.int64),  # the xor of the members' `own_key`
         ("own_key", np.int64),
         ("log_factor", np.float64),
+        ("own_factor", np.float64),  # that of the node alone
     ]
 )
 REMEMBERED = record_type([("key", np.int64), ("log_factor", np.float64)])
@@ -65,7 +66,7 @@ def singletons(model: Subproblem) -> Chain:
         model.edges(),
         model.edges(),
         model.scratch(),
-        np.zeros(2 ** max(16, (32 * m).bit_length()), REMEMBERED),
+        np.zeros(2 ** max(min(m, 16), (32 * m).bit_length()), REMEMBERED),
     )
 
 
@@ -99,10 +100,11 @@ def begin(state: Chain) -> None:
     found = cluster_graph(state.graph, state.labels, order, state.loaded, state.strength)
     state.counts[N_CLUSTERS], state.counts[N_EDGES], _ = found
     for node in range(len(state.clusters)):
-        state.clusters[node].log_factor = _union_factor(state, node, np.int64(-1))
+        own = state.clusters[node]
+        own.log_factor = own.own_factor = _union_factor(state, node, np.int64(-1))
 
 
-@inner
+@inlined
 def load(state: Chain, a: int) -> None:
     """Make cluster a the one that `gain` and `merge` act on."""
     for other in state.loaded.touched[: state.counts[N_LOADED]]:
@@ -114,7 +116,7 @@ def load(state: Chain, a: int) -> None:
     state.counts[LOADED], state.counts[N_LOADED] = a, n_touched
 
 
-@inner
+@inlined
 def _find_shared(state: Chain, b: int) -> int:
     """List the clusters that b and the loaded one both link to; −1 if the two may not merge.
 
@@ -148,6 +150,8 @@ def gain(state: Chain, b: int) -> float:
     if n_shared < 0:
         return -inf
     odds = _union_factor(state, a, b) - state.clusters[a].log_factor - state.clusters[b].log_factor
+    if state.network.kind == FLAT:
+        return odds
     if state.network.kind != CORRECTED:
         n_clusters, n_edges = state.counts[N_CLUSTERS], state.counts[N_EDGES]
         merged = tabulated(state.network, n_clusters - 1, n_edges - n_shared)
@@ -162,7 +166,7 @@ def gain(state: Chain, b: int) -> float:
     return odds + lgamma(g[a] + g[b] - saved) - lgamma(g[a]) - lgamma(g[b])
 
 
-@inner
+@inlined
 def _fuse_edges(state: Chain, b: int, sign: int) -> float:
     """Account for the edges that the loaded cluster and b share, or with sign −1 stop sharing."""
     n_shared, saved = _find_shared(state, b), 0.0
@@ -208,8 +212,10 @@ def detach(state: Chain, node: int) -> int:
     clusters[rest].key, clusters[rest].n_nodes = key ^ clusters[node].own_key, size - 1
     clusters[node].key, clusters[node].n_nodes, clusters[node].next = clusters[node].own_key, 1, -1
     state.labels[node] = node
-    for cluster in (node, rest):
-        clusters[cluster].log_factor = _union_factor(state, cluster, np.int64(-1))
+    clusters[node].log_factor = clusters[node].own_factor
+    clusters[rest].log_factor = (
+        clusters[rest].own_factor if size == 2 else _union_factor(state, rest, np.int64(-1))
+    )
     load(state, node)
     own = state.graph.unseen[node]
     for other in state.loaded.touched[: state.counts[N_LOADED]]:

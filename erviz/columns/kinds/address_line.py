@@ -75,7 +75,7 @@ def divided(cell: str) -> Line:
     >>> divided("Mühlenstr. 4 b, 10115 Berlin")[:5]
     ('muhlen st', '4b', '', '10115', ('berlin',))
     """
-    if found := _PLAIN.fullmatch(cell):  # a street's houses are parsed once for all
+    if found := _PLAIN.fullmatch(cell.lower()):  # a street's houses are parsed once for all
         line = _any_house(f"1 {found[2]}" if found[1] else f"{found[3]} 1")
         if line.number == "1":
             return Line(line.street, found[1] or found[4], *line[2:])
