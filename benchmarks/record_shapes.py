@@ -2,11 +2,12 @@
 
     python -m benchmarks.record_shapes [SHAPE]...
 
-The baseline is 20,000 invented people. Times run from the file to the result table.
+The baseline is 20,000 invented people. CPU time is counted from the file to the result table.
 """
 
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 import numpy as np
@@ -72,8 +73,11 @@ def long_cells(share: float) -> pd.DataFrame:
 SHAPES = (ordinary, one_surname, one_entity, one_entity_among_others, many_columns, long_cells)
 
 
-def scored(path: Path) -> float:
-    return pairwise_f1(erviz.resolve(erviz.read_scenario(path, notify=lambda _: None)).table())
+def scored(path: Path) -> tuple[float, float]:
+    """CPU seconds, and F1."""
+    start = time.process_time()
+    table = erviz.resolve(erviz.read_scenario(path, notify=lambda _: None)).table()
+    return time.process_time() - start, pairwise_f1(table)
 
 
 def main(names: list[str]) -> None:
@@ -86,11 +90,12 @@ def main(names: list[str]) -> None:
                 shape(share).to_csv(path, index=False)
                 runs.append(measure(scored, path))
             quarter, run = runs
-            baseline = baseline or run.seconds
+            seconds, f1 = run.result
+            baseline = baseline or seconds
             print(
-                f"{shape.__name__:24} {run.seconds:5.1f} s ({run.seconds / baseline:4.1f} ×), "
-                f"{run.seconds / quarter.seconds:4.1f} times a quarter; {run.megabytes:,} MB, "
-                f"a quarter {quarter.megabytes:,}; F1 {run.result:.3f}",
+                f"{shape.__name__:24} {seconds:5.1f} s ({seconds / baseline:4.1f} ×), "
+                f"{seconds / quarter.result[0]:4.1f} times a quarter; {run.megabytes:,} MB, "
+                f"a quarter {quarter.megabytes:,}; F1 {f1:.3f}",
                 flush=True,
             )
 
