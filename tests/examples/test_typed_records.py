@@ -13,6 +13,7 @@ from erviz.examples.puzzles import PUZZLES, puzzle
 from erviz.examples.typed_records import (
     cells_of,
     is_typed,
+    linked,
     pasted_records,
     typed_records,
     unlinked,
@@ -61,6 +62,12 @@ def test_a_partner_says_which_of_two_namesakes_a_row_is_and_is_named_as_the_reas
     assert "both deal with Holt Timber" in posterior.explain("1", "5").sentence
     assert alone.pair("1", "5") == pytest.approx(alone.pair("3", "5"), abs=0.01)
     assert chance(edited(shippers, "6", company="Casa Verde Coffee"), "3", "5") > 0.75
+
+
+def test_a_link_between_two_rows_does_not_move_an_initial_that_has_no_partner():
+    twins = puzzle("twins")
+    before, after = chance(twins, "1", "5"), chance(linked(twins, "1", "6"), "1", "5")
+    assert after == pytest.approx(before, abs=0.01)
 
 
 def test_a_dozen_rows_have_every_grouping_weighed_and_fit_a_link():

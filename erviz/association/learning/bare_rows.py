@@ -47,8 +47,9 @@ def with_hints_as_hints(records: Records, values: Values) -> Values:
         return values
     value = np.arange(len(values.vague)).repeat(np.diff(values.start))
     field = np.searchsorted(records.offsets, value, side="right") - 1
-    is_hint = values.vague[value] & ~values.vague[values.relative]
-    values = values._replace(level=_as_parts(records, values, value, field, is_hint))
+    is_firm = np.array([isinstance(f.kind, Organisation) for f in records.fields])[field]
+    is_hint = is_firm & values.vague[value] & ~values.vague[values.relative]
+    values = values._replace(level=_as_parts(records, values, value, is_hint))
     worth = values.rates[field, ALONE, SAME, values.level] * values.rarity[:, 0]
     is_own, best = values.relative == value, np.zeros(len(values.vague))
     np.maximum.at(best, value, worth * ~values.vague[values.relative])
@@ -62,13 +63,12 @@ def with_hints_as_hints(records: Records, values: Values) -> Values:
 
 
 def _as_parts(
-    records: Records, values: Values, value: np.ndarray, field: np.ndarray, is_hint: np.ndarray
+    records: Records, values: Values, value: np.ndarray, is_hint: np.ndarray
 ) -> np.ndarray:
     """The levels, with a firm's first word or initials as a part of its name, however common."""
     level, texts = values.level.copy(), np.concatenate([f.values for f in records.fields])
-    is_firm = np.array([isinstance(f.kind, Organisation) for f in records.fields])[field]
     part = [x.words for x in Organisation.levels].index("one a part of the other")
-    for at in np.flatnonzero(is_hint & is_firm):
+    for at in np.flatnonzero(is_hint):
         if texts[value[at]] in hints(texts[values.relative[at]]):
             level[at] = part
     return level
