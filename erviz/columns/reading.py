@@ -43,11 +43,12 @@ class TableReading:
     columns: tuple[Column, ...]  # one for each header
     fields: tuple[Field, ...]
     warnings: tuple[str, ...] = ()
+    is_link: bool = False
 
     @property
     def has_columns(self) -> bool:
-        """Whether it has more to say than one name a row."""
-        return not all(field.kind.is_whole for field in self.fields)
+        """Whether its rows are shown cell by cell. One table with one name a row is not."""
+        return self.is_link or not all(field.kind.is_whole for field in self.fields)
 
 
 def read_columns(mentions: Mentions, whole: bool = True) -> TableReading:
@@ -66,7 +67,7 @@ def read_columns(mentions: Mentions, whole: bool = True) -> TableReading:
         return _taken_at_their_word(mentions, columns, cells)
     person = _person_columns([c for c in columns if c.used], roles.name, cells)
     others = [c for c in columns if c.used and c not in person]
-    if not others and roles.has_names and not roles.link:
+    if not others and roles.has_names and (not roles.link or (whole and len(used) == 1)):
         return _by_name(mentions, columns)
 
     names, chosen = mentions.name_codes, {c.header for c in columns if c.chosen}
@@ -120,7 +121,12 @@ def _by_name(
     mentions: Mentions, columns: Sequence[Column], beside: Sequence[Field] = ()
 ) -> TableReading:
     name, warnings = whole_names(mentions, is_alone=not beside)
-    return TableReading(_every_column(mentions, columns), (name, *beside), tuple(warnings))
+    return TableReading(
+        _every_column(mentions, columns),
+        (name, *beside),
+        tuple(warnings),
+        bool(mentions.columns.link),
+    )
 
 
 def _is_all_in_the_name(

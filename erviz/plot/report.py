@@ -167,9 +167,9 @@ def _parameters(posterior: Posterior) -> Iterator[tuple[str, str, str]]:
         "population": names and used.namesakes,
     }
     if has_columns(posterior):
-        bears |= dict.fromkeys(["concentration", "discount", "namesakes"], False)
+        bears |= {"namesakes": False}
         bears["network"] = used.network != "none"
-        bears |= {"newcomers": True, "population": False}
+        bears |= {"newcomers": True}
     for name in (field.name for field in fields(used)):
         if bears.get(name, True) and (value := getattr(used, name)) is not None:
             chosen = " (chosen by erviz)" * (getattr(given, name) is None)

@@ -102,3 +102,14 @@ def test_a_column_beside_a_list_of_aliases_only_helps(people):
     placed = people.assign(country=countries[pd.factorize(people["entity"])[0] % 7])
     plain, beside = (erviz.score(erviz.resolve(x, effort=0.02).table()) for x in (people, placed))
     assert beside.pairwise_f1 > plain.pairwise_f1 - 0.01
+
+
+def test_two_lists_of_aliases_are_linked_by_their_whole_names(people):
+    turn = people.groupby("entity").cumcount()
+    left, right = (people[turn == k] for k in (0, 1))
+    posterior = erviz.link(left[["name"]], right[["name"]], one_to_one=True)
+    links, entity = posterior.links(), people.set_index("name")["entity"]
+    is_right = links["left_name"].map(entity) == links["right_name"].map(entity)
+    assert is_right.sum() > 0.75 * len(right)
+    assert list(posterior.compare(*posterior.distinct[:2])["column"]) == ["name"]
+    assert posterior.match({"name": left["name"].iloc[0]})["probability"][0] > 0.5
