@@ -7,6 +7,8 @@ import numpy as np
 from erviz.kernels.compiler import cached
 
 LISTED = 12  # the entities that hold a commoner value are counted, not told apart
+# A crowd of texts that share only common words makes a near rival no likelier.
+CROWD = 4.0  # the most that the texts which score less may count as
 
 
 class Holders(NamedTuple):
@@ -70,6 +72,8 @@ def rivals_near(holders: Holders, score: np.ndarray, steepness: np.ndarray) -> n
         further = 0.0
         for k in range(len(order) - 1, 0, -1):
             gap = score[order[k - 1]] - score[order[k]]
-            further = (further + added[k]) * np.exp(-steepness[value] * gap)
+            further = min(further + added[k], max(added[k], CROWD)) * np.exp(
+                -steepness[value] * gap
+            )
             rivals[order[k - 1]] += further
     return rivals

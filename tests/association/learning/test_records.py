@@ -347,11 +347,14 @@ def test_two_given_names_and_two_surnames_are_one_persons_and_no_two_parties(peo
     assert "cluster" in resolved(frame).table()
 
 
-def test_two_lists_of_bare_titles_are_linked_through_added_words(people):
+@pytest.mark.parametrize(
+    "common", [["Hospital"], ["Medical Center", "General Hospital", "Day Unit"]]
+)
+def test_two_lists_of_bare_titles_are_linked_through_added_words(people, common):
     names = people["surname"][people["surname"].str.isalpha()].str.title().unique()[:150]
-    left = pd.DataFrame(
-        {"title": [f"{a} {b} Hospital" for a, b in zip(names, names[::-1][1:], strict=False)]}
-    )
+    own = [f"{a} {b}" for a, b in zip(names, names[::-1][1:], strict=False)]
+    own = own if len(common) == 1 else names[:120]
+    left = pd.DataFrame({"title": [f"{x} {common[k % len(common)]}" for k, x in enumerate(own)]})
     endings = [" Trust", " Clinics", " Annex"]
     right = pd.DataFrame({"title": [left["title"][k] + endings[k // 3 % 3] for k in range(30)]})
     sides = [
