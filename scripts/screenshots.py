@@ -14,6 +14,8 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
+from erviz.examples.puzzles import puzzle
+from erviz.io.formats.link import pack
 from tests.browser.drawing import Canvas
 from tests.browser.driver import ROOT, Visitor, chromium, serve
 
@@ -71,7 +73,8 @@ def main() -> None:
     parser.add_argument("--url", help="a running app; otherwise one is started")
     options = parser.parse_args()
 
-    shots = [(name, path, 1200, "light") for name, path in DOCS.items()]
+    pages = DOCS | {"records": f"/?scenario={pack(puzzle('shippers'))}"}
+    shots = [(name, path, 1200, "light") for name, path in pages.items()]
     if options.paths:
         shots = [
             (
