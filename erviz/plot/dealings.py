@@ -8,6 +8,7 @@ from erviz.plot import style
 
 NAMED = 6
 NAME_WIDTH = 22
+LABEL_ROOM = (0.4, 0.13)  # across and up, in the units of `places`
 
 
 def places(found: Dealings) -> np.ndarray:
@@ -45,7 +46,7 @@ def drawing_together(
     dealings = (1 - share) * aliases["dealings"].to_numpy() + share * whole
     sizes = (5 + 24 * np.sqrt(dealings / entities["dealings"].max())) * (dealings > 0)
     names = owner["canonical"] if share > 0.5 else aliases["spelling"]
-    is_named = np.isin(np.arange(len(aliases)), np.argsort(-dealings, kind="stable")[:NAMED])
+    is_named = _with_room_for_a_label(at, np.argsort(-dealings, kind="stable")[:NAMED])
     ends = at[found.links[["a", "b"]].to_numpy()].round(3)
     lines = {
         axis: [value for pair in ends[:, :, k].tolist() for value in (*pair, None)]
@@ -83,6 +84,14 @@ def drawing_together(
         hovermode="closest",
         height=height,
     )
+
+
+def _with_room_for_a_label(at: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """Which dots get a label: each `wanted` one in turn, unless it would overprint an earlier."""
+    is_named = np.zeros(len(at), bool)
+    for dot in wanted:
+        is_named[dot] = not (np.abs(at[is_named] - at[dot]) < LABEL_ROOM).all(axis=1).any()
+    return is_named
 
 
 def busiest(found: Dealings, *, height: int = 330) -> go.Figure:
