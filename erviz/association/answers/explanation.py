@@ -11,6 +11,7 @@ import scipy
 from erviz.association.answers import columns
 from erviz.association.answers.pair_subproblem import around, is_whole
 from erviz.association.answers.reasons import network_reason, reasons
+from erviz.association.build.references import References
 from erviz.association.build.ties import clash, highest_marks
 from erviz.association.inference.enumeration import enumerate_model
 from erviz.association.inference.solver import Solution
@@ -139,12 +140,25 @@ def _certain(solution: Solution, a: int, b: int) -> Explanation | None:
             why = f"they are among {references.rows[a]:,.0f} rows too alike to leave any doubt"
         elif not chain:
             why = "they are one spelling, and nothing tells their rows apart"
+            if names := _recurring_partners(solution.references, a):
+                why += f". Several of its rows appear with {', '.join(names)}"
         return Explanation({}, inf, f"These are one entity, because {why}.")
     if barrier := forbidding(solution, a, b):
         both = f"{references.label(a)} and {references.label(b)}"
         sentence = f"{both} cannot be one entity, because of {barrier}."
         return Explanation({}, -inf, sentence, forbidden_by=barrier)
     return None
+
+
+def _recurring_partners(references: References, unit: int) -> list[str]:
+    """The names that most often share a group with a unit's rows, if any does so twice."""
+    mentions, units = references.mentions, references.unit_of_mention
+    if mentions is None or units is None:
+        return []
+    groups = mentions.groups[(units == unit) & (mentions.groups >= 0)]
+    beside = np.isin(mentions.groups, groups) & (units != unit) & (units >= 0)
+    counts = pd.Series(references.names[units[beside]]).value_counts()
+    return counts.index[counts > 1][:3].tolist()
 
 
 def _joined_and_parted(solution: Solution, a: int, b: int) -> tuple[Subproblem, Subproblem]:

@@ -36,6 +36,11 @@ def test_a_shared_partner_is_named_and_speaks_for_the_pair():
     assert "Omar Haddad" in set(why.partners["partner_a"])
 
 
+def test_the_partner_that_ties_two_rows_of_one_name_is_named():
+    posterior = resolve_groups(["John Smith; Ida Quillon", "John Smith; Ida Quillon; Bo Tarn"])
+    assert posterior.explain("r0", "r2").sentence.endswith("appear with Ida Quillon.")
+
+
 def test_an_impossible_pair_names_what_forbids_it(paper):
     assert paper.explain("1", "6").forbidden_by == "the transaction between '1' and '6'"
     parted = paper.given(different=[("6", "8")])
