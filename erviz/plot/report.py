@@ -170,6 +170,8 @@ def _parameters(posterior: Posterior) -> Iterator[tuple[str, str, str]]:
         bears |= {"namesakes": False}
         bears["network"] = used.network != "none"
         bears |= {"newcomers": True}
+        # These only tilt the prior that was learnt, so their defaults do nothing.
+        bears |= {"concentration": used.concentration != 1, "discount": bool(used.discount)}
     for name in (field.name for field in fields(used)):
         if bears.get(name, True) and (value := getattr(used, name)) is not None:
             chosen = " (chosen by erviz)" * (getattr(given, name) is None)
