@@ -113,3 +113,8 @@ def test_two_lists_of_aliases_are_linked_by_their_whole_names(people):
     assert is_right.sum() > 0.75 * len(right)
     assert list(posterior.compare(*posterior.distinct[:2])["column"]) == ["name"]
     assert posterior.match({"name": left["name"].iloc[0]})["probability"][0] > 0.5
+
+
+def test_an_alias_list_gives_two_unlike_names_no_odds(people):
+    posterior = erviz.resolve(people[["name"]], effort=0.02)
+    assert posterior.explain("Thomas Jefferson", "Otto Jespersen").probability < 1e-4

@@ -3,6 +3,7 @@
 from itertools import combinations
 from math import lgamma, log
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
@@ -68,7 +69,14 @@ def plain_model(fitted):
 
     def freely(group):
         n, types = len(group), sorted(aliases.type_of[s["number"]] for s in group)
-        odds = sum(5.0 if a == b else table.get((a, b), -0.5) for a, b in combinations(types, 2))
+        pairs = list(combinations(range(n), 2))
+        weights = [
+            5.0 if types[a] == types[b] else table.get((types[a], types[b]), -0.5) for a, b in pairs
+        ]
+        alike = nx.empty_graph(n)
+        alike.add_edges_from(pair for pair, x in zip(pairs, weights, strict=True) if x > -0.5)
+        stray = log_sizes[2] - 2 * log_sizes[1] + log(plain.STRAY)
+        odds = sum(weights) + (nx.number_connected_components(alike) - 1) * stray
         return odds + (n - 1) * aliases.log_share - (log_sizes[n] + lgamma(n) - n * log_sizes[1])
 
     return spellings, lambda *word: shares[word], variant, freely if len(table) else None

@@ -186,25 +186,30 @@ def _log_slot(
 
 
 @inner
-def _log_as_aliases(spellings: Spellings, rows: np.ndarray) -> float:
+def _log_as_aliases(spellings: Spellings, rows: np.ndarray, family: np.ndarray) -> float:
     """ln of the ratio if the entity's names mutate freely: each pair of them has a say.
 
-    The pairs' weights are odds, in which the mutation model has counted the prior already.
+    The pairs' weights are odds, in which the mutation model has counted the prior already. They
+    hold within a family of look-alikes, and any further family is a stray. `family` is room.
     """
     aliases, joining = spellings.aliases, spellings.log_joining
     total = (len(rows) - 1) * aliases.log_share - joining[min(len(rows), len(joining) - 1)]
+    n_families = len(rows)
     for k in range(len(rows)):
-        for other in rows[:k]:
-            a, b = aliases.type_of[rows[k]], aliases.type_of[other]
+        family[k] = k
+        for j in range(k):
+            a, b = aliases.type_of[rows[k]], aliases.type_of[rows[j]]
             if min(a, b) < 0:
-                total += RULED_OUT
-            elif a == b:
-                total += SAME_TEXT
-            else:
-                own = slice(aliases.starts[min(a, b)], aliases.starts[min(a, b) + 1])
-                partners, weights = aliases.partners[own], aliases.weights[own]
-                total += _look_up(partners, weights, max(a, b), aliases.apart)
-    return total
+                return RULED_OUT
+            own = slice(aliases.starts[min(a, b)], aliases.starts[min(a, b) + 1])
+            weight = _look_up(aliases.partners[own], aliases.weights[own], max(a, b), aliases.apart)
+            weight = SAME_TEXT if a == b else weight
+            total, joined = total + weight, family[j]
+            if weight > aliases.apart and joined != k:
+                n_families -= 1
+                for earlier in range(k):
+                    family[earlier] = k if family[earlier] == joined else family[earlier]
+    return total + (n_families - 1) * (joining[2] + log(STRAY))
 
 
 @inner
@@ -242,7 +247,7 @@ def _log_distinct(spellings: Spellings, rows: np.ndarray, tally: np.ndarray) -> 
     if not has_aliases or len(rows) <= MOST_TIDY:
         total = min(_log_as_slots(spellings, rows, tally), _log_as_equals(spellings, rows))
     if has_aliases:
-        total = _log_add(total, _log_as_aliases(spellings, rows))
+        total = _log_add(total, _log_as_aliases(spellings, rows, tally[0]))
     for mark in range(len(MARK_CONFLICT)):
         n = _distinct(spellings.marks, mark, rows, spellings.rows, tally)
         total += MARK_CONFLICT[mark] * max(n - 1, 0)
