@@ -32,7 +32,9 @@ from erviz.data.numbered import is_numbered
 from erviz.parallel.threads import ahead, each
 
 FEW_CELLS = 4  # so few may well agree because they are one entity's, and not a constant
-SETTINGS = {"category", "text", "list", "organisation", "number", "date", "latitude"}  # kinds
+SETTINGS = {"category", "number", "date"}  # kinds that say little of who a row is
+# These can teach which words a firm's names gain and lose, but not how people's are misspelt.
+PERSONAL_SETTINGS = SETTINGS | {"text", "list", "organisation", "latitude"}
 REPEATED = 0.85  # of a field's cells are those of another
 
 
@@ -137,7 +139,7 @@ def _is_all_in_the_name(
     They could not then teach how names vary, as a birth date or an address would.
     """
     is_one_column = len(roles.name) == 1 and len(person) <= 1 and not are_payments(fields)
-    is_setting = all(field.kind.name in SETTINGS for field in beside)
+    is_setting = {f.kind.name for f in beside} <= (PERSONAL_SETTINGS if person else SETTINGS)
     is_telling = any(field.is_own for field in with_expectations(beside, bool(person), roles))
     return is_one_column and is_setting and not is_telling
 
