@@ -127,7 +127,8 @@ def _of_texts(
     steepness = np.clip(c.TEXT_STEEPNESS * overlap.information(), *c.TEXT_STEEPNESS_RANGE)
     unseen = np.exp(steepness[comparison.value] * (c.TEXT_STRANGERS - score))
     unseen += _held_elsewhere(field, holders)[comparison.value]
-    strangers = np.log(rivals_near(holders, score, steepness) + unseen)
+    crowd = c.LONE_CROWD if field.is_lone else np.inf
+    strangers = np.log(rivals_near(holders, score, steepness, crowd) + unseen)
     both_ways = np.bincount(pair + 1, strangers)[pair + 1] / np.bincount(pair + 1)[pair + 1]
     # Strangers are counted at a level or nearer, which overstates them. Other fields offset that.
     among = entities + field.outsiders * c.OUTSIDERS + field.absent

@@ -35,6 +35,7 @@ TEXT_STEEPNESS = 0.6  # how fast strangers' scores thin out, for each unit of a 
 TEXT_STEEPNESS_RANGE = (6.0, 14.0)
 TEXT_STRANGERS = 0.3  # the score that about one stranger in the table reaches
 LONE_TEXT = 3  # how far strangers are overstated, where a text has no other field beside it
+LONE_CROWD = 4.0  # and the most that those count as who share only its common words
 CONTRASTS = (1.0, 0.85, 0.75)  # a score is multiplied by these: no contrast, a word, a number
 
 # What lasts, and what follows from what

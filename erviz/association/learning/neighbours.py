@@ -7,8 +7,6 @@ import numpy as np
 from erviz.kernels.compiler import cached
 
 LISTED = 12  # the entities that hold a commoner value are counted, not told apart
-# A crowd of texts that share only common words makes a near rival no likelier.
-CROWD = 4.0  # the most that the texts which score less may count as
 
 
 class Holders(NamedTuple):
@@ -46,10 +44,13 @@ def entities_near(holders: Holders, level: np.ndarray, n_levels: int) -> np.ndar
 
 
 @cached()
-def rivals_near(holders: Holders, score: np.ndarray, steepness: np.ndarray) -> np.ndarray:
+def rivals_near(
+    holders: Holders, score: np.ndarray, steepness: np.ndarray, crowd: float
+) -> np.ndarray:
     """For each entry, the entities that score as high with its value, less the pair's own.
 
-    One that scores less counts in part: the less, the further it falls short.
+    One that scores less counts in part: the less, the further it falls short. Together those
+    count as no more than a `crowd`.
     """
     start, relative, held_start, holder, n_rows = holders
     rivals, met_for = np.zeros(len(score)), np.full(n_rows, -1, np.int32)
@@ -72,7 +73,7 @@ def rivals_near(holders: Holders, score: np.ndarray, steepness: np.ndarray) -> n
         further = 0.0
         for k in range(len(order) - 1, 0, -1):
             gap = score[order[k - 1]] - score[order[k]]
-            further = min(further + added[k], max(added[k], CROWD)) * np.exp(
+            further = min(further + added[k], max(added[k], crowd)) * np.exp(
                 -steepness[value] * gap
             )
             rivals[order[k - 1]] += further
