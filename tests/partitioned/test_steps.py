@@ -74,6 +74,20 @@ def test_a_name_that_other_shards_have_too_says_less(tmp_path):
     assert found == [1, 2]
 
 
+def test_a_huge_entity_is_not_parted_by_its_own_rows_in_other_shards(tmp_path):
+    people = erviz.simulate_records(600, seed=3).drop(columns="record_id")
+    huge = people[(people != "").all(axis=1)].iloc[[0] * 600]
+    [values], sample = read(pd.concat([huge, people], ignore_index=True), tmp_path, 1200)
+    counts = [
+        shards.value_counts(rows, k, len(sample.fields), 1).drop(columns=TO)
+        for k, rows in enumerate([values, values.iloc[[0] * 20_000]])
+    ]
+    elsewhere = shards.counts_elsewhere(pd.concat(counts)).query(f"{TO} == 0")
+    results, _ = shards.solved(values, elsewhere, sample, Parameters(), 21_200, None)
+    assert results["cluster"][:600].nunique() == 1
+    assert results["confidence"][:600].min() == 1
+
+
 def test_a_result_replaces_only_an_earlier_one_and_only_when_it_is_whole(tmp_path):
     source, target, name = tmp_path / "in.parquet", tmp_path / "out.parquet", PART_NAME.format
     for k in range(2):

@@ -110,7 +110,11 @@ def _held_elsewhere(field: Field, holders: Holders) -> np.ndarray:
     """The entities outside a shard that have each value, reckoned from their rows."""
     if field.elsewhere is None:
         return np.zeros(len(field.values))
-    return field.elsewhere * len(holders.holder) / max(np.count_nonzero(field.codes >= 0), 1)
+    rows = np.bincount(field.codes[field.codes >= 0], minlength=len(field.values))
+    usual = len(holders.holder) / max(rows.sum(), 1)
+    # A value that one huge entity repeats here is likely to be that entity's elsewhere too.
+    held = np.diff(holders.held_start) + c.SHARD_BELIEF * usual
+    return field.elsewhere * held / (rows + c.SHARD_BELIEF)
 
 
 def _of_texts(

@@ -30,6 +30,7 @@ LINKED_AT_FIRST = 0.3  # the share of the smaller of two tables that is in the o
 # Chance
 RARITY_BELIEF = 5.0  # a kind's rarity weighs as much as this many values of the file
 OUTSIDERS = 20  # entities with other values, without which all is common in a very short table
+SHARD_BELIEF = 100  # a shard's usual entities a row weigh as much as this many rows of one value
 SLIP_HITS = 0.03  # the chance that a slip makes one given other value
 TEXT_STEEPNESS = 0.6  # how fast strangers' scores thin out, for each unit of a text's information
 TEXT_STEEPNESS_RANGE = (6.0, 14.0)
