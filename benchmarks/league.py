@@ -20,7 +20,7 @@ import pandas as pd
 
 from benchmarks.scoring import Table, honesty, read_csv
 
-# No constant was picked with these, but for LONE_TEXT, which the last one called for.
+# No constant was picked with these, but for LONE_TEXT and LONE_CROWD, which the last one called for.
 SET_ASIDE = (
     "nyc_funding",
     "poi_pittsburgh",
