@@ -20,7 +20,7 @@ import pandas as pd
 
 from benchmarks.scoring import Table, honesty, read_csv
 
-# No constant was picked with these, but for LONE_TEXT and LONE_CROWD, which the last one called for.
+# Only LONE_TEXT and LONE_CROWD were picked after a run on these, whose last called for them.
 SET_ASIDE = (
     "nyc_funding",
     "poi_pittsburgh",
