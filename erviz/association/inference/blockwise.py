@@ -56,7 +56,6 @@ def solve_blocks(
     names: np.ndarray,
     progress: Progress,
     most_sweeps: float = MOST_SWEEPS,
-    least_sweeps: float = LEAST_SWEEPS,
 ) -> Estimate:
     """The estimate when the outline's cores, which hold the `ties`, are never parted.
 
@@ -71,7 +70,7 @@ def solve_blocks(
     n_draws = int(
         np.clip(MOST_CELLS / max((is_open | is_whole).sum(), 1), FEWEST_DRAWS, MOST_DRAWS)
     )
-    sweeps = float(np.clip(ROW_SWEEPS / rows.sum(), least_sweeps, most_sweeps))
+    sweeps = float(np.clip(ROW_SWEEPS / rows.sum(), LEAST_SWEEPS, most_sweeps))
     chunks = list(_chunks(np.flatnonzero(is_open), blocks))
 
     def batches(numbers: list[int]) -> Iterator[_Batch]:

@@ -18,12 +18,11 @@ class Regions:
 
     A region is made of whole components: sets of units that the run's draws connect. No draw has
     a cluster that spans two components, so a region's draws can be replaced on their own.
-    Among records, faint doubts connect most of a file, and so only the stronger ones count.
+    Faint doubts connect most of a file, and so only the stronger ones count.
     """
 
     def __init__(self, problem: Problem, plain: Estimate) -> None:
         self._components = components(len(problem), _connecting(plain, problem))
-        self._is_ranked = problem.outline is not None
         self._sizes = np.bincount(self._components, minlength=len(problem))
         self._alike, self._linked = (
             self._components[problem.candidates],
@@ -54,16 +53,12 @@ class Regions:
         )
 
     def _beside(self, parts: np.ndarray, pairs: np.ndarray) -> np.ndarray:
-        """The smallest other movable components that `pairs` join to these: NEIGHBOURS units."""
+        """The likeliest other movable components that `pairs` join to these: NEIGHBOURS units."""
         inside = np.zeros(len(self._components), bool)
         inside[parts] = True
         found = pd.unique(pairs[inside[pairs[:, 0]] | inside[pairs[:, 1]]].ravel())
         found = found[self._movable[found] & ~inside[found]]
-        if self._is_ranked:  # the likeliest first
-            return found[np.cumsum(self._sizes[found].clip(max=NEIGHBOURS // 10)) <= NEIGHBOURS]
-        found = np.sort(found)
-        found = found[np.argsort(self._sizes[found], kind="stable")]
-        return found[np.cumsum(self._sizes[found]) <= NEIGHBOURS]
+        return found[np.cumsum(self._sizes[found].clip(max=NEIGHBOURS // 10)) <= NEIGHBOURS]
 
 
 def moved_units(
@@ -82,7 +77,5 @@ def moved_units(
 
 
 def _connecting(estimate: Estimate, problem: Problem) -> np.ndarray:
-    if problem.outline is None:
-        return estimate.pairs
     grouped = np.column_stack([np.arange(len(problem)), estimate.grouping])
     return np.concatenate([estimate.pairs[estimate.probability > STRONG], grouped])

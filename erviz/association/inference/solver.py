@@ -191,15 +191,15 @@ class Solver:
         kinds = ("same", "different", "linked", "unlinked")
         arrays = [np.flatnonzero(region), *map(constraints.of_kind, kinds)]
         contents = b"|".join(array.tobytes() for array in arrays)
-        key = contents + named.tobytes() * bool(self.problem.outline)
+        key = contents + named.tobytes()
         if (estimate := self._local.get(key)) is not None:
             return estimate
         problem, ties = constraints.apply(self.problem)
         rows, names = self.references.rows, self.references.names
-        if problem.outline and problem.separable:
+        if problem.separable:
             estimate = solve_region(problem, ties, arrays[0], named, rows, names, progress)
         else:
-            nodes = cores_around(problem, ties, region, named) if problem.outline else ties
+            nodes = cores_around(problem, ties, region, named)
             free = region & problem.movable(nodes)
             model = focus(problem, np.where(region, nodes, plain.grouping), free)
             seed = [problem.parameters.seed, zlib.crc32(contents)]
@@ -208,8 +208,7 @@ class Solver:
                 if affordable(model, share=0.1)
                 else sample(model, seed, problem.parameters.effort, progress, LOCAL_ALLOWANCE)
             )
-            estimate = summarise(problem, model, nodes, rows, found)
-            estimate = estimate.untied(ties) if problem.outline else estimate
+            estimate = summarise(problem, model, nodes, rows, found).untied(ties)
         self._local[key] = estimate
         return estimate
 
