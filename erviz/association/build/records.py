@@ -162,8 +162,9 @@ def compared_records(
     link = mentions.columns.link
     whole, given = next((f for f in fields if f.kind.is_whole), None), given or Parameters()
     circle = np.arange(len(order))
+    by_partners = circles(whole.codes, mentions.groups[order]) if whole else circle
     if whole and given.network != "none":
-        circle = circles(whole.codes, mentions.groups[order])
+        circle = by_partners
         fields = [field if field is whole else _as_most_have_it(field, circle) for field in fields]
     sharp = sharpest_first(fields)
     keys = [*(field.codes for field in sharp), *marks.T]
@@ -181,7 +182,9 @@ def compared_records(
     sides += [_sides(mentions)[order[rows]]] * bool(link)
     found, more, population = {}, [np.zeros((0, 2), np.int64)], None
     if whole:
-        found[whole], population = compare_names(whole, mentions, order, given.population, progress)
+        found[whole], population = compare_names(
+            whole, mentions, order, by_partners, given.population, progress
+        )
         more.append(bearers(whole.codes[rows], np.bincount(original)[rows], found[whole]))
     names = [field for field in sharp if field.headers[0] in mentions.columns.name]
     if names and len(apart) and len(fields) > 1:

@@ -6,7 +6,7 @@ from math import log
 import numpy as np
 
 from erviz.association.candidates.comparison import Comparison, from_arrays
-from erviz.association.candidates.groups import circles, has_co_mention, pairs_of_members
+from erviz.association.candidates.groups import has_co_mention, pairs_of_members
 from erviz.association.evidence.aliases import learn_aliases
 from erviz.association.evidence.population import estimate_population, with_namesakes
 from erviz.association.evidence.spellings import log_name_shares
@@ -23,6 +23,7 @@ def compare_names(
     field: Field,
     mentions: Mentions,
     order: np.ndarray,
+    circle: np.ndarray,
     population: float | None,
     progress: Progress,
 ) -> tuple[Comparison, float | None]:
@@ -39,7 +40,7 @@ def compare_names(
     aliases, more = learn_aliases(kind.written, rows, joined, progress)
 
     in_company = has_co_mention(groups)
-    leads = circles(codes, groups) == np.arange(len(codes))
+    leads = (circle == np.arange(len(circle)))[named]
     counts = (np.bincount(codes[x], minlength=n) for x in (leads & in_company, in_company))
     estimate = estimate_population(log_name_shares(spellings), *counts)
     # Each partner in a transaction makes a circle, so there those say little by themselves.

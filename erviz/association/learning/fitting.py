@@ -112,7 +112,9 @@ def prepare(
         part(progress, 0.1, 0.35),
         given=parameters,
     )
-    ahead(records, "codes", "relative", "start", "vague", "traits")
+    ahead(records, "codes", "relative", "start", "vague")
+    if not records.is_whole.any():  # a whole name has its own order of preference
+        ahead(records, "traits")
     saved = _usable(scenario.learnt, records)
     learnt = saved or _learnt(records, NO_ANSWERS, scenario, part(progress, 0.35, 0.8))
     fitted = _fitted(records, learnt, parameters, part(progress, 0.8, 1))

@@ -40,12 +40,13 @@ def log_repeats(
     faithful = np.where(entries >= 0, values.rates[:, ALONE, SAME, 0], 1).prod(axis=1)
     by_chance = np.where(could_be_kin, rivals @ priors, rivals[:, 0])
     coincidences = entities * by_chance * faithful + 1 / EXTREME
-    share = np.ones(len(rows))
-    for _ in range(3):  # EM for the number of repeats for each row
-        odds = as_copy + share @ repeats[rows] / records.is_original.sum() / coincidences
-        share = odds / (1 + odds)
     if records.is_whole.any():  # names recur by nature: the row is any one of those who bear it
         odds = np.maximum(1 / coincidences, as_copy)
+    else:
+        share = np.ones(len(rows))
+        for _ in range(3):  # EM for the number of repeats for each row
+            odds = as_copy + share @ repeats[rows] / records.is_original.sum() / coincidences
+            share = odds / (1 + odds)
     found[rows] = np.log(odds)
     if not records.is_one_cell:  # there a circle is only a part of an original's rows
         found[np.bincount(records.circle)[records.circle] > 1] = np.log(EXTREME)
