@@ -22,6 +22,7 @@ from erviz.io.targets import (
     check_holds_no_answers,
     check_target,
 )
+from erviz.parallel.tasks import on_workers
 from erviz.upkeep.previous import Previous, announced, continuing, opened
 
 if TYPE_CHECKING:
@@ -85,7 +86,7 @@ class ResolveJob:
         from erviz.association.answers.resolving import resolve, resolved_again
 
         baseline, scenario = _saved(self.what_if.baseline), self._prepared(scenario)
-        with progress_bar() as progress:
+        with progress_bar() as progress, on_workers(self.settings.workers, None):
             posterior = resolve(
                 scenario,
                 **vars(self.settings),

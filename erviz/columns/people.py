@@ -190,10 +190,7 @@ def _turn_as_usual(
 
 def _further_words(cells: pd.Series | np.ndarray, parts: Mapping[str, np.ndarray]) -> np.ndarray:
     """What a whole name says that the other columns of its row do not."""
-    said = (" ".join(words) for words in zip(*parts.values(), strict=True))
-    wholes = read_distinct(cells, KINDS["text"].read)
-    rest = (
-        " ".join(word for word in whole.split() if word not in known)
-        for whole, known in zip(wholes, said, strict=True)
-    )
-    return np.array(list(rest), object)
+    said = map(" ".join, zip(*(part.tolist() for part in parts.values()), strict=True))
+    rows = zip(read_distinct(cells, KINDS["text"].read).tolist(), said, strict=True)
+    rest = [" ".join([x for x in whole.split() if x not in known]) for whole, known in rows]
+    return np.array(rest, object)

@@ -8,11 +8,12 @@ import pyarrow.compute as pc
 
 from erviz.trees.labels import distinct
 
-_NOTHING = re.compile(
-    r"(?i)[\W_]*(n\W?a|n\W?k|nan|nat|null|none|nil|unknown|unk|missing|blank|empty|tb[acd]|x{3,}"
+_WORDS = (
+    r"n\W?a|n\W?k|nan|nat|null|none|nil|unknown|unk|missing|blank|empty|tb[acd]|x{3,}"
     r"|not (known|given|available|applicable|provided|stated|specified)|no (data|value)"
-    r"|unbekannt|k\. ?a|inconnue?|desconocid[oa]|onbekend|#(value|ref|name))?[\W_]*"
+    r"|unbekannt|k\. ?a|inconnue?|desconocid[oa]|onbekend|#(value|ref|name)"
 )
+_NOTHING = re.compile(rf"(?i)[\W_]*({_WORDS})?[\W_]*")
 FEWEST_NAMES = 5
 TIMES_THE_USUAL = 8
 
@@ -27,8 +28,9 @@ def says_nothing(cell: str) -> bool:
 
 
 def saying_something(cells: pa.Array) -> np.ndarray:
-    """Which of many cells do not `says_nothing`. That is only asked of those that could."""
-    said = pc.match_substring_regex(cells, "[0-9]|.{20}").to_numpy(zero_copy_only=False)
+    """Which of many cells do not `says_nothing`. Arrow settles most of those that are ASCII."""
+    could = pc.match_substring_regex(cells, f"(?i)[^ -~]|^[^a-z0-9]*({_WORDS})?[^a-z0-9]*$")
+    said = ~could.to_numpy(zero_copy_only=False)
     said[~said] = [not says_nothing(cell) for cell in cells.filter(~said).to_pylist()]
     return said
 

@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from erviz.columns.kinds import KINDS
 from erviz.columns.kinds.address import UNIT
@@ -17,7 +18,7 @@ from erviz.columns.kinds.items import AUTHORS, lists_people
 from erviz.columns.kinds.kind import folded, share, words
 from erviz.columns.kinds.measures import has_measure
 from erviz.columns.kinds.person import NAME_WORDS
-from erviz.columns.placeholders import says_nothing
+from erviz.columns.placeholders import saying_something
 from erviz.data import InputError
 from erviz.data.texts import arrow_text, ranked
 from erviz.parallel.threads import each
@@ -80,14 +81,13 @@ def sample_of(cells: pd.Series) -> list[str]:
     """Some cells that say something. The order of the rows does not affect which."""
     codes, distinct = ranked(arrow_text(cells))
     listed = np.arange(0, len(distinct), max(len(distinct) // (20 * SAMPLE), 1))
-    texts = [text.strip() for text in distinct.take(listed).to_pylist()]
-    weights = np.bincount(codes)[listed]
-    total = np.cumsum(weights * np.array([not says_nothing(text) for text in texts]))
+    texts = pa.array(
+        [text.strip() for text in distinct.take(listed).to_pylist()], pa.large_string()
+    )
+    total = np.cumsum(np.bincount(codes)[listed] * saying_something(texts))
     n = min(SAMPLE, int(total[-1]))
-    return [
-        texts[k][:1000]
-        for k in np.searchsorted(total, (np.arange(n) + 0.5) * total[-1] / max(n, 1))
-    ]
+    picked = np.searchsorted(total, (np.arange(n) + 0.5) * total[-1] / max(n, 1))
+    return [text[:1000] for text in texts.take(picked).to_pylist()]
 
 
 def recognise(

@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cache
+from itertools import repeat
 from typing import Any
 
 import pandas as pd
@@ -235,9 +237,11 @@ def joined_cells(side: Side, headers: Sequence[str]) -> pd.Series:
     columns = [side.frame[header].str.strip().to_numpy(object) for header in headers]
     if len(headers) > 1 and header_words(headers[-1]) & AGE:
         born = columns[0] if len(headers) > 2 else [""] * len(side.frame)
-        cells = [*map(from_age, born, read_distinct(columns[-2], KINDS["date"].read), columns[-1])]
+        cells = [
+            *map(cache(from_age), born, read_distinct(columns[-2], KINDS["date"].read), columns[-1])
+        ]
     elif side.columns[headers[0]].part == "year":
-        cells = [from_parts(*[*row, "", ""][:3]) for row in zip(*columns, strict=True)]
+        cells = [*map(cache(from_parts), *[*columns, repeat(""), repeat("")][:3])]
     else:
         cells = [" ".join(filter(None, row)) for row in zip(*columns, strict=True)]
     return pd.Series(cells, side.frame.index, "str")

@@ -5,10 +5,12 @@ The number of threads is set once around a job, so that no step between has to h
 
 import operator
 import os
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import ContextVar
+from functools import partial
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -21,7 +23,7 @@ _count: ContextVar[int] = ContextVar("count", default=1)
 def on_threads(count: int | None) -> Iterator[None]:
     """Within this block `each` uses so many threads, or one for each core."""
     count = count or os.cpu_count() or 1
-    pool = ThreadPoolExecutor(count) if count > 1 else None
+    pool = ThreadPoolExecutor(count - 1) if count > 1 else None  # the caller is one
     pool_before, count_before = _pool.set(pool), _count.set(count)
     try:
         yield
@@ -38,9 +40,41 @@ def n_threads() -> int:
 
 
 def each(work: Callable[..., Result], *arguments: Iterable) -> Iterator[Result]:
-    """As `map`. Outside `on_threads`, and so within a task too, it is `map`."""
+    """As `map`, but begun at once. Outside `on_threads`, and on a spare thread, it is `map`."""
     pool = _pool.get()
-    return pool.map(work, *arguments) if pool else map(work, *arguments)
+    if not pool:
+        return map(work, *arguments)
+    calls = (partial(work, *own) for own in zip(*arguments, strict=False))
+    return _results(deque(_Task(call, pool) for call in calls))
+
+
+class _Task:
+    def __init__(self, call: Callable[[], Any], pool: ThreadPoolExecutor) -> None:
+        self.call, self.future = call, pool.submit(call)
+
+    def take_over(self) -> None:
+        """Do it on this thread, unless another has begun. An error waits for its turn."""
+        if self.future.cancel():
+            self.future = Future()
+            try:
+                self.future.set_result(self.call())
+            except Exception as error:
+                self.future.set_exception(error)
+
+
+def _results(tasks: deque[_Task]) -> Iterator[Any]:
+    """The caller works while it waits, so a job's threads are busy whichever was asked first."""
+    untried = tasks.copy()
+    try:
+        while tasks:
+            while untried and not tasks[0].future.done():
+                untried.popleft().take_over()
+            if untried and untried[0] is tasks[0]:
+                untried.popleft()
+            yield tasks.popleft().future.result()
+    finally:
+        for task in tasks:
+            task.future.cancel()
 
 
 def together(*calls: Callable[[], Any]) -> list[Any]:

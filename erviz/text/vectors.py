@@ -175,14 +175,14 @@ def _nearest(
                 high = low + left
             left -= high - low
             weight = weights[starts[row] + k]
-            for at in range(low, high):
-                other = back_rows[at]
-                seen[n_seen] = other
+            for at in range(np.uint64(low), np.uint64(high)):  # unsigned, or each use is checked
+                other = np.uint32(back_rows[at])
+                seen[np.uint64(n_seen)] = other
                 n_seen += score[other] == 0
                 score[other] += weight * back_weights[at]
         best[:] = 0
         for other in seen[:n_seen]:
-            value, score[other] = np.float64(score[other]), 0
+            value, score[np.uint32(other)] = np.float64(score[np.uint32(other)]), 0
             if value * (1 + _ADJACENT) < best[-1]:
                 continue
             # Of equal rows the adjacent ones win, which leaves no few rows as everybody's nearest.

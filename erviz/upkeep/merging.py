@@ -19,6 +19,7 @@ from erviz.data.result_table import result_prefix
 from erviz.data.rule import Rule
 from erviz.data.workings import are_places
 from erviz.io.tables.table import Table
+from erviz.parallel.threads import each
 from erviz.upkeep.originals import Values, neatness, originals
 from erviz.upkeep.rules import preferred_rows
 
@@ -123,7 +124,7 @@ def merge(
     fields = {field.name: field for field in reading.fields}
     rates = {field.name: field.copies for field in learnt.fields} if learnt else {}
     cells = {h: _stripped(table[h]) for h in headers if h not in of_the_row}
-    steps = count()
+    steps, neat = count(), each(neatness, cells.values())
 
     def report() -> None:  # each column is read, traced to its originals, and chosen from
         progress(next(steps) / (3 * len(cells)), "Merging each entity's rows")
@@ -148,13 +149,14 @@ def merge(
     standing = np.argsort(np.lexsort([-mentions.id_ranks, typical, days, preferred]))
     first = _best(clusters, standing)
     sources, conflicts = dict.fromkeys(of_the_row, first), {}
+    of_cells = dict(zip(cells, neat, strict=True))
     for header, original in found.items():
         report()
         merits = support[header], days, preferred, original >= 0
         chosen = original[_best(clusters, standing, *merits)][clusters]
         fit = (original == chosen) & (columns[header].codes == chosen) & (chosen >= 0)
         spelling = pd.factorize(table[header])[0]
-        merit = neatness(cells[header]) + np.log(_sharing(clusters, spelling, mentions.counts))
+        merit = of_cells[header] + np.log(_sharing(clusters, spelling, mentions.counts))
         best = _best(
             clusters,
             standing,

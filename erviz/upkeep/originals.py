@@ -4,11 +4,11 @@ A value is scored as the root of the entity's copies: by the learnt chance of ea
 how ordinary it is, since slips make odd words, and by its being the fuller of two forms.
 """
 
+import itertools
 import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import log
 
 import numpy as np
 import pandas as pd
@@ -19,6 +19,7 @@ from erviz.columns.kinds.kind import Kind
 from erviz.columns.placeholders import says_nothing
 from erviz.columns.recognition import PERSONAL, Column
 from erviz.text import lexicon
+from erviz.text.vectors import spaced
 
 MOST_RIVALS = 12  # only so many of an entity's commonest values are tried as the original
 MOST_COUNTED = 20_000  # values that are sampled to learn which spellings are ordinary
@@ -30,6 +31,7 @@ UNRELATED = 8.0
 ORDINARY = 0.4  # how much of the log odds of being ordinary counts
 CONFIRMED = 2.0  # for each of the entity's other columns that spells a value the same way
 
+_WORD = re.compile(r"[^\W\d]+")
 _STAND_IN_YEAR = re.compile(r"(?<!\d)(0001|1111|1899|1900|1970|9999)(\d{4})?(?!\d)")
 
 
@@ -106,7 +108,7 @@ def neatness(cells: np.ndarray) -> np.ndarray:
     for pattern, mark in (("[a-z]+", "a"), ("[A-Z]+", "A"), ("[0-9]", "9")):
         form = form.str.replace(pattern, mark, regex=True)
     forms = pd.factorize(form)[0]
-    letters = text.str.count("[A-Za-z]|[^\x00-\x7f]").to_numpy()
+    letters = text.str.replace("[\x00-@[-`{-\x7f]+", "", regex=True).str.len().to_numpy()
     accents = text.str.contains("[À-ɏ]").to_numpy(float) - 3 * text.str.contains(
         "[ÃÂ][^ -~]|&#?\\w+;"
     )
@@ -169,40 +171,52 @@ def _alterations(column: Values, u: np.ndarray, v: np.ndarray) -> tuple[np.ndarr
     levels = column.kind.compare(readable, u, v)
     cost = np.append(1 - np.log(column.rates), UNRELATED).clip(max=UNRELATED)[levels]
     close = np.array([*(level.close for level in column.kind.levels), False])[levels]
-    pairs = list(zip(column.values[u], column.values[v], strict=True))
-    shortened = np.array([_shortens(b, a) for a, b in pairs])
-    expanded = np.array([_shortens(a, b) for a, b in pairs])
+    shortened, expanded = np.split(_shortened(column.values, np.append(v, u), np.append(u, v)), 2)
     cost = np.select([shortened, expanded], [np.minimum(cost, 3), cost + EXPANDED], cost)
     # A clerk who shortens a name does so every time, so repeats of a short form count for little.
     repeat = np.select([shortened, expanded], [0.0, REPEATED / 2], REPEATED)
     return cost[which], repeat[which], (close | shortened | expanded)[which]
 
 
+def _shortened(values: np.ndarray, short: np.ndarray, full: np.ndarray) -> np.ndarray:
+    """Whether the one value of each pair is the other with parts left out."""
+    lengths = np.fromiter(map(len, values), int, len(values))
+    has_gaps = np.array(["?" in value for value in values], bool)
+    may = has_gaps[short] | ((lengths[short] < lengths[full]) & (lengths[full] <= LONGEST))
+    which, keys = pd.factorize(short[may] * len(values) + full[may])
+    pairs = (values[ends].tolist() for ends in np.divmod(keys, len(values)))
+    may[may] = np.fromiter(map(_shortens, *pairs), bool, len(keys))[which]
+    return may
+
+
 def _shortens(short: str, full: str) -> bool:
-    """Whether one value is the other with parts left out, as initials or as nicknames."""
+    """Parts may be left out as initials or as nicknames too."""
     if "?" in short:  # the parts of a date that were not given
         return all(a in ("?", b) for a, b in zip(short, full, strict=False))
-    if len(short) >= len(full) or len(full) > LONGEST:
-        return False
-    left = full.split()
-    for word in sorted(short.split(), key=len, reverse=True):
+    left, words = full.split(), short.split()
+    for word in sorted(words, key=len, reverse=True):
         meant = word if word in left else next((x for x in left if _stands_for(word, x)), None)
         if meant is None:
             return False
         left.remove(meant)
-    return len(left) <= len(short.split()) + 1
+    return len(left) <= len(words) + 1
 
 
 def _stands_for(word: str, full: str) -> bool:
+    if len(word) >= len(full):
+        return False
     begins = (
-        full.isalpha() and full.startswith(word) and (len(word) == 1 or len(full) > len(word) + 1)
+        full.startswith(word) and full.isalpha() and (len(word) == 1 or len(full) > len(word) + 1)
     )
-    return begins or (len(word) < len(full) and word in lexicon.nicknames(full))
+    return begins or word in lexicon.nicknames(full)
 
 
-def _pieces(value: str) -> tuple[list[str], list[str]]:
-    text = f" {value[:LONGEST]} "
-    return re.findall(r"[^\W\d]+", text), [text[k : k + 3] for k in range(len(text) - 2)]
+def _runs(texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    """A key for each run of three characters, with a space at either end, and its text's place."""
+    chars, ends = spaced(texts)
+    chars, place = chars.astype(np.int64), np.arange(len(texts)).repeat(np.diff(ends))
+    at = np.flatnonzero(place[:-2] == place[2:])
+    return chars[at] << 42 | chars[at + 1] << 21 | chars[at + 2], place[at]
 
 
 def _ordinariness(
@@ -211,20 +225,22 @@ def _ordinariness(
     """ln of how often other entities have each value, its rarest word and its runs of letters."""
     settled = held["value"][~contested].sort_values().to_numpy()
     words: Counter[str] = Counter()
-    runs: set[str] = set()
     codes, times = np.unique(settled[:: len(settled) // MOST_COUNTED + 1], return_counts=True)
-    for value, n in zip(column.values[codes], times.tolist(), strict=True):
-        own_words, own_runs = _pieces(value)
-        for word in own_words:
-            words[word] += n
-        runs.update(own_runs)
     distinct, which = np.unique(wanted, return_inverse=True)
-    texts = column.values[distinct]
+    usual, texts = ([value[:LONGEST] for value in column.values[at]] for at in (codes, distinct))
+    for own, n in zip(map(_WORD.findall, usual), times.tolist(), strict=True):
+        for word in own:
+            words[word] += n
     holders = np.bincount(held["value"])[distinct] - 1
-    found = np.log(0.3 + holders + 1e5 * column.kind.known_shares(texts))
-    for k, (own_words, own_runs) in enumerate(map(_pieces, texts)):
-        found[k] += log(0.3 + min((words[word] for word in own_words), default=0))
-        found[k] -= len(set(own_runs) - runs)
+    found = np.log(0.3 + holders + 1e5 * column.kind.known_shares(column.values[distinct]))
+    rarest = [
+        min(map(words.get, own, itertools.repeat(0)), default=0)
+        for own in map(_WORD.findall, texts)
+    ]
+    runs = pd.DataFrame(dict(zip(("run", "text"), _runs(texts), strict=True)))
+    odd = runs[~runs["run"].isin(_runs(usual)[0])].drop_duplicates()
+    found += np.log(np.add(0.3, rarest))
+    found -= np.bincount(odd["text"], minlength=len(texts))
     return found[which]
 
 

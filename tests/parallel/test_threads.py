@@ -21,8 +21,24 @@ def test_two_threads_work_at_once_and_results_keep_their_order():
 
 def test_a_task_that_divides_its_own_work_does_not_wait_for_a_free_thread():
     with on_threads(2):
-        inner = list(each(lambda _: {*each(own_thread, range(3)), own_thread(0)}, range(4)))
-    assert [len(threads) for threads in inner] == [1] * 4
+        assert list(each(lambda k: sum(each(abs, range(k))), range(5))) == [0, 0, 1, 3, 6]
+
+
+def test_the_caller_does_what_no_spare_thread_is_free_for():
+    done = threading.Event()
+    with on_threads(2):
+        earlier = each(done.wait, [60])
+        assert set(each(own_thread, range(5))) == {threading.get_ident()}
+        done.set()
+        assert list(earlier) == [True]
+
+
+def test_results_before_a_failed_task_still_arrive():
+    with on_threads(2):
+        results = each(lambda k: 1 / k, [1, 2, 0, 4])
+        assert [next(results), next(results)] == [1, 0.5]
+        with pytest.raises(ZeroDivisionError):
+            next(results)
 
 
 def test_a_property_is_filled_in_ahead_on_another_thread():

@@ -94,6 +94,8 @@ def _among(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The picked nodes' lists of each other, renumbered, and where those entries stood."""
     ends, places = ranges(start, picked)
-    renumbered = pd.Index(picked).get_indexer(other[places])
+    numbers = np.zeros(len(start), np.int32)
+    numbers[picked] = np.arange(1, len(picked) + 1)
+    renumbered = numbers[other[places]] - 1
     kept = renumbered >= 0
-    return np.append(0, kept.cumsum())[ends], renumbered[kept].astype(np.int32), places[kept]
+    return np.append(0, kept.cumsum())[ends], renumbered[kept], places[kept]

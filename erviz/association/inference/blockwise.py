@@ -82,9 +82,10 @@ def solve_blocks(
     stays = np.array([_stays(units, len(chunks)) for units in chunks], bool)
     away, here = np.flatnonzero(~stays).tolist(), np.flatnonzero(stays).tolist()
     sent, kept = anywhere(_solve, batches(away)), batches(here)
-    done = np.cumsum([0, *(len(chunks[k]) for k in away + here)]) / max(is_open.sum(), 1)
+    order = here + away  # the spare threads begin on the others meanwhile
+    done = np.cumsum([0, *(len(chunks[k]) for k in order)]) / max(is_open.sum(), 1)
     solved: dict[int, Estimate] = {}
-    for k, first, last in zip(away + here, done, done[1:], strict=False):
+    for k, first, last in zip(order, done, done[1:], strict=False):
         progress(first, "Weighing the doubtful rows")
         solved[k] = _solve(next(kept), part(progress, first, last)) if stays[k] else next(sent)
     found = [(units, solved[k]) for k, units in enumerate(chunks)]

@@ -4,6 +4,7 @@ from math import inf, lgamma, log
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from erviz.association.kernel import inlined, inner, record_type
 from erviz.association.model.factor import Factor, Scratch, log_factor
@@ -49,12 +50,17 @@ class Chain(NamedTuple):
     memory: np.ndarray  # of REMEMBERED: cluster factors, by key
 
 
-def singletons(model: Subproblem) -> Chain:
-    """The state in which every node is alone. It has no clusters until `begin`."""
+def singletons(model: Subproblem, memory: np.ndarray | None = None) -> Chain:
+    """The state in which every node is alone. It has no clusters until `begin`.
+
+    Chains of one model and one thread meet mostly the same clusters, and may share a `memory`.
+    """
     m, labels = len(model), np.arange(len(model.graph.unseen))
     clusters = np.zeros(m, CLUSTER)
     clusters["next"], clusters["n_nodes"] = -1, 1
-    clusters["key"] = clusters["own_key"] = np.random.default_rng(0).integers(1, 2**62, m)
+    clusters["key"] = clusters["own_key"] = pd.util.hash_array(labels[:m] + 1) >> 2
+    if memory is None:
+        memory = np.zeros(2 ** max(min(m, 16), (32 * m).bit_length()), REMEMBERED)
     return Chain(
         model.graph,
         model.factor,
@@ -66,7 +72,7 @@ def singletons(model: Subproblem) -> Chain:
         model.edges(),
         model.edges(),
         model.scratch(),
-        np.zeros(2 ** max(min(m, 16), (32 * m).bit_length()), REMEMBERED),
+        memory,
     )
 
 

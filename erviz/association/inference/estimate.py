@@ -69,10 +69,10 @@ class Estimate:
         columns = own[(self._column_of[own] >= 0) | is_divided[self.ties[own]]]
         column = np.zeros(n, np.int32)
         column[columns] = np.arange(len(columns))
-        draws = np.empty((len(self.draws), len(columns)), np.int32)
-        draws[:] = column[self.ties[columns]]
-        open_ = np.flatnonzero(self._column_of[columns] >= 0)
-        draws[:, open_] = column[self.columns][self.draws[:, self._column_of[columns[open_]]]]
+        was = self._column_of[columns]
+        draws = np.tile(column[self.ties[columns]], (len(self.draws), 1))
+        if len(self.columns):
+            np.copyto(draws, column[self.columns][self.draws.take(was, axis=1)], where=was >= 0)
         return replace(
             self,
             ties=ties,

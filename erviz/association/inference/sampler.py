@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from math import ceil, sqrt
 
 import numpy as np
-from scipy.sparse import csc_array, triu
 
-from erviz.association.inference.chain import singletons
+from erviz.association.inference.chain import Chain, singletons
 from erviz.association.inference.moves import Proposals, find_doubts, run_sweeps
 from erviz.association.kernel import kernel
 from erviz.association.model.subproblem import Subproblem
 from erviz.data import Progress, silent
 from erviz.data.parameters import RANGES
+from erviz.kernels.compiler import cached
 from erviz.parallel.threads import each, n_threads
 from erviz.trees.labels import adjacency
 
@@ -44,20 +44,10 @@ class Samples:
 
 
 class _Chain:
-    def __init__(
-        self, model: Subproblem, offers: tuple[np.ndarray, ...], seed: Sequence[int]
-    ) -> None:
-        m = len(model)
-        self.state, self.seeds = singletons(model), np.random.default_rng(seed)
-        self.proposals = Proposals(
-            offers[0],
-            offers[1],
-            np.zeros(m + 1, np.int64),
-            np.zeros(m, bool),
-            np.zeros(m),
-            model.start,
-            np.ones(m),
-        )
+    def __init__(self, state: Chain, offers: Proposals, seed: Sequence[int]) -> None:
+        self.state, self.seeds = state, np.random.default_rng(seed)
+        room = offers.listed.copy(), offers.flag.copy(), offers.odds.copy()
+        self.proposals = Proposals(offers.start, offers.candidate, *room, *offers[-2:])
 
     def advance(self, samples: np.ndarray) -> None:
         run_sweeps(self.state, self.proposals, int(self.seeds.integers(2**32)), samples)
@@ -96,18 +86,18 @@ def sample(
     allowance = allowance or ALLOWANCE * (SMALL_BONUS if m <= SMALL else 1)
     most = min(effort * max(allowance / steps, FEWEST_SWEEPS), MOST_CELLS / (CHAINS * m))
     most = max(most, FEWEST_SWEEPS * min(effort, 1), 2 * BATCHES)
-    offers = adjacency(m, model.candidates)
-    chains = [_Chain(model, offers, [*seed, k]) for k in range(CHAINS)]
     stride = ceil(STEPS_A_CALL / steps)
 
     threads = min(CHAINS, n_threads()) if shared else 1
     spread = each if threads > 1 else map
     teams = [range(first, CHAINS, threads) for first in range(threads)]
-    for k, chain in enumerate(chains):  # those of one thread meet mostly the same clusters
-        chain.state = chain.state._replace(memory=chains[k % threads].state.memory)
-    attention = _attention(model, chains[0])
-    for chain in chains:
-        chain.proposals.attention[:] = attention
+    room = np.zeros(m + 1, np.int64), np.zeros(m, bool), np.zeros(m)
+    offers = Proposals(*adjacency(m, model.candidates)[:2], *room, model.start, np.ones(m))
+    chains: list[_Chain] = []
+    for k in range(CHAINS):
+        memory = chains[k - threads].state.memory if k >= threads else None
+        chains.append(_Chain(singletons(model, memory), offers, [*seed, k]))
+    offers.attention[:] = _attention(model, chains[0])
 
     def run(team: range, drawn: np.ndarray) -> None:
         for k in team:
@@ -157,7 +147,7 @@ def _summary(drawn: np.ndarray) -> Samples:
     n_batches = int(np.clip(sweeps // FEWEST_SWEEPS * 2, 2, BATCHES))
     size = sweeps // n_batches
     labels = drawn[:, sweeps - size * n_batches :].reshape(-1, m)
-    pairs = _joined_pairs(labels).astype(np.int64)
+    pairs = np.column_stack(np.divmod(np.sort(_joined_pairs(labels)), m))
     counts = np.zeros((len(pairs), CHAINS * n_batches), np.int32)
     _count_together(np.ascontiguousarray(labels.T), pairs, counts)
     means = counts.astype(np.float32) / size
@@ -170,12 +160,25 @@ def _summary(drawn: np.ndarray) -> Samples:
     return Samples(labels, pairs, probability, error, spread, 1 - joined.mean(axis=0))
 
 
+@cached()
 def _joined_pairs(labels: np.ndarray) -> np.ndarray:
-    """The pairs of nodes, lower one first, that some draw joins."""
+    """a · m + b, for the nodes a < b that some draw joins."""
     n, m = labels.shape
-    clusters = (labels + m * np.arange(n)[:, None]).T.ravel()
-    member = csc_array((np.ones(n * m, bool), clusters, n * np.arange(m + 1)), (n * m, m))
-    return np.column_stack(triu(member.T @ member, 1, format="csr").sorted_indices().nonzero())
+    next_mate, latest = np.empty((m, n), np.int32), np.empty(m, np.int32)
+    for draw in range(n):
+        latest[:] = -1
+        for node in range(m - 1, -1, -1):
+            next_mate[node, draw], latest[labels[draw, node]] = latest[labels[draw, node]], node
+    latest[:], keys = -1, []
+    for node in range(m):
+        for draw in range(n):
+            other = next_mate[node, draw]
+            while other >= 0:
+                if latest[other] != node:
+                    latest[other] = node
+                    keys.append(node * m + other)
+                other = next_mate[other, draw]
+    return np.array(keys, np.int64)
 
 
 @kernel

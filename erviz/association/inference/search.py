@@ -5,7 +5,6 @@ searched in shards, which share no cluster and so can be worked on at once.
 """
 
 from collections.abc import Callable
-from functools import partial
 from math import inf, log
 from typing import NamedTuple
 
@@ -24,14 +23,23 @@ from erviz.association.evidence.cells import (
 )
 from erviz.association.inference.shards import divided, shard_rows
 from erviz.association.kernel import RULED_OUT, by_reference, inner, kernel
-from erviz.parallel.threads import each, together
-from erviz.trees.labels import adjacency, lowest_members
+from erviz.parallel.threads import each
+from erviz.trees.labels import lowest_members
 
 # Weighing a cluster costs as much as it has rows. So a few rows join a large one as its latest,
 # and are weighed against only their own candidates in it and some other members.
 LARGE, DWARFED, SOME_MEMBERS = 64, 8, 16
 LIKELY = -6.0  # log odds of a pair whose clusters are tried for a merge
 CLEAR_FOR_MOVES = 5.0  # see `Search.odds`
+
+
+class Offers(NamedTuple):
+    """The pairs of rows that may be joined, the likeliest first."""
+
+    cells: Cells
+    pairs: np.ndarray
+    scores: np.ndarray  # their log odds
+    pair: np.ndarray  # the one that each entry of `cells.near` stands for
 
 
 class Clusters(NamedTuple):
@@ -72,15 +80,12 @@ class Odds(NamedTuple):
 class Search:
     """A grouping that can be improved, under one set of rates."""
 
-    def __init__(
-        self, cells: Cells, pairs: np.ndarray, scores: np.ndarray, tied: np.ndarray
-    ) -> None:
-        """`pairs` may be joined and have these log odds, the highest first. The `tied` are."""
+    def __init__(self, offers: Offers, tied: np.ndarray) -> None:
+        """The `tied` pairs of rows are joined from the start."""
+        cells, pairs, scores, pair = offers
         n = len(cells.original)
         self.cells, self.pairs, self.scores = cells, pairs, scores
-        self._near, shard = together(
-            partial(adjacency, n, pairs), partial(shard_rows, n, pairs, scores, tied)
-        )
+        self._near, shard = (cells.near_start, cells.near, pair), shard_rows(n, pairs, scores, tied)
         self._near_scores = scores[self._near[2]]
         self._pinned = np.bincount(tied.ravel(), minlength=n) > 0
         self._rows, rows = divided(shard), np.arange(n, dtype=np.int32)
@@ -258,12 +263,17 @@ def _joining(cells: Cells, clusters: Clusters, shard: Shard, row: int, cluster: 
 
 
 @inner
+def _dwarfs(large: int, small: int) -> bool:
+    return large > max(LARGE, DWARFED * small)
+
+
+@inner
 def _merging(cells: Cells, clusters: Clusters, shard: Shard, a: int, b: int) -> float:
     if clusters.size[a] < clusters.size[b]:
         a, b = b, a
     work, nobody, large, small = shard.work, np.int64(-1), clusters.size[a], clusters.size[b]
     apart = _score(cells, clusters, work, b)
-    if large > max(LARGE, DWARFED * small):
+    if _dwarfs(large, small):
         _listed(clusters, b, nobody, small, shard.movers)
         return _joining_a_large(cells, clusters, shard, small, a) - apart
     apart += _score(cells, clusters, work, a)
@@ -322,8 +332,12 @@ def _merge(cells: Cells, clusters: Clusters, shard: Shard, pairs: np.ndarray, le
         slot = (a * 40_503 + b * 9_973 + growth * 7_919) & (len(shard.tried) - 1)
         if shard.tried[slot] != key:
             shard.tried[slot], gain = key, _merging(cells, clusters, shard, a, b)
-            while gain > least and clusters.first[b] >= 0:
-                _move(cells, clusters, np.int64(clusters.first[b]), a)
+            if gain > least:
+                score = clusters.score[a] + clusters.score[b] + gain
+                is_exact = not _dwarfs(clusters.size[a], clusters.size[b])
+                while clusters.first[b] >= 0:
+                    _move(cells, clusters, np.int64(clusters.first[b]), a)
+                clusters.score[a] = score if is_exact else np.nan
 
 
 @kernel

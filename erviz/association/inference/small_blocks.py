@@ -15,6 +15,7 @@ from erviz.association.model.network import CORRECTED
 from erviz.association.model.subproblem import Graph, Subproblem, add_items
 
 MOST_NODES = 8
+VANISHING = -40.0  # ln of a share that no sum would notice; `exp` is slow far below it
 
 
 class Exact(NamedTuple):
@@ -61,7 +62,7 @@ def _log_sum(weights: np.ndarray, totals: np.ndarray, nodes: int) -> float:
         term = weights[others | lowest] + totals[nodes ^ lowest ^ others]
         if term > top:
             top, total = term, total * exp(top - term) + 1
-        else:
+        elif term - top > VANISHING:
             total += exp(term - top)
         others = (others - 1) & (nodes ^ lowest)
     return top + log(total)
@@ -75,7 +76,8 @@ def _draw(
         lowest, left = nodes & -nodes, np.random.random()
         others = nodes ^ lowest
         while others:
-            left -= exp(weights[others | lowest] + totals[nodes ^ lowest ^ others] - totals[nodes])
+            share = weights[others | lowest] + totals[nodes ^ lowest ^ others] - totals[nodes]
+            left -= exp(share) if share > VANISHING else 0.0
             if left < 0:
                 break
             others = (others - 1) & (nodes ^ lowest)

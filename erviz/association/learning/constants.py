@@ -56,5 +56,5 @@ FAINT_KIN = -6.0  # log odds of kin, against strangers, that are not counted
 MOST_ROUNDS, FEWEST_ROUNDS = 20, 6
 EARLY_ROUNDS = 3  # in which no dependence is learnt
 ROW_ROUNDS = 150_000  # a long table teaches more in each round, and gets fewer
-SAMPLE_ROWS = 16_000  # a table of twice as many is learnt from a sample
+SAMPLE_ROWS, LONG = 10_000, 30_000  # a table of LONG rows is learnt from a sample
 SETTLED = 0.005  # the most that a rate, or the share of the rows that move, may change in a round

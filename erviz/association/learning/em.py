@@ -49,7 +49,7 @@ def learn(records: Records, answers: KnownPairs, progress: Progress) -> Learnt:
     if worth.max() > records.times:  # a sample, so the other rows' choices need not be weighed
         del weights, search
         weights, search = _round(records, learnt, None, pairs, answers)
-    rounds = int(np.clip(c.ROW_ROUNDS // np.count_nonzero(worth), c.FEWEST_ROUNDS, c.MOST_ROUNDS))
+    rounds = int(np.clip(c.ROW_ROUNDS // worth.sum(), c.FEWEST_ROUNDS, c.MOST_ROUNDS))
     moved = 1.0
     for turn in range(1, rounds + 1):
         earlier, found = learnt, expected(weights, search, worth, known)
@@ -79,7 +79,7 @@ def settle(records: Records, learnt: Learnt, progress: Progress) -> tuple[Weight
         pairs = records.pairs[known[1].astype(bool)]
         return _swept(records, learnt, known[0].astype(np.int64), pairs)
     labels, is_kept, turn = None, np.ones(len(records.pairs), bool), 0
-    rounds = 2 if len(records) > 2 * c.SAMPLE_ROWS else 5
+    rounds = 2 if len(records) >= c.LONG else 5
     while True:
         progress(turn / rounds, "Grouping the rows")
         weights, search = _swept(records, learnt, labels, records.pairs[is_kept])
@@ -100,8 +100,7 @@ def _round(
 ) -> tuple[Weights, Search]:
     apart, tied = np.concatenate([records.apart, answers.different]), records.original[answers.same]
     weights = weigh(records, learnt, labels, pairs, apart)
-    offered = weights.offered
-    search = Search(weights.cells, pairs[offered], weights.odds[offered], tied)
+    search = Search(weights.offers, tied)
     search.merge(passes=2)
     return weights, search
 

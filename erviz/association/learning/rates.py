@@ -1,6 +1,7 @@
 """The rates that best explain what is expected of a table's pairs."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -44,7 +45,7 @@ def relearnt(
     fields, link = records.fields, records.mentions.columns.link
     copied, copies = _thinned(found.copied, found.copies[:, None], found.is_known)
     related, kin = _thinned(found.related, found.kin, np.zeros(len(found.kin), bool))
-    of_copies, of_kin = (seen(fields, weights, pairs) for pairs in (copied, related))
+    of_copies, of_kin = each(partial(seen, fields, weights), (copied, related))
     of_copies.vouched[SAME][: found.is_known.sum()] = True
     # Nothing can vouch for a lone field, so between two tables a lead over the runner-up must do.
     is_rivalled = bool(link and (link.one_to_one or len(fields) == 1))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from erviz.association.inference.shards import NEVER_CUT, likeliest_first, loose_blocks
-from erviz.association.learning.constants import SAMPLE_ROWS
+from erviz.association.learning.constants import LONG, SAMPLE_ROWS
 from erviz.association.learning.weighing import Weights
 
 FAINT = -4.0  # log odds, of one entity or of kin, that keep no two rows together
@@ -19,7 +19,7 @@ def worth_of_rows(weights: Weights, labels: np.ndarray, tied: np.ndarray) -> np.
     """
     n = len(labels)
     every = np.count_nonzero(weights.cells.original == np.arange(n)) // SAMPLE_ROWS
-    if every < 2:
+    if every * SAMPLE_ROWS < LONG:
         return np.ones(n, np.int64)
     scores = np.maximum(weights.odds, weights.kin_odds.clip(max=NEVER_CUT))
     near = np.flatnonzero(scores > FAINT)

@@ -19,6 +19,7 @@ from erviz.association.evidence.values import (
     entries_of,
     rival_ratios,
 )
+from erviz.association.inference.search import Offers
 from erviz.association.inference.shards import likeliest_first
 from erviz.association.learning import constants as c
 from erviz.association.learning.bare_rows import with_bare_rows_placed, with_hints_as_hints
@@ -34,7 +35,7 @@ from erviz.association.learning.prior import (
 from erviz.association.learning.rate_table import closeness, follows_of, lasting_fields, rate_table
 from erviz.association.learning.repeats import log_pull, log_repeats
 from erviz.data.learnt import Learnt
-from erviz.parallel.threads import each, spans
+from erviz.parallel.threads import each, spans, together
 from erviz.trees.labels import adjacency
 from erviz.trees.order import tree_ranks
 
@@ -45,7 +46,7 @@ PAIRS_A_TASK = 50_000
 class Weights:
     """A table's weights, and what they make of the candidates taken two by two."""
 
-    cells: Cells
+    offers: Offers
     values: Values  # of all the fields
     lasts: np.ndarray  # (n_fields,)
     priors: np.ndarray  # the prior odds of each rival against strangers
@@ -54,6 +55,11 @@ class Weights:
     odds: np.ndarray  # ln, of one entity against two
     rivals: np.ndarray  # (n_pairs, 3) each rival's part of the odds against
     offered: np.ndarray  # the places of the pairs that may be joined, the likeliest first
+
+    @property
+    def cells(self) -> Cells:
+        """What weighs a cluster."""
+        return self.offers.cells
 
     @property
     def kin_odds(self) -> np.ndarray:
@@ -96,18 +102,30 @@ def weigh(
     list(each(weigh_pairs, spans(len(pairs), PAIRS_A_TASK)))
     offered = np.flatnonzero(odds > least)
     offered = offered[likeliest_first(odds[offered])]
-    near_start, near, pair = adjacency(n, pairs[offered])
-    barred = records.original[apart]
+    likely, barred = pairs.take(offered, axis=0), records.original[apart]
     bar_start, barred, _ = adjacency(n, barred[barred[:, 0] != barred[:, 1]])
-    all_new = np.where(records.codes >= 0, UNRELATED, BLANK).astype(np.int32)
-    pull = log_pull(records, labels, log_sizes, log_mix)
+
+    def of_rows() -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        all_new = np.where(records.codes >= 0, np.int32(UNRELATED), np.int32(BLANK))
+        pull = log_pull(records, labels, log_sizes, log_mix)
+        return (
+            records.bare_last(tree_ranks(n, likely)),
+            (rival_ratios(values, all_new, changes) * priors).astype(np.float32),
+            log_repeats(records, values, priors, pull, max(learnt.entities, fewest)),
+        )
+
+    def of_neighbours() -> tuple[np.ndarray, ...]:
+        start, near, pair = adjacency(n, likely)
+        return start, near, pair, changing.take(offered[pair], axis=0)
+
+    (rank, unlike, log_repeat), (near_start, near, pair, of_near) = together(of_rows, of_neighbours)
     cells = Cells(
         item_start=np.arange(n + 1),
         item_rows=np.arange(n, dtype=np.int32),
         original=records.original,
-        log_repeat=log_repeats(records, values, priors, pull, max(learnt.entities, fewest)),
+        log_repeat=log_repeat,
         bundled=records.bundled(records.original),
-        rank=records.bare_last(tree_ranks(n, pairs[offered])),
+        rank=rank,
         side=side,
         marks=records.marks,
         bar_start=bar_start,
@@ -117,13 +135,14 @@ def weigh(
         lasting=of_fields(values, lasts),
         near_start=near_start,
         near=near,
-        rivals=changing[offered][pair],
-        unlike=(rival_ratios(values, all_new, changes) * priors).astype(np.float32),
+        rivals=of_near,
+        unlike=unlike,
         log_sizes=log_sizes,
         log_mix=log_mix,
         one_to_one=bool(link and link.one_to_one),
     )
-    return Weights(cells, values, lasts, priors, joining, pairs, odds, rivals, offered)
+    offers = Offers(cells, likely, odds[offered], pair.astype(np.int32))
+    return Weights(offers, values, lasts, priors, joining, pairs, odds, rivals, offered)
 
 
 def holding(records: Records, labels: np.ndarray | None) -> Callable[[int], tuple[Holders, int]]:

@@ -67,7 +67,7 @@ def test_the_weight_matches_its_plain_twin(posterior, plain):
 def test_a_rows_joining_odds_are_the_difference_of_two_weights(posterior, plain):
     weights = posterior._fitted.weights
     pairs, none = weights.pairs[weights.offered], np.zeros((0, 2), np.int32)
-    search = Search(weights.cells, pairs, weights.odds[weights.offered], none)
+    search = Search(weights.offers, none)
     search.merge()
     joining, labels = search.odds().joining, search.labels
     assert np.bincount(labels).max() > 3

@@ -21,9 +21,7 @@ def weights():
 
 
 def searched(weights, tied=NONE):
-    found = Search(
-        weights.cells, weights.pairs[weights.offered], weights.odds[weights.offered], tied
-    )
+    found = Search(weights.offers, tied)
     found.merge(passes=2)
     found.sweep()
     return found
