@@ -14,6 +14,7 @@ from typing import Any
 
 from erviz.data import InputError
 from erviz.data.version import VERSION
+from erviz.parallel.allocator import reuse_freed_memory
 from erviz.parallel.shuffle import Remote, later
 
 CONNECT_SECONDS = 10
@@ -34,6 +35,7 @@ def dask_cluster(address: str) -> Iterator["Cluster"]:
     with _dask_quiet(), _connect(address) as client:
         try:
             _check_members(client, address)
+            client.run(reuse_freed_memory, on_error="ignore")
             with Cluster(client, address) as cluster:
                 yield cluster
         except KilledWorker:

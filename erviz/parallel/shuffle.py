@@ -7,8 +7,11 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from erviz.parallel.threads import spans
+
 TO = "to"  # the column that says which partition a row goes to
 _ROWS = "rows"
+FEW_FRAMES, MOST_AT_ONCE = 8, 8
 
 Remote = Any  # a Dask future, or a delayed call
 
@@ -20,23 +23,28 @@ def later(work: Any, *arguments: Any) -> Remote:
     return dask.delayed(work, pure=False)(*arguments)
 
 
-def shuffled(frames: Sequence[Remote], types: dict[str, Any], n: int) -> list[Remote]:
+def shuffled(
+    frames: Sequence[Remote], types: dict[str, Any], n: int, are_large: bool = False
+) -> list[Remote]:
     """`n` partitions of the frames, whose columns have these `types`, and then `TO`.
 
     The order of the rows in a partition is left to chance. Dask spends a microsecond on each row
-    that it moves, so all of a frame's rows for one partition travel as one.
+    that it moves, so all of a frame's rows for one partition travel as one. It also spends
+    time on each such parcel, so many frames are packed a few at once, unless they `are_large`.
     """
     import dask.dataframe as dd
 
     empty = pd.DataFrame({k: pd.Series(dtype=own) for k, own in types.items()})
     schema = pa.Schema.from_pandas(empty, preserve_index=False)
-    parcels = [later(_packed, frame, schema) for frame in frames]
-    table = dd.from_delayed(parcels, _packed(empty.assign(**{TO: 0}), schema), verify_meta=False)
+    step = 1 if are_large else min(len(frames) // FEW_FRAMES + 1, MOST_AT_ONCE)
+    parcels = [later(_packed, frames[own], schema) for own in spans(len(frames), step)]
+    table = dd.from_delayed(parcels, _packed([empty.assign(**{TO: 0})], schema), verify_meta=False)
     table = table.set_index(TO, divisions=[*range(n), n], shuffle_method="p2p")
     return [later(_unpacked, own, schema) for own in table.to_delayed()]
 
 
-def _packed(frame: pd.DataFrame, schema: pa.Schema) -> pd.DataFrame:
+def _packed(frames: Sequence[pd.DataFrame], schema: pa.Schema) -> pd.DataFrame:
+    frame = pd.concat(frames, ignore_index=True)
     to = frame[TO].to_numpy()
     sizes = np.bincount(to)
     order = np.argsort(to.astype(np.min_scalar_type(len(sizes))), kind="stable")  # a radix sort

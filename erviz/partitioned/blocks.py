@@ -24,19 +24,20 @@ FEWEST_BLOCKS = 10  # weak ties make no block larger than this part of a shard
 
 
 def keys_to_send(values: pd.DataFrame, keying: Keying, n: int) -> pd.DataFrame:
-    """A part's keys. However common one is, only a few of its rows go to its partition."""
-    keys, rows, turn, _ = _runs(*keying.keys(values))
-    keys, rows = keys[turn < CROWD], rows[turn < CROWD]
-    return pd.DataFrame({"key": keys, "row": rows, TO: ((keys >> 32) % n).astype(np.int32)})
+    """A part's keys. However common one is, only a few of its rows go to its partition.
 
-
-def ties_in_crowds(values: pd.DataFrame, keying: Keying, n: int) -> pd.DataFrame:
-    """The ties that hold a very large entity together, from the keys that were not sent."""
+    A very large entity must hold together all the same. So two further rows that follow each other
+    under many keys get one key of their own.
+    """
     keys, rows, turn, holders = _runs(*keying.keys(values))
     later = np.flatnonzero(turn >= CROWD)
     strength = _strength(keys[later], holders[later])
     pairs, strength = _summed(_pairs(rows[later - 1], rows[later]), strength)
-    return _both_ways(pairs[strength >= UNIQUE], strength[strength >= UNIQUE], n)
+    pairs, strength = pairs[strength >= UNIQUE], strength[strength >= UNIQUE]
+    own = pd.util.hash_array(pairs) << 1 | (strength >= FIRM)
+    keys = np.concatenate([keys[turn < CROWD], own, own])
+    rows = np.concatenate([rows[turn < CROWD], pairs >> 32, pairs], dtype=np.uint32)
+    return pd.DataFrame({"key": keys, "row": rows, TO: ((keys >> 32) % n).astype(np.int32)})
 
 
 def ties(sent: pd.DataFrame, n: int) -> pd.DataFrame:
@@ -47,7 +48,9 @@ def ties(sent: pd.DataFrame, n: int) -> pd.DataFrame:
         later = np.flatnonzero((turn >= step) & ((holders <= CROWD) | (step == 1)))
         pairs.append(_pairs(rows[later - step], rows[later]))
         strengths.append(_strength(keys[later], holders[later]))
-    return _both_ways(np.concatenate(pairs), np.concatenate(strengths), n)
+    both_ways = np.concatenate([*pairs, *(own << 32 | own >> 32 for own in pairs)])
+    to = ((both_ways >> 32) % n).astype(np.int32)
+    return pd.DataFrame({"pair": both_ways, "strength": np.concatenate(strengths * 2), TO: to})
 
 
 def strongest(found: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
@@ -78,10 +81,9 @@ def shards_of(
     sizes, (a, b) = np.bincount(sets, minlength=n).astype(np.int32), sets[firm].T
     n_cut = int(sizes[np.union1d(a[a != b], b[a != b])].sum())
     del firm, a, b
-    weak = sets[_in_order([(pairs[s < FIRM], s[s < FIRM]) for pairs, s in found])]
     inner = np.column_stack([np.arange(n, dtype=np.int32), sets])
-    pairs = np.concatenate([inner, weak[weak[:, 0] != weak[:, 1]]])
-    del weak, inner
+    pairs = np.concatenate([inner, _in_order([_between(sets, found)])])
+    del inner
     blocks = components(n, pairs, max(size // FEWEST_BLOCKS, 1))[sets]
     # Blocks are dealt out at random, so that any shard is a fair sample of the table.
     rows = np.bincount(blocks)
@@ -89,6 +91,20 @@ def shards_of(
     starts, shards = rows[order].cumsum() - rows[order], np.zeros(n, np.int32)
     shards[order] = pd.factorize(starts * -(-n // size) // n)[0]
     return shards[blocks], n_cut
+
+
+def _between(
+    sets: np.ndarray, found: Sequence[tuple[np.ndarray, np.ndarray]]
+) -> tuple[np.ndarray, np.ndarray]:
+    """The weak ties between each two sets, added up, since the pieces of one entity have many."""
+    keys, strengths = [], []
+    for pairs, strength in found:
+        a, b = np.sort(sets[pairs]).astype(np.uint32).T
+        is_weak = (a != b) & (strength < FIRM)
+        keys.append(_pairs(a, b)[is_weak])
+        strengths.append(strength[is_weak])
+    pairs, strength = _summed(np.concatenate(keys), np.concatenate(strengths))
+    return np.column_stack([(pairs >> 32).astype(np.int32), pairs.astype(np.int32)]), strength
 
 
 def _in_order(found: Sequence[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
@@ -128,10 +144,5 @@ def _pairs(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 def _summed(pairs: np.ndarray, strength: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     order = np.argsort(pairs)
     firsts = np.flatnonzero(_turns(pairs[order])[0] == 0)
-    return pairs[order[firsts]], np.add.reduceat(strength[order], firsts, dtype=np.uint16)
-
-
-def _both_ways(pairs: np.ndarray, strength: np.ndarray, n: int) -> pd.DataFrame:
-    pairs = np.append(pairs, pairs << 32 | pairs >> 32)
-    to = ((pairs >> 32) % n).astype(np.int32)
-    return pd.DataFrame({"pair": pairs, "strength": np.tile(strength, 2), TO: to})
+    total = np.add.reduceat(strength[order], firsts, dtype=np.uint32)
+    return pairs[order[firsts]], total.clip(max=2**16 - 1).astype(np.uint16)

@@ -136,9 +136,11 @@ class _Run:
         cluster, n = self.cluster, len(values)
         keying = cluster.start(keying_of, sample)
         keys = [later(blocks.keys_to_send, own, keying, n) for own in values]
-        ties = [later(blocks.ties, own, n) for own in shuffled(keys, blocks.KEY_TYPES, n)]
-        ties += [later(blocks.ties_in_crowds, own, keying, n) for own in values]
-        ties = cluster.each(blocks.strongest, shuffled(ties, blocks.TIE_TYPES, n))
+        ties = [
+            later(blocks.ties, own, n)
+            for own in shuffled(keys, blocks.KEY_TYPES, n, are_large=True)
+        ]
+        ties = cluster.each(blocks.strongest, shuffled(ties, blocks.TIE_TYPES, n, are_large=True))
         self._wait(ties, 0.25, 0.4, "Finding rows that look alike")
 
         dealt = cluster.start(blocks.shards_of, ties, self.n_rows, len(self.parts[0].rows) + 1)

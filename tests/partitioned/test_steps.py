@@ -24,8 +24,7 @@ def read(table, folder, size):
 def dealt(values, sample):
     keying = keying_of(sample)
     keys = pd.concat(blocks.keys_to_send(own, keying, 1) for own in values)
-    ties = [blocks.ties(keys, 1), *(blocks.ties_in_crowds(own, keying, 1) for own in values)]
-    found = [blocks.strongest(pd.concat(ties))]
+    found = [blocks.strongest(blocks.ties(keys, 1))]
     return keys, *blocks.shards_of(found, sum(map(len, values)), len(values[0]))
 
 
