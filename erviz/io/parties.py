@@ -106,6 +106,9 @@ def _are_parties(table: Table, found: Described, a: str, b: str) -> bool:
     rest = _naming({rest: header for rest, header in found[a].items() if rest in shared})
     if rest is None or not {*found[a].values()}.isdisjoint(found[b].values()):
         return False
+    are_known = {a, b} in _PLAIN_PAIRS and len(found[a]) == len(found[b])
+    if len(shared) == 1 and not are_known:  # bare headers such as payer and payee are transactions
+        return False
     first, second = (
         table.frame[found[word][rest]].head(_SAMPLE_ROWS).str.strip().str.casefold()
         for word in (a, b)
@@ -113,9 +116,7 @@ def _are_parties(table: Table, found: Described, a: str, b: str) -> bool:
     filled = (first != "") & (second != "")
     if not filled.any() or (first == second)[filled].mean() > WITH_ITSELF:
         return False
-    if len(shared) == 1:  # bare headers such as payer and payee are named transactions
-        return {a, b} in _PLAIN_PAIRS and len(found[a]) == len(found[b])
-    if a in _ROLES and b in _ROLES:
+    if len(shared) == 1 or (a in _ROLES and b in _ROLES):
         return True
     if not any(_DETAIL.search(trait) for trait in shared):  # one person may have two of each name
         return False

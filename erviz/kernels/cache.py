@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 import numba
+from llvmlite import binding as llvm
 from numba.core import caching, serialize
 from numba.core.runtime import rtsys
 
@@ -18,11 +19,19 @@ from erviz.kernels.sources import source_digest
 
 
 class _Contents(caching.CompileResultCacheImpl):
+    is_linked = False
+
     def reduce(self, compiled: Any) -> Any:
         # An environment without constants is never read, yet loading one imports its module,
         # and the one for `np.sum` imports all of scipy.linalg.
-        *rest, environments = super().reduce(compiled)
-        return (*rest, tuple(environment for environment in environments if environment.consts))
+        (name, kind, (machine_code, bitcode)), *rest, environments = super().reduce(compiled)
+        read = tuple(environment for environment in environments if environment.consts)
+        if not self.is_linked:
+            # Bitcode is slow to load. Unless it is linked into another kernel, numba only looks
+            # there for the name of the entry point.
+            entry = compiled.fndesc.llvm_cpython_wrapper_name
+            bitcode = llvm.parse_assembly(f'define void @"{entry}"() {{ ret void }}').as_bitcode()
+        return ((name, kind, (machine_code, bitcode)), *rest, read)
 
 
 class KernelCache(caching.FunctionCache):
@@ -30,8 +39,9 @@ class KernelCache(caching.FunctionCache):
 
     _impl_class = _Contents
 
-    def __init__(self, function: Callable[..., Any]) -> None:
+    def __init__(self, function: Callable[..., Any], is_linked: bool) -> None:
         super().__init__(function)
+        self._impl.is_linked = is_linked
         stem = Path(self.cache_path, self._impl.filename_base)
         self._cache_file = _Files(stem, source_digest(Path(inspect.getfile(function))))
 

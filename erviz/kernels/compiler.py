@@ -23,13 +23,16 @@ def compiled(**options: Any) -> Decorator:
     return njit(nogil=True, **options)
 
 
-def cached(**options: Any) -> Decorator:
-    """For a kernel that Python calls. It is kept on disk with all that it calls."""
+def cached(is_linked: bool = False, **options: Any) -> Decorator:
+    """For a kernel that Python calls. It is kept on disk with all that it calls.
+
+    If other kernels call it too, it `is_linked`.
+    """
 
     def decorate(function: Callable[..., Any]) -> Callable[..., Any]:
         dispatcher: Any = compiled(**options)(function)
         if not INTERPRETED:
-            dispatcher._cache = KernelCache(function)
+            dispatcher._cache = KernelCache(function, is_linked)
         return dispatcher
 
     return decorate

@@ -37,6 +37,9 @@ for package in ("association", "phylogeny", "text", "trees"):
     for module in pkgutil.walk_packages(path, f"erviz.{package}."):
         importlib.import_module(module.name)
 kernels = [k for k in gc.get_objects() if type(k) in Dispatcher.__subclasses__()]
+called = [k.py_func.__globals__.get(name) for k in kernels for name in k.py_func.__code__.co_names]
+caches = [k._cache for k in called if isinstance(getattr(k, "_cache", None), KernelCache)]
+assert caches and all(cache._impl.is_linked for cache in caches), "Mark the kernel `is_linked`."
 kernels = {k.__qualname__: k for k in kernels if isinstance(k._cache, KernelCache)}
 compile_kernels()
 before = {name: len(kernel.signatures) for name, kernel in kernels.items()}
@@ -63,7 +66,7 @@ def test_erviz_compile_leaves_nothing_for_later_runs_to_compile(tmp_path):
     before, after = printed_by(AFTER_COMPILE, tmp_path, NUMBA_DISABLE_JIT="0")
     unused = {name for name, signatures in before.items() if not signatures}
     assert before
-    assert unused <= {"log_term"}, "Add an example to erviz/cli/compile.py."  # kernels call that
+    assert not unused, "Add an example to erviz/cli/compile.py."
     assert after == before
 
 

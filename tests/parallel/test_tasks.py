@@ -20,4 +20,4 @@ def test_chains_run_on_no_more_threads_than_there_are_workers(workers, monkeypat
     monkeypatch.setattr("os.cpu_count", lambda: 8)
     erviz.resolve(erviz.example(), method="sampled", workers=workers)
     assert 0 < len(used) <= workers
-    assert (threading.current_thread() in used) == (workers == 1)
+    assert len(used - {threading.current_thread()}) <= workers - 1

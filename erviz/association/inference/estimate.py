@@ -71,8 +71,9 @@ class Estimate:
         column[columns] = np.arange(len(columns))
         was = self._column_of[columns]
         draws = np.tile(column[self.ties[columns]], (len(self.draws), 1))
-        if len(self.columns):
-            np.copyto(draws, column[self.columns][self.draws.take(was, axis=1)], where=was >= 0)
+        renumbered, open_, was = column[self.columns], np.flatnonzero(was >= 0), was[was >= 0]
+        for row, earlier in zip(draws, self.draws, strict=True):
+            row[open_] = renumbered[earlier[was]]
         return replace(
             self,
             ties=ties,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,7 @@ class Tally:
     relation: int
     first: np.ndarray
 
-    @property
+    @cached_property
     def is_filled(self) -> np.ndarray:
         """Which pairs have the field in both rows."""
         return self.pairs.entries[:, self.field] != BLANK
@@ -52,17 +53,24 @@ class Tally:
         """Which pairs the other fields show to be of this relation."""
         return self.pairs.vouched[self.relation][:, self.field]
 
+    @cached_property
+    def _copied(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """The pairs whose cells are related, their levels, and the chance that each is a copy."""
+        values, k = self.values, self.field
+        related = np.flatnonzero(self.pairs.entries[:, k] >= 0)
+        rates, at = values.rates[k, ALONE, self.relation], self.pairs.entries[:, k][related]
+        level = values.level[at].astype(np.intp)
+        as_copy = rates[level] * values.rarity[:, int(self.relation != SAME)][at]
+        is_only_copied = values.is_exclusive[k] and self.relation == CLOSE_KIN
+        as_new = rates[-1] * ((level > 0) | (not is_only_copied))
+        return related, level, as_copy / (as_copy + as_new)
+
     def rates(self, weight: np.ndarray, belief: float) -> np.ndarray:
         """The share of the cells that are copies at each level and, last, that are new, as those
         are that agree by chance. The start values weigh as much as `belief` cells."""
-        values, k, n_levels = self.values, self.field, len(self.first) - 1
-        rates, at = values.rates[k, ALONE, self.relation], self.pairs.entries[:, k]
-        level, total = self.pairs.level[at >= 0, k], weight @ self.is_filled
-        as_copy = rates[level] * values.rarity[at[at >= 0], int(self.relation != SAME)]
-        is_only_copied = values.is_exclusive[k] and self.relation == CLOSE_KIN
-        as_new = rates[-1] * ((level > 0) | (not is_only_copied))
-        copied = weight[at >= 0] * as_copy / (as_copy + as_new)
-        counts = np.bincount(level, copied, n_levels)[:n_levels]
+        (related, level, chance), n_levels = self._copied, len(self.first) - 1
+        counts = np.bincount(level, weight[related] * chance, n_levels)[:n_levels]
+        total = weight @ self.is_filled
         counts = np.append(counts, max(total - counts.sum(), 0))
         return (counts + belief * self.first) / (counts.sum() + belief)
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from erviz.association.kernel import RULED_OUT, inner, kernel
+from erviz.association.kernel import RULED_OUT, inner
 from erviz.association.model.series import Arguments, log_rising, peak_of, sum_of
 from erviz.data import Parameters
 
@@ -106,7 +106,7 @@ _sum_phi = sum_of(_log_phi, far=1e14)
 _sum_f = sum_of(_log_f, far=1e14)
 
 
-@kernel
+@inner
 def log_term(
     kind: int,
     clusters: float,

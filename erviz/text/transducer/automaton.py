@@ -27,7 +27,7 @@ class Automaton(NamedTuple):
     sizes: np.ndarray  # (3,), the arcs, writers and nodes in use
 
 
-@cached()
+@cached(is_linked=True)
 def compose(texts: Texts, parent: int, moves: np.ndarray) -> Automaton:
     """Build the graph of text `parent`, given the probabilities of the moves."""
     first, end = texts.starts[parent], texts.starts[parent + 1]

@@ -42,6 +42,7 @@ def whole(people):
 
 def test_a_sample_stands_for_the_table_and_parts_no_entity(whole, monkeypatch):
     monkeypatch.setattr(sample, "SAMPLE_ROWS", 800)
+    monkeypatch.setattr(sample, "LONG", 3000)
     labels = whole._fitted.outline.start
     worth = sample.worth_of_rows(whole._fitted.weights, labels, np.array([[5, 3000]]))
     assert set(worth) == {0, 1, 4} and worth[5] == worth[3000] == 1
@@ -51,6 +52,7 @@ def test_a_sample_stands_for_the_table_and_parts_no_entity(whole, monkeypatch):
 
 def test_a_sample_teaches_what_the_whole_table_does(people, whole, monkeypatch):
     monkeypatch.setattr(sample, "SAMPLE_ROWS", 1600)
+    monkeypatch.setattr(sample, "LONG", 3000)
     sampled = resolved(people)
     ours, theirs = sampled.scenario.learnt, whole.scenario.learnt
     assert ours != theirs and ours.entities == pytest.approx(theirs.entities, rel=0.02)
