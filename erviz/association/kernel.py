@@ -21,7 +21,7 @@ Fields = TypeVar("Fields")
 
 # These kernels allocate nothing, so they can do without reference counts. Counting is atomic,
 # and chains that share the model's arrays would spend their time contending for the counters.
-_OPTIONS = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "_nrt": False, "no_cfunc_wrapper": True}
 
 # Called from Python, and cached on disk with all that it calls.
 kernel = cached(**_OPTIONS)
