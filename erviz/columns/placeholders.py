@@ -29,7 +29,9 @@ def says_nothing(cell: str) -> bool:
 
 def saying_something(cells: pa.Array) -> np.ndarray:
     """Which of many cells do not `says_nothing`. Arrow settles most of those that are ASCII."""
-    could = pc.match_substring_regex(cells, f"(?i)[^ -~]|^[^a-z0-9]*({_WORDS})?[^a-z0-9]*$")
+    could = pc.match_substring_regex(
+        cells, f"(?i)^(.{{0,19}}[^ -~]|[^a-z0-9]*({_WORDS})?[^a-z0-9]*$)"
+    )
     said = ~could.to_numpy(zero_copy_only=False)
     said[~said] = [not says_nothing(cell) for cell in cells.filter(~said).to_pylist()]
     return said

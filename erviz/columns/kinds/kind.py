@@ -14,9 +14,9 @@ from erviz.text.edits import differences
 from erviz.text.normalise import romanise
 from erviz.text.vectors import spaced
 
+_GAPS = string.punctuation + "".join(filter(str.isspace, map(chr, range(128))))
 _PLAIN = bytes.maketrans(
-    (string.ascii_uppercase + string.punctuation).encode(),
-    (string.ascii_lowercase + " " * len(string.punctuation)).encode(),
+    (string.ascii_uppercase + _GAPS).encode(), (string.ascii_lowercase + " " * len(_GAPS)).encode()
 )
 _NO_DIGIT = re.compile("[^0-9]")
 NEIGHBOURS = 5  # numbers that are no further apart are two real ones, and not a slip
@@ -90,9 +90,12 @@ def words(text: str) -> frozenset[str]:
 
 def folded(cell: str) -> str:
     """As `romanise`, and quick for plain text."""
-    if cell.isascii() and "&" not in cell:
-        return " ".join(cell.encode().translate(_PLAIN, b"'`").decode().split())
-    return romanise(cell)
+    if not cell.isascii() or "&" in cell:
+        return romanise(cell)
+    text = cell.encode().translate(_PLAIN, b"'`").decode()
+    while "  " in text:  # several times as quick as splitting a long text into words
+        text = text.replace("  ", " ")
+    return text.strip()
 
 
 def code(cell: str) -> str:

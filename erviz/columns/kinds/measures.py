@@ -57,7 +57,7 @@ _PACK = re.compile(
 _SIZE = re.compile(r"\b(?:size|sz|größe|groesse|grösse|gr)[.:]? ?(\d?x*[sml])\b")
 _EXTRA = re.compile(r"\b(?:extra|x)[ -]?(l|s)(?:arge|mall)\b")
 _DIGIT = re.compile(r"\d")
-_OF_SIZES = re.compile("size|sz|gr|large|small")
+_OF_SIZES = "size", "sz", "gr", "large", "small"
 
 
 class Measure(NamedTuple):
@@ -82,7 +82,7 @@ def with_plain_measures(text: str) -> str:
     text = text.lower()
     if has_digit := _DIGIT.search(text):  # the patterns are slow, and most texts need few of them
         text = _PACK.sub(lambda found: f" {found[found.lastindex or 0]}pack ", text)
-    if _OF_SIZES.search(text):
+    if any(map(text.__contains__, _OF_SIZES)):
         text = _SIZE.sub(lambda found: _SIZES.get(found[1], found[1]), _EXTRA.sub(r"x\1", text))
     if not has_digit:
         return text
