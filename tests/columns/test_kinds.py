@@ -2,7 +2,10 @@ import datetime
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from rapidfuzz.distance import JaroWinkler
 
 import erviz
@@ -10,9 +13,11 @@ from erviz.columns.field import Field, read_distinct
 from erviz.columns.kinds import KINDS
 from erviz.columns.kinds.codes import Codes
 from erviz.columns.kinds.date import Day
-from erviz.columns.kinds.kind import Spelt
+from erviz.columns.kinds.kind import Spelt, folded
+from erviz.columns.placeholders import saying_something, says_nothing
 from erviz.columns.reading import read_columns
 from erviz.columns.recognition import recognise
+from erviz.text.normalise import romanise
 
 
 def read(kind, *cells):
@@ -232,3 +237,12 @@ def test_no_pair_that_is_alike_is_passed_over_for_its_letters():
     alike = spelt.scores(JaroWinkler.similarity) >= 0.8
     assert alike.sum() > 50
     assert np.array_equal(spelt.alike(0.8), alike)
+
+
+PIECES = ["n", "A", "/", "_", " ", "\n", "\x1f", "é", "—", "1", "unknown", "xx", "#ref", "." * 9]
+
+
+@given(st.lists(st.lists(st.sampled_from(PIECES), max_size=5).map("".join), min_size=30))
+def test_the_quick_ways_with_many_cells_agree_with_the_plain_ones(cells):
+    assert saying_something(pa.array(cells)).tolist() == [not says_nothing(x) for x in cells]
+    assert [*map(folded, cells)] == [*map(romanise, cells)]

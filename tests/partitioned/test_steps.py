@@ -56,6 +56,21 @@ def test_a_hub_sends_few_keys_and_a_huge_entity_is_cut_only_if_it_must(tmp_path,
     assert (others > 1).sum() <= 3
 
 
+def test_many_weak_ties_between_two_sets_count_for_more_than_one_stronger_tie():
+    firm = [(0, 1), (2, 3), (4, 5)]
+    pairs = np.array([*firm, (1, 4), (0, 2), (1, 3), (0, 3)], np.int32)
+    strength = np.array([blocks.FIRM] * 3 + [50, 20, 20, 20], np.uint16)
+    sets = np.array([0, 0, 2, 2, 4, 4], np.int32)
+    between, total = blocks._between(sets, [(pairs[:5], strength[:5]), (pairs[5:], strength[5:])])
+    assert (between.tolist(), total.tolist()) == ([[0, 2], [0, 4]], [60, 50])
+
+
+def test_no_weak_tie_is_needed_to_deal_out_shards():
+    firm = np.array([(0, 1), (2, 3)], np.int32), np.full(2, blocks.FIRM, np.uint16)
+    shard, n_cut = blocks.shards_of([firm], 4, 2)
+    assert (shard[0], shard[2], n_cut) == (shard[1], shard[3], 0) and shard[0] != shard[2]
+
+
 def test_a_name_that_other_shards_have_too_says_less(tmp_path):
     people = erviz.simulate_records(600, seed=3)
     people.loc[:1, "given_name":"entity"] = ""
