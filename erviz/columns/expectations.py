@@ -97,13 +97,22 @@ def _with_parts_of_homes(fields: list[Field]) -> list[Field]:
     }
 
     def of_a_home(field: Field) -> Field:
-        if field.kind.name == "unit":  # among homes, naming no flat says that it is a house
-            field = field.holding(np.where(field.codes < 0, NO_UNIT, field.cells))
+        if field.kind.name == "unit":
+            field = _with_houses(field)
         own = among_kin.get(field.kind.name)
         return replace(field, new=NEVER if own else SELDOM, among_kin=own)
 
     parts = ("address", "postcode", *_OF_A_PLACE)
     return [of_a_home(field) if field.kind.name in parts else field for field in fields]
+
+
+def _with_houses(units: Field) -> Field:
+    """Among homes, naming no flat says that it is a house."""
+
+    def named(cells: np.ndarray) -> np.ndarray:
+        return np.where(cells == "", NO_UNIT, cells)
+
+    return units.holding(named(units.cells)).read_by(lambda new: named(units.of_new(new)))
 
 
 def _with_traits_of_things(fields: list[Field], roles: Columns) -> list[Field]:

@@ -17,6 +17,12 @@ TABLES = {
             "mobile": PEOPLE["phone"].array[::-1],
         }
     ),
+    "homes": pd.DataFrame(
+        {
+            "address": PEOPLE["street"] + [("", f" Apt {k % 7}")[k % 2] for k in range(150)],
+            "postcode": PEOPLE["postcode"],
+        }
+    ),
     "goods": pd.DataFrame(
         {
             "title": [f"{('Acme', 'Tarn')[k % 2]} kettle KX{k // 2}0 steel" for k in range(60)],
