@@ -10,6 +10,7 @@ WITH_DATA = (
     "league",
     "goldenmatch_peer",
     "record_speed",
+    "shards",
     "resolution",
     "rounds",
     "what_if",

@@ -45,17 +45,16 @@ def own_use() -> tuple[float, int]:
     return time.process_time(), int(peak) // 1000
 
 
+def two_workers(memory: str) -> LocalCluster:
+    loopback = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.ERROR}
+    return LocalCluster(n_workers=2, threads_per_worker=1, memory_limit=memory, **loopback)
+
+
 def main(rows: str = "1000000", memory: str = "1GB") -> None:
     with TemporaryDirectory() as name:
         people, shards, whole = (Path(name, x) for x in ("people", "a.parquet", "b.parquet"))
         measure(write_people, int(rows), people)
-        loopback = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.ERROR}
-        with (
-            LocalCluster(
-                n_workers=2, threads_per_worker=1, memory_limit=memory, **loopback
-            ) as cluster,
-            cluster.get_client() as client,
-        ):
+        with two_workers(memory) as cluster, cluster.get_client() as client:
             first, before = set(client.nthreads()), psutil.Process().cpu_times()
             address = cluster.scheduler_address
             ours = timed(*ERVIZ, "resolve", people, "--scheduler", address, "-o", shards)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import reduce
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 import numpy as np
 import pandas as pd
@@ -17,7 +17,9 @@ from erviz.partitioned.reading import ROW, Sample, hashed
 
 VALUES = 8  # of a row, from its sharpest fields
 WORDS = 6  # its rarest
+HALVED = 3  # of those values
 SPARSE = 0.005  # a field that fewer rows have is not worth a place among those
+MANY_SHORT = 0.1  # of the rows have few cells, if halves of values are worth their keys
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -25,23 +27,25 @@ _ODD = np.uint64(0x9E3779B97F4A7C15)
 class Keying:
     """Which columns of a frame of values give keys."""
 
-    whole: tuple[str, ...]
+    whole: dict[str, int]  # with the salt of each one's hash
     halved: tuple[str, ...]  # in a short row every value may have a slip, but not in both halves
     wordy: tuple[str, ...]
     word_counts: pd.Series  # in the sample, by hash, so that all parts agree which words are rare
 
     def keys(self, values: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
         """Every key of every row, and the number of that row. Only that of a whole row is odd."""
-        tokens = [hashed(values[column], int(column)) for column in self.whole]
-        for column in self.halved:
-            texts = values[column].tolist()
-            for ends in ([x[: len(x) // 2] for x in texts], [x[-(len(x) // 2) :] for x in texts]):
-                tokens.append(hashed(np.array(ends, object), 10_000 + len(tokens)))
+        tokens = [hashed(values[column], salt) for column, salt in self.whole.items()]
         if self.wordy:
             tokens += list(self._rarest_words(values).T)
+        both = list(combinations_with_replacement(tokens, 2))
+        beside = dict(zip(self.whole, ([own] for own in tokens), strict=False))
+        for k, column in enumerate(self.halved):
+            halves = _halves(values[column], 10_000 + 2 * k)
+            both += product(halves, (x for c in beside if c != column for x in beside[c]))
+            beside[column] += halves
         numbers, whole = values[ROW].to_numpy(np.uint32), reduce(_mixed, tokens)
         keys, rows = [whole[whole != 0] | 1], [numbers[whole != 0]]
-        for a, b in combinations_with_replacement(tokens, 2):
+        for a, b in both:
             filled = (a != 0) & (b != 0)
             keys.append(_mixed(np.minimum(a, b), np.maximum(a, b))[filled] << 1)
             rows.append(numbers[filled])
@@ -62,12 +66,23 @@ def keying_of(sample: Sample) -> Keying:
     column = {field: str(k) for k, field in enumerate(sample.fields)}
     wordy = [field for field in sample.fields if _is_wordy(field)]
     sharp = sharpest_first([field for field in sample.fields if _filled(field) > SPARSE])[:VALUES]
-    whole = tuple(column[field] for field in sharp or sample.fields[:VALUES])
+    # A family name often stands in the place of a given name, so the two have one salt.
+    whole = {
+        column[field]: 0 if field.kind.name in ("given", "family") else 1 + int(column[field])
+        for field in sharp or sample.fields[:VALUES]
+    }
     words = [_words(field.cells)["word"] for field in wordy] or [pd.Series(dtype=np.uint64)]
-    is_short = sum(map(_filled, sample.fields)) < FEW_CELLS
-    halved = tuple(column[field] for field in sharp if is_short and field not in wordy)
+    cells = np.sum([field.codes >= 0 for field in sample.fields], axis=0)
+    is_short = np.mean(cells < FEW_CELLS) > MANY_SHORT
+    halved = tuple(column[field] for field in sharp if is_short and field not in wordy)[:HALVED]
     counts = pd.concat(words).value_counts()
     return Keying(whole, halved, tuple(column[field] for field in wordy), counts)
+
+
+def _halves(values: pd.Series, salt: int) -> list[np.ndarray]:
+    texts = values.tolist()
+    ends = [x[: len(x) // 2] for x in texts], [x[-(len(x) // 2) :] for x in texts]
+    return [hashed(np.array(own, object), salt + k) for k, own in enumerate(ends)]
 
 
 def _mixed(a: np.ndarray, b: np.ndarray) -> np.ndarray:

@@ -95,12 +95,6 @@ def values_of(part: Part, sample: Sample) -> pd.DataFrame:
     )
 
 
-def value_types(sample: Sample) -> dict[str, str]:
-    """The columns of `values_of`."""
-    texts = [*sample.name_columns.values(), *map(str, range(len(sample.fields)))]
-    return {ROW: "int64"} | dict.fromkeys(texts, "str")
-
-
 def hashed(values: Any, salt: int) -> np.ndarray:
     """64 bits for each text, which are the same on every worker, and 0 for a blank."""
     encoded = arrow_text(values).dictionary_encode()

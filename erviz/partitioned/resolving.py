@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from operator import attrgetter, getitem
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +17,10 @@ from erviz.io.source import Notify, expanded, warn
 from erviz.io.tables.parquet_parts import Part, parts_of
 from erviz.io.targets import AnyPath
 from erviz.parallel.cluster import Cluster, dask_cluster
-from erviz.parallel.shuffle import TO, Remote, later, shuffled
-from erviz.partitioned import blocks, reading, shards, writing
+from erviz.parallel.shuffle import Remote, later, shuffled
+from erviz.partitioned import counts, reading, shards, ties, writing
 from erviz.partitioned.keys import keying_of
+from erviz.partitioned.rounds import Rounds
 
 SHARD_ROWS = 32_000  # also those of a part, and of the sample that the columns are judged on
 
@@ -110,7 +111,8 @@ class _Run:
         path = self.draft / PART_NAME.format(0)
         arguments = self.parts, how, self.parameters, path, self.target
         written = self.cluster.start(writing.write_whole, *arguments)
-        [(found, notes)] = self._results([written], 0.05, 1, "Resolving on one worker")
+        self._wait([written], 0.05, 1, "Resolving on one worker")
+        found, notes = self.cluster.result(written)
         for note in notes:
             notify(note)
         return FolderResult(self.n_rows, found.entities, 1, found.columns, found.warnings)
@@ -118,61 +120,34 @@ class _Run:
     def in_shards(self, sample: Remote) -> FolderResult:
         values = [self.cluster.start(reading.values_of, part, sample) for part in self.parts]
         self._wait(values, 0.05, 0.25, "Reading the cells")
-        tables, n_cut = self._shards(values, sample)
-        del values
-        results, found = self._solved(tables, sample)
-        del tables
-        self._write(results, [own.entities for own in found])
-        warnings = [f"In the shard that was learnt from: {x}" for x in found[0].warnings]
-        if n_cut:
-            warnings.append(
-                f"{n_cut:,} rows are so alike that they did not fit one shard. Those in different "
-                "shards were not compared, so an entity among them may have several ids."
-            )
-        entities = sum(own.entities for own in found)
-        return FolderResult(self.n_rows, entities, len(found), found[0].columns, tuple(warnings))
+        tied = self._ties(values, sample)
+        values = self._with_totals(values, sample)
+        table = self.cluster, self.parts, sample, self.parameters
+        results, entities, taught, warnings = Rounds(*table, values, tied, self._wait).outcome()
+        del values, tied
+        self._write(results, entities)
+        warnings[:0] = [f"In the shard that was learnt from: {x}" for x in taught.warnings]
+        found = sum(entities), len(entities), taught.columns, tuple(warnings)
+        return FolderResult(self.n_rows, *found)
 
-    def _shards(self, values: list[Remote], sample: Remote) -> tuple[list[Remote], int]:
-        cluster, n = self.cluster, len(values)
-        keying = cluster.start(keying_of, sample)
-        keys = [later(blocks.keys_to_send, own, keying, n) for own in values]
-        ties = [
-            later(blocks.ties, own, n)
-            for own in shuffled(keys, blocks.KEY_TYPES, n, are_large=True)
-        ]
-        ties = cluster.each(blocks.strongest, shuffled(ties, blocks.TIE_TYPES, n, are_large=True))
-        self._wait(ties, 0.25, 0.4, "Finding rows that look alike")
+    def _ties(self, values: list[Remote], sample: Remote) -> list[Remote]:
+        keying, n = self.cluster.start(keying_of, sample), len(values)
+        keys = [later(ties.keys_to_send, own, keying, n) for own in values]
+        keys = shuffled(keys, ties.KEY_TYPES, n, are_large=True)
+        found = [later(ties.shared_keys, own, n) for own in keys]
+        found = shuffled(found, ties.TIE_TYPES, n, are_large=True)
+        found = self.cluster.each(ties.strongest, found)
+        self._wait(found, 0.25, 0.4, "Finding rows that look alike")
+        return found
 
-        dealt = cluster.start(blocks.shards_of, ties, self.n_rows, len(self.parts[0].rows) + 1)
-        n_shards, n_cut = cluster.result(cluster.start(_counted, dealt))
-        places = [cluster.start(_places, dealt, part.rows) for part in self.parts]
-        rows = [later(_addressed, *own) for own in zip(values, places, strict=True)]
-        types = cluster.result(cluster.start(reading.value_types, sample))
-        tables = cluster.each(shards.in_order, shuffled(rows, types, n_shards))
-        self._wait(tables, 0.4, 0.45, "Dealing out the blocks")
-        return tables, n_cut
-
-    def _solved(
-        self, tables: list[Remote], sample: Remote
-    ) -> tuple[list[Remote], list[shards.Findings]]:
-        cluster, n = self.cluster, len(tables)
-        n_fields = cluster.start(len, cluster.start(attrgetter("fields"), sample))
-        counts = [later(shards.value_counts, own, k, n_fields, n) for k, own in enumerate(tables)]
-        counts = [
-            later(shards.counts_elsewhere, x) for x in shuffled(counts, shards.COUNT_TYPES, n)
-        ]
-        counts = cluster.each(pd.DataFrame.copy, shuffled(counts, shards.ELSEWHERE_TYPES, n))
-        self._wait(counts, 0.45, 0.5, "Counting the values")
-
-        solved: list[Remote] = []
-        found: list[Remote] = []
-        for table, elsewhere in zip(tables, counts, strict=True):
-            whole = sample, self.parameters, self.n_rows, found[0] if found else None
-            solved.append(cluster.start(shards.solved, table, elsewhere, *whole))
-            found.append(cluster.start(getitem, solved[-1], 1))
-        self._wait(found[:1], 0.5, 0.5, "Learning how each column varies")
-        findings = self._results(found, 0.5, 0.95, "Solving the shards")
-        return [later(getitem, own, 0) for own in solved], findings
+    def _with_totals(self, values: list[Remote], sample: Remote) -> list[Remote]:
+        n = len(values)
+        found = [later(counts.of_part, own, sample, k, n) for k, own in enumerate(values)]
+        found = [later(counts.totals, own) for own in shuffled(found, counts.COUNT_TYPES, n)]
+        found = shuffled(found, counts.TOTAL_TYPES, n)
+        values = self.cluster.each(counts.with_totals, values, found, [sample] * n)
+        self._wait(values, 0.4, 0.45, "Counting the values")
+        return values
 
     def _write(self, results: list[Remote], entities: list[int]) -> None:
         starts = np.array([part.rows.start for part in self.parts])
@@ -187,19 +162,3 @@ class _Run:
     def _wait(self, tasks: Sequence[Remote], first: float, last: float, stage: str) -> None:
         report = stretch(self.progress, first, last)
         self.cluster.wait(tasks, lambda done: report(done, stage))
-
-    def _results(self, tasks: Sequence[Remote], first: float, last: float, stage: str) -> list:
-        self._wait(tasks, first, last, stage)
-        return self.cluster.result(self.cluster.start(list, tasks))
-
-
-def _counted(dealt: tuple[np.ndarray, int]) -> tuple[int, int]:
-    return int(dealt[0].max()) + 1, dealt[1]
-
-
-def _places(dealt: tuple[np.ndarray, int], rows: range) -> np.ndarray:
-    return dealt[0][rows.start : rows.stop].copy()
-
-
-def _addressed(values: pd.DataFrame, places: np.ndarray) -> pd.DataFrame:
-    return values.assign(**{TO: places})

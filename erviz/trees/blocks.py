@@ -31,7 +31,8 @@ class Edges:
 def join_blocks(n_names: int, edges: Edges, most: int = MOST_NAMES) -> np.ndarray:
     """Label each name's block: join along edges, strongest first, but never past `most` names."""
     order = np.argsort(-edges.values, kind="stable")
-    return join_in_order(n_names, edges.parents[order], edges.children[order], most)
+    sizes = np.ones(n_names, np.int64)
+    return join_in_order(sizes, edges.parents[order], edges.children[order], most)
 
 
 def dense_blocks(
@@ -53,15 +54,17 @@ def dense_blocks(
 
 
 @cached()
-def join_in_order(n_names: int, ends: np.ndarray, other_ends: np.ndarray, most: int) -> np.ndarray:
-    """As `join_blocks`, for edges that are taken as they come."""
-    leader, size = np.arange(n_names), np.ones(n_names, dtype=np.int64)
+def join_in_order(
+    size: np.ndarray, ends: np.ndarray, other_ends: np.ndarray, most: int
+) -> np.ndarray:
+    """As `join_blocks`, for edges that are taken as they come. It overwrites each name's `size`."""
+    leader = np.arange(len(size))
     for edge in range(len(ends)):
         a, b = find_leader(leader, ends[edge]), find_leader(leader, other_ends[edge])
         if a != b and size[a] + size[b] <= most:
             leader[max(a, b)] = min(a, b)
             size[min(a, b)] = size[a] + size[b]
-    for name in range(n_names):
+    for name in range(len(size)):
         leader[name] = find_leader(leader, name)
     return leader
 

@@ -7,15 +7,19 @@ from erviz.kernels.compiler import cached
 from erviz.trees.blocks import join_in_order
 
 
-def components(n: int, pairs: np.ndarray, most: int | None = None) -> np.ndarray:
+def components(
+    n: int, pairs: np.ndarray, most: int | None = None, sizes: np.ndarray | None = None
+) -> np.ndarray:
     """For each of n nodes, the lowest node that the pairs connect it to.
 
-    A pair is passed over if the earlier ones have brought its two ends to more than `most` nodes.
+    A pair is passed over if the earlier ones have brought its two ends to more than `most` nodes,
+    of which each counts as one, or as its place in `sizes` says.
     """
     if not len(pairs):
         return np.arange(n)
     ends, other_ends = pairs.T.astype(np.int64, order="C")
-    return join_in_order(int(n), ends, other_ends, int(most or n))
+    sizes = np.ones(n, np.int64) if sizes is None else sizes.astype(np.int64)
+    return join_in_order(sizes, ends, other_ends, int(most or n))
 
 
 def lowest_members(labels: np.ndarray) -> np.ndarray:

@@ -10,7 +10,7 @@ from erviz.data import InputError, Parameters
 from erviz.io.output_folder import PART_NAME, draft_folder
 from erviz.io.tables.parquet_parts import Part, parts_of
 from erviz.parallel.shuffle import TO
-from erviz.partitioned import blocks, reading, shards
+from erviz.partitioned import blocks, counts, reading, shards, ties
 from erviz.partitioned.keys import keying_of
 
 
@@ -21,11 +21,28 @@ def read(table, folder, size):
     return [reading.values_of(part, sample) for part in parts], sample
 
 
-def dealt(values, sample):
+def tied(values, sample):
     keying = keying_of(sample)
-    keys = pd.concat(blocks.keys_to_send(own, keying, 1) for own in values)
-    found = [blocks.strongest(blocks.ties(keys, 1))]
-    return keys, *blocks.shards_of(found, sum(map(len, values)), len(values[0]))
+    keys = pd.concat(ties.keys_to_send(own, keying, 1) for own in values)
+    return keys, ties.strongest(ties.shared_keys(keys, 1))
+
+
+def dealt(found, sets, size):
+    return blocks.dealt([ties.to_deal_by(found)], np.array(sets, np.int32), size, size)
+
+
+def ties_of(*listed):
+    """Each is two rows and a strength."""
+    both = np.array([*listed, *((b, a, strength) for a, b, strength in listed)])
+    pairs = ties.packed(*both[:, :2].T.astype(np.uint32))
+    return ties.strongest(pd.DataFrame({"pair": pairs, "strength": both[:, 2].astype(np.uint16)}))
+
+
+def solved(values, sample, elsewhere, n_rows):
+    """A shard, beside which the table has the rows `elsewhere`."""
+    found = counts.of_part(pd.concat([values, elsewhere]), sample, 0, 1).drop(columns=TO)
+    shard = counts.with_totals(values, counts.totals(found), sample)
+    return shards.solved(shard, sample, Parameters(), n_rows, None)
 
 
 def test_parts_cross_files_and_row_groups_and_have_one_schema(tmp_path):
@@ -48,27 +65,54 @@ def test_parts_cross_files_and_row_groups_and_have_one_schema(tmp_path):
 def test_a_hub_sends_few_keys_and_a_huge_entity_is_cut_only_if_it_must(tmp_path, copies, is_cut):
     people = erviz.simulate_records(1500 - copies, seed=2)
     people = pd.concat([people, people.iloc[[0] * copies]]).sample(frac=1, random_state=0)
-    keys, shard, n_cut = dealt(*read(people.drop(columns="record_id"), tmp_path, 500))
-    assert keys["key"].value_counts().max() <= 3 * blocks.CROWD
-    assert np.bincount(shard).max() <= 1000 and (n_cut >= copies) == is_cut
+    keys, found = tied(*read(people.drop(columns="record_id"), tmp_path, 500))
+    shard = dealt(found, range(1500), 500).shards
+    assert keys["key"].value_counts().max() <= 3 * ties.CROWD
+    assert np.bincount(shard).max() <= 1000
     assert (len(set(shard[people.index == 0])) > 1) == is_cut
     others = pd.Series(shard).groupby(people["entity"].to_numpy()).nunique()
     assert (others > 1).sum() <= 3
 
 
 def test_many_weak_ties_between_two_sets_count_for_more_than_one_stronger_tie():
-    firm = [(0, 1), (2, 3), (4, 5)]
-    pairs = np.array([*firm, (1, 4), (0, 2), (1, 3), (0, 3)], np.int32)
-    strength = np.array([blocks.FIRM] * 3 + [50, 20, 20, 20], np.uint16)
-    sets = np.array([0, 0, 2, 2, 4, 4], np.int32)
-    between, total = blocks._between(sets, [(pairs[:5], strength[:5]), (pairs[5:], strength[5:])])
+    firm = [(0, 1, ties.FIRM), (2, 3, ties.FIRM), (4, 5, ties.FIRM)]
+    found = ties.to_deal_by(ties_of(*firm, (1, 4, 50), (0, 2, 20), (1, 3, 20), (0, 3, 20)))
+    halves = [found.where(found.pairs[:, 0] % 2 == k) for k in range(2)]
+    between, total = blocks._between(np.array([0, 0, 2, 2, 4, 4], np.int32), halves)
     assert (between.tolist(), total.tolist()) == ([[0, 2], [0, 4]], [60, 50])
 
 
-def test_no_weak_tie_is_needed_to_deal_out_shards():
-    firm = np.array([(0, 1), (2, 3)], np.int32), np.full(2, blocks.FIRM, np.uint16)
-    shard, n_cut = blocks.shards_of([firm], 4, 2)
-    assert (shard[0], shard[2], n_cut) == (shard[1], shard[3], 0) and shard[0] != shard[2]
+def test_a_rows_best_tie_is_cut_after_the_firm_ties_of_others():
+    found = ties_of((0, 1, 3000), (2, 3, 3000), (1, 2, 2000), (3, 4, 20), (5, 6, 20))
+    shard = dealt(found, range(8), 4).shards
+    assert shard[3] == shard[4] and shard[5] == shard[6]
+
+
+def test_a_further_round_keeps_the_sets_whole_and_deals_by_the_ties_not_yet_tried():
+    found = ties_of((0, 2, 900), (1, 4, 30), (3, 6, 30), (4, 6, 900))
+    sets, earlier = np.arange(8, dtype=np.int32) // 2 * 2, np.arange(8) // 4
+    left = ties.strongest(ties.untried(found, sets, [earlier], 1))
+    assert left.pairs.tolist() == [[0, 4], [2, 6], [4, 0], [6, 2]]
+    shard, n_cut = dealt(left, sets, 4)
+    assert (shard[[0, 1, 4, 5]] == shard[0]).all() and (shard[[2, 3, 6, 7]] == 1 - shard[0]).all()
+    assert (n_cut, dealt(left, sets, 3).n_cut) == (0, 8)
+
+
+def test_the_gain_of_a_round_is_the_share_of_its_matches_that_were_dealt_apart():
+    first = pd.DataFrame({reading.ROW: [0, 1, 4, 5], "cluster": [1, 1, 1, 2]})
+    second = pd.DataFrame({reading.ROW: [2, 3], "cluster": [1, 1]})
+    assert shards.gain([first, second], np.arange(6) // 4) == 2 / 4
+    assert shards.gain([first[2:]], np.arange(6) // 4) == 0
+
+
+@pytest.mark.parametrize(
+    "cells", [("Brankweather", "", "", ""), ("Otilie", "Brankweathor", "", "")], ids=str
+)
+def test_a_short_row_is_tied_though_its_name_is_misplaced_or_has_slips(tmp_path, cells):
+    people = erviz.simulate_records(600, seed=3)[["given_name", "surname", "birth_date", "town"]]
+    people.iloc[0], people.iloc[1] = ("Ottilie", "Brankweather", "1961-03-04", "Ely"), cells
+    _, found = tied(*read(people, tmp_path, 200))
+    assert [1, 0] in found.pairs.tolist()
 
 
 def test_a_name_that_other_shards_have_too_says_less(tmp_path):
@@ -78,26 +122,28 @@ def test_a_name_that_other_shards_have_too_says_less(tmp_path):
     people.loc[:1, "town"] = people.loc[2, "town"], ""
     [values], sample = read(people, tmp_path, 600)
     values[str(len(sample.fields) - 1)] = ""  # a shard may lack a field altogether
-    own = shards.value_counts(values, 0, len(sample.fields), 1).drop(columns=TO)
-    others = shards.value_counts(values.iloc[[0] * 5000], 1, len(sample.fields), 1).drop(columns=TO)
-    found = []
-    for counts in own, pd.concat([own, others]):
-        elsewhere = shards.counts_elsewhere(counts).query(f"{TO} == 0")
-        results, _ = shards.solved(values, elsewhere, sample, Parameters(), 6000, None)
-        found.append(results["cluster"][:2].nunique())
-    assert found == [1, 2]
+    found = [solved(values, sample, values.iloc[[0] * n], 6000).results for n in (0, 5000)]
+    assert [own["cluster"][:2].nunique() for own in found] == [1, 2]
+
+
+def test_entities_that_may_be_one_stay_together_for_the_next_round(tmp_path):
+    people = erviz.simulate_records(600, seed=3)[["given_name", "surname", "town"]]
+    [values], sample = read(people, tmp_path, 600)
+    results, _, sets = solved(values, sample, values[:0], 600)
+    results["set"] = shards.sets_of([sets[300:], sets[:300]], 600)
+    assert (results.groupby("cluster")["set"].nunique() == 1).all()
+    rivals = results.groupby("set")["cluster"].transform("nunique") - 1
+    is_alone = ~results["cluster"].duplicated(keep=False)
+    assert (rivals[is_alone & (results["confidence"] < 0.7)] > 0).sum() > 5
+    assert (rivals[is_alone & (results["confidence"] < 0.7)] > 0).all()
+    assert not rivals[is_alone & (results["confidence"] > 0.99)].any()
 
 
 def test_a_huge_entity_is_not_parted_by_its_own_rows_in_other_shards(tmp_path):
     people = erviz.simulate_records(600, seed=3).drop(columns="record_id")
     huge = people[(people != "").all(axis=1)].iloc[[0] * 600]
     [values], sample = read(pd.concat([huge, people], ignore_index=True), tmp_path, 1200)
-    counts = [
-        shards.value_counts(rows, k, len(sample.fields), 1).drop(columns=TO)
-        for k, rows in enumerate([values, values.iloc[[0] * 20_000]])
-    ]
-    elsewhere = shards.counts_elsewhere(pd.concat(counts)).query(f"{TO} == 0")
-    results, _ = shards.solved(values, elsewhere, sample, Parameters(), 21_200, None)
+    results = solved(values, sample, values.iloc[[0] * 20_000], 21_200).results
     assert results["cluster"][:600].nunique() == 1
     assert results["confidence"][:600].min() == 1
 

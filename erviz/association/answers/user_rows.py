@@ -14,8 +14,10 @@ from rapidfuzz.distance import OSA
 from erviz.association.answers.membership import mentions_of
 from erviz.association.answers.neighbourhood import Neighbourhood
 from erviz.association.answers.posterior import Posterior
+from erviz.association.inference.shards import loose_blocks
 from erviz.data.result_table import result_prefix
 from erviz.text.normalise import romanise
+from erviz.trees.labels import lowest_members
 
 if TYPE_CHECKING:
     from erviz.association.answers.matching import Matcher
@@ -93,6 +95,21 @@ def mention_results(posterior: Posterior) -> pd.DataFrame:
             for name in ("cluster", "canonical", "confidence")
         }
     )
+
+
+def rival_sets(posterior: Posterior, least: float, most: int) -> np.ndarray:
+    """For each mention, one that stands for its entity and for those that may be the same.
+
+    Those have a pair with it of at `least` that probability, and are at `most` so many.
+    """
+    estimate, units = posterior._solution.estimate, posterior._solution.references.unit_of_mention
+    assert units is not None
+    rows, mention = np.arange(len(units)), np.zeros(len(estimate.ties), np.int64)
+    mention[units[units >= 0]] = rows[units >= 0]
+    order = np.argsort(-estimate.probability, kind="stable")
+    doubtful = estimate.pairs[order[: np.count_nonzero(estimate.probability >= least)]]
+    entities = np.column_stack([rows, lowest_members(posterior._clusters)])
+    return loose_blocks(len(rows), entities, mention[doubtful], most)
 
 
 def rows_around(posterior: Posterior, near: Neighbourhood) -> Rows:
