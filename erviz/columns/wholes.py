@@ -20,6 +20,7 @@ SAMPLED_ROWS = 1000
 FEWEST_ROWS = 10
 LONGEST_PART = 6  # words
 OFTEN = 0.15  # of the rows have a part in the whole, if its words move between the two
+FAR_MORE = 3.5  # at twice as often, a genre that a few titles mention can pass for a part
 NEARLY_ALWAYS = 0.8
 FILLED = 0.97
 _WORDED = ("text", "category", "organisation", "name", "quantity")
@@ -103,7 +104,7 @@ def _fills_in(wholes: Sequence[list[str]], parts: Sequence[list[str]]) -> bool:
     blank = [" ".join(whole[:40]) for whole, part in rows if not part]
     others = [_without(whole[:40], part) for whole, part in rows if part]
     found, usual = (share(lambda text: runs(text.split(), known), x) for x in (blank, others))
-    return len(blank) >= FEWEST_ROWS and found - usual > OFTEN / 2 and found > 2 * usual
+    return len(blank) >= FEWEST_ROWS and found - usual > OFTEN / 2 and found > FAR_MORE * usual
 
 
 def _changed(

@@ -100,6 +100,15 @@ def test_an_artist_counts_once_whichever_column_holds_it():
     assert sorted(title.cells[0].split()) == sorted(title.cells[40].split())
 
 
+def test_a_genre_that_a_few_titles_mention_stays_a_column_of_its_own():
+    genres = np.array(["swing", "blues", "reggae", "polka"])[np.arange(400) % 4]
+    is_blank = np.arange(400) < 100
+    is_said = np.arange(400) % np.where(is_blank, 7, 20) == 0
+    titles = [f"{TRADES[k % 3]} song {k}" + " of swing" * int(is_said[k]) for k in range(400)]
+    discs = pd.DataFrame({"title": titles, "genre": np.where(is_blank, "", np.roll(genres, 1))})
+    assert list(fields_of(discs)) == ["title", "genre"]
+
+
 def test_an_identifier_inside_a_text_joins_the_column_of_its_kind():
     books = table(
         "title,isbn,notes\nKilns,9780306406157,\nOn kilns,,bought as ISBN 0-306-40615-2\n"
