@@ -14,7 +14,7 @@ from typing import Any
 
 from erviz.data import InputError
 from erviz.data.version import VERSION
-from erviz.parallel.allocator import reuse_freed_memory
+from erviz.parallel.allocator import return_freed_memory, reuse_freed_memory
 from erviz.parallel.shuffle import Remote, later
 
 CONNECT_SECONDS = 10
@@ -131,7 +131,9 @@ class Cluster(Executor):
         with suppress(Exception):  # the tasks themselves report a lost scheduler
             while not self._ended.wait(WATCH_SECONDS):
                 able = self._client.run_on_scheduler(_able_workers)
-                if any(able):
+                if paused := [worker for worker in able if not able[worker]]:
+                    self._client.run(return_freed_memory, workers=paused, on_error="ignore")
+                if any(able.values()):
                     seen, self._stalled = time.monotonic(), None
                 elif time.monotonic() - seen > FIRST_WORKER_SECONDS:
                     self._stalled = (
@@ -141,10 +143,10 @@ class Cluster(Executor):
                         self._settle(local, partial(give_up, self._stalled))
 
 
-def _able_workers(dask_scheduler: Any) -> list[bool]:
+def _able_workers(dask_scheduler: Any) -> dict[str, bool]:
     """For each worker, whether it takes tasks or is still at one."""
     workers = dask_scheduler.workers.values()
-    return [worker in dask_scheduler.running or bool(worker.executing) for worker in workers]
+    return {own.address: own in dask_scheduler.running or bool(own.executing) for own in workers}
 
 
 class _Call:

@@ -1,6 +1,5 @@
 """One shard, solved as any table is, but with its values as rare as the whole table has them."""
 
-import gc
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -14,6 +13,7 @@ from erviz.association.answers.user_rows import mention_results, rival_sets
 from erviz.columns.field import Field
 from erviz.data import Mentions, Parameters, Scenario
 from erviz.data.learnt import Learnt
+from erviz.parallel.allocator import return_freed_memory
 from erviz.partitioned.counts import total_of
 from erviz.partitioned.reading import ROW, Sample
 
@@ -88,7 +88,7 @@ def solved(
     rows = shard[ROW].to_numpy(np.int32)
     sets = np.column_stack([rows, rows[rival_sets(posterior, DOUBT, MOST_RIVALS)]])
     del posterior
-    gc.collect()  # it has cycles, and Dask pauses a worker for memory that it cannot spill
+    return_freed_memory()
     return Solved(results, found, sets)
 
 

@@ -21,7 +21,7 @@ from erviz.examples.mentions import authors
 from erviz.parallel import cluster
 from erviz.parallel.executors import as_finished, executor_for
 from erviz.partitioned import resolving
-from tests.parallel.tasks import holders, square_after_gate
+from tests.parallel.tasks import holders, leave_gaps_in_memory, square_after_gate
 from tests.waiting import wait_until
 
 ROOT = Path(__file__).parents[2]
@@ -221,3 +221,12 @@ def test_a_folder_and_a_file_give_the_same_table_on_a_cluster_that_loses_a_worke
             folder, out, scheduler=scheduler.address, progress=lambda *_: workers[1].kill()
         )
     assert pd.read_parquet(out).equals(table) and not list(tmp_path.glob(".erviz-*"))
+
+
+def test_a_worker_that_paused_for_memory_it_has_freed_goes_on(start, scheduler, monkeypatch):
+    monkeypatch.setattr(cluster, "WATCH_SECONDS", 0.2)
+    start("worker", scheduler.address, "--no-nanny", "--nthreads", "1", "--memory-limit", "800MB")
+    with cluster.dask_cluster(scheduler.address) as remote:
+        monkeypatch.setattr(cluster, "FIRST_WORKER_SECONDS", 10)
+        remote.result(remote.start(leave_gaps_in_memory, 750_000_000))
+        assert remote.result(remote.start(abs, -2)) == 2
