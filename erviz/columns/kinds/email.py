@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pyarrow.compute as pc
 
 from erviz.columns.kinds.kind import Kind, Level, Spelt, first_true, share, words
+from erviz.data.texts import arrow_text
 
 _ADDRESS = re.compile(r"[^\s<>:;,]+@[^\s<>;,]+")
 _TAG = re.compile(r"\+[^@]*@")
@@ -43,4 +45,13 @@ class Email(Kind):
         spelt = Spelt(values, u, v)
         at = np.array([len(value.partition("@")[0]) for value in values], np.int32)
         is_one_box = (at[u] == at[v]) & (spelt.head >= at[u])
-        return first_true([spelt.within(1, 6), is_one_box, spelt.within(3, 12)])
+        # Namesakes' mailboxes are told apart by a number, so another number is no slip.
+        is_slip, is_near = spelt.within(1, 6), spelt.within(3, 12)
+        is_slip[is_slip] = ~_are_equal(values, u[is_slip], v[is_slip], without=r"\d+")
+        is_near[is_near] = _are_equal(values, u[is_near], v[is_near], without=r"\D+")
+        return first_true([is_slip, is_one_box, is_near])
+
+
+def _are_equal(values: np.ndarray, u: np.ndarray, v: np.ndarray, without: str) -> np.ndarray:
+    a, b = (pc.replace_substring_regex(arrow_text(values[x]), without, "") for x in (u, v))
+    return pc.equal(a, b).to_numpy(zero_copy_only=False)
