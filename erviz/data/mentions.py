@@ -123,11 +123,16 @@ class Mentions:
         """What slow steps have made of this table under these columns."""
         return Workings(FEWEST_ROWS <= len(self.table) <= MOST_ROWS)
 
-    @cached_property
+    @property
     def one_a_row(self) -> "Mentions":
         """The same mentions, each with a row of its own. A transaction's parties are a group."""
+        return self if self._parties_stacked is None else self._parties_stacked
+
+    @cached_property
+    def _parties_stacked(self) -> "Mentions | None":
+        """Never the mentions themselves, or only the garbage collector could free them."""
         if (parties := self.columns.parties) is None:
-            return self
+            return None
         table, trait_of = one_above_the_other(self.table, parties), parties.trait_of
         record, group = ("erviz_" + "_" * (x in table) + x for x in ("record", "transaction"))
         table[record] = pd.array(self.record_ids, "str")

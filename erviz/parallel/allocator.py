@@ -8,10 +8,12 @@ import pyarrow as pa
 
 # glibc's numbers for M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD, and megabytes for each
 _SETTINGS = {-1: 64, -2: 64, -3: 32}
+_OBJECTS_A_COLLECTION = 50_000  # more than a part has rows, or each is a search of the whole heap
 
 
 def reuse_freed_memory() -> None:
     """Dask has glibc return each array at once, and fetching the next takes a third of a run."""
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
     if platform.libc_ver()[0] == "glibc":
         for setting, megabytes in _SETTINGS.items():
             ctypes.CDLL(None).mallopt(setting, megabytes * 2**20)
@@ -19,7 +21,6 @@ def reuse_freed_memory() -> None:
 
 def return_freed_memory() -> None:
     """Dask pauses a worker for memory that it cannot spill, even if that is no longer in use."""
-    gc.collect()
     pa.default_memory_pool().release_unused()
     if platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).malloc_trim(0)

@@ -82,15 +82,17 @@ class Solver:
         self._plain: Solution | None = None
         self._regions: Regions | None = None
         self._local: LRUCache[bytes, Estimate] = LRUCache(REMEMBERED)
-        self._loosened: tuple[frozenset[str], Solver] = (loose, self)
+        self._loosened: dict[frozenset[str], Solver] = {}  # only the latest
 
     def solve(self, assumptions: Sequence[Assumption], progress: Progress) -> Solution:
         """The result under the active assumptions. Their order does not matter."""
         loose = self._records_to_loosen(assumptions)
-        if loose and loose != self._loosened[0]:
-            self._loosened = loose, Solver(self._build, part(progress, 0, 0.3), loose)
-            progress = part(progress, 0.3, 1)
-        return (self._loosened[1] if loose else self)._solve(assumptions, progress)
+        if not loose:
+            return self._solve(assumptions, progress)
+        if (solver := self._loosened.get(loose)) is None:
+            solver = Solver(self._build, part(progress, 0, 0.3), loose)
+            self._loosened, progress = {loose: solver}, part(progress, 0.3, 1)
+        return solver._solve(assumptions, progress)
 
     def _records_to_loosen(self, assumptions: Sequence[Assumption]) -> frozenset[str]:
         """The rows that an assumption may part from their unit, and so need units of their own."""
