@@ -31,8 +31,8 @@ def with_parts_once(
 ) -> list[Field]:
     """The fields, such that a part counts once, whichever column a row has it in.
 
-    A part that always has its own cell is dropped from the whole. One whose words move between its
-    own column and the text that names the row becomes a part of that text.
+    A part whose words move between its own column and the text that names the row, or are always in
+    both, becomes a part of that text. Any other is dropped from the whole.
     """
     fields = list(fields)
     rows = slice(None, None, len(fields[0].codes) // SAMPLED_ROWS + 1) if fields else slice(0)
@@ -49,8 +49,10 @@ def with_parts_once(
         )
         may_move = whole.name in name and whole.kind.name == "text" and part.kind.name in _WORDED
         may_move &= is_short and len(part.headers) == 1
-        # A column of a few values that is always filled says more by itself.
+        # A column of a few values that is always filled says more by itself, unless every name
+        # has it: then another brand makes another name.
         stands_alone = part.kind.name != "text" and np.mean(part.codes >= 0) >= FILLED
+        stands_alone &= held <= NEARLY_ALWAYS
         if may_move and not stands_alone and (held > OFTEN or _fills_in(samples[w], samples[p])):
             fields[w] = replace(
                 _changed(whole, part, cells, _with), headers=whole.headers + part.headers

@@ -46,6 +46,18 @@ def products(n_lines, seed=0):
     return pd.DataFrame(rows, columns=["title", "ean", "price", "entity"])
 
 
+def full_range(n_brands, n_goods, twice=0.3):
+    """Every good of every brand in every colour and pack. A share of them is listed `twice`."""
+    random, rows = np.random.default_rng(0), []
+    every = product(_words(random, "surnames", n_brands), GOODS[:n_goods], COLOURS, SIZES)
+    for words in every:
+        title, price = " ".join(words), random.uniform(5, 200)
+        for _ in range(1 + (random.random() < twice)):
+            cost, depot = price * random.uniform(0.9, 1.1), random.choice(list("ABCDEFGH"))
+            rows.append((title, words[1], f"Depot {depot}", f"{cost:.2f}", title))
+    return pd.DataFrame(rows, columns=["title", "category", "supplier", "price", "entity"])
+
+
 def citations(n_works, seed=0):
     """A tenth of the works come in parts, and each journal has an editorial every year."""
     random, works = np.random.default_rng(seed), []

@@ -15,7 +15,8 @@ from erviz.association.learning.absent import usual_shares
 from erviz.association.learning.neighbours import Holders, entities_near, rivals_near
 from erviz.association.learning.survival import survival_of
 from erviz.columns.field import Field
-from erviz.columns.kinds.text import levels_of
+from erviz.columns.kinds.text import SAME_WORDS, levels_of
+from erviz.columns.overlap import NO_CONTRAST
 from erviz.data.learnt import FieldRates
 from erviz.trees.labels import distinct
 
@@ -86,7 +87,9 @@ def near_shares(
     """(n_values, n_levels) the chance that a stranger's value is so near to each."""
     kind, usual, level = field.kind, comparison.usual, comparison.level
     near, held = entities_near(holders, level, len(usual)), np.diff(holders.held_start)
+    at_least: np.ndarray | float = 0
     if field.elsewhere is not None:
+        at_least = _near_in_shard(near, held, kind.graded) * field.times
         cells = comparison.value.astype(np.int64) * len(usual) + level
         outside = _held_elsewhere(field, holders)[comparison.relative]
         near += np.bincount(cells, outside, near.size).reshape(near.shape).cumsum(axis=1)
@@ -100,10 +103,19 @@ def near_shares(
         others[:, 1:], usual = np.diff(near) - 1, np.diff(usual, prepend=0)
     least = kind.floor * usual * (np.arange(len(usual)) > 0)
     counted = entities + field.outsiders * c.OUTSIDERS
-    shares = np.maximum((others.clip(0) + unseen) / counted, least)
+    shares = np.maximum(np.maximum(others.clip(0) + unseen, at_least) / counted, least)
     if field.absent:
         shares = (shares * counted + usual_shares(field) * field.absent) / (counted + field.absent)
     return np.maximum(shares, field.known_shares[:, None], dtype=np.float32)
+
+
+def _near_in_shard(near: np.ndarray, held: np.ndarray, is_graded: bool) -> np.ndarray:
+    """A shard's strangers with a near value. The other shards have as many, with values of
+    their own, which no count of this shard's values could show."""
+    near = near - near[:, :1] if is_graded else np.diff(near, prepend=near[:, :1])
+    unseen = (held @ (near == 2) + c.NEAR_BELIEF) / (held @ (near == 1) + c.RARITY_BELIEF)
+    unseen[0] = 0
+    return (near - 1).clip(0) + unseen
 
 
 def _held_elsewhere(field: Field, holders: Holders) -> np.ndarray:
@@ -132,7 +144,9 @@ def _of_texts(
     unseen = np.exp(steepness[comparison.value] * (c.TEXT_STRANGERS - score))
     unseen += _held_elsewhere(field, holders)[comparison.value]
     crowd = c.LONE_CROWD if field.is_lone else np.inf
-    strangers = np.log(rivals_near(holders, score, steepness, crowd) + unseen)
+    is_sibling = np.append(likeness.contrast != NO_CONTRAST, False)[pair] & field.is_label
+    rivals = rivals_near(holders, score, steepness, crowd, level <= SAME_WORDS, is_sibling)
+    strangers = np.log(rivals + unseen)
     both_ways = np.bincount(pair + 1, strangers)[pair + 1] / np.bincount(pair + 1)[pair + 1]
     # Strangers are counted at a level or nearer, which overstates them. Other fields offset that.
     among = entities + field.outsiders * c.OUTSIDERS + field.absent

@@ -45,12 +45,18 @@ def entities_near(holders: Holders, level: np.ndarray, n_levels: int) -> np.ndar
 
 @cached()
 def rivals_near(
-    holders: Holders, score: np.ndarray, steepness: np.ndarray, crowd: float
+    holders: Holders,
+    score: np.ndarray,
+    steepness: np.ndarray,
+    crowd: float,
+    is_equal: np.ndarray,
+    is_sibling: np.ndarray,
 ) -> np.ndarray:
     """For each entry, the entities that score as high with its value, less the pair's own.
 
     One that scores less counts in part: the less, the further it falls short. Together those
-    count as no more than a `crowd`.
+    count as no more than a `crowd`. Where an entry `is_equal`, one that `is_sibling` does not
+    count: a full range of colours and sizes is no sign that two things have the same title.
     """
     start, relative, held_start, holder, n_rows = holders
     rivals, met_for = np.zeros(len(score)), np.full(n_rows, -1, np.int32)
@@ -70,11 +76,11 @@ def rivals_near(
             else:
                 own = 1 + (holder[low] != holder[min(held_start[value], len(holder) - 1)])
             rivals[at] = max(nearer - own, 0)
-        further = 0.0
+        further = plain = 0.0
         for k in range(len(order) - 1, 0, -1):
-            gap = score[order[k - 1]] - score[order[k]]
-            further = min(further + added[k], max(added[k], crowd)) * np.exp(
-                -steepness[value] * gap
-            )
-            rivals[order[k - 1]] += further
+            at, above = order[k], order[k - 1]
+            part, most = np.exp(steepness[value] * (score[at] - score[above])), max(added[k], crowd)
+            further = min(further + added[k], most) * part
+            plain = min(plain + added[k] * (not is_sibling[at]), most) * part
+            rivals[above] += plain if is_equal[above] else further
     return rivals

@@ -10,6 +10,7 @@ from erviz.columns.kinds.measures import with_sizes_in_full
 from erviz.columns.overlap import OTHER_NUMBER, OTHER_WORD, Likeness, Overlap
 
 FAINTEST = 0.18  # the least score of two texts that are related at all
+SAME_WORDS = 1  # the level
 
 
 class Text(Kind):

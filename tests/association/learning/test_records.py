@@ -1,4 +1,6 @@
+import gc
 import unicodedata
+import weakref
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -14,6 +16,7 @@ from erviz.io.source import File
 from erviz.text import lexicon
 from tests import households
 from tests.association.tables import HEADER, among_others, f1, resolved, table
+from tests.association.things import full_range
 
 VERSION_2 = Path(__file__).parents[2] / "io" / "formats" / "scenario_v2_records.json"
 CASES = """\
@@ -337,6 +340,22 @@ def test_each_colour_and_size_of_a_short_catalogue_is_a_product(written):
     frame = pd.DataFrame(rows, columns=["title", "colour", "size", "price"]).astype(str)
     clusters = resolved(frame).table()["cluster"]
     assert clusters[:12].is_unique and clusters[12] == clusters[6]
+
+
+@pytest.mark.parametrize("left_out", [[], ["category"]])
+def test_a_full_range_of_products_neither_hides_a_duplicate_nor_merges(left_out):
+    assert f1(resolved(full_range(6, 4).drop(columns=left_out)).table()) > 0.98
+
+
+def test_a_dropped_posterior_frees_its_memory_at_once(people):
+    gc.disable()
+    try:
+        posterior = resolved(people[:100])
+        held = [weakref.ref(own) for own in (posterior._fitted, posterior.scenario.mentions)]
+        del posterior
+        assert [own() for own in held] == [None, None]
+    finally:
+        gc.enable()
 
 
 def test_two_given_names_and_two_surnames_are_one_persons_and_no_two_parties(people):
