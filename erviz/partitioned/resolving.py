@@ -22,7 +22,9 @@ from erviz.partitioned import counts, reading, shards, ties, writing
 from erviz.partitioned.keys import keying_of
 from erviz.partitioned.rounds import Rounds
 
-SHARD_ROWS = 32_000  # also those of a part, and of the sample that the columns are judged on
+SHARD_ROWS = 32_000  # also those of the sample that the columns are judged on
+# A shuffle has a parcel for every two parts, so the parts of a long table are several shards long.
+FEW_PARTS, LONGEST_PART = 50, 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +73,10 @@ def resolve_folder(
     parameters = Parameters().updated(effort=effort, seed=seed)
     with draft_folder(target, source) as draft, dask_cluster(scheduler) as cluster:
         parts = cluster.result(cluster.start(parts_of, source, SHARD_ROWS))
-        run = _Run(cluster, parts, parameters, draft, target, progress)
+        size, times = len(parts[0].rows), min(len(parts) // FEW_PARTS, LONGEST_PART)
+        if times > 1:
+            parts = cluster.result(cluster.start(parts_of, source, times * size))
+        run = _Run(cluster, parts, size, parameters, draft, target, progress)
         sample = run.sample(how) if len(parts) > 2 else None  # a shard may be as long as two
         if sample is None:
             return run.as_a_whole(how, notify)
@@ -86,6 +91,7 @@ class _Run:
 
     cluster: Cluster
     parts: list[Part]
+    shard_rows: int
     parameters: Parameters
     draft: Path
     target: Path
@@ -101,7 +107,7 @@ class _Run:
         first = start(reading.sample_of, [start(Part.read, parts[0])], how)
         if not self.cluster.result(start(attrgetter("name_columns"), first)):
             return None
-        wanted = -(-len(parts[0].rows) // len(parts))
+        wanted = -(-self.shard_rows // len(parts))
         picked = [start(reading.sampled_rows, part, first, wanted) for part in parts]
         self._wait(picked, 0, 0.05, "Sampling the rows")
         sample = start(reading.sample_of, picked, how)
@@ -122,7 +128,7 @@ class _Run:
         self._wait(values, 0.05, 0.25, "Reading the cells")
         tied = self._ties(values, sample)
         values = self._with_totals(values, sample)
-        table = self.cluster, self.parts, sample, self.parameters
+        table = self.cluster, self.parts, self.shard_rows, sample, self.parameters
         results, entities, taught, warnings = Rounds(*table, values, tied, self._wait).outcome()
         del values, tied
         self._write(results, entities)

@@ -20,7 +20,8 @@ from erviz.partitioned import blocks, shards, ties
 
 MOST_ROUNDS = 6
 SETTLED = 0.004  # a round is dropped if its trial adds a smaller share to the matches
-TRIAL_SHARE, TRIAL_MATCHES = 1 / 16, 2500  # the least that a trial has of the shards, and of those
+TRIAL_SHARE, TRIAL_SHARDS = 1 / 16, 8  # a trial has the fewer shards of the two,
+TRIAL_MATCHES = 2500  # or more, if those have fewer matches than this
 FIRST, LAST = 0.45, 0.95  # of the progress. A round takes most of what is left.
 
 
@@ -39,6 +40,7 @@ class Rounds:
 
     cluster: Cluster
     parts: list[Part]
+    shard_rows: int
     sample: Remote
     parameters: Parameters
     values: list[Remote]  # of each part, with their totals
@@ -48,7 +50,7 @@ class Rounds:
     def outcome(self) -> Outcome:
         """Learn, and then make as many rounds as are worth making."""
         start, result, n_rows = self.cluster.start, self.cluster.result, self.parts[-1].rows.stop
-        size, sets = len(self.parts[0].rows) + 1, start(np.arange, 0, n_rows, 1, np.int32)
+        size, sets = self.shard_rows + 1, start(np.arange, 0, n_rows, 1, np.int32)
         found = self.cluster.each(ties.to_deal_by, self.ties)
         deal = start(blocks.dealt, found, sets, size, size)
         taught = self._taught(start(blocks.dealt, found, sets, size, size // blocks.FEWEST_BLOCKS))
@@ -60,7 +62,8 @@ class Rounds:
             trial, gain = [], 1.0
             if earlier:
                 matches = sum(self._fetched(solved, "findings.matches"))
-                share = min(max(TRIAL_SHARE, TRIAL_MATCHES / max(matches, 1)), 1)
+                share = min(TRIAL_SHARE, TRIAL_SHARDS / n_shards)
+                share = min(max(share, TRIAL_MATCHES / max(matches, 1)), 1)
                 trial = self._solved(deal, range(int(np.ceil(share * n_shards))), taught)
                 self.wait(trial, done, done, "Looking for matches between the shards")
                 gain = result(start(shards.gain, self._of(trial, "results"), earlier[-1]))
