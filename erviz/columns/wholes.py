@@ -51,8 +51,8 @@ def with_parts_once(
         may_move &= is_short and len(part.headers) == 1
         # A column of a few values that is always filled says more by itself, unless every name
         # has it: then another brand makes another name.
-        stands_alone = part.kind.name != "text" and np.mean(part.codes >= 0) >= FILLED
-        stands_alone &= held <= NEARLY_ALWAYS
+        is_filled = part.kind.name != "text" and np.mean(part.codes >= 0) >= FILLED
+        stands_alone = is_filled and held <= NEARLY_ALWAYS
         if may_move and not stands_alone and (held > OFTEN or _fills_in(samples[w], samples[p])):
             fields[w] = replace(
                 _changed(whole, part, cells, _with), headers=whole.headers + part.headers

@@ -20,7 +20,9 @@ from erviz.data.version import VERSION
 from erviz.examples.mentions import authors
 from erviz.parallel import cluster
 from erviz.parallel.executors import as_finished, executor_for
-from erviz.partitioned import resolving
+from erviz.partitioned import resolving, rounds
+from tests.association.tables import f1
+from tests.association.things import products
 from tests.parallel.tasks import holders, leave_gaps_in_memory, square_after_gate
 from tests.waiting import wait_until
 
@@ -181,7 +183,8 @@ def test_a_folder_and_a_file_give_the_same_table_on_a_cluster_that_loses_a_worke
     people, folder = erviz.simulate_records(1500, seed=4), tmp_path / "people"
     people.assign(batch=people.index // 800).to_parquet(folder, partition_cols=["batch"])
     in_memory = erviz.resolve(folder, notify=print).table()
-    monkeypatch.setattr(resolving, "SHARD_ROWS", 500)
+    monkeypatch.setattr(resolving, "SHARD_ROWS", 250)
+    monkeypatch.setattr(resolving, "FEW_PARTS", 3)  # so that a part is two shards long
     wait_until(lambda: len(scheduler.workers) == 2)
 
     def end_a_worker(_, stage):
@@ -193,7 +196,7 @@ def test_a_folder_and_a_file_give_the_same_table_on_a_cluster_that_loses_a_worke
         folder, out, scheduler=scheduler.address, progress=end_a_worker, notify=print
     )
     table = pd.read_parquet(out)
-    assert workers[0].wait() != 0 and (found.rows, found.shards) == (1500, 3)
+    assert workers[0].wait() != 0 and (found.rows, found.shards) == (1500, 6)
     assert list(table) == list(in_memory) and table[list(people)].equals(people)
     assert set(table["cluster"]) == set(range(1, found.entities + 1))
     shared, ours, theirs = (
@@ -221,6 +224,23 @@ def test_a_folder_and_a_file_give_the_same_table_on_a_cluster_that_loses_a_worke
             folder, out, scheduler=scheduler.address, progress=lambda *_: workers[1].kill()
         )
     assert pd.read_parquet(out).equals(table) and not list(tmp_path.glob(".erviz-*"))
+
+
+def test_matches_among_look_alikes_that_were_dealt_apart_are_found_in_later_rounds(
+    start, scheduler, tmp_path, monkeypatch
+):
+    start_worker(start, scheduler.address)
+    folder, out = tmp_path / "stock", tmp_path / "out.parquet"
+    folder.mkdir()
+    products(200).sample(frac=1, random_state=0).to_parquet(folder / "0.parquet")
+    monkeypatch.setattr(resolving, "SHARD_ROWS", 300)
+    found = []
+    for most in (rounds.MOST_ROUNDS, 1):
+        monkeypatch.setattr(rounds, "MOST_ROUNDS", most)
+        result = erviz.resolve_folder(folder, out, scheduler=scheduler.address, notify=print)
+        found.append(f1(pd.read_parquet(out)))
+        assert any("Others may be missing" in x for x in result.warnings) == (most == 1), found
+    assert found[0] > max(0.985, found[1] + 0.01)
 
 
 def test_a_worker_that_paused_for_memory_it_has_freed_goes_on(start, scheduler, monkeypatch):
