@@ -110,6 +110,11 @@ class Field:
         return ranked(arrow_text(self.values))[0]
 
     @property
+    def is_title(self) -> bool:
+        """Whether it is free text that names a thing."""
+        return self.is_label and self.kind.name == "text"
+
+    @property
     def is_own(self) -> bool:
         """Whether it is what tells an entity from its kin."""
         return self.among_kin is not None

@@ -8,7 +8,7 @@ import pyarrow as pa
 
 # glibc's numbers for M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD, and megabytes for each
 _SETTINGS = {-1: 64, -2: 64, -3: 32}
-_OBJECTS_A_COLLECTION = 50_000  # more than a part has rows, or each is a search of the whole heap
+_OBJECTS_A_COLLECTION = 50_000  # at Python's 700, reading rows often searches the whole heap
 
 
 def reuse_freed_memory() -> None:

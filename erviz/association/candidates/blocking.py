@@ -80,7 +80,7 @@ def _pieces(fields: Sequence[Field]) -> csr_array:
 
 def _label(fields: Sequence[Field]) -> Field | None:
     """The short text that names each row, if one does."""
-    texts = (field for field in fields if field.is_label and field.kind.name == "text")
+    texts = (field for field in fields if field.is_title)
     return next(
         (f for f in texts if np.median([x.count(" ") for x in f.values[:999]]) < FEW_WORDS), None
     )

@@ -144,8 +144,8 @@ def _of_texts(
     unseen = np.exp(steepness[comparison.value] * (c.TEXT_STRANGERS - score))
     unseen += _held_elsewhere(field, holders)[comparison.value]
     crowd = c.LONE_CROWD if field.is_lone else np.inf
-    is_title = field.is_label and field.kind.name == "text"  # firms have no colours and sizes
-    is_sibling = np.append(likeness.contrast != NO_CONTRAST, False)[pair] & is_title
+    # Only a title has siblings, since firms have no colours and sizes.
+    is_sibling = np.append(likeness.contrast != NO_CONTRAST, False)[pair] & field.is_title
     rivals = rivals_near(holders, score, steepness, crowd, level <= SAME_WORDS, is_sibling)
     strangers = np.log(rivals + unseen)
     both_ways = np.bincount(pair + 1, strangers)[pair + 1] / np.bincount(pair + 1)[pair + 1]

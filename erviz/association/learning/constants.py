@@ -29,7 +29,7 @@ LINKED_AT_FIRST = 0.3  # the share of the smaller of two tables that is in the o
 
 # Chance
 RARITY_BELIEF = 5.0  # a kind's rarity weighs as much as this many values of the file
-NEAR_BELIEF = 0.5  # of so many values of a shard with a near one, so many have a second
+NEAR_BELIEF = 0.5  # strangers expected in a shard near each RARITY_BELIEF values, at first
 OUTSIDERS = 20  # entities with other values, without which all is common in a very short table
 SHARD_BELIEF = 100  # a shard's usual entities a row weigh as much as this many rows of one value
 SLIP_HITS = 0.03  # the chance that a slip makes one given other value
